@@ -1,0 +1,99 @@
+"""A screen and a keyboard for student code: output is recorded, input comes from a script."""
+
+import io
+import re
+
+from autograder.checks.harness.meter import Meter
+from autograder.checks.harness.runs import Request, Run
+from autograder.checks.harness.values import clean
+
+_REPLAY = re.compile(r"play(ing)? (it )?again|(another|new|one more) (game|round)|replay|restart|rematch")
+_YES_NO = re.compile(r"\by(es)?\W{0,2}\s*(/|or|\|)\s*\W?no?\b")
+_NAME = re.compile(r"\b(your|player'?s?|user) ?name\b")
+_PAUSE = re.compile(r"\b(press|hit) (\W?enter|\W?return|any key)|\bready\b.*\?")
+_MOVE = re.compile(r"guess|number|code|digit")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+
+
+def small_talk(prompt: str, above: str, started: bool) -> str | None:
+    """A player's answer to a question that is not a move, such as their name or "Play again?"."""
+    question = (prompt if any(map(str.isalpha, prompt)) else above.rstrip().rpartition("\n")[2])[-200:].lower()
+    yes_no = _YES_NO.search(question)
+    yes, no = ("y", "n") if yes_no and not yes_no[1] else ("yes", "no")
+    if started and _REPLAY.search(question) and (yes_no or not _MOVE.search(question)):
+        return no
+    if yes_no:
+        return no if re.search(r"\b(quit|exit|give up|hint)\b", question) else yes
+    if not started and _NAME.search(question) and not _MOVE.search(question):
+        return "Sam"
+    if _PAUSE.search(prompt[-200:].lower()) and not _MOVE.search(question):
+        return yes if "?" in question else ""
+    return None
+
+
+class Console(io.TextIOBase):
+    """Stands in for standard input, output and error."""
+
+    encoding = "utf-8"
+
+    def __init__(self, meter: Meter, limit: int) -> None:
+        self._meter, self._limit = meter, limit
+        self.start(Request())
+
+    def start(self, request: Request) -> None:
+        self._request, self._room = request, self._limit
+        self._screens: list[list[str]] = [[]]
+        self._prompts: list[str] = []
+
+    def clear(self) -> None:
+        self.start(self._request)
+
+    @property
+    def remaining(self) -> list[str]:
+        return self._request.inputs[len(self._screens) - 1 :]
+
+    def write(self, text: str) -> int:
+        self._spend(text)
+        self._screens[-1].append(text)
+        return len(text)
+
+    def _spend(self, text: str) -> None:
+        self._room -= str.__len__(text)
+        if self._room < 0 or self._meter.reason:
+            self._meter.stop("output")
+
+    def ask(self, prompt: object = "") -> str:
+        text = str(prompt)
+        self._spend(text + "\n")
+        if self._request.as_player:
+            answer = small_talk(text, "".join(self._screens[-1][-4:]), started=bool(self._prompts))
+            if answer is not None:
+                self.write(f"{text}{answer}\n")
+                return answer
+        self._prompts.append(text)
+        if len(self._prompts) > len(self._request.inputs):
+            self._meter.stop("waiting")
+        self._screens.append([])
+        return self._request.inputs[len(self._prompts) - 1]
+
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        return self.ask() + "\n"
+
+    def close(self) -> None:
+        """Stay open: later statements still need a screen."""
+
+    def replay(self, run: Run) -> None:
+        """Repeat here a dialogue that was held elsewhere."""
+        for turn, screen in enumerate(run.screens):
+            self.write(screen)
+            if turn < len(run.prompts):
+                self.ask(run.prompts[turn])
+
+    def record(self, run: Run) -> None:
+        run.screens = [_plain("".join(screen)) for screen in self._screens]
+        run.prompts = [_plain(prompt) for prompt in self._prompts]
+        run.typed = self._request.inputs[: len(self._screens) - 1]
+
+
+def _plain(text: str) -> str:
+    return clean(_COLOURS.sub("", text) if "\x1b" in text else text)

@@ -1,0 +1,247 @@
+"""Runs a notebook's statements and calls its functions, each within the limits."""
+
+import ast
+import builtins
+import importlib
+import inspect
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from types import CodeType, FrameType
+from typing import Any
+
+from autograder.checks.harness.chance import Chance, Patch
+from autograder.checks.harness.console import Console
+from autograder.checks.harness.history import History, Names
+from autograder.checks.harness.meter import TICK, Meter, Stop
+from autograder.checks.harness.program import Program, cell_of, compile_metered, parse
+from autograder.checks.harness.runs import RUNAWAY, Limits, Loaded, Request, Run, View
+from autograder.checks.harness.surroundings import notebook_names, nothing, patched
+from autograder.checks.harness.values import clean, decode, encode
+
+Helper = Callable[[Request], Run]
+
+
+class Harness:
+    """Runs code in this process. A subclass may announce its progress and keep time in another way."""
+
+    def __init__(self, cells: list[tuple[int, str]], limits: Limits, fatal: Collection[int] = ()) -> None:
+        """`fatal` statements are known to kill the process, and are never run."""
+        self.limits = limits
+        self._program = Program(cells)
+        self._meter = Meter()
+        self._console = Console(self._meter, limits.output_kb * 1000)
+        self._chance = Chance()
+        self._base = notebook_names() | {TICK: self._meter.tick}
+        self._names = dict(self._base)
+        self._history = History(self._names)
+        self._runaways = set(fatal)
+        self._numbers: dict[str, float] | None = {}
+        self._uses_numpy = any("numpy" in python for _, python in cells)
+
+    def load(self, only: Collection[int] | None = None, names: Names | None = None) -> Loaded:
+        """Run the statements, skipping each one that fails. `names` are variables to start from."""
+        self._names.update((names or {}) | self._base)
+        with self._surroundings():
+            for number in range(len(self._program.statements)) if only is None else only:
+                if number in self._runaways:
+                    continue
+                self.on_statement(number)
+                run = self._attempt(Request(), partial(self._execute, number))
+                if run.ending != "returned":
+                    self._history.undo_rebinding()
+                    run.screens, run.prompts = [""], []
+                    self._history.loaded.skipped[number] = run
+                    if run.ending in RUNAWAY:
+                        self._runaways.add(number)
+                self._history.record(number)
+        self._history.finish()
+        return self._history.loaded
+
+    def run(self, view: View, requests: list[Request], helper: Helper) -> list[Run]:
+        """One run for each request, up to the first that runs away."""
+        names = self._history.names_in(view)
+        names |= {name: self._stand_in(name, names.get(name), helper) for name in view.stand_ins}
+        runs: list[Run] = []
+        with self._surroundings():
+            for request in requests:
+                # Plain calls share their variables, so that a count which is never reset shows.
+                if not runs or request.inputs or request.source:
+                    self._history.restore(names)
+                runs.append(self._answer(request))
+                self.on_run(runs[-1])
+                if runs[-1].ending in RUNAWAY:
+                    break
+        return runs
+
+    def on_statement(self, number: int) -> None:
+        """Called before each statement is loaded."""
+
+    def on_run(self, run: Run) -> None:
+        """Called with each run as it ends."""
+
+    def set_clock(self, running: bool) -> None:
+        if _has_alarm():
+            # Wall time is all that a shared kernel can measure, so be generous.
+            signal.setitimer(signal.ITIMER_REAL, self.limits.cpu_seconds * 3 * running, 0.1)
+
+    @contextmanager
+    def _surroundings(self) -> Iterator[None]:
+        if self._uses_numpy:
+            with suppress(ImportError):
+                importlib.import_module("numpy.random")
+        patches: list[Patch] = [(sys, stream, self._console) for stream in ("stdin", "stdout", "stderr")]
+        patches += [(builtins, "input", self._ask), (time, "sleep", nothing), *self._chance.patches()]
+        patches += [(builtins, "check", nothing), (builtins, "hint", nothing)]
+        previous = signal.signal(signal.SIGALRM, lambda *_: self._meter.stop("time")) if _has_alarm() else None
+        try:
+            with warnings.catch_warnings(action="ignore"), patched(patches):
+                yield
+        finally:
+            if previous is not None:
+                signal.signal(signal.SIGALRM, previous)
+
+    def _answer(self, request: Request) -> Run:
+        if request.setup is not None:
+            return self._play_statements(request)
+        if request.source:
+            return self._attempt(request, partial(self._execute_source, request.source))
+        arguments = decode(request.arguments)
+        run = self._attempt(request, lambda: self._function(request.function)(*arguments))
+        run.changed_arguments = bool(arguments) and _differs(arguments, request.arguments)
+        return run
+
+    def _function(self, name: str) -> Any:
+        if name not in self._names:
+            raise NameError(f"name {name!r} is not defined")
+        return self._names[name]
+
+    def _play_statements(self, request: Request) -> Run:
+        def play() -> None:
+            for number in request.setup or ():
+                if number not in self._runaways:
+                    self._execute_or_skip(number)
+            for number in request.game:
+                is_import = isinstance(self._program.statements[number][1], ast.Import | ast.ImportFrom)
+                (self._execute_or_skip if is_import else self._execute)(number)
+            if request.source:
+                self._execute_source(request.source)
+
+        self._history.restore(self._base)
+        self._numbers = None
+        run = self._attempt(request, play)
+        run.numbers = self._numbers = self._numbers or _numbers_in(self._names)
+        return run
+
+    def _execute_or_skip(self, number: int) -> None:
+        try:
+            self._execute(number)
+        except (Exception, SystemExit):
+            pass
+        except Stop:
+            if self._meter.reason not in ("steps", "output"):
+                raise
+            self._runaways.add(number)
+            self._meter.start(self.limits.steps)
+            self._console.clear()
+
+    def _execute(self, number: int) -> None:
+        self._evaluate(self._program.compiled(number))
+
+    def _execute_source(self, source: str) -> None:
+        self._evaluate(compile_metered(parse(source), "<test>"))
+
+    def _evaluate(self, code: CodeType) -> None:
+        result = eval(code, self._names)
+        if code.co_flags & inspect.CO_COROUTINE:
+            importlib.import_module("asyncio").run(result)
+
+    def _ask(self, prompt: object = "") -> str:
+        if self._numbers is None:
+            self._numbers = _numbers_in(self._names)
+            frame: FrameType | None = sys._getframe(1)
+            while frame:
+                if cell_of(frame.f_code) is not None:
+                    self._numbers |= _numbers_in(dict(frame.f_locals))
+                frame = frame.f_back
+        return self._console.ask(prompt)
+
+    def _attempt(self, request: Request, action: Callable[[], object]) -> Run:
+        run = Run()
+        self._meter.start(self.limits.steps)
+        self._console.start(request)
+        self._chance.start(request.seed, request.luck)
+        sys.stdout = sys.stderr = self._console
+        try:
+            try:
+                self.set_clock(True)
+                run.encoded = encode(action())
+            finally:
+                self.set_clock(False)
+        except BaseException as error:
+            _describe(error, run)
+        run.ending = self._meter.reason or run.ending
+        run.draws = self._chance.draws
+        self._console.record(run)
+        return run
+
+    def _stand_in(self, name: str, original: Any, helper: Helper) -> Callable[..., Any]:
+        """A function that has the grader answer for a helper of the student's that failed."""
+
+        def stand_in(*arguments: object, **keywords: object) -> Any:
+            if keywords:
+                arguments = inspect.signature(original).bind(*arguments, **keywords).args
+            seed = int(self._chance.fraction() * 2**30)
+            run = helper(Request(name, encode(list(arguments)), self._console.remaining, seed))
+            self._console.replay(run)
+            if run.ending != "returned":
+                raise TypeError(f"{name}() cannot work with the arguments it was given")
+            return run.value
+
+        return stand_in
+
+
+def _has_alarm() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+def _differs(arguments: list[Any], encoded: Any) -> bool:
+    try:
+        return bool(encode(arguments) != encoded)
+    except Exception:
+        return True
+
+
+def _numbers_in(names: Names) -> dict[str, float]:
+    """The variables that hold a number, or a list of one number, or a number as text."""
+    numbers = {}
+    for name, value in list(names.items())[:500]:
+        if type(value) is list and len(value) == 1:
+            value = value[0]
+        if type(value) is str and value.isdecimal() and len(value) < 10:
+            value = int(value)
+        if type(value) in (int, float) or type(value).__module__ == "numpy":
+            number = encode(value)
+            if type(number) in (int, float) and abs(number) < 10**12:
+                numbers[str(name)] = float(number)
+    return numbers
+
+
+def _describe(error: BaseException, run: Run) -> None:
+    if isinstance(error, SystemExit):
+        run.ending = "exited"
+    else:
+        run.ending = "memory" if isinstance(error, MemoryError) else "raised"
+        run.error = type(error).__name__[:80]
+        with suppress(BaseException):
+            run.error_text = clean(str(error)[:300])
+    trace = error.__traceback__
+    while trace:
+        if (cell := cell_of(trace.tb_frame.f_code)) is not None:
+            run.cell, run.line = cell, trace.tb_lineno or 0
+        trace = trace.tb_next

@@ -1,0 +1,83 @@
+"""Values as tagged JSON, so that only plain data is ever compared."""
+
+from dataclasses import dataclass
+from typing import Any
+
+MAX_ITEMS = 20_000
+MAX_DEPTH = 20
+MAX_TEXT = 20_000
+MAX_INT = 10**300
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """Something that is not plain data. It equals nothing."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+class _TooBig(Exception):
+    pass
+
+
+def clean(text: str) -> str:
+    """The text without lone surrogates, which no file can hold."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
+
+
+def encode(value: object) -> Any:
+    try:
+        return _encode(value, 0, [MAX_ITEMS])
+    except _TooBig:
+        return {"opaque": f"very large {type(value).__name__}"}
+
+
+def _encode(value: Any, depth: int, room: list[int]) -> Any:
+    room[0] -= 1
+    if room[0] < 0 or depth > MAX_DEPTH:
+        raise _TooBig
+    kind = type(value)
+    if value is None or kind is bool:
+        return value
+    # The base type's own methods strip a subclass of whatever it overrides.
+    if issubclass(kind, int) and int.__abs__(value) < MAX_INT:
+        return int.__add__(value, 0)
+    if issubclass(kind, str) and str.__len__(value) <= MAX_TEXT:
+        return clean(str.__getitem__(value, slice(None)))
+    if issubclass(kind, int | str):
+        raise _TooBig
+    if issubclass(kind, float):
+        return float.__mul__(value, 1.0)
+    if issubclass(kind, list):
+        return [_encode(item, depth + 1, room) for item in value]
+    if issubclass(kind, tuple):
+        return {"tuple": [_encode(item, depth + 1, room) for item in value]}
+    if issubclass(kind, set | frozenset):
+        return {"set": sorted((_encode(item, depth + 1, room) for item in value), key=repr)}
+    if issubclass(kind, dict):
+        return {"dict": [_encode([key, item], depth + 1, room) for key, item in value.items()]}
+    if kind.__module__ == "numpy" and hasattr(value, "tolist"):
+        return _encode(value.tolist(), depth + 1, room)
+    return {"opaque": kind.__name__[:80]}
+
+
+def decode(data: Any, depth: int = 0) -> Any:
+    """The value that `data` stands for. Malformed data gives an Opaque, never an error."""
+    if type(data) is str:
+        return clean(data)
+    if not isinstance(data, list | dict):
+        return data
+    if depth <= 2 * MAX_DEPTH:
+        if isinstance(data, list):
+            return [decode(item, depth + 1) for item in data]
+        try:
+            ((tag, body),) = data.items()
+            if tag == "opaque":
+                return Opaque(clean(str(body)[:80]))
+            return {"tuple": tuple, "set": set, "dict": dict}[tag](decode(body, depth + 1))
+        except (KeyError, TypeError, ValueError):
+            pass
+    return Opaque("unreadable value")

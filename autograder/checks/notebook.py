@@ -1,0 +1,227 @@
+"""`check()` and `hint()` in a student's notebook."""
+
+import ast
+import difflib
+import json
+import os
+import re
+from collections import Counter
+from types import ModuleType
+from typing import Any
+
+from autograder.checks.cells import Cell
+from autograder.checks.code import Code
+from autograder.checks.harness.harness import Harness
+from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.checks.harness.values import decode
+from autograder.checks.judge import judge, judge_absent
+from autograder.checks.outcomes import StepResult
+from autograder.checks.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign
+from autograder.checks.steps import Mistake, Raises, Step, steps_in
+from autograder.checks.student import Student
+from autograder.checks.unattended import guard
+
+GENERATED_START = "# Made by the course. There is no need to read or change it."
+GENERATED_END = "# End of the course's code."
+_GENERATED = re.compile(rf"(?ms)^(#@title[^\n]*\n)?{re.escape(GENERATED_START)}$.*?(^{re.escape(GENERATED_END)}$|\Z)")
+_COURSE_IMPORT = re.compile(r"(?m)^from autograder\.")
+
+
+class Card:
+    """Output with an HTML form and a plain one."""
+
+    def __init__(self, kind: str, html: str, text: str) -> None:
+        self._html, self._text = f'<style>{CSS}</style><div class="ag ag-{kind}">{html}</div>', text
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+class CheckFailed(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def history_cells(shell: Any) -> list[Cell]:
+    """The cells that this kernel has run, each where it was last run."""
+    numbers = {own_part(source): number for number, source in enumerate(shell.history_manager.input_hist_raw)}
+    cells = sorted((number, source) for source, number in numbers.items() if source.strip())
+    return [Cell(number, source) for number, source in cells]
+
+
+def own_part(source: str) -> str:
+    """A cell without the code that sets up or runs the course, which is no work of the student's."""
+    source = _GENERATED.sub("", source) if GENERATED_START in source else source
+    return "" if _COURSE_IMPORT.search(source) else source
+
+
+class Tutor:
+    def __init__(self, shell: Any, steps: dict[str, Step], limits: Limits) -> None:
+        self._shell, self._steps, self._limits = shell, steps, limits
+        self._hints_given: Counter[str] = Counter()
+
+    def check(self, step: object = None) -> None:
+        """Check one step, as in check("name"), or all of them with check()."""
+        mode = os.environ.get("NBGRADER_EXECUTION")
+        if mode == "autograde":  # The hidden tests alone give marks.
+            return
+        name = None if step is None else self._find(step)
+        if step is not None and name is None:
+            return
+        results = self._results([name] if name else list(self._steps))
+        card = _step_card(name, results[name]) if name else _table_card(results)
+        self._show(card)
+        if mode == "validate" and any(result.status != "passed" for result in results.values()):
+            raise CheckFailed(repr(card))
+
+    def hint(self, step: object = None) -> None:
+        """Show one more hint for a step, as in hint("name")."""
+        if name := self._find(step):
+            self._hints_given[name] += 1
+            hints = self._steps[name].hint_texts
+            shown = [f"Hint {n} of {len(hints)}: {text}" for n, text in enumerate(hints[: self._hints_given[name]], 1)]
+            more = len(shown) < len(hints)
+            self.say(
+                [
+                    *shown,
+                    "Run this again for the next hint." if more else "There are no more hints. Ask your instructor!",
+                ]
+            )
+
+    def _find(self, step: object) -> str | None:
+        name = str(getattr(step, "__name__", step))
+        if name in self._steps:
+            return name
+        close = difflib.get_close_matches(name, self._steps, n=1)
+        known = ", ".join(f'`"{known}"`' for known in close or self._steps)
+        self.say(
+            [
+                f"There is no such step. Did you mean {known}?"
+                if close
+                else f"Name one of these steps, in quotes: {known}."
+            ]
+        )
+        return None
+
+    def say(self, paragraphs: list[str]) -> None:
+        self._show(Card("hint", "".join(f"<p>{prose(text)}</p>" for text in paragraphs), "\n".join(paragraphs)))
+
+    def _show(self, card: Card) -> None:
+        self._shell.display_pub.publish({"text/html": card._repr_html_(), "text/plain": repr(card)})
+
+    def _results(self, names: list[str]) -> dict[str, StepResult]:
+        try:
+            student, defined = self._student()
+            results = {name: self._judge(name, student, defined) for name in names}
+            for name, result in results.items():
+                if result.status == "failed":
+                    broken = (
+                        used
+                        for used in self._helpers(name, student.code)
+                        if self._judge(used, student, defined).status != "passed"
+                    )
+                    if helper := next(broken, None):
+                        result.notes.append(
+                            f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
+                        )
+            return results
+        except Exception as error:
+            message = f"The check itself went wrong, which is not your fault. Please tell your instructor: `{error!r}`"
+            return {name: StepResult("needs_review", 0, 1, message=message) for name in names}
+
+    def _helpers(self, name: str, code: Code) -> list[str]:
+        return [used for used in self._steps[name].uses if used in code.reachable_from({name})]
+
+    def _student(self) -> tuple[Student, set[str]]:
+        """The student's variables as they are now, with their latest definitions compiled so that loops can be
+        stopped.
+        """
+        code = Code(history_cells(self._shell), is_history=True)
+        live = {
+            name: value
+            for name, value in self._shell.user_ns.items()
+            if not name.startswith("_") and name not in ("In", "Out", "input")
+        }
+        again = [statement.number for statement in code.statements if statement.is_import or statement.is_definition]
+        harness = Harness(code.sources, self._limits)
+        harness.load(again, live)
+        defined = {name for name, value in live.items() if callable(value)}
+        return Student(code, lambda requests: harness.run(View(), requests, _no_helper)), defined
+
+    def _judge(self, name: str, student: Student, defined: set[str]) -> StepResult:
+        step = self._steps[name]
+        absent = judge_absent(step, student.code, name in defined, self._steps, 1) if step.function else None
+        return absent or judge(step, student, 1)
+
+
+def _no_helper(request: Request) -> Run:
+    return Run("raised")
+
+
+def _step_card(name: str, result: StepResult) -> Card:
+    verdict = "passed. Well done!" if result.status == "passed" else WORDS[result.status]
+    html = f"<b>{sign(result.status)}<code>{name}</code> {verdict}</b>{details_html(result)}"
+    if result.status == "failed":
+        html += (
+            '<p class="ag-soft">After a change, run your cell again before you check. '
+            f'Stuck? Run <code>hint("{name}")</code>.</p>'
+        )
+    return Card(result.status, html, f"{SIGNS[result.status]} {name}: {verdict}\n{details_text(result)}".strip())
+
+
+def _table_card(results: dict[str, StepResult]) -> Card:
+    passed = sum(result.status == "passed" for result in results.values())
+    heading = f"{passed} of {len(results)} steps passed."
+    ending = (
+        "Grading also tries cases that you haven't seen."
+        if passed == len(results)
+        else 'For the details, run `check("name")` with a step\'s name.'
+    )
+    rows = "".join(
+        f"<tr><td>{sign(result.status)}<code>{name}</code></td><td>{WORDS[result.status]}</td>"
+        f"<td>{prose(result.message) if result.status != 'not_attempted' else ''}</td></tr>"
+        for name, result in results.items()
+    )
+    lines = [f"{SIGNS[result.status]} {name}: {WORDS[result.status]}" for name, result in results.items()]
+    html = f'<b>{heading}</b><table>{rows}</table><p class="ag-soft">{prose(ending)}</p>'
+    return Card("passed" if passed == len(results) else "hint", html, "\n".join([heading, *lines, ending]))
+
+
+class KeepChecksWorking(ast.NodeTransformer):
+    """Lets `check("step")` and `hint("step")` work after a student has used those names for something else."""
+
+    def __init__(self, steps: dict[str, Step]) -> None:
+        self.course_steps = steps
+
+    def visit_Module(self, module: ast.Module) -> ast.Module:
+        for statement in module.body:
+            match statement:
+                case ast.Expr(ast.Call(ast.Name("check" | "hint") as name, arguments)):
+                    named = len(arguments) == 1 and getattr(arguments[0], "value", None) in list(self.course_steps)
+                    if named or (not arguments and len(module.body) == 1):
+                        name.id = f"_course_{name.id}"
+        return module
+
+
+def start_released(shell: Any, checks: ModuleType, data: str) -> None:
+    """`data` is JSON: the limits, and each known mistake's answers to the examples."""
+    steps, (limits, mistakes) = steps_in(checks), json.loads(data)
+    for name, known in mistakes.items():
+        for id, message, answers in known:
+            decoded = [Raises(error) if error else decode(value) for value, error in answers]
+            steps[name].mistakes.append(Mistake(id, message, answers=decoded))
+    start(shell, steps, Limits(**limits))
+
+
+def start(shell: Any, steps: dict[str, Step], limits: Limits) -> None:
+    """Put `check` and `hint` into the notebook."""
+    tutor = Tutor(shell, steps, limits)
+    shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
+    others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]
+    shell.ast_transformers[:] = [*others, KeepChecksWorking(steps)]
+    if os.environ.get("NBGRADER_EXECUTION"):
+        guard(shell, limits)
+    tutor.say(['Ready. Run `check("name")` to check a step, `hint("name")` for a hint, and `check()` to see them all.'])

@@ -1,0 +1,94 @@
+"""What a check concludes, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autograder.checks.harness.runs import Run
+
+Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
+_SCREEN_LINES = 8
+
+
+@dataclass
+class Line:
+    """A line of a transcript. `typed` is what the player answered on it."""
+
+    text: str
+    typed: str | None = None
+    marked: bool = False
+
+
+@dataclass
+class Finding:
+    """One thing that went wrong, with the evidence. Backticks in the message mark code."""
+
+    message: str
+    mistake: str | None = None
+    call: str = ""
+    expected: str = ""
+    actual: str = ""
+    transcript: list[Line] = field(default_factory=list)
+    error: str = ""
+    where: str = ""
+    code: str = ""
+    cell: int = 0
+    line: int = 0
+
+
+@dataclass
+class Group:
+    """A named share of a step's marks."""
+
+    title: str
+    status: Literal["passed", "failed", "needs_review", "untested"]
+
+
+@dataclass
+class StepResult:
+    status: Status
+    score: float
+    max_score: float
+    mistakes: list[str] = field(default_factory=list)
+    message: str = ""
+    groups: list[Group] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    hit_clock: bool = False
+    graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line
+
+
+class Failure(Exception):
+    """Raised by a check that fails. `run` is shown as a transcript, with the reply to answer `turn` marked."""
+
+    def __init__(self, message: str, mistake: str | None = None, run: Run | None = None, turn: int | None = None):
+        super().__init__(message)
+        self.finding = Finding(message, mistake, transcript=transcript(run, turn) if run else [])
+
+
+class Unclear(Failure):
+    """Raised by a check that cannot tell. The step goes to the instructor."""
+
+
+class Untested(Exception):
+    """Raised by a check that a fault reported elsewhere keeps from running. It earns nothing."""
+
+
+class NotAttempted(Exception):
+    """Raised by a check that finds nothing to judge."""
+
+
+def transcript(run: Run, turn: int | None) -> list[Line]:
+    """The dialogue as a player saw it, up to the reply to answer `turn`."""
+    lines: list[Line] = []
+    for index, screen in enumerate(run.screens if turn is None else run.screens[: turn + 2]):
+        texts = [text[:200] for text in screen.splitlines() if text.strip()]
+        if len(texts) > _SCREEN_LINES:
+            texts[_SCREEN_LINES // 2 : -_SCREEN_LINES // 2] = ["…"]
+        marked = turn is not None and index == turn + 1
+        lines += [Line(text, marked=marked) for text in texts]
+        if marked and not texts and lines:
+            lines[-1].marked = True
+        if index < len(run.prompts):
+            typed = run.typed[index] if index < len(run.typed) and not marked else None
+            lines.append(Line(run.prompts[index].strip("\n")[-200:], typed))
+    return lines if len(lines) <= 40 else [*lines[:10], Line("…"), *lines[-29:]]

@@ -1,0 +1,126 @@
+"""A step of an assignment: its examples, checks, hints and known mistakes."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import ModuleType
+from typing import Any, TypeVar
+
+from autograder.checks.harness.runs import Request
+from autograder.checks.harness.values import decode, encode
+from autograder.checks.student import Student
+
+Check = Callable[[Student], None]
+Shape = Callable[[Any], Any]
+Program = TypeVar("Program", bound=Callable[..., Any])
+_UNSET = object()
+
+
+@dataclass(frozen=True)
+class Raises:
+    """The answer of a call that ends in an error."""
+
+    error: str
+
+
+@dataclass
+class Case:
+    function: str
+    arguments: tuple[Any, ...]
+    expected: Any
+
+    @cached_property
+    def request(self) -> Request:
+        return Request(self.function, encode(list(self.arguments)))
+
+    @cached_property
+    def call(self) -> str:
+        return f"{self.function}({', '.join(map(repr, self.arguments))})"
+
+    def answer_of(self, program: Callable[..., Any]) -> Any:
+        """What one of the course's own functions makes of this case."""
+        try:
+            return decode(encode(program(*decode(self.request.arguments))))
+        except Exception as error:
+            return Raises(type(error).__name__)
+
+
+@dataclass
+class Mistake:
+    """A wrong program and its explanation. Students get only its answers to the examples."""
+
+    id: str
+    message: str
+    program: Callable[..., Any] | None = None
+    answers: list[Any] = field(default_factory=list)
+
+
+class Step:
+    """Tests the function called `name`, or with `function=False` anything else about the notebook.
+
+    `uses` names the earlier steps whose functions this one may call.
+    """
+
+    def __init__(self, name: str, *, uses: Sequence[str] = (), function: bool = True) -> None:
+        if isinstance(uses, str):
+            raise TypeError(f'uses takes a list: write uses=["{uses}"]')
+        self.name, self.uses, self.function = name, list(uses), function
+        self.examples: list[Case] = []
+        self.groups: dict[str, list[Case]] = {}
+        self.checks: dict[str, Check] = {}
+        self.hint_texts: list[str] = []
+        self.mistakes: list[Mistake] = []
+        self.shapes: Callable[[Student], list[Shape]] | None = None
+
+    @property
+    def cases(self) -> list[Case]:
+        return [*self.examples, *(case for cases in self.groups.values() for case in cases)]
+
+    def example(self, *arguments: Any, returns: Any = _UNSET, raises: type[Exception] | None = None) -> None:
+        """A call that students' own check tries. Examples carry no marks of their own."""
+        if (returns is _UNSET) == (raises is None):
+            raise TypeError("an example needs either returns= or raises=")
+        self.examples.append(Case(self.name, arguments, Raises(raises.__name__) if raises else returns))
+
+    def hidden(self, title: str, calls: Iterable[tuple[Any, ...]]) -> None:
+        """A group of calls with an equal share of the marks. The solution gives the expected values."""
+        calls = list(calls)
+        if not calls or not all(isinstance(arguments, tuple) for arguments in calls):
+            raise TypeError("hidden takes a title and tuples of arguments, such as [(1, 2), (3, 4)] or [(5,), (6,)]")
+        self.groups.setdefault(title, []).extend(Case(self.name, arguments, None) for arguments in calls)
+
+    def hints(self, *texts: str) -> None:
+        """What `hint()` shows, one more on each call."""
+        self.hint_texts += texts
+
+    def check(self, function: Check) -> Check:
+        """Decorates a check with an equal share of the marks. Its docstring is its title."""
+        self.checks[_docstring(function, "its title").rstrip(".")] = function
+        return function
+
+    def mistake(self, id: str) -> Callable[[Program], Program]:
+        """Decorates a wrong program. Its docstring is shown to whoever's answers are all the same as its own."""
+        if not isinstance(id, str):
+            raise TypeError('a mistake needs an id: write @step.mistake("some-id")')
+
+        def register(program: Program) -> Program:
+            self.mistakes.append(Mistake(id, _docstring(program, "what the student is told"), program))
+            return program
+
+        return register
+
+    def stand_in(self, shapes: Callable[[Student], list[Shape]]) -> Callable[[Student], list[Shape]]:
+        """Decorates a function that lists the ways to convert the solution's result for a student's later steps."""
+        self.shapes = shapes
+        return shapes
+
+
+def _docstring(function: Callable[..., Any], purpose: str) -> str:
+    if not (text := inspect.getdoc(function)):
+        raise TypeError(f"{function.__name__} needs a docstring, which is {purpose}")
+    return " ".join(text.split())
+
+
+def steps_in(module: ModuleType) -> dict[str, Step]:
+    return {value.name: value for value in vars(module).values() if isinstance(value, Step)}

@@ -1,0 +1,51 @@
+"""The style step that function assignments share."""
+
+import ast
+from collections.abc import Sequence
+
+from autograder.checks.crashes import locate
+from autograder.checks.outcomes import Failure, NotAttempted
+from autograder.checks.steps import Step
+from autograder.checks.student import Student
+
+BEYOND_BASIC = ("numpy", "pandas", "scipy", "sklearn", "sympy", "torch", "tensorflow")
+
+
+def style_step(functions: Sequence[str]) -> Step:
+    """A step called `style`: these functions have docstrings, and the notebook keeps to basic Python."""
+    style = Step("style", function=False)
+    style.hints(
+        "A docstring is a sentence in triple quotes, on the line right under `def`, that says what the function does."
+    )
+
+    def written(student: Student) -> list[str]:
+        names = [name for name in functions if student.code.attempts(name)]
+        if not names:
+            raise NotAttempted("There are no functions to look at yet.")
+        return names
+
+    @style.check
+    def docstrings(student: Student) -> None:
+        """Each function has a docstring."""
+        code = student.code
+        if bare := [name for name in written(student) if not any(map(ast.get_docstring, code.attempts(name)))]:
+            names = ", ".join(f"`{name}`" for name in bare)
+            advice = "Put a sentence in triple quotes on the line right under `def`. A `#` comment doesn't count."
+            failure = Failure(f"There is no docstring in {names}. {advice}", "missing-docstring")
+            statement, function = code.functions[bare[0]][-1]
+            locate(failure.finding, statement.cell, function.lineno)
+            raise failure
+
+    @style.check
+    def basic_python(student: Student) -> None:
+        """Only basic Python is used."""
+        for statement, package, _ in student.code.imports:
+            if package in BEYOND_BASIC:
+                again = " Then restart the session and run your cells again." if student.code.is_history else ""
+                failure = Failure(
+                    f"This assignment practises basic Python, so leave out `{package}`.{again}", "forbidden-import"
+                )
+                locate(failure.finding, statement.cell, statement.node.lineno)
+                raise failure
+
+    return style

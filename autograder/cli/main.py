@@ -1,0 +1,109 @@
+"""The commands and their options."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder import __version__
+from autograder.errors import UserError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+Id = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The assignment's id in course.toml.")]
+Ids = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="Default: all of them.")]
+CourseOption = Annotated[
+    Path | None,
+    typer.Option("--course", metavar="DIR", help="Default: the nearest course.toml upwards, else the bundled course."),
+]
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for results, feedback and the gradebook.")]
+GRADING = Path("grading")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"autograder {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Release, grade and play a Jupyter course of guessing games. New here? Try `autograder demo`."""
+
+
+@app.command()
+def demo(out: Out = Path("grading/demo"), course: CourseOption = None) -> None:
+    """Make up a small class, grade it, and say what to open."""
+    from autograder.cli import output
+    from autograder.course.course import find_course
+    from autograder.workflows.demo import make_class
+    from autograder.workflows.grade import grade_class
+
+    found = find_course(course)
+    graded = []
+    for id in found.settings.assignments:
+        make_class(found, id, out / "download" / id)
+        graded.append(grade_class(found, id, [out / "download" / id], out, output.watcher(table=True)))
+    output.what_to_open(graded)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the course goes.")]) -> None:
+    """Copy the bundled course into a folder of your own."""
+    from autograder.workflows.init import init_course
+
+    init_course(folder)
+    print(f"The course is in {folder}. Keep it private: solutions/ holds the answers.")
+
+
+@app.command()
+def release(
+    ids: Ids = None,
+    to: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a students-only folder to publish.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """Build the students' notebooks from solutions/."""
+    from autograder.cli.output import short
+    from autograder.course.course import find_course
+    from autograder.release import notebooks
+
+    for path in notebooks.release(find_course(course), ids or [], to):
+        print(f"Wrote {short(path)}")
+
+
+@app.command()
+def grade(
+    id: Id,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.")],
+    out: Out = GRADING,
+    json: Annotated[bool, typer.Option("--json", help="Print results.json instead of a table.")] = False,
+    course: CourseOption = None,
+) -> None:
+    """Grade submissions, and write feedback and the gradebook."""
+    from autograder.cli import output
+    from autograder.course.course import find_course
+    from autograder.workflows.grade import grade_class
+
+    results = grade_class(find_course(course), id, paths, out, output.watcher(table=not json))
+    (output.print_json if json else output.print_places)(results)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="autograder")
+    except UserError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)

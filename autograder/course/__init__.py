@@ -1,0 +1,1 @@
+"""course.toml, and loading an assignment."""

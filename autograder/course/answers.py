@@ -1,0 +1,80 @@
+"""answers.toml: made-up answers to an assignment, with the verdicts that they must get."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from autograder.checks.outcomes import StepResult
+from autograder.course.assignment import Assignment
+from autograder.course.settings import Table, read_table
+from autograder.errors import CourseError
+
+_MARKERS = re.compile(r"(?m)^.*### (BEGIN|END) SOLUTION.*\n?")
+
+
+class Answer(Table):
+    """The solution with changes. `fails` maps each step that must fail to its mistake, or to "" for any."""
+
+    name: str
+    cells: dict[str, str] = {}
+    edit: dict[str, list[str]] = {}
+    before: list[str] = []
+    after: list[str] = []
+    fails: dict[str, str] = {}
+    needs_review: list[str] = []
+    demo: str = ""
+
+
+class Answers(Table):
+    answer: list[Answer] = []
+
+
+def read_answers(assignment: Assignment) -> Answers:
+    path = assignment.folder / "answers.toml"
+    return read_table(path, Answers) if path.exists() else Answers()
+
+
+def answer_cells(assignment: Assignment, answer: Answer) -> dict[str, str]:
+    """The source of each answer cell, by grade id."""
+    cells = {cell.grade_id: _MARKERS.sub("", cell.source) for cell in assignment.cells if cell.is_answer}
+    where = f"{assignment.folder / 'answers.toml'}: the answer '{answer.name}'"
+    if unknown := next((id for id in answer.cells | answer.edit if id not in cells), None):
+        raise CourseError(f"{where} names the cell '{unknown}'. The answer cells are: {', '.join(cells)}.")
+    cells |= answer.cells
+    for id, edits in answer.edit.items():
+        if len(edits) % 2:
+            raise CourseError(f"{where} needs pairs in edit.{id}: the old text, then the new.")
+        for old, new in zip(edits[::2], edits[1::2], strict=True):
+            if old not in cells[id]:
+                raise CourseError(f"{where} edits {old!r}, which is not in the cell '{id}'.")
+            cells[id] = cells[id].replace(old, new)
+    return cells
+
+
+def fill_in(notebook: dict[str, Any], assignment: Assignment, answer: Answer) -> bytes:
+    """A released or source notebook, as a student who gave this answer would hand it in."""
+    sources = answer_cells(assignment, answer)
+    cells = [
+        cell | {"source": sources.get(cell["metadata"].get("nbgrader", {}).get("grade_id"), cell["source"])}
+        for cell in notebook["cells"]
+    ]
+    blank: dict[str, Any] = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    added = [blank | {"id": f"added-{n}", "source": source} for n, source in enumerate(answer.before + answer.after)]
+    first = next((n for n, cell in enumerate(cells) if cell["metadata"].get("nbgrader", {}).get("solution")), 0)
+    cells = [*cells[:first], *added[: len(answer.before)], *cells[first:], *added[len(answer.before) :]]
+    return json.dumps(notebook | {"cells": cells}, indent=1).encode()
+
+
+def wrong_verdicts(answer: Answer, steps: Mapping[str, StepResult]) -> list[str]:
+    """How these results differ from those that the answer must get."""
+    problems = [f"{name} is no step" for name in [*answer.fails, *answer.needs_review] if name not in steps]
+    for name, step in steps.items():
+        wanted = "failed" if name in answer.fails else "needs_review" if name in answer.needs_review else "passed"
+        if step.status not in (wanted, "pending"):
+            problems.append(f"{name} is {step.status}, but should be {wanted}. {step.message}".strip())
+        elif answer.fails.get(name) and step.mistakes[:1] != [answer.fails[name]]:
+            problems.append(
+                f"{name} names {step.mistakes or 'no mistake'}, but should name {answer.fails[name]}. {step.message}"
+            )
+    return problems

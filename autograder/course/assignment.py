@@ -1,0 +1,149 @@
+"""An assignment: its source notebook, its steps, and what each is worth."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from autograder.checks.cells import Cell
+from autograder.checks.code import Code
+from autograder.checks.harness.harness import Harness
+from autograder.checks.harness.runs import Limits, Run, View
+from autograder.checks.notebook import own_part
+from autograder.checks.steps import Raises, Step, steps_in
+from autograder.course.modules import import_checks
+from autograder.course.settings import nearest
+from autograder.course.source import Json, SourceCell, read_source
+from autograder.errors import CourseError
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What course.toml says that bears on an assignment's marks."""
+
+    id: str
+    title: str
+    limits: Limits
+    points: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class Part:
+    """A cell that carries marks. A written step may have several."""
+
+    cell: SourceCell
+    step: str
+    kind: Literal["check", "asserts", "manual"]
+    points: float
+
+
+@dataclass
+class Assignment:
+    folder: Path
+    spec: Spec
+    notebook: Json
+    cells: list[SourceCell]
+    steps: dict[str, Step]
+    parts: list[Part]
+
+    @property
+    def id(self) -> str:
+        return self.spec.id
+
+    @property
+    def source_path(self) -> Path:
+        return self.folder / f"{self.id}.ipynb"
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """Every step's marks, in the notebook's order."""
+        return {part.step: round(sum(p.points for p in self.parts if p.step == part.step), 6) for part in self.parts}
+
+    @cached_property
+    def solution(self) -> Code:
+        sources = [own_part(cell.source) for cell in self.cells if cell.kind == "code" and not cell.is_test]
+        return Code([Cell(number, source) for number, source in enumerate(sources, 1)])
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The notebook and the Python files beside it."""
+        return {path.name: path.read_bytes() for path in [self.source_path, *sorted(self.folder.glob("*.py"))]}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr((self.spec, self.files)).encode()).hexdigest()
+
+
+def load_assignment(folder: Path, spec: Spec) -> Assignment:
+    path = folder / f"{spec.id}.ipynb"
+    notebook, cells = read_source(path)
+    steps = steps_in(import_checks(folder))
+    parts = _with_points([_part(cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
+    assignment = Assignment(folder, spec, notebook, cells, steps, parts)
+    _validate(assignment)
+    _fill_expected(assignment)
+    return assignment
+
+
+def _part(cell: SourceCell, steps: dict[str, Step]) -> Part:
+    points = float(cell.nbgrader.get("points", 0))
+    if cell.is_manual:
+        return Part(cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
+    name = cell.grade_id.removeprefix("test_")
+    if name in steps and "hidden_score(" in cell.source:
+        return Part(cell, name, "check", points)
+    return Part(cell, cell.grade_id, "asserts", points)
+
+
+def _with_points(parts: list[Part], spec: Spec) -> list[Part]:
+    points, names = dict(spec.points), [part.step for part in parts]
+    if unknown := next((name for name in points if name not in names), None):
+        offer = nearest(unknown, list(dict.fromkeys(names)))
+        raise CourseError(f"course.toml: assignments.{spec.id}.points has no step '{unknown}'. {offer}")
+    return [
+        Part(part.cell, part.step, part.kind, points[part.step] / names.count(part.step))
+        if part.step in points
+        else part
+        for part in parts
+    ]
+
+
+def _validate(assignment: Assignment) -> None:
+    checks, earlier = assignment.folder / "checks.py", list[str]()
+    for part in assignment.parts:
+        if part.kind == "asserts" and "hidden_score(" in part.cell.source:
+            fix = "Its grade id must be test_ and then the name of a Step in checks.py."
+            raise CourseError(f"{assignment.source_path}: the cell '{part.step}' calls hidden_score. {fix}")
+        if part.kind == "check":
+            step = assignment.steps[part.step]
+            if unknown := next((name for name in step.uses if name not in earlier), None):
+                raise CourseError(f"{checks}: {step.name} uses '{unknown}'. Name only earlier function steps in uses=.")
+            if not step.cases and not step.checks:
+                raise CourseError(f"{checks}: {step.name} tests nothing. Give it an example, hidden cases or a check.")
+            earlier += [step.name] * step.function
+    tested = [part.step for part in assignment.parts if part.kind == "check"]
+    if name := next((name for name in assignment.steps if name not in tested), None):
+        fix = f'Add a test cell with the grade id test_{name} that calls hidden_score("{assignment.id}", "{name}").'
+        raise CourseError(f"{assignment.source_path} has no test cell for the step {name}. {fix}")
+
+
+def _fill_expected(assignment: Assignment) -> None:
+    """Ask the solution for the answer to each hidden case."""
+    code = assignment.solution
+    harness = Harness(code.sources, assignment.spec.limits)
+    defined = harness.load().definitions
+    for step in assignment.steps.values():
+        if step.function and step.name not in defined:
+            fix = "Define it in an answer cell, or give the Step function=False."
+            raise CourseError(f"{assignment.source_path}: the solution has no working definition of {step.name}. {fix}")
+        cases = [case for group in step.groups.values() for case in group]
+        runs = harness.run(View(), [case.request for case in cases], lambda _: Run("raised"))
+        promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
+        for case, run in zip(cases, runs, strict=False):
+            if run.ending != "returned" and run.error not in promised:
+                fix = "Correct the solution or the case; if that error is wanted, add an example with raises=."
+                cause = f"{run.error}: {run.error_text}" if run.ending == "raised" else f"stopped: {run.ending}"
+                raise CourseError(f"{assignment.source_path}: the solution fails on {case.call} ({cause}). {fix}")
+            case.expected = run.value if run.ending == "returned" else Raises(run.error)

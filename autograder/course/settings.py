@@ -1,0 +1,99 @@
+"""What course.toml may say, and clear errors for what it may not."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from autograder.errors import CourseError
+from autograder.files import decode_text
+
+ID_PATTERN = r"^[a-z][a-z0-9_]{0,59}$"
+Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Count = Annotated[int, Field(gt=0, le=10**12)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_case(cls, data: Any) -> Any:
+        return {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else data
+
+
+Kind = TypeVar("Kind", bound=Table)
+
+
+class LimitSettings(Table):
+    steps: Count | None = None
+    output_kb: Count | None = None
+    cpu_seconds: Seconds | None = None
+    wall_seconds: Seconds | None = None
+    total_seconds: Seconds | None = None
+    memory_mb: Annotated[int, Field(ge=64, le=10**6)] | None = None
+    file_mb: Count | None = None
+    processes: Annotated[int, Field(ge=0, le=1000)] | None = None
+
+
+class AssignmentSettings(Table):
+    title: Annotated[str, Field(min_length=1)]
+    points: dict[str, Points] = {}
+    limits: LimitSettings = LimitSettings()
+
+
+class CourseSettings(Table):
+    format: Literal[1] = 1
+    title: str
+    students_repository: Annotated[str, Field(pattern=r"^[\w.-]+/[\w.-]+$")] | None = None
+    students_branch: Annotated[str, Field(pattern=r"^[\w./-]+$")] = "main"
+    limits: LimitSettings = LimitSettings()
+    assignments: dict[Annotated[str, Field(pattern=ID_PATTERN)], AssignmentSettings]
+
+
+def read_table(path: Path, kind: type[Kind]) -> Kind:
+    try:
+        return kind.model_validate(tomllib.loads(decode_text(path.read_bytes())))
+    except tomllib.TOMLDecodeError as error:
+        raise CourseError(f"{path} is not valid TOML: {error}") from None
+    except ValidationError as error:
+        # A mistyped key also makes the right one go missing, so it comes first.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        raise CourseError(f"{path}: {_describe(problem, kind)}") from None
+
+
+def nearest(word: str, known: list[str]) -> str:
+    """A sentence that offers the nearest of the known words, or lists them."""
+    close = difflib.get_close_matches(word, known, n=1, cutoff=0.5)
+    return f"Did you mean '{close[0]}'?" if close else f"The choices are: {', '.join(known)}."
+
+
+def _describe(problem: ErrorDetails, kind: type[Table]) -> str:
+    place = [str(part) for part in problem["loc"] if part != "[key]"]
+    key = ".".join(place)
+    if problem["type"] == "extra_forbidden":
+        return f"there is no setting '{key}'. {nearest(place[-1], _keys_at(place[:-1], kind))}"
+    if problem["type"] == "missing":
+        return f"the setting '{key}' is missing."
+    if problem["type"] == "value_error":
+        return f"{key + ': ' if key else ''}{problem['ctx']['error']}"
+    if problem["loc"][-1] == "[key]":
+        return f"'{place[-1]}' cannot be an assignment's id. Use lower-case letters, digits and underscores."
+    if key == "students_repository":
+        return "students_repository must be the GitHub owner and name, such as 'my-school/games'."
+    return f"{key} cannot be {problem['input']!r}. {problem['msg']}."
+
+
+def _keys_at(place: list[str], table: type[Table]) -> list[str]:
+    parts = iter(place)
+    for part in parts:
+        kind: Any = table.model_fields[part].annotation
+        if get_args(kind):  # A table of tables: the next part is its key.
+            kind = get_args(kind)[-1]
+            next(parts, None)
+        table = kind
+    return list(table.model_fields)

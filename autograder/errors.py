@@ -1,0 +1,9 @@
+"""The errors that reach a person as a sentence, never as a traceback."""
+
+
+class UserError(Exception):
+    """A wrong call, file or setting. The message names the file and the cause."""
+
+
+class CourseError(UserError):
+    """A fault in the course's own settings, notebook or checks."""

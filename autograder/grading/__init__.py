@@ -1,0 +1,1 @@
+"""Steps and a runner to results, by the grading rules."""

@@ -1,0 +1,80 @@
+"""Grades submissions in confined workers. One Grader serves one process."""
+
+import re
+from collections.abc import Mapping
+from contextlib import closing
+
+from autograder.checks.harness.runs import Request, Run, View
+from autograder.course.assignment import Assignment
+from autograder.grading.results import Verdict
+from autograder.grading.rules import grade_work, unreadable
+from autograder.grading.stand_ins import Reference
+from autograder.intake.alignment import Work, align
+from autograder.intake.documents import read_document
+from autograder.intake.entries import Unreadable
+from autograder.runner.launcher import Launcher
+from autograder.runner.session import Session
+
+MOST_FILES_GRADED = 4
+
+
+class Grader:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._launcher = Launcher()
+        # Students' values reach the solution as arguments, so it is confined too.
+        self._solution = Session(self._launcher, assignment.solution, assignment.spec.limits)
+        self._reference = Reference(self._call_solution)
+
+    def close(self) -> None:
+        self._launcher.close()
+
+    def grade(self, work: Work) -> Verdict:
+        with closing(Session(self._launcher, work.code, self.assignment.spec.limits)) as session:
+            return grade_work(self.assignment, work, session, self._reference)
+
+    def grade_files(self, files: Mapping[str, bytes | str]) -> tuple[Verdict, Work | None]:
+        """Grade the best of one student's files. A file that could not be had is given as the reason why."""
+        works: dict[str, Work] = {}
+        problems: dict[str, str] = {}
+        for name, content in files.items():
+            try:
+                if isinstance(content, str):
+                    raise Unreadable(content)
+                works[name] = align(read_document(name, content), self.assignment)
+            except Unreadable as problem:
+                problems[name] = f"{name} {problem}"
+        damaged = [name for name in problems if re.search(r"\.(ipynb|py|zip)\b", name.lower())]
+        if not works:
+            source = (damaged or list(problems))[0]
+            verdict = unreadable(self.assignment, problems[source])
+            verdict.source = source
+            verdict.notes += [problem for name, problem in problems.items() if name != source][:10]
+            return verdict, None
+        likely = sorted(works, key=lambda name: -self._likeness(works[name]))[:MOST_FILES_GRADED]
+        verdicts = {name: self.grade(works[name]) for name in likely}
+        source = max(verdicts, key=lambda name: _merit(verdicts[name]))
+        verdict = verdicts[source]
+        verdict.source = source
+        if others := [name for name in files if name != source]:
+            listed = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
+            verdict.notes.insert(0, f"Graded {source}, which holds the most of this assignment, and not {listed}.")
+            verdict.notes += [problems[name] for name in damaged[:10]]
+            if damaged and verdict.score == 0:
+                verdict.status = "needs_review"
+        return verdict, works[source]
+
+    def _likeness(self, work: Work) -> int:
+        """How many of the assignment's words a file's own cells use."""
+        text = "\n".join(cell.source for cell in work.own_cells).lower()
+        words = {*self.assignment.points, *self.assignment.spec.title.lower().split(), "input("}
+        return sum(word in text for word in words) + sum(bool(cell.grade_id) for cell in work.own_cells)
+
+    def _call_solution(self, request: Request) -> Run:
+        self._solution.renew()
+        return self._solution.run(View(), [request], lambda _: Run("raised"))[0]
+
+
+def _merit(verdict: Verdict) -> tuple[float, int, int]:
+    statuses = [step.status for step in verdict.steps.values()]
+    return verdict.score, -statuses.count("not_attempted"), statuses.count("pending")

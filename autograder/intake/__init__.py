@@ -1,0 +1,1 @@
+"""Files, zips and rosters to submissions."""

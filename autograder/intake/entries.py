@@ -1,0 +1,186 @@
+"""Lists the files in a download, looking inside zips. Nothing is unpacked to disk and no link is followed."""
+
+import io
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from autograder.errors import UserError
+
+MB = 2**20
+MAX_FILE_BYTES = 50 * MB
+MAX_UNPACKED_BYTES = 4096 * MB
+MAX_ENTRIES = 100_000
+MAX_NESTING = 3
+MAX_FOLDER_DEPTH = 32
+_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "site-packages", "venv"}
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
+
+
+class Unreadable(Exception):
+    """A file that cannot be graded. The message completes the sentence "The file ..."."""
+
+
+@dataclass
+class Entry:
+    """A file in a download. `read` raises Unreadable if it cannot be had."""
+
+    parts: tuple[str, ...]
+    read: Callable[[], bytes]
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+
+def list_entries(path: Path, leave_out: Path) -> list[Entry]:
+    """The files at `path`, named relative to it."""
+    if path.is_dir():
+        return list(_walk(path, (), leave_out.resolve()))
+    if not path.is_file():
+        raise UserError(f"{path} does not exist." if not path.exists() else f"{path} is not a file or a folder.")
+    if not is_zip(path.name):
+        return [Entry((printable(path.name),), partial(_read_file, path))]
+    try:
+        return _unzip(path, (), 1, _Allowance())
+    except Unreadable as problem:
+        raise UserError(f"{path} {problem}") from None
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() or letter in "\u00a0\u202f" else "\ufffd" for letter in name)
+
+
+def refused(parts: tuple[str, ...], reason: str) -> Entry:
+    def read() -> bytes:
+        raise Unreadable(reason)
+
+    return Entry(parts, read)
+
+
+def _is_clutter(name: str) -> bool:
+    return name in _CLUTTER or name.startswith(".")
+
+
+def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Entry]:
+    try:
+        children = sorted(os.scandir(folder), key=lambda child: child.name)
+    except OSError as error:
+        yield refused(parts or (folder.name,), f"cannot be opened: {error.strerror}.")
+        return
+    if parts[1:] == () and parts and all(_is_clutter(child.name) for child in children):
+        yield refused(parts, "is an empty folder.")
+    for child in children:
+        path, inner = Path(child.path), (*parts, printable(child.name))
+        if _is_clutter(child.name):
+            continue
+        if child.is_symlink():
+            yield refused(inner, "is a link, and links are not followed.")
+        elif child.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
+            yield refused(inner, f"is more than {MAX_FOLDER_DEPTH} folders deep.")
+        elif child.is_dir():
+            yield from _walk(path, inner, leave_out) if path.resolve() != leave_out else ()
+        elif not child.is_file():
+            yield refused(inner, "is not an ordinary file.")
+        elif is_zip(child.name):
+            yield from _unzip_inner(partial(_read_file, path), inner, 1, _Allowance(), path)
+        else:
+            yield Entry(inner, partial(_read_file, path))
+
+
+def _too_large() -> Unreadable:
+    return Unreadable(f"is larger than the limit of {MAX_FILE_BYTES // MB} MB.")
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise _too_large()
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"cannot be opened: {error.strerror}.") from None
+
+
+@dataclass
+class _Allowance:
+    """What a zip and the zips inside it may still hold."""
+
+    size: int = MAX_UNPACKED_BYTES
+    entries: int = MAX_ENTRIES
+
+    def spend(self, members: list[zipfile.ZipInfo]) -> None:
+        size = sum(member.file_size for member in members)
+        if len(members) > self.entries:
+            raise Unreadable(f"has more than the limit of {MAX_ENTRIES:,} entries.")
+        if size > self.size:
+            raise Unreadable(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // MB:,} MB.")
+        self.size -= size
+        self.entries -= len(members)
+
+
+def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowance: _Allowance) -> list[Entry]:
+    if depth > MAX_NESTING:
+        raise Unreadable(f"is nested deeper than the limit of {MAX_NESTING} zips.")
+    try:
+        archive = zipfile.ZipFile(file)
+    except _ZIP_FAULTS as error:
+        raise Unreadable(f"is not a whole zip file ({error}). Download it again.") from None
+    allowance.spend(archive.infolist())
+    entries = []
+    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        name = _member_name(member)
+        steps = [step for step in name.split("/") if step not in ("", ".")]
+        inner = (*parts, *(printable(step) for step in steps if step != ".."))
+        if name.endswith("/") or inner == parts or any(map(_is_clutter, inner)):
+            continue
+        read = partial(_read_member, archive, member)
+        if ".." in steps or name.startswith("/"):
+            entries.append(refused((*parts, inner[-1]), "has a path that leads out of its zip."))
+        elif stat.S_ISLNK(member.external_attr >> 16):
+            entries.append(refused(inner, "is a link, and links are not followed."))
+        elif is_zip(name):
+            entries += _unzip_inner(read, inner, depth + 1, allowance)
+        else:
+            entries.append(Entry(inner, read))
+    return entries
+
+
+def _unzip_inner(
+    read: Callable[[], bytes], parts: tuple[str, ...], depth: int, allowance: _Allowance, path: Path | None = None
+) -> list[Entry]:
+    """One student's bad zip is that student's problem, not the class's."""
+    try:
+        # A large zip on disk is read in place; small ones are not kept open, since a class may have thousands.
+        file = path if path and path.stat().st_size > MAX_FILE_BYTES else io.BytesIO(read())
+        return _unzip(file, parts, depth, allowance) or [refused(parts, "is an empty zip.")]
+    except Unreadable as problem:
+        return [refused(parts, str(problem))]
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & 0x800:  # Many tools write UTF-8 without saying so.
+        try:
+            return name.encode("cp437").decode("utf-8")
+        except UnicodeError:
+            pass
+    return name
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.file_size > MAX_FILE_BYTES:
+        raise _too_large()
+    try:
+        with archive.open(member) as stream:
+            return stream.read(MAX_FILE_BYTES)
+    except _ZIP_FAULTS as error:
+        raise Unreadable(f"cannot be unpacked ({str(error)[:100]}).") from None

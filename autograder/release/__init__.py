@@ -1,0 +1,1 @@
+"""Source notebooks to the notebooks that students get."""

@@ -1,0 +1,43 @@
+"""Builds what students get."""
+
+from contextlib import closing
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.course.course import Course
+from autograder.errors import CourseError, UserError
+from autograder.files import write_whole
+from autograder.grading.grader import Grader
+from autograder.release.convert import convert
+from autograder.release.prepare import prepare
+
+
+def build(course: Course, assignment: Assignment) -> bytes:
+    return convert(assignment.id, prepare(assignment, course.settings), assignment.source_path)
+
+
+def release(course: Course, ids: list[str], to: Path | None) -> list[Path]:
+    """Write these assignments, or all, into assignments/ or into a folder to publish."""
+    folder = to or course.root / "assignments"
+    if to and (course.root.is_relative_to(to.resolve()) or to.resolve().is_relative_to(course.root / "solutions")):
+        raise UserError(f"{to} holds the course's answers. Choose a folder of its own to publish.")
+    files = {}
+    for id in ids or course.settings.assignments:
+        assignment = course.assignment(id)
+        require_full_marks(assignment)
+        files[folder / id / f"{id}.ipynb"] = build(course, assignment)
+    for path, content in files.items():
+        write_whole(path, content)
+    return list(files)
+
+
+def require_full_marks(assignment: Assignment) -> None:
+    path = assignment.source_path
+    with closing(Grader(assignment)) as grader:
+        verdict, _ = grader.grade_files({path.name: assignment.files[path.name]})
+    if verdict.faults:
+        raise CourseError(verdict.faults[0])
+    for name, step in verdict.steps.items():
+        if step.status not in ("passed", "pending"):
+            call = f" ({step.findings[0].call})" if step.findings and step.findings[0].call else ""
+            raise CourseError(f"{path}: the solution does not pass {name}{call}. {step.message}")

@@ -1,0 +1,75 @@
+"""Turns a source notebook into the one that nbgrader converts: points set, and our code inlined."""
+
+import copy
+import json
+import re
+
+from autograder.checks.harness.values import encode
+from autograder.checks.steps import Raises
+from autograder.course.assignment import Assignment
+from autograder.course.settings import CourseSettings
+from autograder.course.source import Json
+from autograder.release.bundle import generated_cell
+
+_TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
+_COLAB = "https://colab.research.google.com"
+
+
+def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
+    notebook = copy.deepcopy(assignment.notebook)
+    points = {part.cell.grade_id: part.points for part in assignment.parts}
+    for cell, source in zip(notebook["cells"], assignment.cells, strict=True):
+        if source.grade_id in points:
+            cell["metadata"]["nbgrader"]["points"] = points[source.grade_id]
+        if source.kind == "code" and "set_up(" in source.source and "autograder.grading.kernel" in source.source:
+            _fold(
+                cell,
+                generated_cell("Setup: run this cell first", "_course", _setup_code(assignment), assignment.folder),
+            )
+    return finish(notebook, assignment.id, settings)
+
+
+def finish(notebook: Json, id: str, settings: CourseSettings) -> Json:
+    """Inline what titled cells import from this package, add the badge, and drop what saving left behind."""
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and (match := _TITLED.fullmatch("".join(cell["source"]))):
+            _fold(cell, generated_cell(match[1], "_course_app", match[2]))
+    if link := colab_link(id, settings):
+        badge = f"[![Open in Colab]({_COLAB}/assets/colab-badge.svg)]({link})"
+        notebook["cells"].insert(0, {"cell_type": "markdown", "id": "colab-badge", "metadata": {}, "source": badge})
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return notebook | {"metadata": {"kernelspec": kernel, "language_info": {"name": "python"}}, "nbformat_minor": 5}
+
+
+def colab_link(id: str, settings: CourseSettings) -> str | None:
+    if not settings.students_repository:
+        return None
+    return f"{_COLAB}/github/{settings.students_repository}/blob/{settings.students_branch}/{id}/{id}.ipynb"
+
+
+def to_text(notebook: Json) -> str:
+    return json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
+
+
+def _fold(cell: Json, source: str) -> None:
+    cell["source"] = source.splitlines(keepends=True)
+    cell["metadata"] |= {"cellView": "form", "jupyter": {"source_hidden": True}}
+
+
+def _setup_code(assignment: Assignment) -> str:
+    """Of each mistake, only its message and its answers to the public examples are shipped."""
+    mistakes: dict[str, list[object]] = {}
+    for step in assignment.steps.values():
+        for mistake in step.mistakes:
+            if mistake.program and not mistake.program.__module__.endswith(".checks"):
+                answers = (case.answer_of(mistake.program) for case in step.examples)
+                shipped = [[None, a.error] if isinstance(a, Raises) else [encode(a), ""] for a in answers]
+                mistakes.setdefault(step.name, []).append([mistake.id, mistake.message, shipped])
+    data = json.dumps([vars(assignment.spec.limits), mistakes], ensure_ascii=False)
+    return "\n".join(
+        [
+            "from autograder.assignment import checks as _course_checks",
+            "from autograder.checks.notebook import start_released as _course_start",
+            f"_course_start(get_ipython(), _course_checks, {json.dumps(data, ensure_ascii=False)})",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""Results to feedback pages, the class report, the gradebook and exports."""

@@ -1,0 +1,36 @@
+"""The Jinja environment that all pages share."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from autograder.checks import render
+
+
+def number(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("autograder.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        number=number,
+        prose=lambda text: Markup(render.prose(text)),
+        details=lambda step: Markup(render.details_html(step)),
+        sign=lambda status: Markup(render.sign(status)),
+    )
+    environment.globals.update(card_css=Markup(render.CSS), words=render.WORDS)
+    return environment
+
+
+def render_page(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(**values)

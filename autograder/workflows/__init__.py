@@ -1,0 +1,1 @@
+"""Whole jobs, each of which runs intake, grading and reports in turn."""

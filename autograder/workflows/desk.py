@@ -1,0 +1,79 @@
+"""Takes one student's record from the received files to the notebook copies and the feedback page."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import autograder
+from autograder.course.assignment import Assignment
+from autograder.course.source import Json
+from autograder.files import write_whole
+from autograder.grading.grader import Grader
+from autograder.intake.alignment import Work, align
+from autograder.intake.documents import read_document
+from autograder.reports.feedback import feedback_page
+from autograder.reports.folder import OutputFolder, Record
+from autograder.reports.notebook_copy import notebook_copy
+from autograder.reports.standing import Marks, standing
+
+
+@cache
+def _engine_fingerprint() -> str:
+    package = Path(autograder.__file__).parent
+    files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
+    return _digest([path.read_bytes() for path in files if "bundled" not in path.relative_to(package).parts])
+
+
+def _digest(*things: object) -> str:
+    return hashlib.sha256(repr(things).encode()).hexdigest()
+
+
+@dataclass
+class Desk:
+    assignment: Assignment
+    prepared: Json
+    folder: OutputFolder
+
+    @cached_property
+    def grader(self) -> Grader:
+        return Grader(self.assignment)
+
+    def close(self) -> None:
+        if "grader" in vars(self):
+            self.grader.close()
+
+    def verdict_key(self, record: Record) -> str:
+        return _digest(_engine_fingerprint(), self.assignment.fingerprint, record.files)
+
+    def needs_grading(self, record: Record) -> bool:
+        return record.verdict is None or record.verdict_key != self.verdict_key(record)
+
+    def _page_key(self, record: Record, marks: Marks) -> str:
+        return _digest(self.verdict_key(record), record.sender, record.notes, sorted(marks.items()))
+
+    def is_done(self, record: Record, marks: Marks) -> bool:
+        files = (self.folder.place(stage, record.sender.student, kind) for stage, kind in _OUTPUTS)
+        return record.page_key == self._page_key(record, marks) and all(path.exists() for path in files)
+
+    def process(self, record: Record, marks: Marks) -> Record:
+        """The record is saved last, so that an interrupted one is simply done again."""
+        contents = self.folder.contents(record)
+        work: Work | None = None
+        if record.verdict is None or self.needs_grading(record):
+            record.verdict, work = self.grader.grade_files(contents)
+            record.verdict_key = self.verdict_key(record)
+        elif record.verdict.status != "unreadable" and isinstance(data := contents[record.verdict.source], bytes):
+            work = align(read_document(record.verdict.source, data), self.assignment)
+        copy = notebook_copy(self.assignment, self.prepared, work, record.verdict)
+        page = feedback_page(
+            self.assignment, standing(self.assignment, record.sender, record.verdict, marks, record.notes), work
+        )
+        for stage, kind in _OUTPUTS:
+            write_whole(self.folder.place(stage, record.sender.student, kind), page if kind == "html" else copy)
+        record.page_key = self._page_key(record, marks)
+        self.folder.save(record)
+        return record
+
+
+_OUTPUTS = [("submitted", "ipynb"), ("autograded", "ipynb"), ("feedback", "html")]

@@ -1,0 +1,86 @@
+"""The steps of Bulls and Cows. This file, and those it imports, ship inside the student's notebook."""
+
+from autograder.checks import Step, style_step
+
+from . import game_checks, guess_checks
+
+FIRST, SECOND = [11, 3, 17, 5, 1], [20, 2, 17, 3, 1]
+
+bulls = Step("count_bulls")
+bulls.example(FIRST, SECOND, returns=2)
+bulls.example([1, 3, 2, 6], [4, 3, 1, 6], returns=2)
+bulls.example([1, 2, 3, 4], [2, 1, 4, 3], returns=0)
+bulls.example([7, 8], [7, 8], returns=2)
+bulls.example([5, 5, 2, 5, 9, 4], [5, 5, 5, 2, 9, 4], returns=4)
+bulls.example(["a", "b", "c"], ["a", "c", "b"], returns=1)
+bulls.hints(
+    "Go through the positions one at a time. At each one, look at both lists.",
+    "`range(len(first))` gives every position, and `first[i]` is the item at position `i`.",
+    "Start a count at 0 before the loop, add 1 when the two items are equal, and return it after the loop.",
+)
+
+animals = Step("count_animals")
+animals.example(FIRST, SECOND, returns=3)
+animals.example([1, 3, 2, 6], [4, 3, 1, 6], returns=3)
+animals.example([1, 2, 3, 4], [2, 1, 4, 3], returns=4)
+animals.example([7, 8], [9, 6], returns=0)
+animals.example([4, 9, 2, 7, 1, 8], [8, 5, 3, 6, 10, 4], returns=2)
+animals.hints(
+    "Positions don't matter this time, so you can loop over the items themselves.",
+    "`in` tells you whether a list holds something: `3 in [1, 2, 3]` is `True`.",
+    "For each item of one list, ask whether it is in the other, and count the times that it is.",
+)
+
+cows = Step("count_cows", uses=["count_bulls", "count_animals"])
+cows.example(FIRST, SECOND, returns=1)
+cows.example([1, 3, 2, 6], [4, 3, 1, 6], returns=1)
+cows.example([1, 2, 3, 4], [2, 1, 4, 3], returns=4)
+cows.example([7, 8], [7, 9], returns=0)
+cows.example([4, 9, 2, 7, 1, 8], [8, 5, 2, 6, 10, 4], returns=2)
+cows.hints(
+    "Every animal is either a bull or a cow. Which animals are not cows?",
+    "Two functions that you already wrote can help, and you don't need a loop.",
+    "In the sample there are 3 animals, and 2 of them are bulls. How did you work out the cows?",
+)
+
+letters = Step("build_response_str")
+letters.example(4, 3, 9, returns="BBBBCCCXX")
+letters.example(2, 1, 4, returns="BBCX")
+letters.example(0, 0, 3, returns="XXX")
+letters.example(0, 2, 2, returns="CC")
+letters.example(1, 0, 5, returns="BXXXX")
+letters.hints(
+    'You can multiply a string by a number: `"ha" * 3` is `"hahaha"`.',
+    "`+` joins strings. You need three pieces.",
+    "The Bs and Cs have used up some of the length. How many places are left for Xs?",
+)
+
+response = Step("response", uses=["count_bulls", "count_animals", "count_cows", "build_response_str"])
+response.example(FIRST, SECOND, returns="BBCXX")
+response.example([1, 3, 2, 6], [4, 3, 1, 6], returns="BBCX")
+response.example([1, 2, 3, 4], [2, 1, 4, 3], returns="CCCC")
+response.example([7, 8], [9, 8], returns="BX")
+response.example([4, 9, 2, 7, 1, 8], [8, 5, 2, 6, 10, 4], returns="BCCXXX")
+response.hints(
+    "You have already written all the hard parts. Which function builds the string?",
+    "That function needs three numbers. Where can you get each of them?",
+    "Two of the numbers come from your counting functions. The third is the length of a list.",
+)
+
+guess = guess_checks.guess
+guess.hints(
+    "Use `while True:` to keep asking, and `return` only when the guess has passed every test.",
+    "There are three things to test: the length, that each character is one of 1 to 6, and that none repeats.",
+    'Test the text before you convert it: `"x" in "123456"` is simply `False`, but `int("x")` crashes.',
+    "A `set` drops repeats, so compare its length with the length of the guess.",
+)
+
+game = game_checks.game
+game.hints(
+    "Draw the secret once, before the loop. Then loop six times: get a guess, and compare it with the secret.",
+    '`3` and `"3"` are not equal. Does your secret hold the same type of thing as your guess?',
+    "`return` ends the function at once, which is just what a win needs.",
+    "Code after the loop runs only if the player never won. That is the place for the bad news.",
+)
+
+style = style_step([step.name for step in (bulls, animals, cows, letters, response, guess, game)])

@@ -1,0 +1,204 @@
+"""Loses some games on purpose, and works out each secret from what the game printed."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import permutations
+
+from autograder.checks import Failure, Run, Student, once, reading
+
+SEEDS = list(range(10))  # hidden.py adds to these.
+TURNS = 6
+# The feedback to the first six differs for every one of the 360 secrets. The rest show up extra turns.
+PROBES = ["2536", "5263", "5321", "2165", "1635", "1426", "6152", "2416", "5314", "3625", "4163", "1542"]
+SOLVED = 40
+
+_LETTERS = re.compile(
+    r"(?<![A-Za-z'])(?:[BCXbcx]{4}|[BCX]{2,12})(?![A-Za-z])|"
+    r"(?<![A-Za-z])[BCX](?:[ ,'\"|-]{1,4}[BCX]){3}(?![A-Za-z])|(?<=')[BCX]{4}(?=')"
+)
+_CODE = re.compile(r"(?<!\d)(\d)(\W{0,4})(\d)\2(\d)\2(\d)(?!\d)")
+
+
+@cache
+def weight(code: str, probe: str) -> int:
+    """One number for a pair of codes: 10 for each digit that lines up, 1 for each that is elsewhere."""
+    return sum(10 if i == j else 1 for i, a in enumerate(code) for j, b in enumerate(probe) if a == b)
+
+
+@cache
+def codes_from(digits: str) -> frozenset[str]:
+    return frozenset(map("".join, permutations(digits, 4)))
+
+
+@cache
+def codes_giving(digits: str, probe: str, value: int) -> frozenset[str]:
+    return frozenset(code for code in codes_from(digits) if weight(code, probe) == value)
+
+
+def letters_in(text: str) -> list[str]:
+    return [re.sub("[^BCX]", "", match.upper()) for match in _LETTERS.findall(text)]
+
+
+def codes_in(text: str) -> list[str]:
+    text = re.sub(r"np\.\w+\((\W?\d\W?)\)", r"\1", text)
+    return [match[1] + match[3] + match[4] + match[5] for match in _CODE.finditer(text)]
+
+
+def wording(text: str) -> str:
+    """A reply without its feedback letters, so that two replies can be compared as messages."""
+    return _LETTERS.sub("#", text)
+
+
+def weight_of(letters: str) -> int:
+    return 10 * letters.count("B") + letters.count("C")
+
+
+@dataclass
+class Game:
+    """`feedback` holds the letters shown after each guess, or "" where none could be read."""
+
+    seed: int
+    run: Run
+    feedback: list[str] = field(default_factory=list)
+    revealed: str = ""
+
+    @property
+    def turns(self) -> int:
+        return len(self.feedback)
+
+    @property
+    def last_words(self) -> str:
+        """What followed the last guess. A notebook also shows what the function returns."""
+        returned = "" if isinstance(self.run.value, bool | None) else f"\n{self.run.value}"
+        return self.run.screens[self.turns] + returned
+
+    def fitting(self, digits: str = "123456", turns: int | None = None) -> frozenset[str]:
+        codes = codes_from(digits)
+        for probe, letters in zip(self.run.typed, self.feedback[:turns], strict=False):
+            if letters:
+                codes &= codes_giving(digits, probe, weight_of(letters))
+        return codes
+
+    @property
+    def secret(self) -> str:
+        """The secret as deduced or revealed, legal or not; "" if unknown."""
+        fitting = self.fitting()
+        if len(fitting) == 1 and (not self.revealed or self.revealed in codes_from("123456")):
+            return min(fitting)
+        return self.revealed
+
+    @property
+    def was_lucky(self) -> bool:
+        """Whether a probe may have been the secret itself."""
+        for turn, letters in enumerate(self.feedback):
+            won = weight_of(letters) == SOLVED or (not letters and turn == self.turns - 1 and self.run.finished)
+            if won and self.run.typed[turn] in self.fitting(turns=turn) and not self.revealed:
+                return True
+        return "BBBB" in self.feedback and self.revealed in self.run.typed
+
+
+Reader = Callable[[str], str]
+
+
+@dataclass
+class Study:
+    games: list[Game]
+    read: Reader
+    prompts: set[str]
+
+    @property
+    def ordinary_replies(self) -> list[str]:
+        return [wording(game.run.reply(turn)) for game in self.games[:8] for turn in range(game.turns - 1)]
+
+    def asks_for_guess(self, run: Run, after: int) -> bool:
+        """Whether another guess is wanted after that turn, rather than nothing or something else."""
+        if not run.asked_after(after):
+            return False
+        return _prompt_pattern(run.prompts[after + 1]) in self.prompts or bool(self.read(run.reply(after + 1)))
+
+    def game(self, seed: int, run: Run) -> Game:
+        turns = next((turn + 1 for turn in range(len(run.typed)) if not self.asks_for_guess(run, turn)), len(run.typed))
+        game = Game(seed, run, [self.read(run.reply(turn)) for turn in range(turns)])
+        game.revealed = next((code for code in reversed(codes_in(game.last_words)) if code not in run.typed), "")
+        return game
+
+
+def _prompt_pattern(prompt: str) -> str:
+    return reading.pattern_of(wording(prompt))
+
+
+def play(student: Student, seeds: Iterable[int], guesses: list[str]) -> list[Run]:
+    return student.play("bulls_cows", games=[(seed, guesses) for seed in seeds])
+
+
+def _readers(runs: list[Run]) -> list[Reader]:
+    """The ways that a game may show its feedback. Letters that stand in every reply are a legend."""
+    found = [letters_in(run.reply(turn)) for run in runs[:6] for turn in range(len(run.typed) - 1)]
+    legend = set(found[0]).intersection(*found) if found and all(len(each) > 1 for each in found) else set()
+
+    def letters_at(index: int) -> Reader:
+        def read(text: str) -> str:
+            letters = letters_in(text)
+            for example in legend.intersection(letters):
+                if len(letters) > 1:
+                    letters.remove(example)
+            return letters[index] if letters else ""
+
+        return read
+
+    def counted(text: str) -> str:
+        bulls, cows = reading.counts(text, "bull", "cow") or reading.counts(text, "b", "c") or (0, -1)
+        return "" if cows < 0 else "".join("BCX"[(n >= bulls) + (n >= bulls + cows)] for n in range(4))
+
+    return [letters_at(-1), letters_at(0), counted]
+
+
+def _study(runs: list[Run]) -> Study:
+    prompts = {_prompt_pattern(prompt) for run in runs for prompt in run.prompts[: TURNS - 1]}
+
+    def merit(read: Reader) -> tuple[int, int]:
+        games = [Study([], read, prompts).game(0, run) for run in runs[:4]]
+        shown = [sum(map(bool, game.feedback)) for game in games]
+        return sum(count for count, game in zip(shown, games, strict=True) if game.fitting()), sum(shown)
+
+    study = Study([], max(_readers(runs), key=merit), prompts)
+    games = [study.game(seed, run) for seed, run in zip(SEEDS, runs, strict=True)]
+    # Four digits that stay the same while the feedback changes are part of the wording.
+    if len({game.revealed for game in games}) == 1 and len({tuple(game.feedback) for game in games}) > 1:
+        for game in games:
+            game.revealed = ""
+    study.games = [game for game in games if not game.was_lucky]
+    return study
+
+
+@once
+def study_game(student: Student) -> Study:
+    for probes in (PROBES, [probe[::-1] for probe in PROBES]):
+        runs = play(student, SEEDS, probes)
+        if all(run.crashed and len(run.typed) < 2 for run in runs):
+            raise student.crash(runs[0])
+        if not any(run.typed for run in runs):
+            raise Failure(
+                "The game ends without asking for a guess. Call `get_guess()` in a loop.", "never-asks", runs[0]
+            )
+        study = _study(runs)
+        if len(study.games) > len(SEEDS) / 2:
+            return study
+    message = "The game stops after a wrong guess, with no feedback. It should go on until a win or the sixth guess."
+    raise Failure(message, "ends-too-early", runs[0], len(runs[0].typed) - 1)
+
+
+@once
+def winnable_games(student: Student) -> list[Game]:
+    """Games whose secret is known and can be typed. Where that is rare, more are played."""
+    study, legal = study_game(student), codes_from("123456")
+    games = study.games
+    for start in range(1000, 1080, 20):
+        if (found := [game for game in games if game.secret in legal]) or not any(game.secret for game in games):
+            return found
+        seeds = range(start, start + 20)
+        runs = play(student, seeds, study.games[0].run.typed)
+        games = [game for game in map(study.game, seeds, runs) if not game.was_lucky]
+    return []

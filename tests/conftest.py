@@ -1,0 +1,37 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from autograder.grading.grader import Grader
+from tests.support import ROOT, as_bytes, assignment
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def grade():
+    """Grades one file's content in a confined worker."""
+    graders = {}
+
+    def grade(content, id="bulls_cows", name="work.ipynb"):
+        if id not in graders:
+            graders[id] = Grader(assignment(id))
+        verdict, _ = graders[id].grade_files({name: as_bytes(content)})
+        assert not verdict.faults
+        return verdict
+
+    yield grade
+    for grader in graders.values():
+        grader.close()
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A copy of the course that a test may change."""
+    root = tmp_path / "course"
+    for folder in ("solutions", "assignments"):
+        shutil.copytree(ROOT / folder, root / folder)
+    shutil.copy(ROOT / "course.toml", root)
+    return root

@@ -1,0 +1,50 @@
+"""Real kernels, in an empty folder, that cannot import this package."""
+
+import os
+import sys
+from contextlib import contextmanager
+
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpec
+
+from tests.support import missing
+
+
+@contextmanager
+def kernel(versions, folder):
+    """Gives a function that runs a cell and returns its outputs as text. `versions` is "newest" or "colab"."""
+    python = sys.executable if versions == "newest" else os.environ.get("COLAB_PYTHON")
+    if not python:
+        missing("COLAB_PYTHON does not name a Python with tests/colab-requirements.txt")
+    manager = KernelManager()
+    manager._kernel_spec = KernelSpec(argv=[python, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
+    manager.start_kernel(cwd=str(folder), env=os.environ | {"IPYTHONDIR": str(folder / ".ipython")})
+    client = manager.client()
+    client.start_channels()
+    client.wait_for_ready(120)
+
+    def run(source):
+        outputs = []
+
+        def keep(message):
+            content = message["content"]
+            if message["msg_type"] == "error":
+                outputs.append(f"ERROR {content['ename']}: {content['evalue']}")
+            elif message["msg_type"] in ("stream", "display_data", "execute_result"):
+                outputs.append(content.get("text") or content["data"]["text/plain"])
+
+        client.execute_interactive(
+            "".join(source), output_hook=keep, allow_stdin=False, stop_on_error=False, timeout=120
+        )
+        return "".join(outputs)
+
+    try:
+        run("__import__('sys').modules['autograder'] = None")
+        yield run
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def run_all(run, notebook):
+    return [run(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]

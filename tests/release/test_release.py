@@ -1,0 +1,84 @@
+import ast
+import json
+import re
+
+import nbformat
+import pytest
+
+from autograder.checks.notebook import GENERATED_START
+from autograder.course.course import find_course
+from autograder.errors import UserError
+from autograder.release.notebooks import release
+from tests.support import IDS, ROOT, assignment, cli, released, solution_cells
+
+
+def files(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_the_committed_release_rebuilds_byte_for_byte(tmp_path):
+    cli("release", "--to", tmp_path)
+    assert files(tmp_path) == {
+        name: data for name, data in files(ROOT / "assignments").items() if "checkpoint" not in name
+    }
+
+
+@pytest.mark.parametrize("id", IDS)
+def test_a_release_is_a_valid_notebook_with_a_folded_setup_cell(id):
+    notebook = released(id)
+    nbformat.validate(notebook)
+    setup = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+    assert setup["source"][0].startswith("#@title") and GENERATED_START in setup["source"][1]
+    assert setup["metadata"]["cellView"] == "form" and setup["metadata"]["jupyter"]["source_hidden"]
+    assert "widgets" not in notebook["metadata"]
+
+
+@pytest.mark.parametrize("id", IDS)
+def test_a_release_holds_no_solution_and_no_wrong_program(id):
+    text = "".join("".join(cell["source"]) for cell in released(id)["cells"]).replace('\\"', '"')
+    hidden = ast.parse((assignment(id).folder / "hidden.py").read_text(encoding="utf-8"))
+    secrets = [f"def {node.name}(" for node in hidden.body if isinstance(node, ast.FunctionDef)]
+    for source in solution_cells(id):
+        secrets += [line.strip() for line in source.splitlines() if re.match(r"\s*(return|if|elif|\w+ =) .{25}", line)]
+    assert secrets
+    assert [secret for secret in [*secrets, "hidden_score", "BEGIN"] if secret in text] == []
+
+
+def test_the_badge_appears_once_the_repository_is_named(course):
+    assert "colab-badge" not in json.dumps(released())
+    edit(course / "course.toml", "# students_repository", "students_repository")
+    path = release(find_course(course), ["bulls_cows"], None)[0]
+    link = "https://colab.research.google.com/github/my-school/guessing-games/blob/main/bulls_cows/bulls_cows.ipynb"
+    assert link in "".join(json.loads(path.read_bytes())["cells"][0]["source"])
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("bulls_cows.ipynb", "bulls += 1", "bulls += 2", "the solution does not pass count_bulls"),
+        (
+            "checks.py",
+            "FIRST, SECOND = ",
+            "def peek():\n    from . import hidden\nFIRST, SECOND = ",
+            "must not import hidden.py",
+        ),
+        ("checks.py", "FIRST, SECOND = ", "import jinja2\nFIRST, SECOND = ", "students would not have jinja2"),
+    ],
+)
+def test_a_faulty_assignment_is_not_released(course, file, old, new, message):
+    edit(course / "solutions" / "bulls_cows" / file, old, new)
+    before = files(course / "assignments")
+    with pytest.raises(UserError, match=message):
+        release(find_course(course), ["bulls_cows"], None)
+    assert files(course / "assignments") == before
+
+
+def test_the_course_itself_is_refused_as_the_folder_to_publish(course):
+    with pytest.raises(UserError, match="holds the course's answers"):
+        release(find_course(course), [], course)
