@@ -101,7 +101,7 @@ def _diagnose(step: Step, student: Student, trials: list[Trial], shown: Trial) -
         return Failure(
             f"`{name}` gets all it needs through its parameters, so it shouldn't call `input()`.", "asks-for-input"
         )
-    if ignored := _ignored_arguments(step, student, trials):
+    if run.ending not in RUNAWAY and (ignored := _ignored_arguments(step, student, trials)):
         return ignored
     if run.ending != "returned":
         return student.crash(run)

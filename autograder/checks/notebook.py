@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections import Counter
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
@@ -47,7 +48,7 @@ class CheckFailed(AssertionError):
 
 def history_cells(shell: Any) -> list[Cell]:
     """The cells that this kernel has run, each where it was last run."""
-    numbers = {own_part(source): number for number, source in enumerate(shell.history_manager.input_hist_raw)}
+    numbers = {own_part(source): number for number, source in enumerate(shell.course_history)}
     cells = sorted((number, source) for source, number in numbers.items() if source.strip())
     return [Cell(number, source) for number, source in cells]
 
@@ -124,9 +125,7 @@ class Tutor:
                         if self._judge(used, student, defined).status != "passed"
                     )
                     if helper := next(broken, None):
-                        result.notes.append(
-                            f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
-                        )
+                        _point_at(helper, name, result)
             return results
         except Exception as error:
             message = f"The check itself went wrong, which is not your fault. Please tell your instructor: `{error!r}`"
@@ -155,6 +154,13 @@ class Tutor:
         step = self._steps[name]
         absent = judge_absent(step, student.code, name in defined, self._steps, 1) if step.function else None
         return absent or judge(step, student, 1)
+
+
+def _point_at(helper: str, name: str, result: StepResult) -> None:
+    """The fault may be the helper's alone, so no diagnosis is given yet."""
+    result.message = f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
+    result.findings = [replace(finding, message=result.message) for finding in result.findings[:1]]
+    result.groups = []
 
 
 def _no_helper(request: Request) -> Run:
@@ -218,6 +224,10 @@ def start_released(shell: Any, checks: ModuleType, data: str) -> None:
 
 def start(shell: Any, steps: dict[str, Step], limits: Limits) -> None:
     """Put `check` and `hint` into the notebook."""
+    if not hasattr(shell, "course_history"):
+        # Kept here as well as by IPython, since tools such as nbval turn its history off.
+        shell.course_history = list(shell.history_manager.input_hist_raw)
+        shell.events.register("pre_run_cell", lambda info: shell.course_history.append(info.raw_cell))
     tutor = Tutor(shell, steps, limits)
     shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
     others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]

@@ -26,7 +26,7 @@ padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system
 .ag.ag table{border-collapse:collapse;margin:.4em 0;font-size:1em;color:inherit;table-layout:auto}
 .ag.ag.ag tr{background:none}
 .ag.ag td{text-align:left;vertical-align:top;padding:.25em 1em .25em 0;border:0;max-width:none}
-.ag.ag td:nth-child(-n+2){white-space:nowrap}
+.ag.ag td:nth-child(-n+2),.ag.ag td:first-child code{white-space:nowrap}
 """
 SIGNS = {"passed": "✓", "failed": "✗", "needs_review": "?", "pending": "…", "not_attempted": "○", "untested": "○"}
 WORDS = {

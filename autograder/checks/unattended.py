@@ -29,7 +29,7 @@ class GuardStatements(ast.NodeTransformer):
         self._shell = shell
 
     def visit_Module(self, module: ast.Module) -> ast.Module:
-        source = self._shell.history_manager.input_hist_raw[-1]
+        source = self._shell.course_history[-1]
         add_ticks(module)
         # A test must fail where it is stopped, and its last value is its score.
         if "HIDDEN " + "TESTS" in source:

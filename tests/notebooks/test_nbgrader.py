@@ -30,7 +30,7 @@ def test_stock_autograde_gives_the_same_totals(tmp_path):
     ours = {student: row["score"] for student, row in results(out).items()}
     assert ours == {"partial": 19.2, "blank": 0, "stuck": 22, "bare": 22}
     with closing(sqlite3.connect(out / "gradebook.db")) as database, database:
-        database.execute("UPDATE grade SET auto_score = 1 WHERE auto_score IS NOT NULL")
+        database.execute("UPDATE grade SET auto_score = 1 WHERE cell_id IN (SELECT id FROM grade_cells)")
     run("nbgrader", "autograde", "bulls_cows", "--force", cwd=out)
     assert stock_totals(out) == ours
 
