@@ -3,8 +3,26 @@
 from autograder.checks import reading
 from autograder.checks.harness.runs import Run
 from autograder.checks.outcomes import Failure, NotAttempted, Unclear, Untested
+from autograder.checks.questions import Question, Rule
+from autograder.checks.scripts import Script, quiet_script, scripts
 from autograder.checks.steps import Step
 from autograder.checks.student import Student, once
 from autograder.checks.style import style_step
 
-__all__ = ["Failure", "NotAttempted", "Run", "Step", "Student", "Unclear", "Untested", "once", "reading", "style_step"]
+__all__ = [
+    "Failure",
+    "NotAttempted",
+    "Question",
+    "Rule",
+    "Run",
+    "Script",
+    "Step",
+    "Student",
+    "Unclear",
+    "Untested",
+    "once",
+    "quiet_script",
+    "reading",
+    "scripts",
+    "style_step",
+]

@@ -24,7 +24,7 @@ from autograder.checks.unattended import guard
 
 GENERATED_START = "# Made by the course. There is no need to read or change it."
 GENERATED_END = "# End of the course's code."
-_GENERATED = re.compile(rf"(?ms)^(#@title[^\n]*\n)?{re.escape(GENERATED_START)}$.*?(^{re.escape(GENERATED_END)}$|\Z)")
+GENERATED = re.compile(rf"(?ms)^(#@title[^\n]*\n)?{re.escape(GENERATED_START)}$.*?(^{re.escape(GENERATED_END)}$|\Z)")
 _COURSE_IMPORT = re.compile(r"(?m)^from autograder\.")
 
 
@@ -55,7 +55,7 @@ def history_cells(shell: Any) -> list[Cell]:
 
 def own_part(source: str) -> str:
     """A cell without the code that sets up or runs the course, which is no work of the student's."""
-    source = _GENERATED.sub("", source) if GENERATED_START in source else source
+    source = GENERATED.sub("", source) if GENERATED_START in source else source
     return "" if _COURSE_IMPORT.search(source) else source
 
 

@@ -61,8 +61,9 @@ def counts(text: str, first: str, second: str) -> tuple[int, int] | None:
     before = [re.findall(rf"(?<![\w.]){_COUNT}[ \t'\",x]*{thing}s?\b", text) for thing in things]
     link = r"(?:[ _]count| found)?(?:[ \t'\":=>(-]|\bis\b|\bare\b)*"
     after = [re.findall(rf"\b{thing}s?{link}{_COUNT}\b", text) for thing in things]
-    # In "Guess 3 cats: 1 dogs: 2" both readings fit, and the colons decide.
+    # In "Guess 3 cats: 1 dogs: 2" both readings fit, and the colons or the line's end decide.
     labelled = all(re.search(rf"\b{thing}s?['\"]?[ \t]*[:=]", text) for thing in things)
+    labelled = labelled or bool(re.search(rf"(?m)\b({first}|{second})s? +\d+\W*$", text))
     for one, other in (after, before) if labelled else (before, after):
         if one and other:
             return _count(one[-1]), _count(other[-1])

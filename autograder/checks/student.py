@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar
 
+from autograder.checks.cells import Cell
 from autograder.checks.code import Code
-from autograder.checks.crashes import explain
+from autograder.checks.crashes import explain, syntax_failure
 from autograder.checks.harness.runs import Request, Run
 from autograder.checks.harness.values import encode
 from autograder.checks.outcomes import Failure, NotAttempted, Untested
@@ -42,6 +43,10 @@ class Student:
     def crash(self, run: Run) -> Failure:
         """The failure to raise for a run that crashed, explained in plain words."""
         return explain(run, self.code)
+
+    def unreadable(self, cell: Cell) -> Failure:
+        """The failure to raise for a cell that does not parse."""
+        return syntax_failure(cell)
 
 
 def once(study: Callable[[Student], Result]) -> Callable[[Student], Result]:

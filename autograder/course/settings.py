@@ -42,6 +42,8 @@ class LimitSettings(Table):
 
 class AssignmentSettings(Table):
     title: Annotated[str, Field(min_length=1)]
+    teaches: str = ""
+    minutes: Count | None = None
     points: dict[str, Points] = {}
     limits: LimitSettings = LimitSettings()
 

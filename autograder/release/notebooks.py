@@ -10,6 +10,7 @@ from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.release.convert import convert
 from autograder.release.prepare import prepare
+from autograder.release.start_page import start_page
 
 
 def build(course: Course, assignment: Assignment) -> bytes:
@@ -26,6 +27,8 @@ def release(course: Course, ids: list[str], to: Path | None) -> list[Path]:
         assignment = course.assignment(id)
         require_full_marks(assignment)
         files[folder / id / f"{id}.ipynb"] = build(course, assignment)
+    if not (to and ids):
+        files[folder / "README.md"] = start_page(course.settings).encode()
     for path, content in files.items():
         write_whole(path, content)
     return list(files)

@@ -32,6 +32,7 @@ def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
 def finish(notebook: Json, id: str, settings: CourseSettings) -> Json:
     """Inline what titled cells import from this package, add the badge, and drop what saving left behind."""
     for cell in notebook["cells"]:
+        cell["metadata"].pop("tags", None)
         if cell["cell_type"] == "code" and (match := _TITLED.fullmatch("".join(cell["source"]))):
             _fold(cell, generated_cell(match[1], "_course_app", match[2]))
     if link := colab_link(id, settings):

@@ -47,11 +47,11 @@ letters.hidden(
     "Other lengths", [(1, 0, 1), (0, 0, 1), (1, 1, 3), (3, 2, 5), (2, 3, 7), (0, 5, 9), (6, 0, 8), (5, 4, 12)]
 )
 
-guess_checks.LEGAL += ["1234", "4652", "3165"]
-guess_checks.WRONG_LENGTH += ["5", "61", "", "654321", "12341"]
-guess_checks.OUT_OF_RANGE += ["1230", "7123", "2841", "3095", "1073"]
-guess_checks.REPEATS += ["1231", "2553", "1233", "6162", "4444"]
-guess_checks.NOT_DIGITS += ["abcd", "x123", "123?", "-123"]
+guess_checks.QUESTION.legal += ["1234", "4652", "3165"]
+guess_checks.LENGTH.texts += ["5", "61", "", "654321", "12341"]
+guess_checks.RANGE.texts += ["1230", "7123", "2841", "3095", "1073"]
+guess_checks.REPEATS.texts += ["1231", "2553", "1233", "6162", "4444"]
+guess_checks.LETTERS.texts += ["abcd", "x123", "123?", "-123"]
 game_study.SEEDS += range(100, 110)
 
 

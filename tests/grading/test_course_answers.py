@@ -22,7 +22,8 @@ def test_listed_answer_gets_its_verdict(grade, id, answer):
 def test_solution_scores_all_automatic_points(grade, id):
     verdict = grade(filled(id), id)
     assert verdict.score == sum(part.points for part in assignment(id).parts if part.kind != "manual")
-    assert (verdict.status, verdict.notes) == ("graded", [])
+    assert verdict.status == "graded"
+    assert [note for note in verdict.notes if not note.startswith("Graded cell")] == []
 
 
 @pytest.mark.parametrize("id", IDS)

@@ -3,11 +3,24 @@
 import csv
 import sqlite3
 import sys
+from collections import Counter
 from contextlib import closing
 
 import pytest
 
-from tests.support import IDS, ROOT, bare_solution, cli, filled, listed, released, results, run, write_files
+from tests.support import (
+    IDS,
+    ROOT,
+    bare_solution,
+    cli,
+    filled,
+    listed,
+    released,
+    results,
+    run,
+    solution_cells,
+    write_files,
+)
 
 STUCK = "while True:\n    try:\n        int(input())\n    except:\n        pass"
 
@@ -15,7 +28,10 @@ STUCK = "while True:\n    try:\n        int(input())\n    except:\n        pass"
 def stock_totals(out):
     run("nbgrader", "export", "--to", "stock.csv", cwd=out)
     with open(out / "stock.csv", encoding="utf-8") as file:
-        return {row["student_id"]: round(float(row["raw_score"]), 2) for row in csv.DictReader(file)}
+        totals = Counter()
+        for row in csv.DictReader(file):
+            totals[row["student_id"]] += round(float(row["raw_score"]), 2)
+    return dict(totals)
 
 
 def test_stock_autograde_gives_the_same_totals(tmp_path):
@@ -32,6 +48,23 @@ def test_stock_autograde_gives_the_same_totals(tmp_path):
     with closing(sqlite3.connect(out / "gradebook.db")) as database, database:
         database.execute("UPDATE grade SET auto_score = 1 WHERE cell_id IN (SELECT id FROM grade_cells)")
     run("nbgrader", "autograde", "bulls_cows", "--force", cwd=out)
+    assert stock_totals(out) == ours
+
+
+def test_stock_autograde_agrees_on_top_level_code_and_on_scripts(tmp_path):
+    out = tmp_path / "out"
+    hunter = filled("warmer_colder", listed("warmer_colder", "no bounds, and ten away is cold"))
+    classic = "\n".join(solution_cells("classic", edit={"read_guess": ["== length", "== 4"]})) + "\nplay()"
+    write_files(tmp_path, {"hunter.ipynb": hunter, "coder.py": classic})
+    cli("grade", "warmer_colder", tmp_path / "hunter.ipynb", "--out", out)
+    cli("grade", "classic", tmp_path / "coder.py", "--out", out)
+    ours = {
+        "hunter": results(out, "warmer_colder")["hunter"]["score"],
+        "coder": results(out, "classic")["coder"]["score"],
+    }
+    assert ours == {"hunter": 6, "coder": 10.6}
+    for id in ("warmer_colder", "classic"):
+        run("nbgrader", "autograde", id, "--force", cwd=out)
     assert stock_totals(out) == ours
 
 

@@ -45,7 +45,7 @@ def test_a_release_holds_no_solution_and_no_wrong_program(id):
     hidden = ast.parse((assignment(id).folder / "hidden.py").read_text(encoding="utf-8"))
     secrets = [f"def {node.name}(" for node in hidden.body if isinstance(node, ast.FunctionDef)]
     for source in solution_cells(id):
-        secrets += [line.strip() for line in source.splitlines() if re.match(r"\s*(return|if|elif|\w+ =) .{25}", line)]
+        secrets += [line.strip() for line in source.splitlines() if re.match(r"\s*(return|if|elif|\w+ =) .{20}", line)]
     assert secrets
     assert [secret for secret in [*secrets, "hidden_score", "BEGIN"] if secret in text] == []
 

@@ -41,7 +41,7 @@ class Harness:
         self._names = dict(self._base)
         self._history = History(self._names)
         self._runaways = set(fatal)
-        self._numbers: dict[str, float] | None = {}
+        self._numbers: dict[str, float] | None = None
         self._uses_numpy = any("numpy" in python for _, python in cells)
 
     def load(self, only: Collection[int] | None = None, names: Names | None = None) -> Loaded:
@@ -133,9 +133,9 @@ class Harness:
                 self._execute_source(request.source)
 
         self._history.restore(self._base)
-        self._numbers = None
+        self._numbers = {}
         run = self._attempt(request, play)
-        run.numbers = self._numbers = self._numbers or _numbers_in(self._names)
+        run.numbers, self._numbers = _numbers_in(self._names) | self._numbers, None
         return run
 
     def _execute_or_skip(self, number: int) -> None:
@@ -162,8 +162,7 @@ class Harness:
             importlib.import_module("asyncio").run(result)
 
     def _ask(self, prompt: object = "") -> str:
-        if self._numbers is None:
-            self._numbers = _numbers_in(self._names)
+        if self._numbers is not None and not self._console.remaining:
             frame: FrameType | None = sys._getframe(1)
             while frame:
                 if cell_of(frame.f_code) is not None:

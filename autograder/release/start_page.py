@@ -1,0 +1,21 @@
+"""The page that tells students where to begin."""
+
+from autograder.course.settings import CourseSettings
+from autograder.release.prepare import colab_link
+
+
+def start_page(settings: CourseSettings) -> str:
+    rows = ["| | Notebook | It teaches | Allow about |", "|---|---|---|---|"]
+    for number, (id, entry) in enumerate(settings.assignments.items(), 1):
+        time = f"{entry.minutes} minutes" if entry.minutes else ""
+        rows.append(f"| {number} | {_links(entry.title, id, settings)} | {entry.teaches} | {time} |")
+    intro = (
+        "Take these in order. Each is one file with nothing to install: open it in Colab "
+        "(**File ▸ Upload notebook**) or in Jupyter, and follow it from the top."
+    )
+    return "\n\n".join([f"# {settings.title}", intro, "\n".join(rows)]) + "\n"
+
+
+def _links(title: str, id: str, settings: CourseSettings) -> str:
+    colab = colab_link(id, settings)
+    return f"[{title}]({id}/{id}.ipynb)" + (f" ([open in Colab]({colab}))" if colab else "")
