@@ -92,6 +92,20 @@ class Tutor:
                 ]
             )
 
+    def call(self, function: str, *arguments: Any) -> tuple[Any, str]:
+        """For widgets: what a student's function returns, or what went wrong, as in "is not written yet"."""
+        if not callable(self._shell.user_ns.get(function)):
+            return None, "is missing"
+        run = self._student()[0].call(function, *arguments)
+        if run.ending == "raised":
+            return (
+                None,
+                "is not written yet"
+                if run.error == "NotImplementedError"
+                else f"stopped with {run.error}: {run.error_text}",
+            )
+        return run.value, {"returned": "", "waiting": "asks for input"}.get(run.ending, "does not finish")
+
     def _find(self, step: object) -> str | None:
         name = str(getattr(step, "__name__", step))
         if name in self._steps:
@@ -135,16 +149,20 @@ class Tutor:
         return [used for used in self._steps[name].uses if used in code.reachable_from({name})]
 
     def _student(self) -> tuple[Student, set[str]]:
-        """The student's variables as they are now, with their latest definitions compiled so that loops can be
-        stopped.
-        """
+        """The variables as they are now, with the latest definitions recompiled so that loops can be stopped."""
         code = Code(history_cells(self._shell), is_history=True)
         live = {
             name: value
             for name, value in self._shell.user_ns.items()
             if not name.startswith("_") and name not in ("In", "Out", "input")
         }
-        again = [statement.number for statement in code.statements if statement.is_import or statement.is_definition]
+        # A name that now holds a lambda is left as it is.
+        replaced = {
+            name for name, value in live.items() if callable(value) and getattr(value, "__name__", "") == "<lambda>"
+        }
+        again = [
+            s.number for s in code.statements if s.is_import or (s.is_definition and replaced.isdisjoint(s.callables))
+        ]
         harness = Harness(code.sources, self._limits)
         harness.load(again, live)
         defined = {name for name, value in live.items() if callable(value)}
@@ -230,6 +248,7 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits) -> None:
         shell.events.register("pre_run_cell", lambda info: shell.course_history.append(info.raw_cell))
     tutor = Tutor(shell, steps, limits)
     shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
+    shell.user_ns["_course_call"] = tutor.call
     others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]
     shell.ast_transformers[:] = [*others, KeepChecksWorking(steps)]
     if os.environ.get("NBGRADER_EXECUTION"):

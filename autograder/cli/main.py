@@ -92,6 +92,23 @@ def grade(
     (output.print_json if json else output.print_places)(results)
 
 
+@app.command()
+def play(
+    text: Annotated[bool, typer.Option("--text", help="Play in the terminal.")] = False,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME", help="For --text: course, classic, mastermind or letters.")
+    ] = "course",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="For the web app.")] = 8866,
+) -> None:
+    """Play the finished game, as a web app on this computer."""
+    from autograder.cli import playing
+
+    if text:
+        playing.in_terminal(rules)
+    else:
+        playing.in_browser(port)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

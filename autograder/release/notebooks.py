@@ -5,16 +5,30 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.course.source import read_source
 from autograder.errors import CourseError, UserError
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.release.convert import convert
-from autograder.release.prepare import prepare
-from autograder.release.start_page import start_page
+from autograder.release.prepare import finish, prepare, to_text
+from autograder.release.start_page import PLAY, start_page
 
 
 def build(course: Course, assignment: Assignment) -> bytes:
     return convert(assignment.id, prepare(assignment, course.settings), assignment.source_path)
+
+
+def has_play(course: Course) -> bool:
+    return _play_source(course).is_file() and PLAY not in course.settings.assignments
+
+
+def _play_source(course: Course) -> Path:
+    return course.root / "solutions" / PLAY / f"{PLAY}.ipynb"
+
+
+def build_play(course: Course) -> bytes:
+    """The app has no answers to remove, so it needs only its code inlined."""
+    return to_text(finish(read_source(_play_source(course))[0], PLAY, course.settings)).encode()
 
 
 def release(course: Course, ids: list[str], to: Path | None) -> list[Path]:
@@ -23,12 +37,15 @@ def release(course: Course, ids: list[str], to: Path | None) -> list[Path]:
     if to and (course.root.is_relative_to(to.resolve()) or to.resolve().is_relative_to(course.root / "solutions")):
         raise UserError(f"{to} holds the course's answers. Choose a folder of its own to publish.")
     files = {}
-    for id in ids or course.settings.assignments:
+    for id in ids or [*course.settings.assignments, *[PLAY] * has_play(course)]:
+        if id == PLAY and has_play(course):
+            files[folder / id / f"{id}.ipynb"] = build_play(course)
+            continue
         assignment = course.assignment(id)
         require_full_marks(assignment)
         files[folder / id / f"{id}.ipynb"] = build(course, assignment)
     if not (to and ids):
-        files[folder / "README.md"] = start_page(course.settings).encode()
+        files[folder / "README.md"] = start_page(course.settings, has_play(course)).encode()
     for path, content in files.items():
         write_whole(path, content)
     return list(files)

@@ -3,8 +3,10 @@
 from autograder.course.settings import CourseSettings
 from autograder.release.prepare import colab_link
 
+PLAY = "play"
 
-def start_page(settings: CourseSettings) -> str:
+
+def start_page(settings: CourseSettings, has_play: bool) -> str:
     rows = ["| | Notebook | It teaches | Allow about |", "|---|---|---|---|"]
     for number, (id, entry) in enumerate(settings.assignments.items(), 1):
         time = f"{entry.minutes} minutes" if entry.minutes else ""
@@ -13,7 +15,8 @@ def start_page(settings: CourseSettings) -> str:
         "Take these in order. Each is one file with nothing to install: open it in Colab "
         "(**File ▸ Upload notebook**) or in Jupyter, and follow it from the top."
     )
-    return "\n\n".join([f"# {settings.title}", intro, "\n".join(rows)]) + "\n"
+    play = [f"To see what you are building, {_links('play the finished games', PLAY, settings)}."] * has_play
+    return "\n\n".join([f"# {settings.title}", intro, "\n".join(rows), *play]) + "\n"
 
 
 def _links(title: str, id: str, settings: CourseSettings) -> str:

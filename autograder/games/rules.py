@@ -1,0 +1,105 @@
+"""The rules of a code-guessing game, and the score of a guess."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import dataclass
+
+MAX_SYMBOLS = 26
+MAX_LENGTH = 9
+MAX_GUESSES = 99
+
+
+class RulesError(ValueError):
+    """Settings, or a move, that the rules do not allow. The message says why."""
+
+
+@dataclass(frozen=True)
+class Feedback:
+    bulls: int
+    cows: int
+    misses: int
+
+    def __str__(self) -> str:
+        return "B" * self.bulls + "C" * self.cows + "X" * self.misses
+
+
+def score(secret: str, guess: str) -> Feedback:
+    """Each symbol of the secret is matched at most once, so repeats are scored fairly."""
+    exact = sum(map(str.__eq__, secret, guess))
+    matched = (Counter(secret) & Counter(guess)).total()
+    return Feedback(exact, matched - exact, len(secret) - matched)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A `limit` of 0 means any number of guesses."""
+
+    symbols: str
+    length: int
+    repeats: bool = False
+    limit: int = 0
+
+    def __post_init__(self) -> None:
+        count = len(self.symbols)
+        if not 2 <= count <= MAX_SYMBOLS:
+            raise RulesError(f"Choose from 2 to {MAX_SYMBOLS} symbols.")
+        if len(set(self.symbols)) < count:
+            raise RulesError("List each symbol only once.")
+        if self.symbols != tidy(self.symbols):
+            raise RulesError("Symbols cannot be spaces, commas or lower-case letters.")
+        if not 1 <= self.length <= MAX_LENGTH:
+            raise RulesError(f"The length must be from 1 to {MAX_LENGTH}.")
+        if self.length > count and not self.repeats:
+            raise RulesError(f"{count} symbols can't fill {self.length} places. Add symbols, or allow repeats.")
+        if not 0 <= self.limit <= MAX_GUESSES:
+            raise RulesError(f"Allow from 1 to {MAX_GUESSES} guesses, or 0 for no limit.")
+
+    @property
+    def size(self) -> int:
+        """How many codes there are."""
+        return int(len(self.symbols) ** self.length) if self.repeats else math.perm(len(self.symbols), self.length)
+
+    @property
+    def choices(self) -> str:
+        is_run = len(self.symbols) > 3 and (
+            self.symbols in "0123456789" or self.symbols in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+        )
+        return f"{self.symbols[0]} to {self.symbols[-1]}" if is_run else " ".join(self.symbols)
+
+    @property
+    def noun(self) -> str:
+        return "digit" if self.symbols.isdigit() else "letter" if self.symbols.isalpha() else "symbol"
+
+    def __str__(self) -> str:
+        what = f"{self.length} {'' if self.repeats else 'different '}{self.noun}{'s' * (self.length > 1)}"
+        return f"{what} from {self.choices}{', repeats allowed' * self.repeats}"
+
+    def draw(self, dice: random.Random) -> str:
+        return "".join((dice.choices if self.repeats else dice.sample)(self.symbols, k=self.length))
+
+    def read(self, text: str) -> str:
+        """The code that was typed."""
+        code = tidy(text)
+        if stranger := next((symbol for symbol in code if symbol not in self.symbols), None):
+            raise RulesError(f"{stranger} is not in this game. Use {self.choices}.")
+        if len(code) != self.length:
+            raise RulesError(
+                f"A code has {self.length} {self.noun}{'s' * (self.length > 1)}, and that has {len(code)}."
+            )
+        if not self.repeats and (twice := next((symbol for symbol in code if code.count(symbol) > 1), None)):
+            raise RulesError(f"{twice} is there more than once. No {self.noun} may repeat.")
+        return code
+
+
+def tidy(text: str) -> str:
+    """Typed text without its letter case, separators, and the invisible marks that come with emoji."""
+    return "".join(symbol for symbol in text.upper() if symbol.isprintable() and symbol not in " ,\ufe0f")
+
+
+PRESETS = {
+    "course": Rules("123456", 4, limit=6),
+    "classic": Rules("0123456789", 4),
+    "mastermind": Rules("123456", 4, repeats=True, limit=10),
+    "letters": Rules("ABCDEFGH", 4, limit=8),
+}

@@ -1,0 +1,37 @@
+"""The board at the end of the student's notebook, scored by their own `response`."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from IPython.display import display
+
+from autograder.games.rules import PRESETS, Feedback, RulesError
+from autograder.games.widgets.board import Board
+from autograder.games.widgets.controls import card
+
+ADVICE = 'Go back to step 5, and run check("response").'
+
+
+def own_score(names: dict[str, Any], secret: str, guess: str) -> Feedback:
+    # The setup cell's way of calling student code stops endless loops and never waits for the keyboard.
+    call: Callable[..., tuple[object, str]] | None = names.get("_course_call")
+    if call is None:
+        raise RulesError("Run the Setup cell at the top first.")
+    value, problem = call("response", list(map(int, secret)), list(map(int, guess)))
+    if problem:
+        raise RulesError(f"Your response function {problem}. {ADVICE}")
+    is_feedback = isinstance(value, str) and len(value) == len(secret) and re.fullmatch("B*C*X*", value)
+    if not is_feedback or (value == "B" * len(secret)) != (guess == secret):
+        raise RulesError(f"Your response function gave {repr(value)[:40]}, which can't be the feedback. {ADVICE}")
+    return Feedback(*map(str(value).count, "BCX"))
+
+
+def show_own_game(names: dict[str, Any]) -> Board:
+    board = Board(PRESETS["course"], lambda secret, guess: own_score(names, secret, guess))
+    try:
+        own_score(names, "1326", "4316")
+    except RulesError as problem:
+        board.tell(str(problem), "bad")
+    display(card("🐂 Your own game 🐄", board.widget))  # type: ignore[no-untyped-call]
+    return board
