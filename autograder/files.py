@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import threading
 from pathlib import Path
 
 _MARKS = [
@@ -39,7 +40,7 @@ def decode_text(data: bytes) -> str:
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that an interruption or a full disk leaves the old one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.part")
+    partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}.part")
     try:
         partial.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
         partial.replace(path)

@@ -1,9 +1,11 @@
 """Helpers that the tests share."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+import zipfile
 from functools import cache
 from pathlib import Path
 
@@ -56,6 +58,14 @@ def bare_solution(*before):
 
 def labelled(notebook, grade_id):
     return next(cell for cell in notebook["cells"] if cell["metadata"].get("nbgrader", {}).get("grade_id") == grade_id)
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return data.getvalue()
 
 
 def as_bytes(content):

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.checks.crashes import locate
 from autograder.checks.harness.runs import RUNAWAY, Run
 from autograder.checks.harness.values import Opaque
 from autograder.checks.outcomes import Failure, Group
@@ -70,6 +71,9 @@ def try_cases(step: Step, student: Student) -> tuple[list[Group], Failure | None
     shown = min(failing, key=lambda trial: (trial.right, len(trial.case.call)))
     failure = _diagnose(step, student, trials, shown)
     failure.finding.call = shown.case.call
+    if shown.run.ending == "raised" and not shown.right:
+        failure.finding.error = f"{shown.run.error}: {shown.run.error_text}".rstrip(": ")
+        locate(failure.finding, student.code.cell(shown.run.cell), shown.run.line)
     if not shown.right:
         failure.finding.expected = _show(shown.case.expected)
         failure.finding.actual = _show(shown.answer) if shown.run.ending == "returned" else ""

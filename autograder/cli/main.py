@@ -19,6 +19,9 @@ CourseOption = Annotated[
     typer.Option("--course", metavar="DIR", help="Default: the nearest course.toml upwards, else the bundled course."),
 ]
 Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for results, feedback and the gradebook.")]
+UsedCourse = Annotated[
+    Path | None, typer.Option("--course", metavar="DIR", help="Default: the course that was graded with.")
+]
 GRADING = Path("grading")
 
 
@@ -80,16 +83,68 @@ def grade(
     id: Id,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.")],
     out: Out = GRADING,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The platform's gradebook export, or a list.")
+    ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print results.json instead of a table.")] = False,
     course: CourseOption = None,
 ) -> None:
     """Grade submissions, and write feedback and the gradebook."""
     from autograder.cli import output
     from autograder.course.course import find_course
+    from autograder.intake.rosters import read_roster
+    from autograder.intake.sheets import read_sheet
     from autograder.workflows.grade import grade_class
 
-    results = grade_class(find_course(course), id, paths, out, output.watcher(table=not json))
+    people = read_roster(read_sheet(roster)) if roster else None
+    results = grade_class(find_course(course), id, paths, out, output.watcher(table=not json), people)
     (output.print_json if json else output.print_places)(results)
+
+
+@app.command()
+def review(out: Out = GRADING, course: UsedCourse = None) -> None:
+    """Mark written answers and override scores, in nbgrader's formgrader."""
+    from autograder.cli import output
+    from autograder.workflows import review
+
+    review.review(out, course, output.watcher(table=True))
+
+
+@app.command()
+def export(
+    id: Id,
+    out: Out = GRADING,
+    gradebook: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The gradebook as the platform exported it.")
+    ] = None,
+    to: Annotated[Path | None, typer.Option(metavar="FILE", help="Where the filled-in copy goes.")] = None,
+    column: Annotated[str | None, typer.Option(metavar="HEADING", help="Default: the assignment's title.")] = None,
+    feedback: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Pack the feedback pages.")] = None,
+    allow_pending: Annotated[bool, typer.Option("--allow-pending", help="Export scores that are not final.")] = False,
+    course: UsedCourse = None,
+) -> None:
+    """Fill this assignment's column in your platform's gradebook, ready to upload."""
+    from autograder.cli import output
+    from autograder.reports.folder import OutputFolder
+    from autograder.workflows import export
+
+    wanted = export.Wanted(gradebook, to, column, feedback, allow_pending)
+    print(*export.export(OutputFolder(out.resolve(), id), course, wanted, output.watcher(table=False)), sep="\n")
+
+
+@app.command()
+def gradescope(
+    id: Id,
+    to: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Default: ASSIGNMENT-gradescope.zip.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """Build the autograder zip for Gradescope."""
+    from autograder.course.course import find_course
+    from autograder.gradescope.pack import pack
+
+    to = to or Path(f"{id}-gradescope.zip")
+    pack(find_course(course), id, to)
+    print(f"Wrote {to}. It holds the answers, so upload it to Gradescope only.")
 
 
 @app.command()

@@ -21,6 +21,10 @@ def watcher(table: bool) -> Watcher:
                 f"\n{results.assignment.spec.title}\n\n{terminal_table(results.assignment, results.standings)}",
                 flush=True,
             )
+        if results.due:
+            print(results.due, file=sys.stdout if table else sys.stderr)
+        if missing := results.attendance.missing:
+            print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=sys.stdout if table else sys.stderr)
         for warning in results.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
 
@@ -49,6 +53,7 @@ def print_json(results: ClassResults) -> None:
 def print_places(results: ClassResults) -> None:
     unchanged = len(results.standings) - results.graded_now
     print(f"\nGraded {results.graded_now}" + (f"; {unchanged} unchanged since the last run." if unchanged else "."))
+    print(f"Report:   {short(results.folder.results / 'report.html')}")
     print(f"Grades:   {short(results.folder.results / 'grades.csv')}")
     student = results.standings[0].student if len(results.standings) == 1 else "STUDENT"
     print(f"Feedback: {short(results.folder.place('feedback', student, 'html'))}")
@@ -58,4 +63,5 @@ def what_to_open(graded: list[ClassResults]) -> None:
     print("\nThese students are made up. Open these in a browser:")
     for results in graded:
         example = max(results.standings, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
+        print(f"  {short(results.folder.results / 'report.html')}")
         print(f"  {short(results.folder.place('feedback', example.student, 'html'))}")

@@ -2,17 +2,37 @@
 
 import difflib
 import tomllib
+from contextlib import suppress
+from datetime import date, datetime, time
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from zoneinfo import available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from autograder.errors import CourseError
 from autograder.files import decode_text
 
 ID_PATTERN = r"^[a-z][a-z0-9_]{0,59}$"
-Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+def _decimal(value: object) -> object:
+    return value.replace(",", ".").rstrip("% ") if isinstance(value, str) else value
+
+
+def _deadline(value: object) -> datetime:
+    """A date alone means the end of that day."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = (date if len(value.strip()) == 10 else datetime).fromisoformat(value.strip())
+    if not isinstance(value, date):
+        raise ValueError(f"{value!r} is not a date and time. Write it as 2026-09-14T23:59:00.")
+    return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
+
+
+Deadline = Annotated[datetime, BeforeValidator(_deadline)]
+Points = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_decimal)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(gt=0, le=10**12)]
 
@@ -40,10 +60,17 @@ class LimitSettings(Table):
     processes: Annotated[int, Field(ge=0, le=1000)] | None = None
 
 
+class LateSettings(Table):
+    grace_minutes: Annotated[float, Field(ge=0, le=10**6), BeforeValidator(_decimal)] = 0
+    percent_per_day: Annotated[float, Field(ge=0, le=100), BeforeValidator(_decimal)] = 0
+
+
 class AssignmentSettings(Table):
     title: Annotated[str, Field(min_length=1)]
     teaches: str = ""
     minutes: Count | None = None
+    due: Deadline | None = None
+    extensions: dict[str, Deadline] = {}
     points: dict[str, Points] = {}
     limits: LimitSettings = LimitSettings()
 
@@ -55,11 +82,36 @@ class CourseSettings(Table):
     students_branch: Annotated[str, Field(pattern=r"^[\w./-]+$")] = "main"
     limits: LimitSettings = LimitSettings()
     assignments: dict[Annotated[str, Field(pattern=ID_PATTERN)], AssignmentSettings]
+    time_zone: str = ""
+    late: LateSettings = LateSettings()
+    aliases: dict[str, str] = {}
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        if name.strip().lower() not in zones:
+            close = difflib.get_close_matches(name.lower(), zones, n=1)
+            raise ValueError(
+                f"'{name}' is no named time zone. Write one such as '{zones[close[0]] if close else 'Europe/Paris'}'."
+            )
+        return zones[name.strip().lower()]
+
+    @model_validator(mode="after")
+    def _deadlines_have_a_zone(self) -> Self:
+        for id, entry in self.assignments.items():
+            if entry.extensions and not entry.due:
+                raise ValueError(f"assignments.{id} has extensions but no due date.")
+            if entry.due and not self.time_zone:
+                raise ValueError(
+                    f'assignments.{id}.due needs a time zone. Add time_zone = "America/New_York", or yours, at the top.'
+                )
+        return self
 
 
 def read_table(path: Path, kind: type[Kind]) -> Kind:
     try:
-        return kind.model_validate(tomllib.loads(decode_text(path.read_bytes())))
+        return kind.model_validate(tomllib.loads(decode_text(path.read_bytes()).replace("\u00a0", " ")))
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path} is not valid TOML: {error}") from None
     except ValidationError as error:

@@ -35,6 +35,10 @@ class SourceCell:
         return bool(self.nbgrader.get("grade")) and not self.is_answer and self.kind == "code"
 
     @property
+    def is_setup(self) -> bool:
+        return self.kind == "code" and "set_up(" in self.source and "autograder.grading.kernel" in self.source
+
+    @property
     def is_manual(self) -> bool:
         return bool(self.nbgrader.get("task")) or (bool(self.nbgrader.get("grade")) and self.is_answer)
 

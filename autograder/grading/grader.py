@@ -58,7 +58,10 @@ class Grader:
         verdict.source = source
         if others := [name for name in files if name != source]:
             listed = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
-            verdict.notes.insert(0, f"Graded {source}, which holds the most of this assignment, and not {listed}.")
+            verdict.notes.insert(
+                verdict.status != "graded",
+                f"Graded {source}, which holds the most of this assignment, and not {listed}.",
+            )
             verdict.notes += [problems[name] for name in damaged[:10]]
             if damaged and verdict.score == 0:
                 verdict.status = "needs_review"

@@ -11,6 +11,7 @@ from autograder.grading.sessions import Runs
 from autograder.grading.skips import skip_notes
 from autograder.grading.stand_ins import Reference
 from autograder.intake.alignment import Work
+from autograder.intake.teams import team_lines
 from autograder.runner.session import OutOfTime
 
 _OUT_OF_TIME = "The notebook used up all that grading allows it before this step could be judged."
@@ -18,7 +19,7 @@ _COURSE_FAULT = "The check for this step has a fault. That is the course's error
 
 
 def grade_work(assignment: Assignment, work: Work, session: Runs, reference: Reference) -> Verdict:
-    verdict = Verdict("graded", {}, notes=list(work.notes))
+    verdict = Verdict("graded", {}, notes=list(work.notes), team=team_lines(work.own_cells))
     try:
         attempts = Attempts(assignment, work.code, session, reference)
     except OutOfTime:

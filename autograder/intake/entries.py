@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from autograder.errors import UserError
+from autograder.files import decode_text
 
 MB = 2**20
 MAX_FILE_BYTES = 50 * MB
@@ -26,7 +27,7 @@ class Unreadable(Exception):
     """A file that cannot be graded. The message completes the sentence "The file ..."."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """A file in a download. `read` raises Unreadable if it cannot be had."""
 
@@ -154,6 +155,10 @@ def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowanc
     return entries
 
 
+def unzip_inner(read: Callable[[], bytes], parts: tuple[str, ...]) -> list[Entry]:
+    return _unzip_inner(read, parts, 1, _Allowance())
+
+
 def _unzip_inner(
     read: Callable[[], bytes], parts: tuple[str, ...], depth: int, allowance: _Allowance, path: Path | None = None
 ) -> list[Entry]:
@@ -184,3 +189,17 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
             return stream.read(MAX_FILE_BYTES)
     except _ZIP_FAULTS as error:
         raise Unreadable(f"cannot be unpacked ({str(error)[:100]}).") from None
+
+
+def by_part(entries: list[Entry], depth: int) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.parts[depth], []).append(entry)
+    return groups
+
+
+def text_of(entry: Entry) -> str:
+    try:
+        return decode_text(entry.read()[:200_000])
+    except Unreadable:
+        return ""

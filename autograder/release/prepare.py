@@ -21,7 +21,7 @@ def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
     for cell, source in zip(notebook["cells"], assignment.cells, strict=True):
         if source.grade_id in points:
             cell["metadata"]["nbgrader"]["points"] = points[source.grade_id]
-        if source.kind == "code" and "set_up(" in source.source and "autograder.grading.kernel" in source.source:
+        if source.is_setup:
             _fold(
                 cell,
                 generated_cell("Setup: run this cell first", "_course", _setup_code(assignment), assignment.folder),

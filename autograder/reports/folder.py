@@ -1,6 +1,7 @@
 """The output folder: an nbgrader course directory, with our records beside it."""
 
 import hashlib
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -9,9 +10,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from autograder.errors import UserError
 from autograder.files import write_whole
+from autograder.grading.lateness import Lateness
 from autograder.grading.results import Verdict
 from autograder.intake.entries import Entry, Unreadable
-from autograder.intake.submissions import Sender, safe_id
+from autograder.intake.rosters import Roster
+from autograder.intake.senders import Sender, safe_id
 
 
 @dataclass
@@ -24,6 +27,15 @@ class Received:
 
 
 @dataclass
+class Placing:
+    """What the roster and the due dates say of a student."""
+
+    name: str = ""
+    roster_id: str = ""
+    lateness: Lateness = field(default_factory=Lateness)
+
+
+@dataclass
 class Record:
     """All that is known of one student's submission. The two keys say what the verdict and the page were made from."""
 
@@ -33,10 +45,11 @@ class Record:
     verdict_key: str = ""
     page_key: str = ""
     notes: list[str] = field(default_factory=list)
+    placing: Placing = field(default_factory=Placing)
     format: Literal[1] = 1
 
 
-_RECORD = TypeAdapter(Record)
+_RECORD, _ROSTER = TypeAdapter(Record), TypeAdapter(Roster)
 
 
 @dataclass(frozen=True)
@@ -82,6 +95,29 @@ class OutputFolder:
 
     def save(self, record: Record) -> None:
         write_whole(self.results / "records" / f"{record.sender.student}.json", _RECORD.dump_json(record))
+
+    def forget(self, student: str) -> None:
+        for stage in ("submitted", "autograded", "feedback"):
+            shutil.rmtree(self.root / stage / student / self.id, ignore_errors=True)
+        (self.results / "records" / f"{student}.json").unlink(missing_ok=True)
+
+    def remember(self, course_root: Path, roster: Roster | None) -> None:
+        """Keep these for later runs, which need not name them again."""
+        write_whole(self.results / "course.txt", str(course_root))
+        if roster:
+            write_whole(self.results / "roster.json", _ROSTER.dump_json(roster))
+
+    def course_root(self) -> Path | None:
+        path = self.results / "course.txt"
+        root = Path(path.read_text(encoding="utf-8")) if path.exists() else None
+        return root if root and (root / "course.toml").is_file() else None
+
+    def roster(self) -> Roster | None:
+        path = self.results / "roster.json"
+        try:
+            return _ROSTER.validate_json(path.read_bytes()) if path.exists() else None
+        except ValidationError:
+            raise UserError(f"{path} is damaged. Give --roster again.") from None
 
     def records(self) -> dict[str, Record]:
         records = {}

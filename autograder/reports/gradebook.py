@@ -1,16 +1,18 @@
 """Reads and writes nbgrader's gradebook. nbgrader makes the tables; plain SQL fills them in one transaction."""
 
+import re
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
 from autograder.reports.folder import Record
-from autograder.reports.standing import Mark, Marks
+from autograder.reports.standing import Mark, Marks, Standing
 
 _FOR_ASSIGNMENT = """
     JOIN base_cell cell ON cell.id = entry.cell_id
@@ -102,17 +104,21 @@ def adopt_cells(path: Path, fresh: Path, id: str) -> None:
     fresh.unlink()
 
 
-def write_scores(path: Path, assignment: Assignment, records: Iterable[Record]) -> None:
+def write_scores(
+    path: Path, assignment: Assignment, standings: list[Standing], records: dict[str, Record], due: datetime | None
+) -> None:
     """Record the automatic scores. Marks and comments made by hand are left alone."""
     parts = {part.cell.grade_id: part for part in assignment.parts}
     with _transaction(path) as database:
         assignment_id, notebook_id = _notebook_ids(database, assignment.id) or ("", "")
+        database.execute("UPDATE assignment SET duedate = ? WHERE id = ?", [_stored(due), assignment_id])
         cells = database.execute("SELECT id, name, type FROM base_cell WHERE notebook_id = ?", [notebook_id]).fetchall()
         grades, comments = [], []
-        for record in records:
+        for row in standings:
+            record = records[row.student]
             if record.verdict is None:
                 continue
-            notebook = _submitted_notebook(database, assignment_id, notebook_id, record)
+            notebook = _submitted_notebook(database, assignment_id, notebook_id, row)
             for cell, name, kind in cells:
                 if kind != "GradeCell":
                     comments.append((uuid4().hex, notebook, cell))
@@ -130,18 +136,42 @@ def write_scores(path: Path, assignment: Assignment, records: Iterable[Record]) 
         )
 
 
-def _submitted_notebook(database: sqlite3.Connection, assignment_id: str, notebook_id: str, record: Record) -> str:
-    student = record.sender.student
-    database.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", [student])
+def _stored(time: datetime | None) -> str | None:
+    return f"{time:%Y-%m-%d %H:%M:%S.%f}" if time else None
+
+
+def _submitted_notebook(database: sqlite3.Connection, assignment_id: str, notebook_id: str, row: Standing) -> str:
+    # The formgrader puts names into its pages unescaped.
+    name = re.sub(r'[<>&"]', "", row.name) or None
+    database.execute(
+        "INSERT INTO student (id, last_name) VALUES (?, ?) ON CONFLICT (id) "
+        "DO UPDATE SET last_name = coalesce(last_name, excluded.last_name)",
+        [row.student, name],
+    )
+    time = datetime.fromisoformat(row.submitted_at) if row.submitted_at else None
     (submitted,) = database.execute(
-        """INSERT INTO submitted_assignment (id, assignment_id, student_id) VALUES (?, ?, ?)
-        ON CONFLICT (assignment_id, student_id) DO UPDATE SET student_id = student_id RETURNING id""",
-        [uuid4().hex, assignment_id, student],
+        """INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?)
+        ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp RETURNING id""",
+        [uuid4().hex, assignment_id, row.student, _stored(time)],
     ).fetchone()
-    flagged = record.verdict is not None and record.verdict.status != "graded"
     (notebook,) = database.execute(
-        """INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged) VALUES (?, ?, ?, ?)
-        ON CONFLICT (notebook_id, assignment_id) DO UPDATE SET flagged = flagged RETURNING id""",
-        [uuid4().hex, submitted, notebook_id, flagged],
+        """INSERT INTO submitted_notebook (id, assignment_id, notebook_id, flagged, late_submission_penalty)
+        VALUES (?, ?, ?, ?, ?) ON CONFLICT (notebook_id, assignment_id)
+        DO UPDATE SET late_submission_penalty = excluded.late_submission_penalty RETURNING id""",
+        [uuid4().hex, submitted, notebook_id, row.status != "graded", row.penalty],
     ).fetchone()
     return str(notebook)
+
+
+def withdraw(path: Path, id: str, student: str) -> None:
+    """Remove a mark that was offered to a teammate, unless the instructor has written on it."""
+    if student in read_marks(path, id):
+        return
+    with _transaction(path) as database:
+        assignment_id, _ = _notebook_ids(database, id) or ("", "")
+        submitted = "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?"
+        notebooks = f"SELECT id FROM submitted_notebook WHERE assignment_id IN ({submitted})"
+        for table in ("grade", "comment"):
+            database.execute(f"DELETE FROM {table} WHERE notebook_id IN ({notebooks})", [assignment_id, student])
+        for table, ids in (("submitted_notebook", notebooks), ("submitted_assignment", submitted)):
+            database.execute(f"DELETE FROM {table} WHERE id IN ({ids})", [assignment_id, student])

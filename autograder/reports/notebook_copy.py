@@ -2,8 +2,8 @@
 
 import json
 import re
+from itertools import pairwise
 
-from autograder.checks.notebook import GENERATED_START
 from autograder.checks.render import details_text
 from autograder.course.assignment import Assignment
 from autograder.course.source import Json
@@ -24,12 +24,9 @@ def notebook_copy(assignment: Assignment, prepared: Json, work: Work | None, ver
     }
     sources = {cell.grade_id: cell for cell in assignment.cells if cell.is_answer or cell.is_test or cell.is_manual}
     verdicts = {part.cell.grade_id: verdict.steps[part.step] for part in assignment.parts}
-    setup = [
-        cell
-        for cell in prepared["cells"]
-        if GENERATED_START in "".join(cell["source"][:2]) and "_course_start" in cell["source"][-2]
-    ]
-    cells = [_cell("code", "".join(cell["source"]), "", cell["metadata"]) for cell in setup]
+    # The short form of the setup cell, which is kinder to a marker. nbgrader puts the full one back to run it.
+    setup = [cell for cell in assignment.cells if cell.is_setup]
+    cells = [_cell("code", cell.source, "", originals.get(cell.grade_id, {}).get("metadata", {})) for cell in setup]
     if verdict.notes:
         cells.append(_cell("markdown", _as_text("\n".join(f"- {note}" for note in verdict.notes)), "", {}))
 
@@ -47,7 +44,17 @@ def notebook_copy(assignment: Assignment, prepared: Json, work: Work | None, ver
         cells.append(
             labelled(cell.grade_id, source, cell.output) if cell.grade_id else _cell(cell.kind, source, cell.output, {})
         )
-    cells += [labelled(id, None, "") for id in list(sources)]
+    for question, answer in pairwise([None, *assignment.cells]):
+        if answer and answer.grade_id in sources:
+            if (
+                answer.is_answer
+                and answer.is_manual
+                and question
+                and question.kind == "markdown"
+                and not question.is_answer
+            ):
+                cells.append(_cell("markdown", question.source, "", {}))
+            cells.append(labelled(answer.grade_id, None, ""))
     for number, copy in enumerate(cells):
         copy["id"] = f"cell-{number}"
     return json.dumps({"cells": cells, "metadata": prepared["metadata"], "nbformat": 4, "nbformat_minor": 5})

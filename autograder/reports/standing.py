@@ -1,11 +1,12 @@
 """A student's standing: the automatic verdict with the instructor's marks laid over it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.checks.outcomes import StepResult
 from autograder.course.assignment import Assignment
-from autograder.grading.results import SubmissionStatus, Verdict
-from autograder.intake.submissions import Sender
+from autograder.grading.results import SubmissionStatus
+from autograder.intake.senders import Sender
+from autograder.reports.folder import Record
 
 
 @dataclass
@@ -15,6 +16,7 @@ class Mark:
     score: float | None = None
     extra: float = 0
     comment: str = ""
+    is_teams: bool = False
 
 
 Marks = dict[str, Mark]
@@ -40,6 +42,12 @@ class Standing:
     pending: float
     notes: list[str]
     comments: list[str]
+    roster_id: str
+    teammate_of: str
+    submitted_at: str
+    late_days: int
+    raw_score: float
+    penalty: float
     steps: dict[str, MarkedStep]
 
     @property
@@ -50,23 +58,65 @@ class Standing:
     def label(self) -> str:
         return self.name or self.student
 
+    @property
+    def reason(self) -> str:
+        """Why the grade is not final."""
+        open_steps = [name for name, step in self.steps.items() if step.pending]
+        unclear = next((name for name in open_steps if self.steps[name].status == "needs_review"), None)
+        if unclear and not self.teammate_of:
+            return (
+                self.steps[unclear].message
+                if self.status == "unreadable"
+                else f"{unclear}: {self.steps[unclear].message}"
+            )
+        if self.status == "graded":
+            return f"{', '.join(open_steps)} to mark"
+        return self.notes[0]
 
-def standing(assignment: Assignment, sender: Sender, verdict: Verdict, marks: Marks, notes: list[str]) -> Standing:
+
+def marks_for(sender: Sender, marks: dict[str, Marks]) -> Marks:
+    """A student's marks. A teammate who handed in nothing starts from the team's."""
+    teams = {id: replace(mark, is_teams=True) for id, mark in marks.get(sender.teammate_of, {}).items()}
+    own = marks.get(sender.student, {})
+    return (
+        teams
+        | own
+        | {id: replace(teams[id], comment=own[id].comment) for id in own.keys() & teams.keys() if own[id].score is None}
+    )
+
+
+def standing(assignment: Assignment, record: Record, marks: Marks) -> Standing:
+    sender, verdict, late = record.sender, record.verdict, record.placing.lateness
+    if verdict is None:
+        raise ValueError(f"{sender.student} has not been graded")
     steps = {name: _marked(assignment, name, result, marks) for name, result in verdict.steps.items()}
     placed = {part.cell.grade_id for part in assignment.parts} | set(steps)
-    status = verdict.status
-    if any(step.marked for step in steps.values()) and all(step.status != "needs_review" for step in steps.values()):
+    status = "needs_review" if sender.teammate_of and verdict.status == "graded" else verdict.status
+    # A mark given to this very student shows that the instructor has looked.
+    was_seen = any(mark.score is not None and not mark.is_teams for mark in marks.values())
+    if was_seen and all(step.status != "needs_review" for step in steps.values()):
         status = "graded"
+    raw, most = (
+        round(sum(values), 2) for values in zip(*((s.score, s.max_score) for s in steps.values()), strict=True)
+    )
+    penalty = round(max(0, min(raw, most * late.percent / 100)), 2)
+    notes = [*sender.notes, *verdict.notes] if sender.teammate_of else [*verdict.notes, *sender.notes]
     return Standing(
         student=sender.student,
-        name=sender.name,
+        name=record.placing.name,
         source=verdict.source,
         status=status,
-        score=round(sum(step.score for step in steps.values()), 2),
-        max_score=round(sum(step.max_score for step in steps.values()), 2),
+        score=round(raw - penalty, 2),
+        max_score=most,
         pending=round(sum(step.pending for step in steps.values()), 2),
-        notes=[*sender.notes, *notes, *verdict.notes],
+        notes=[*notes, *record.notes, *filter(None, [late.note])],
         comments=[mark.comment for id, mark in marks.items() if mark.comment and id not in placed],
+        roster_id=record.placing.roster_id,
+        teammate_of=sender.teammate_of,
+        submitted_at=late.submitted_at,
+        late_days=late.days,
+        raw_score=raw,
+        penalty=penalty,
         steps=steps,
     )
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
@@ -9,12 +10,22 @@ from autograder.course.assignment import Assignment
 from autograder.reports.pages import number
 from autograder.reports.standing import Standing
 
-_RESULTS = TypeAdapter(dict[str, int | str | list[Standing]])
+
+@dataclass
+class _Results:
+    format: int
+    assignment: str
+    submissions: list[Standing]
+    missing: list[str]
+    warnings: list[str]
+
+
+_RESULTS = TypeAdapter(_Results)
 _SIGNS = {"passed": "+", "failed": "x", "not_attempted": ".", "needs_review": "?"}
 
 
-def results_json(id: str, standings: list[Standing]) -> bytes:
-    return _RESULTS.dump_json({"format": 1, "assignment": id, "submissions": standings}, indent=1) + b"\n"
+def results_json(id: str, standings: list[Standing], missing: list[str], warnings: list[str]) -> bytes:
+    return _RESULTS.dump_json(_Results(1, id, standings, missing, warnings), indent=1) + b"\n"
 
 
 def as_text(cell: str) -> str:
@@ -25,12 +36,37 @@ def as_text(cell: str) -> str:
 def grades_csv(assignment: Assignment, standings: list[Standing]) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow(["student", "name", "source", "status", "score", "max_score", "pending", *assignment.points])
+    table.writerow(
+        [
+            "student",
+            "name",
+            "roster_id",
+            "source",
+            "status",
+            "score",
+            "max_score",
+            "pending",
+            "late_days",
+            "penalty",
+            *assignment.points,
+        ]
+    )
     for row in standings:
         steps = ["" if step.pending and not step.score else number(step.score) for step in row.steps.values()]
         score = "" if row.status == "unreadable" else number(row.score)
-        names = map(as_text, [row.student, row.name, row.source])
-        table.writerow([*names, row.status, score, number(row.max_score), number(row.pending), *steps])
+        names = map(as_text, [row.student, row.name, row.roster_id, row.source])
+        table.writerow(
+            [
+                *names,
+                row.status,
+                score,
+                number(row.max_score),
+                number(row.pending),
+                row.late_days,
+                number(row.penalty),
+                *steps,
+            ]
+        )
     # Excel needs the byte order mark to read accents, and only then.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
 
@@ -40,12 +76,14 @@ def terminal_table(assignment: Assignment, standings: list[Standing]) -> str:
     rows = [["Student", "Score", "Pending", "Steps", "Notes"]]
     for row in standings:
         if row.status == "unreadable":
-            rows.append([row.label[:40], "-", "-", "", "unreadable: " + row.steps[next(iter(row.steps))].message])
+            rows.append([row.label[:40], "-", "-", "", "unreadable: " + row.reason])
             continue
         signs = " ".join(_SIGNS[row.steps[name].status] for name in automatic)
         mistakes = ", ".join(dict.fromkeys(id for step in row.steps.values() for id in step.mistakes[:1]))
-        note = "NEEDS REVIEW " * (row.status == "needs_review") + (
-            mistakes if len(mistakes) < 70 else mistakes[:67] + "..."
+        note = (
+            "NEEDS REVIEW " * (row.status == "needs_review")
+            + f"late -{number(row.penalty)} " * bool(row.penalty)
+            + (mistakes if len(mistakes) < 70 else mistakes[:67] + "...")
         )
         rows.append([row.label[:40], f"{number(row.score)}/{number(row.max_score)}", number(row.pending), signs, note])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

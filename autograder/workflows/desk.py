@@ -50,25 +50,34 @@ class Desk:
         return record.verdict is None or record.verdict_key != self.verdict_key(record)
 
     def _page_key(self, record: Record, marks: Marks) -> str:
-        return _digest(self.verdict_key(record), record.sender, record.notes, sorted(marks.items()))
+        return _digest(self.verdict_key(record), record.sender, record.notes, record.placing, sorted(marks.items()))
 
     def is_done(self, record: Record, marks: Marks) -> bool:
         files = (self.folder.place(stage, record.sender.student, kind) for stage, kind in _OUTPUTS)
         return record.page_key == self._page_key(record, marks) and all(path.exists() for path in files)
 
+    def work(self, record: Record) -> Work | None:
+        """The file that was graded, read again."""
+        if record.verdict is None or record.verdict.status == "unreadable":
+            return None
+        data = self.folder.contents(record)[record.verdict.source]
+        return align(read_document(record.verdict.source, data), self.assignment) if isinstance(data, bytes) else None
+
     def process(self, record: Record, marks: Marks) -> Record:
         """The record is saved last, so that an interrupted one is simply done again."""
-        contents = self.folder.contents(record)
-        work: Work | None = None
         if record.verdict is None or self.needs_grading(record):
-            record.verdict, work = self.grader.grade_files(contents)
+            record.verdict, work = self.grader.grade_files(self.folder.contents(record))
             record.verdict_key = self.verdict_key(record)
-        elif record.verdict.status != "unreadable" and isinstance(data := contents[record.verdict.source], bytes):
-            work = align(read_document(record.verdict.source, data), self.assignment)
+        else:
+            work = self.work(record)
         copy = notebook_copy(self.assignment, self.prepared, work, record.verdict)
-        page = feedback_page(
-            self.assignment, standing(self.assignment, record.sender, record.verdict, marks, record.notes), work
-        )
+        page = feedback_page(self.assignment, standing(self.assignment, record, marks), work)
+        if time := record.placing.lateness.submitted_at:
+            for stage in ("submitted", "autograded"):
+                write_whole(
+                    self.folder.place(stage, record.sender.student, "").with_name("timestamp.txt"),
+                    f"{time[:19].replace('T', ' ')} UTC",
+                )
         for stage, kind in _OUTPUTS:
             write_whole(self.folder.place(stage, record.sender.student, kind), page if kind == "html" else copy)
         record.page_key = self._page_key(record, marks)

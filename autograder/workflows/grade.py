@@ -11,11 +11,16 @@ from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.intake.submissions import Submission, collect
+from autograder.grading.lateness import Deadlines
+from autograder.intake.rosters import Roster
+from autograder.intake.senders import Submission
+from autograder.intake.submissions import collect
 from autograder.release.prepare import prepare
 from autograder.reports import gradebook, nbgrader_course, tables
+from autograder.reports.class_report import class_report
 from autograder.reports.folder import OutputFolder, Record
-from autograder.reports.standing import Standing, standing
+from autograder.reports.placing import Attendance, place
+from autograder.reports.standing import Standing, marks_for, standing
 from autograder.workflows.desk import Desk
 from autograder.workflows.pool import desks, process_all
 
@@ -24,9 +29,23 @@ from autograder.workflows.pool import desks, process_all
 class ClassResults:
     assignment: Assignment
     folder: OutputFolder
+    records: dict[str, Record]
     standings: list[Standing]
-    warnings: list[str]
+    attendance: Attendance
+    due: str
     graded_now: int
+
+    @property
+    def warnings(self) -> list[str]:
+        faults = {fault for record in self.records.values() if record.verdict for fault in record.verdict.faults}
+        untimed = sum(not row.submitted_at for row in self.standings) if self.due else 0
+        flagged = [row.label for row in self.standings if self.records[row.student].sender.flagged_late]
+        return [
+            *(f"A check has a fault: {fault}" for fault in sorted(faults)),
+            *self.attendance.problems,
+            *[f"The download gives no time for {untimed} submissions, so they get no late penalty."] * bool(untimed),
+            *[f"The platform marks these as late, without a time: {'; '.join(flagged)}."] * bool(flagged),
+        ]
 
 
 @dataclass
@@ -37,18 +56,20 @@ class Watcher:
     settled: Callable[[ClassResults], None] = lambda results: None
 
 
-def grade_class(course: Course, id: str, paths: list[Path], out: Path, watcher: Watcher) -> ClassResults:
-    """Grade what is at `paths`. Students graded into `out` earlier stay in the results."""
+def grade_class(
+    course: Course, id: str, paths: list[Path], out: Path, watcher: Watcher, roster: Roster | None = None
+) -> ClassResults:
+    """Grade what is at `paths`, if anything, and bring the students who were graded into `out` earlier up to date."""
     assignment, folder = course.assignment(id), OutputFolder(out.resolve(), id)
     if any(path.resolve() == folder.root for path in paths):
         raise UserError(f"{out} is both the download and the output folder. Choose another with --out.")
-    submissions = collect(paths, leave_out=out)
+    submissions = collect(paths, id, out)
     with _only_run_in(folder.root):
         records = folder.records()
         for submission in submissions:
-            student = submission.sender.student
-            records[student] = _receive(folder, submission, records.get(student))
-        return _update(course, assignment, folder, records, watcher)
+            _receive(folder, submission, records)
+        folder.remember(course.root, roster)
+        return _update(course, Desk(assignment, prepare(assignment, course.settings), folder), records, watcher)
 
 
 @contextmanager
@@ -61,47 +82,73 @@ def _only_run_in(root: Path) -> Iterator[None]:
         raise UserError(f"Another run is working in {root}. Wait for it to finish, then try again.") from None
 
 
-def _receive(folder: OutputFolder, submission: Submission, earlier: Record | None) -> Record:
-    files = [folder.receive(submission.sender.student, entry) for entry in submission.files]
-    if earlier is None:
-        return Record(submission.sender, files)
-    if {file.copy for file in earlier.files} != {file.copy for file in files}:
-        earlier.notes = ["This replaces an earlier submission. Any marks given by hand to that one still stand."]
-    earlier.sender, earlier.files = submission.sender, files
-    return earlier
+def _receive(folder: OutputFolder, submission: Submission, records: dict[str, Record]) -> None:
+    sender = submission.sender
+    files = [folder.receive(sender.student, entry) for entry in submission.files]
+    for entry in submission.kept:
+        folder.receive(sender.student, entry)
+    record = records.setdefault(sender.student, Record(sender, files))
+    if "" < sender.submitted_at < record.sender.submitted_at:
+        return
+    if {file.copy for file in record.files} != {file.copy for file in files}:
+        record.notes = ["This replaces an earlier submission. Any marks given by hand to that one still stand."]
+    record.sender, record.files = sender, files
 
 
-def _update(
-    course: Course, assignment: Assignment, folder: OutputFolder, records: dict[str, Record], watcher: Watcher
-) -> ClassResults:
-    desk = Desk(assignment, prepare(assignment, course.settings), folder)
-    marks = gradebook.read_marks(folder.gradebook, folder.id)
-    jobs = [(record, marks.get(student, {})) for student, record in records.items()]
-    jobs = [job for job in jobs if not desk.is_done(*job)]
-    graded_now = sum(desk.needs_grading(record) for record, _ in jobs)
+def _update(course: Course, desk: Desk, records: dict[str, Record], watcher: Watcher) -> ClassResults:
+    assignment, folder = desk.assignment, desk.folder
+    marks, roster = gradebook.read_marks(folder.gradebook, folder.id), folder.roster()
+    deadlines, known = Deadlines(course.settings, folder.id), set(records)
+    graded_now = sum(desk.needs_grading(record) for record in records.values() if not record.sender.teammate_of)
     nbgrader_course.write_sources(folder, assignment, desk.prepared)
     is_registered = nbgrader_course.is_registered(folder, desk.prepared)
-    with desks(desk, len(jobs) + (not is_registered)) as pool:
+    with desks(desk, len(records) + (not is_registered)) as pool:
         registration = (
             None
             if is_registered
             else pool.submit(nbgrader_course.register, folder, desk.prepared, assignment.source_path)
         )
-        for record in watcher.progress(process_all(pool, jobs), len(jobs)):
-            records[record.sender.student] = record
+        # Teams are known only once the notebooks have been read, so teammates are added in a second round.
+        for teammates_too in (False, True):
+            attendance = place(records, roster, course.settings.aliases, deadlines, teammates_too)
+            jobs = [
+                (record, marks_for(record.sender, marks))
+                for record in records.values()
+                if teammates_too or not record.sender.teammate_of
+            ]
+            jobs = [job for job in jobs if not desk.is_done(*job)]
+            finished = process_all(pool, jobs)
+            for record in finished if teammates_too else watcher.progress(finished, len(jobs)):
+                records[record.sender.student] = record
         standings = [
-            standing(assignment, record.sender, record.verdict, marks.get(student, {}), record.notes)
-            for student, record in sorted(records.items(), key=lambda item: item[0].casefold())
-            if record.verdict
+            standing(assignment, records[student], marks_for(records[student].sender, marks))
+            for student in sorted(records, key=str.casefold)
         ]
-        faults = {fault for record in records.values() if record.verdict for fault in record.verdict.faults}
-        results = ClassResults(
-            assignment, folder, standings, [f"A check has a fault: {fault}" for fault in sorted(faults)], graded_now
-        )
+        results = ClassResults(assignment, folder, records, standings, attendance, str(deadlines), graded_now)
         watcher.settled(results)
-        write_whole(folder.results / "results.json", tables.results_json(folder.id, standings))
-        write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, standings))
+        _write_tables(results, desk)
         if registration:
             registration.result()
-    gradebook.write_scores(folder.gradebook, assignment, records.values())
+    gradebook.write_scores(folder.gradebook, assignment, results.standings, records, deadlines.due)
+    for student in known - records.keys():
+        gradebook.withdraw(folder.gradebook, folder.id, student)
+        folder.forget(student)
     return results
+
+
+def _write_tables(results: ClassResults, desk: Desk) -> None:
+    assignment, folder, standings = results.assignment, results.folder, results.standings
+    report = class_report(
+        assignment,
+        standings,
+        results.attendance,
+        results.warnings,
+        results.due,
+        lambda student: desk.work(results.records[student]),
+    )
+    write_whole(
+        folder.results / "results.json",
+        tables.results_json(folder.id, standings, results.attendance.missing, results.warnings),
+    )
+    write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, standings))
+    write_whole(folder.results / "report.html", report)

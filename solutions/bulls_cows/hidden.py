@@ -85,9 +85,7 @@ def assumes(length: int, right: Callable[[Items, Items], Any]) -> Callable[[Item
     def program(first: Items, second: Items) -> Any:
         return right([first[i] for i in range(length)], [second[i] for i in range(length)])
 
-    program.__doc__ = (
-        f"Your function always looks at {length} places, but the lists can have any length. `len()` tells you it."
-    )
+    program.__doc__ = f"Your function always looks at {length} places, but the lists can have any length. Use `len()`."
     return program
 
 

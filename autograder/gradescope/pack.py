@@ -1,0 +1,57 @@
+"""Builds the autograder zip."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+import autograder
+from autograder.course.course import Course
+from autograder.files import write_whole
+from autograder.release.notebooks import require_full_marks
+
+_PACKAGE = Path(autograder.__file__).parent
+_NEEDED = ["ipython>=8", "numpy", "pydantic>=2.7,<3"]
+
+
+def pack(course: Course, id: str, to: Path) -> None:
+    assignment = course.assignment(id)
+    require_full_marks(assignment)
+    files = {name: (_PACKAGE / "gradescope" / name).read_bytes() for name in ("setup.sh", "run_autograder")}
+    files |= {f"course/solutions/{id}/{name}": content for name, content in assignment.files.items()}
+    files["course/course.toml"] = (course.root / "course.toml").read_bytes()
+    files["assignment.txt"] = id.encode()
+    files["requirements.txt"] = "\n".join([*_NEEDED, ""]).encode()
+    files[f"autograder-{autograder.__version__}-py3-none-any.whl"] = _wheel()
+    write_whole(to, _zip(files))
+
+
+def _wheel() -> bytes:
+    """A wheel of the running package, without the bundled course. An installed copy has no sources to build from."""
+    paths = (path.relative_to(_PACKAGE) for path in sorted(_PACKAGE.rglob("*")) if path.is_file())
+    kept = (path for path in paths if not {"bundled", "__pycache__"} & set(path.parts))
+    files = {f"autograder/{path.as_posix()}": (_PACKAGE / path).read_bytes() for path in kept}
+    info, installed = f"autograder-{autograder.__version__}.dist-info", distribution("autograder")
+    files |= {
+        f"{info}/{name}": (installed.read_text(name) or "").encode()
+        for name in ("METADATA", "WHEEL", "entry_points.txt")
+    }
+    rows = [f"{name},sha256={_digest(content)},{len(content)}" for name, content in files.items()]
+    return _zip(files | {f"{info}/RECORD": "\n".join([*rows, f"{info}/RECORD,,", ""]).encode()})
+
+
+def _digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
+
+
+def _zip(files: dict[str, bytes]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the mode below is read.
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()

@@ -1,0 +1,71 @@
+"""Grades the one submission in Gradescope's layout, and writes its results.json."""
+
+import json
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from autograder.checks.render import WORDS, details_text
+from autograder.course.assignment import Assignment
+from autograder.course.course import find_course
+from autograder.files import write_whole
+from autograder.grading.grader import Grader
+from autograder.grading.results import Verdict
+from autograder.intake.entries import Entry, Unreadable, list_entries
+
+_MOST_FILES = 200
+
+
+def _content(entry: Entry) -> bytes | str:
+    try:
+        return (
+            entry.read()
+            if entry.name.lower().endswith((".ipynb", ".py")) or "." not in entry.parts[-1] or ".ipynb" in entry.name
+            else "is not a notebook."
+        )
+    except Unreadable as problem:
+        return str(problem)
+
+
+def gradescope_results(assignment: Assignment, verdict: Verdict) -> dict[str, Any]:
+    by_hand = sum(part.points for part in assignment.parts if part.kind == "manual")
+    notes = [f"Another {by_hand:g} points are marked by your instructor."] * bool(by_hand)
+    if verdict.status != "graded":
+        notes.insert(
+            0, "This score is not final: fix the problem below and submit again, or ask your instructor to look."
+        )
+    automatic = [part.step for part in assignment.parts if part.kind != "manual"]
+    tests = [
+        {
+            "name": name,
+            "number": str(number),
+            "score": step.score,
+            "max_score": step.max_score,
+            "status": "passed" if step.status == "passed" else "failed",
+            "output": f"{WORDS[step.status]}\n{details_text(step)}".strip(),
+            "extra_data": {"status": step.status, "mistakes": step.mistakes},
+            # Failing cases would give the hidden tests away while students can still resubmit.
+            "visibility": "after_published",
+        }
+        for number, (name, step) in enumerate(verdict.steps.items(), 1)
+        if name in automatic
+    ]
+    formats = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
+    return {"score": verdict.score, "output": "\n".join([*notes, *verdict.notes]), **formats, "tests": tests}
+
+
+def main(root: Path) -> None:
+    assignment = find_course(root / "source" / "course").assignment(
+        (root / "source" / "assignment.txt").read_text("utf-8")
+    )
+    entries = sorted(list_entries(root / "submission", root / "results"), key=lambda entry: ".ipynb" not in entry.name)
+    files = {entry.name: _content(entry) for entry in entries[:_MOST_FILES]} or {"The submission": "has no files."}
+    with closing(Grader(assignment)) as grader:
+        verdict, _ = grader.grade_files(files)
+    print(*verdict.faults, sep="\n")
+    write_whole(root / "results" / "results.json", json.dumps(gradescope_results(assignment, verdict), indent=1))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,131 @@
+"""Reads the names that learning platforms give to the files in a bulk download."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from autograder.intake.entries import Entry, text_of
+from autograder.intake.senders import Sender, endings, safe_id
+
+_CANVAS = re.compile(
+    r"(?P<name>[^\sA-Z]*?)(?P<late>_(?:LATE|late))?_(?P<user>[1-9]\d*)_(?P<rest>(?:[1-9]\d*)_.+|(?:link|text)\.html)"
+)
+_CANVAS_LONG_IDS = re.compile(_CANVAS.pattern.replace(r"[1-9]\d*", r"[1-9]\d\d+"))
+_CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon)_(?P<user>[A-Za-z0-9]+)_(?P<rest>\d+_.+|(?:link|text)\.html)"
+)
+_CANVAS_COPY = re.compile(r"-(\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
+_MOODLE = re.compile(r"(?P<who>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_(?P<plugin>[a-z]+)(?P<file>_.*)?")
+_BLACKBOARD = re.compile(r"(?P<head>.+_.+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
+_BRIGHTSPACE = re.compile(
+    r"(?P<prefix>(?P<user>\d+)-\d+ ?- ?(?P<who>.+?) ?- ?(?P<time>(?:\w+\.? \d\d?|"
+    r"\d\d? \w+\.?),? \d{4} [\d_:.]+(?:\s?[AaPp]\.?[Mm]\.?)?))(?P<file> ?-.+|\.zip)?"
+)
+_BRIGHTSPACE_TIME = re.compile(
+    r"(?:([a-z]{3})\w*\.? (\d+)|(\d+) ([a-z]{3})\w*\.?),? (\d{4}) (\d\d?)\D?(\d\d)\s?([ap])?"
+)
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+
+
+@dataclass
+class Stamp:
+    """What a file's name says. Of a student's files in the same `series`, those with the highest `attempt` count."""
+
+    sender: Sender
+    attempt: tuple[str | int, ...] = ()
+    series: str = ""
+    is_receipt: bool = False
+
+
+def _canvas(part: str) -> Stamp | None:
+    # Names and file names may hold numbers too, so a pair of long ones is likeliest to be the two ids.
+    match = _CANVAS_ANONYMOUS.fullmatch(part) or _CANVAS_LONG_IDS.fullmatch(part) or _CANVAS.fullmatch(part)
+    if not match:
+        return None
+    attachment, _, file = match["rest"].partition("_")
+    prefix = part.removesuffix(file or match["rest"])
+    student = safe_id(f"{match['name']}_{match['user']}")
+    sender = Sender(student, "", "canvas", [match["user"]], flagged_late=bool(match["late"]), upload_prefix=prefix)
+    return Stamp(sender, (int(attachment) if file else 0,), _CANVAS_COPY.sub("", file))
+
+
+def _moodle(part: str) -> Stamp | None:
+    if not (match := _MOODLE.fullmatch(part)):
+        return None
+    is_folder = match["file"] in (None, "_")
+    prefix = f"{match['who']}_assignsubmission_file" + (f"{match['file'] or ''}/" if is_folder else "_")
+    ids = [match["number"]] if match["number"] else []
+    return Stamp(Sender(safe_id(match["who"]), match["name"], "moodle", ids, upload_prefix=prefix))
+
+
+def _blackboard(part: str) -> Stamp | None:
+    if not (match := _BLACKBOARD.fullmatch(part)):
+        return None
+    ids = endings(match["head"], "_")[1:]
+    sender = Sender(safe_id(ids[0]), "", "blackboard", ids, _iso(*map(int, match["time"].split("-"))))
+    return Stamp(sender, (match["time"],), is_receipt=match["file"] == ".txt")
+
+
+def _brightspace(part: str) -> Stamp | None:
+    if not (match := _BRIGHTSPACE.fullmatch(part)):
+        return None
+    numbers = re.findall(r"\b[A-Za-z]?\d{4,}\b", match["who"])
+    name = re.sub(r"\b[A-Za-z]?\d{4,}\b", "", match["who"]).strip(" -_")
+    time = _brightspace_time(match["time"])
+    prefix = match["prefix"] + (" - " if match["file"] else "/")
+    return Stamp(
+        Sender(safe_id(f"{name}_{match['user']}"), name, "brightspace", numbers, time, upload_prefix=prefix), (time,)
+    )
+
+
+def _brightspace_time(text: str) -> str:
+    match = _BRIGHTSPACE_TIME.match(text.lower())
+    if not match or (match[1] or match[4]) not in _MONTHS:
+        return ""
+    hour = int(match[6]) % 12 + 12 * (match[8] == "p") if match[8] else int(match[6])
+    return _iso(int(match[5]), _MONTHS.index(match[1] or match[4]) + 1, int(match[2] or match[3]), hour, int(match[7]))
+
+
+def _iso(*parts: int) -> str:
+    try:
+        return datetime(*parts).isoformat()  # type: ignore[arg-type]
+    except ValueError:
+        return ""
+
+
+_READERS: list[Callable[[str], Stamp | None]] = [_moodle, _blackboard, _brightspace, _canvas]
+
+
+def read_stamps(entries: list[Entry], depth: int) -> dict[str, Stamp]:
+    """The stamp of each file or folder at this depth that a platform has named."""
+    parts = list(dict.fromkeys(entry.parts[depth] for entry in entries))
+    for reader in _READERS:
+        stamps = {part: stamp for part in parts if (stamp := reader(part))}
+        if stamps and (reader is not _canvas or _is_canvas(stamps, len(parts))):
+            if reader is _blackboard:
+                _use_receipts(stamps, entries, depth)
+            return stamps
+    return {}
+
+
+def _is_canvas(stamps: dict[str, Stamp], count: int) -> bool:
+    """Plain names such as hw_1_2_mira.ipynb fit the pattern too, but not its rule that ids are unique."""
+    attachments = [(stamp.sender.student, stamp.attempt) for stamp in stamps.values() if stamp.series]
+    students = {stamp.sender.student: stamp.sender.ids[0] for stamp in stamps.values()}
+    is_one_name_each = len(set(students.values())) == len(students)
+    return len(stamps) >= count / 2 and is_one_name_each and len(set(attachments)) == len(attachments)
+
+
+def _use_receipts(stamps: dict[str, Stamp], entries: list[Entry], depth: int) -> None:
+    """A receipt gives the name, and settles where the username starts in "Lab_1_m_okafor"."""
+    known: dict[str, tuple[str, str]] = {}
+    for entry in entries:
+        stamp = stamps.get(entry.parts[depth])
+        if stamp and stamp.is_receipt:
+            match = re.match(r"[^:\n]+: *(.*) \((.+)\)", text_of(entry)[:500])
+            if match and match[2] in stamp.sender.ids:
+                known[stamp.sender.ids[0]] = match[1], match[2]
+    for sender in (stamp.sender for stamp in stamps.values() if stamp.sender.ids[0] in known):
+        sender.name, username = known[sender.ids[0]]
+        sender.student, sender.ids = safe_id(username), [username]

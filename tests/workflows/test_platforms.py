@@ -1,0 +1,122 @@
+"""From each platform's download and gradebook export to the file to upload. All names are made up."""
+
+import zipfile
+
+import pytest
+
+from autograder.errors import UserError
+from tests.support import filled, released
+
+RIGHT, SLIP = filled(), filled(edit={"get_guess": ["len(set(text)) != 4", "False"]})
+
+CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Classic Bulls and Cows (7732),Bulls and Cows (7731),Final Score\r
+,,,,,,Manual Posting,\r
+    Points Possible,,,,,11.00,30.00,(read only)\r
+"Okafor, Mira",4821,007,mokafor,A,9.50,{},88.1\r
+"Ñúñez, José",4822,008,jnunez,A,,{},\r
+"Okafor, Mira",4823,009,mokafor2,B,,12.00,\r
+"=Li, Bo",4824,010,bli,B,,EX,\r
+"Student, Test",9999,,abc,A,,,\r
+"""
+MOODLE = """\ufeffID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung;Zuletzt geändert (Bewertung);Feedback
+Teilnehmer/in5512;"Mira Okafor";mira@example.org;"Zur Bewertung; abgegeben";{};60,00;-;
+Teilnehmer/in5513;"José Ñúñez";jose@example.org;abgegeben;{};60,00;-;"Zwei
+Zeilen"
+Teilnehmer/in5514;"Bo Li";bo@example.org;"Keine Abgabe";3,00;60,00;-;
+"""
+BLACKBOARD = """\ufeff"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"HW 2: Bulls & Cows [Total Pts: 30 Score] |48213"\r
+"Okafor"\t"Mira"\t"m_okafor"\t"007"\t"{}"\r
+"Ñúñez"\t"José"\t"jnunez"\t"008"\t"{}"\r
+"Li"\t"Bo"\t"okafor"\t"010"\t""\r
+"""
+BRIGHTSPACE = """OrgDefinedId,Username,Last Name,First Name,Bulls and Cows Points Grade <Numeric MaxPoints:30>,End-of-Line Indicator
+#700123,#mokafor,Okafor,Mira,{},#
+#700124,#jnunez,Nunez,Jose,{},#
+#700125,#bli,Li,Bo,,#
+#700126,#bli2,Li,Bo,,#
+"""
+PLATFORMS = {
+    "canvas": (
+        {
+            "okaformira_LATE_4821_99310_lab1.ipynb": released(),
+            "okaformira_LATE_4821_99377_lab1-1.ipynb": RIGHT,
+            "ñúñezjosé_2_4822_99311_my_1_2.ipynb": SLIP,
+            "libo_4824_99312_lab1.ipynb": RIGHT,
+        },
+        CANVAS,
+        "utf-8",
+        ("22", "21.2"),
+        "okaformira_LATE_4821_99377_bulls_cows-feedback.html",
+    ),
+    "moodle": (
+        {
+            "Mira Okafor_5512_assignsubmission_file/work/lab1.ipynb": RIGHT,
+            "José Ñúñez_5513_assignsubmission_file_lab1.ipynb": SLIP,
+            "Team Teal_5514_assignsubmission_file/lab1.ipynb": RIGHT,
+        },
+        MOODLE,
+        "utf-8",
+        ("44", "42,4"),
+        "Mira Okafor_5512_assignsubmission_file/bulls_cows-feedback.html",
+    ),
+    "blackboard": (
+        {
+            "Lab_1_m_okafor_attempt_2026-09-14-21-05-33_lab1.ipynb": RIGHT,
+            "Lab_1_m_okafor_attempt_2026-09-14-21-05-33.txt": "Name: Mira Okafor (m_okafor)\nAssignment: Lab_1",
+            "Lab_1_jnunez_attempt_2026-09-13-08-00-00_lab1.ipynb": RIGHT,
+            "Lab_1_jnunez_attempt_2026-09-14-08-00-00_final.ipynb": SLIP,
+        },
+        BLACKBOARD,
+        "utf-16-le",
+        ("22", "21.2"),
+        "m_okafor-bulls_cows-feedback.html",
+    ),
+    "brightspace": (
+        {
+            "index.html": "<html></html>",
+            "30412-88107 - Mira Okafor - Sep 14, 2026 1105 AM/lab1.ipynb": SLIP,
+            "30412-88107 - Mira Okafor - Sep 14, 2026 905 PM/lab1.ipynb": RIGHT,
+            "30413-88107 - José Ñúñez - Sep 9, 2026 1205 AM - lab1.ipynb": SLIP,
+            "30414-88107 - Bo Li - Sep 9, 2026 100 PM - lab1.ipynb": RIGHT,
+        },
+        BRIGHTSPACE,
+        "utf-8",
+        ("22", "21.2"),
+        "30412-88107 - Mira Okafor - Sep 14, 2026 905 PM/bulls_cows-feedback.html",
+    ),
+}
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_only_the_students_cells_change(instructor, platform):
+    download, gradebook, encoding, scores, feedback_name = PLATFORMS[platform]
+    assert len(instructor.grade(download)) == 3 - (platform == "blackboard")
+    assert instructor.export(gradebook.format("", "").encode(encoding)) == gradebook.format(*scores).encode(encoding)
+    assert feedback_name in zipfile.ZipFile(instructor.root / "feedback.zip").namelist()
+    assert len([path for path in (instructor.out / "received").rglob("*") if path.is_file()]) == len(
+        download.keys() - {"index.html"}
+    )
+
+
+def test_export_refuses_and_lists_pending_marks_until_they_are_given(instructor):
+    instructor.grade({"okaformira_4821_99310_a.ipynb": RIGHT})
+    with pytest.raises(UserError, match=r"Okafor, Mira \(8 points\): testing, types, reflection to mark"):
+        instructor.export(CANVAS.format("", ""), allow_pending=False)
+    assert not (instructor.root / "upload.csv").exists()
+    instructor.mark("okaformira_4821", **{"testing": 3, "types-1": 1, "types-2": 0.5, "reflection": 0, "test_style": 1})
+    assert instructor.export(CANVAS.format("", ""), allow_pending=False) == CANVAS.format("25.5", "").encode()
+
+
+def test_an_unreadable_file_never_becomes_a_zero(instructor):
+    instructor.grade({"okaformira_4821_99310_a.ipynb": "", "x_4822_99311_a.ipynb": RIGHT})
+    assert instructor.export(CANVAS.format("7", "")) == CANVAS.format("7", "22").encode()
+
+
+def test_a_missing_column_or_a_foreign_gradebook_is_refused(instructor):
+    instructor.grade({"okaformira_4821_99310_a.ipynb": RIGHT})
+    renamed = CANVAS.replace(",Bulls and Cows (", ",Week 3 (")
+    with pytest.raises(UserError, match="no column for 'Bulls and Cows'.*--column"):
+        instructor.export(renamed.format("", ""))
+    assert instructor.export(renamed.format("", ""), column="week 3") == renamed.format("22", "").encode()
+    with pytest.raises(UserError, match="No submission fits anybody"):
+        instructor.export(CANVAS.replace("4821", "1"))
