@@ -109,12 +109,19 @@ class Code:
 
     def reachable_from(self, names: set[str]) -> set[str]:
         """These names, and all that the functions and classes among them mention, at any depth."""
-        found, size = set(names), 0
-        while size < len(found):
-            size = len(found)
-            for statement in self.statements:
-                if not found.isdisjoint(statement.callables):
-                    found |= statement.names
+        found, waiting = set(names), list(names)
+        while waiting:
+            for statement in self._definitions.get(waiting.pop(), ()):
+                waiting += statement.names - found
+                found |= statement.names
+        return found
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[Statement]]:
+        found: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            for name in statement.callables:
+                found.setdefault(name, []).append(statement)
         return found
 
     def asks(self, statement: Statement) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _CARDINALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _ORDINALS = [
@@ -43,6 +44,7 @@ def lines(text: str) -> list[str]:
     return [stripped for line in text.splitlines() if (stripped := line.strip())]
 
 
+@lru_cache(maxsize=4096)
 def pattern_of(line: str) -> str:
     """A line with its numbers blanked, so that "Guess 2" and "Guess 3" are the same message."""
     return _DIGITS.sub("#", line)
@@ -50,7 +52,7 @@ def pattern_of(line: str) -> str:
 
 def news(text: str, background: Iterable[str]) -> list[str]:
     """The lines of `text` that say something which none of the `background` texts say."""
-    known = {pattern_of(line) for other in background for line in lines(other)}
+    known = {pattern_of(line) for other in set(background) for line in lines(other)}
     return [line for line in lines(text) if pattern_of(line) not in known]
 
 

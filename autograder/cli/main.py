@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -86,10 +87,16 @@ def grade(
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The platform's gradebook export, or a list.")
     ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print results.json instead of a table.")] = False,
     course: CourseOption = None,
 ) -> None:
     """Grade submissions, and write feedback and the gradebook."""
+    from autograder.runner.starting import start_early
+
+    if len(paths) == 1 and paths[0].is_file():
+        start_early()
+
     from autograder.cli import output
     from autograder.course.course import find_course
     from autograder.intake.rosters import read_roster
@@ -97,7 +104,7 @@ def grade(
     from autograder.workflows.grade import grade_class
 
     people = read_roster(read_sheet(roster)) if roster else None
-    results = grade_class(find_course(course), id, paths, out, output.watcher(table=not json), people)
+    results = grade_class(find_course(course), id, paths, out, output.watcher(table=not json), people, scheduler)
     (output.print_json if json else output.print_places)(results)
 
 
@@ -165,6 +172,7 @@ def play(
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Importing and grading make many objects and few cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

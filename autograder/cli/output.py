@@ -28,7 +28,7 @@ def watcher(table: bool) -> Watcher:
         for warning in results.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
 
-    return Watcher(_progress, settled)
+    return Watcher(_progress, settled, lambda text: print(text, file=sys.stderr))
 
 
 def _progress(records: Iterable[Record], total: int) -> Iterable[Record]:

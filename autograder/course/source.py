@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +45,14 @@ class SourceCell:
 
     def is_unchanged(self, source: str) -> bool:
         """Whether a student's copy of this cell says no more than the released one."""
+        return _lines(source) in self._as_given
+
+    @cached_property
+    def _as_given(self) -> list[list[str]]:
         given = _HIDDEN.sub("", self.source)
         if self.is_answer:
             given = _SOLUTION.sub("", given) if _SOLUTION.search(given) else ""
-        return _lines(source) in (_lines(given), _lines(self.source) if not self.is_answer else None)
+        return [_lines(given)] if self.is_answer else [_lines(given), _lines(self.source)]
 
 
 def _lines(source: str) -> list[str]:

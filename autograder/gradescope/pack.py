@@ -13,7 +13,7 @@ from autograder.files import write_whole
 from autograder.release.notebooks import require_full_marks
 
 _PACKAGE = Path(autograder.__file__).parent
-_NEEDED = ["ipython>=8", "numpy", "pydantic>=2.7,<3"]
+_NEEDED = ["ipython>=8", "numpy", "pydantic>=2.7,<3", "py-landlock>=0.1.1,<0.2", "pyseccomp"]
 
 
 def pack(course: Course, id: str, to: Path) -> None:

@@ -63,7 +63,7 @@ def main(root: Path) -> None:
     files = {entry.name: _content(entry) for entry in entries[:_MOST_FILES]} or {"The submission": "has no files."}
     with closing(Grader(assignment)) as grader:
         verdict, _ = grader.grade_files(files)
-    print(*verdict.faults, sep="\n")
+    print(*verdict.faults, *verdict.left_open, sep="\n")
     write_whole(root / "results" / "results.json", json.dumps(gradescope_results(assignment, verdict), indent=1))
 
 

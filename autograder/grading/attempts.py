@@ -80,12 +80,15 @@ class Attempts:
         plain = []
         if step.name not in self.loaded.rebound and definitions[:1] == all_definitions[-1:]:
             plain += [Attempt(), *([Attempt(view=View(pins=pins))] if pins else [])]
+        yield from plain
         for definition in definitions:
             moment = self._moment(definition)
             if not plain or definition != definitions[0] or self._changes_after(step.name, moment):
                 plain.append(Attempt(definition, View(moment, pins | {step.name: definition})))
-        plain = plain or [Attempt()]
-        yield from plain
+                yield plain[-1]
+        if not plain:
+            plain.append(Attempt())
+            yield plain[-1]
         failed = [name for name in helpers if name in self._results and self._results[name].status != "passed"]
         for stand_ins in itertools.islice(self._stand_in_sets(failed), MAX_STAND_IN_SETS):
             names = [stand_in.name for stand_in in stand_ins]

@@ -21,7 +21,7 @@ MOST_FILES_GRADED = 4
 class Grader:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self._launcher = Launcher()
+        self._launcher = Launcher(hidden=[assignment.folder.parent])
         # Students' values reach the solution as arguments, so it is confined too.
         self._solution = Session(self._launcher, assignment.solution, assignment.spec.limits)
         self._reference = Reference(self._call_solution)
@@ -31,7 +31,9 @@ class Grader:
 
     def grade(self, work: Work) -> Verdict:
         with closing(Session(self._launcher, work.code, self.assignment.spec.limits)) as session:
-            return grade_work(self.assignment, work, session, self._reference)
+            verdict = grade_work(self.assignment, work, session, self._reference)
+        verdict.left_open = self._launcher.left_open
+        return verdict
 
     def grade_files(self, files: Mapping[str, bytes | str]) -> tuple[Verdict, Work | None]:
         """Grade the best of one student's files. A file that could not be had is given as the reason why."""

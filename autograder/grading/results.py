@@ -17,6 +17,7 @@ class Verdict:
     source: str = ""
     notes: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    left_open: list[str] = field(default_factory=list)
     team: list[str] = field(default_factory=list)
 
     @property

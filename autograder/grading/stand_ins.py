@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from autograder.checks.harness.runs import Request, Run
+from autograder.checks.harness.runs import RUNAWAY, Request, Run
 from autograder.checks.harness.values import encode
 from autograder.checks.steps import Shape
 
@@ -45,6 +45,6 @@ class Reference:
             # The student's version may take a prompt or a length where the task's takes nothing.
             bare = self._call(replace(request, arguments=[]))
             run = bare if bare.prompts else run
-        if not run.draws and len(self._answers) < _MAX_REMEMBERED and len(plain[1]) < 500:
+        if not run.draws and run.ending not in RUNAWAY and len(self._answers) < _MAX_REMEMBERED and len(plain[1]) < 500:
             self._answers[(*typed, None) if run.prompts else plain] = run
         return run

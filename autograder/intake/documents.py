@@ -118,4 +118,7 @@ def _list(data: Any) -> list[Any]:
 
 
 def _text(data: Any) -> str:
-    return clean(data if isinstance(data, str) else "".join(part for part in _list(data) if isinstance(part, str)))
+    try:
+        return clean(data if isinstance(data, str) else "".join(_list(data)))
+    except TypeError:
+        return _text([part for part in data if isinstance(part, str)])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.checks.cells import Cell
-from autograder.checks.notebook import GENERATED
+from autograder.checks.notebook import without_generated
 
 _CELL_MARK = re.compile(r"# ?(%%|In ?\[)")
 _CONTINUES = re.compile(r"\s|$|#|[)\]}]|(else|elif|except|finally)\b")
@@ -17,7 +17,7 @@ _LONGEST_BLOCK = 60
 
 def split_script(text: str) -> list[tuple[str, str, int]]:
     """Each cell as its kind, its source and its first line."""
-    text = GENERATED.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = without_generated(text)
     text = _COMMENTED_CELL.sub(lambda match: "\n\n" + re.sub(r"(?m)^# ?", "", match[1]), text)
     lines = text.split("\n")
     cells: list[tuple[str, int, int]] = []

@@ -1,6 +1,5 @@
 """Turns a source notebook into the one that nbgrader converts: points set, and our code inlined."""
 
-import copy
 import json
 import re
 
@@ -12,15 +11,26 @@ from autograder.course.source import Json
 from autograder.release.bundle import generated_cell
 
 _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
+NOTEBOOK_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 _COLAB = "https://colab.research.google.com"
 
 
-def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
-    notebook = copy.deepcopy(assignment.notebook)
+def with_points(assignment: Assignment) -> Json:
+    """The source notebook with the points that course.toml gives. Its cells and their metadata are copies."""
     points = {part.cell.grade_id: part.points for part in assignment.parts}
-    for cell, source in zip(notebook["cells"], assignment.cells, strict=True):
+    cells = [cell | {"metadata": dict(cell["metadata"])} for cell in assignment.notebook["cells"]]
+    for cell, source in zip(cells, assignment.cells, strict=True):
         if source.grade_id in points:
-            cell["metadata"]["nbgrader"]["points"] = points[source.grade_id]
+            cell["metadata"]["nbgrader"] = source.nbgrader | {"points": points[source.grade_id]}
+    return assignment.notebook | {"cells": cells}
+
+
+def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
+    notebook = with_points(assignment)
+    for cell, source in zip(notebook["cells"], assignment.cells, strict=True):
         if source.is_setup:
             _fold(
                 cell,
@@ -38,8 +48,7 @@ def finish(notebook: Json, id: str, settings: CourseSettings) -> Json:
     if link := colab_link(id, settings):
         badge = f"[![Open in Colab]({_COLAB}/assets/colab-badge.svg)]({link})"
         notebook["cells"].insert(0, {"cell_type": "markdown", "id": "colab-badge", "metadata": {}, "source": badge})
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    return notebook | {"metadata": {"kernelspec": kernel, "language_info": {"name": "python"}}, "nbformat_minor": 5}
+    return notebook | {"metadata": NOTEBOOK_METADATA, "nbformat_minor": 5}
 
 
 def colab_link(id: str, settings: CourseSettings) -> str | None:

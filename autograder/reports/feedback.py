@@ -1,13 +1,11 @@
 """One student's feedback page: their code beside the verdicts."""
 
-from collections.abc import Iterable
+import keyword
+import re
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
 
 from markupsafe import Markup
-from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 from autograder.checks.cells import Cell
 from autograder.course.assignment import Assignment
@@ -16,17 +14,12 @@ from autograder.reports.pages import render_page
 from autograder.reports.standing import MarkedStep, Standing
 
 _LONGEST_HIGHLIGHTED = 20_000
-_STYLES = [
-    (Comment, "c"),
-    (String, "s"),
-    (Number, "n"),
-    (Keyword, "k"),
-    (Operator.Word, "k"),
-    (Name.Function, "f"),
-    (Name.Builtin, "b"),
-]
-_lexer = PythonLexer()
-_style_of: dict[object, str] = {}
+# Pygments took a fifth of all grading time, and five colours need only this. Each group's name is a CSS class.
+_TOKEN = re.compile(
+    r"(?P<c>#.*)"
+    r"""|(?P<s>\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
+    rf"|\b(?:(?P<k>(?:{'|'.join(keyword.kwlist)})\b)|(?P<n>\d[\d.]*)|(?P<f>\w++(?=\()))"
+)
 
 
 @dataclass
@@ -83,13 +76,11 @@ def _written(assignment: Assignment, step: str, work: Work | None) -> list[str]:
 
 
 def _highlight(source: str) -> list[Markup]:
-    if len(source) > _LONGEST_HIGHLIGHTED:
-        return [Markup(escape(line[:1000])) for line in source.split("\n")]
-    parts = []
-    tokens: Iterable[tuple[int, Any, str]] = _lexer.get_tokens_unprocessed(source)
-    for _, token, text in tokens:
-        if token not in _style_of:
-            _style_of[token] = next((style for kind, style in _STYLES if token in kind), "")
-        text, start = escape(text, quote=False), f'<i class="{_style_of[token]}">'
-        parts.append(start + text.replace("\n", f"</i>\n{start}") + "</i>" if _style_of[token] else text)
-    return [Markup(line) for line in "".join(parts).split("\n")]
+    def colour(match: re.Match[str]) -> str:
+        start = f'<i class="{match.lastgroup}">'
+        return start + match[0].replace("\n", f"</i>\n{start}") + "</i>"
+
+    text = escape(source, quote=False)
+    return [
+        Markup(line) for line in (text if len(text) > _LONGEST_HIGHLIGHTED else _TOKEN.sub(colour, text)).split("\n")
+    ]

@@ -49,7 +49,7 @@ class Record:
     format: Literal[1] = 1
 
 
-_RECORD, _ROSTER = TypeAdapter(Record), TypeAdapter(Roster)
+_RECORD = TypeAdapter(Record)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class OutputFolder:
         """Keep these for later runs, which need not name them again."""
         write_whole(self.results / "course.txt", str(course_root))
         if roster:
-            write_whole(self.results / "roster.json", _ROSTER.dump_json(roster))
+            write_whole(self.results / "roster.json", TypeAdapter(Roster).dump_json(roster))
 
     def course_root(self) -> Path | None:
         path = self.results / "course.txt"
@@ -115,7 +115,7 @@ class OutputFolder:
     def roster(self) -> Roster | None:
         path = self.results / "roster.json"
         try:
-            return _ROSTER.validate_json(path.read_bytes()) if path.exists() else None
+            return TypeAdapter(Roster).validate_json(path.read_bytes()) if path.exists() else None
         except ValidationError:
             raise UserError(f"{path} is damaged. Give --roster again.") from None
 

@@ -1,14 +1,14 @@
 """Makes the output folder a course that stock nbgrader can work in."""
 
-import hashlib
 import json
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
+from autograder.course.settings import CourseSettings
 from autograder.course.source import Json
 from autograder.files import write_whole
 from autograder.release.convert import convert
-from autograder.release.prepare import to_text
+from autograder.release.prepare import prepare, to_text
 from autograder.reports.folder import OutputFolder
 from autograder.reports.gradebook import adopt_cells, has_assignment
 
@@ -24,7 +24,7 @@ os.environ["AUTOGRADER_SOURCES"] = os.path.join(c.CourseDirectory.root, "source"
 """
 
 
-def write_sources(folder: OutputFolder, assignment: Assignment, prepared: Json) -> None:
+def _write_sources(folder: OutputFolder, assignment: Assignment, prepared: Json) -> None:
     for name, text in {"nbgrader_config.py": CONFIG, ".gitignore": "*\n"}.items():
         if not (folder.root / name).exists():
             write_whole(folder.root / name, text)
@@ -40,23 +40,22 @@ def write_sources(folder: OutputFolder, assignment: Assignment, prepared: Json) 
         write_whole(source / name, content)
 
 
-def is_registered(folder: OutputFolder, prepared: Json) -> bool:
-    stamp = _stamp(folder)
-    return stamp.exists() and stamp.read_bytes() == _digest(prepared) and has_assignment(folder.gradebook, folder.id)
+def is_registered(folder: OutputFolder, key: str) -> bool:
+    """`key` stands for all that the registration is made from."""
+    made = [_stamp(folder), folder.root / "nbgrader_config.py", folder.root / "source" / folder.id]
+    is_current = all(path.exists() for path in made) and _stamp(folder).read_bytes() == key.encode()
+    return is_current and has_assignment(folder.gradebook, folder.id)
 
 
-def register(folder: OutputFolder, prepared: Json, origin: Path) -> None:
+def register(folder: OutputFolder, assignment: Assignment, settings: CourseSettings, key: str) -> None:
     """Have nbgrader release the assignment and enter it in the gradebook. Importing nbgrader makes this slow."""
-    fresh = folder.root / f".{folder.id}.db"
-    released = convert(folder.id, prepared, origin, fresh)
+    prepared, fresh = prepare(assignment, settings), folder.root / f".{folder.id}.db"
+    _write_sources(folder, assignment, prepared)
+    released = convert(folder.id, prepared, assignment.source_path, fresh)
     write_whole(folder.root / "release" / folder.id / f"{folder.id}.ipynb", released)
     adopt_cells(folder.gradebook, fresh, folder.id)
-    write_whole(_stamp(folder), _digest(prepared))
+    write_whole(_stamp(folder), key)
 
 
 def _stamp(folder: OutputFolder) -> Path:
     return folder.results / ".registered"
-
-
-def _digest(prepared: Json) -> bytes:
-    return hashlib.sha256(to_text(prepared).encode()).hexdigest().encode()

@@ -9,6 +9,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.source import Json
 from autograder.grading.results import Verdict
 from autograder.intake.alignment import Work
+from autograder.release.prepare import NOTEBOOK_METADATA, with_points
 
 _MISSING = {
     "code": "# This cell was not in the submission.",
@@ -16,10 +17,11 @@ _MISSING = {
 }
 
 
-def notebook_copy(assignment: Assignment, prepared: Json, work: Work | None, verdict: Verdict) -> str:
+def notebook_copy(assignment: Assignment, work: Work | None, verdict: Verdict) -> str:
+    notebook = with_points(assignment)
     originals = {
         cell["metadata"]["nbgrader"].get("grade_id"): cell
-        for cell in prepared["cells"]
+        for cell in notebook["cells"]
         if "nbgrader" in cell["metadata"]
     }
     sources = {cell.grade_id: cell for cell in assignment.cells if cell.is_answer or cell.is_test or cell.is_manual}
@@ -57,7 +59,7 @@ def notebook_copy(assignment: Assignment, prepared: Json, work: Work | None, ver
             cells.append(labelled(answer.grade_id, None, ""))
     for number, copy in enumerate(cells):
         copy["id"] = f"cell-{number}"
-    return json.dumps({"cells": cells, "metadata": prepared["metadata"], "nbformat": 4, "nbformat_minor": 5})
+    return json.dumps({"cells": cells, "metadata": NOTEBOOK_METADATA, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _as_text(markdown: str) -> str:

@@ -20,12 +20,11 @@ class _Results:
     warnings: list[str]
 
 
-_RESULTS = TypeAdapter(_Results)
 _SIGNS = {"passed": "+", "failed": "x", "not_attempted": ".", "needs_review": "?"}
 
 
 def results_json(id: str, standings: list[Standing], missing: list[str], warnings: list[str]) -> bytes:
-    return _RESULTS.dump_json(_Results(1, id, standings, missing, warnings), indent=1) + b"\n"
+    return TypeAdapter(_Results).dump_json(_Results(1, id, standings, missing, warnings), indent=1) + b"\n"
 
 
 def as_text(cell: str) -> str:

@@ -8,10 +8,13 @@ import shutil
 import signal
 import socket
 from contextlib import suppress
+from pathlib import Path
 
-from autograder.checks.harness.runs import Limits
-from autograder.runner.confine import limit_resources
+from autograder.checks.harness.harness import Harness
+from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.runner.confine import Confinement
 from autograder.runner.stubs import install_stubs
+from autograder.runner.wire import pack
 from autograder.runner.worker import work
 
 # What beginners import, loaded once here instead of once in every worker.
@@ -22,7 +25,10 @@ def serve(control_fd: int, root: str) -> None:
     for module in _WARM:
         importlib.import_module(module)
     install_stubs()
+    confinement = Confinement(Path(root))
+    _warm_up()
     gc.freeze()
+    gc.set_threshold(20_000)
     control, workers = socket.socket(fileno=control_fd), set[int]()
     try:
         while True:
@@ -31,7 +37,10 @@ def serve(control_fd: int, root: str) -> None:
                 return
             order = json.loads(message)
             if descriptors:
-                workers.add(answer := _fork(control, descriptors[0], order["scratch"], Limits(**order["limits"])))
+                confinement.hide(list(map(Path, order["hidden"])))
+                workers.add(
+                    answer := _fork(control, descriptors[0], order["scratch"], Limits(**order["limits"]), confinement)
+                )
             else:
                 workers.discard(order["reap"])
                 answer = _reap(order["reap"])
@@ -42,7 +51,20 @@ def serve(control_fd: int, root: str) -> None:
         shutil.rmtree(root, ignore_errors=True)
 
 
-def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits) -> int:
+def _warm_up() -> None:
+    """Python specialises code as it runs. Done here, no worker has to do it again, on pages that it must first copy."""
+    source = (
+        "import random\ndef echo(*items):\n    for _ in items:\n        print(input('?'), random.sample(range(9), 2))"
+    )
+    for _ in range(10):
+        harness = Harness([(1, source)], Limits())
+        pack("loaded", harness.load())
+        pack(
+            "runs", harness.run(View(), [Request("echo", [[1], "a"], ["b", "c"], as_player=True)] * 3, lambda _: Run())
+        )
+
+
+def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits, confinement: Confinement) -> int:
     if pid := os.fork():
         with suppress(OSError):
             os.setpgid(pid, pid)
@@ -51,8 +73,7 @@ def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits) ->
     try:
         control.close()
         os.setpgid(0, 0)
-        limit_resources(limits)
-        work(channel, os.dup(channel), scratch)
+        work(channel, os.dup(channel), scratch, limits, confinement)
     finally:
         os._exit(1)
 

@@ -3,11 +3,9 @@
 import json
 import math
 import os
-import shutil
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -17,11 +15,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-import autograder
 from autograder.checks.harness.runs import Limits
 from autograder.errors import UserError
-
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+from autograder.runner import usage
+from autograder.runner.starting import ForkServer, bare_environment, can_fork, fork_server, python_command
 
 
 @dataclass(eq=False)
@@ -29,6 +26,8 @@ class Worker:
     reader: IO[bytes]
     writer: IO[bytes]
     scratch: str
+    pid: int
+    limits: Limits
     kill: Callable[[], None]
     wait: Callable[[], int]
     deadline: float = math.inf
@@ -36,18 +35,28 @@ class Worker:
 
 
 class Launcher:
-    def __init__(self) -> None:
-        self._root = tempfile.mkdtemp(prefix="autograder-")
+    def __init__(self, hidden: list[Path]) -> None:
+        """Workers cannot read `hidden`. `left_open` says what this system cannot keep them from."""
+        self.left_open: list[str] = []
+        self._hidden = list(map(str, hidden))
+        self._server = fork_server() if can_fork() else None
+        self._root = self._server.root if self._server else tempfile.mkdtemp(prefix="autograder-")
         self._workers: set[Worker] = set()
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._server: subprocess.Popen[bytes] | None = None
         threading.Thread(target=self._watch, daemon=True).start()
 
     def start(self, limits: Limits) -> Worker:
-        worker = self._fork(tempfile.mkdtemp(dir=self._root), limits)
+        scratch = tempfile.mkdtemp(dir=self._root)
+        worker = self._fork(self._server, scratch, limits) if self._server else self._spawn(scratch, limits)
         with self._lock:
             self._workers.add(worker)
+        try:
+            _, self.left_open = json.loads(worker.reader.readline())
+        except (OSError, ValueError):
+            raise UserError(
+                "A process for students' code could not be started. Are the limits in course.toml too low?"
+            ) from None
         return worker
 
     def end(self, worker: Worker) -> bool:
@@ -58,7 +67,7 @@ class Launcher:
         for stream in (worker.reader, worker.writer):
             with suppress(OSError):
                 stream.close()
-        shutil.rmtree(worker.scratch, ignore_errors=True)
+        usage.remove(worker.scratch)
         return worker.overdue or -status in (getattr(signal, "SIGPROF", None), getattr(signal, "SIGXCPU", None))
 
     def close(self) -> None:
@@ -66,62 +75,58 @@ class Launcher:
             self.end(worker)
         self._closed.set()
         if self._server:
-            self._control.close()
-            self._server.wait()
-        shutil.rmtree(self._root, ignore_errors=True)
+            self._server.close()
+        usage.remove(self._root)
 
     def _watch(self) -> None:
         while not self._closed.wait(0.1):
             with self._lock:
                 for worker in self._workers:
-                    if time.monotonic() > worker.deadline:
-                        worker.overdue = True
+                    worker.overdue |= time.monotonic() > worker.deadline
+                    if worker.overdue or _takes_too_much(worker):
                         with suppress(OSError):
                             worker.kill()
 
-    def _fork(self, scratch: str, limits: Limits) -> Worker:
-        if self._server is None:
-            self._control, theirs = socket.socketpair()
-            with theirs:
-                command = _python("forkserver", f"serve({theirs.fileno()}, {self._root!r})")
-                self._server = subprocess.Popen(
-                    command,
-                    env=_environment(),
-                    cwd=self._root,
-                    pass_fds=[theirs.fileno()],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
+    def _fork(self, server: ForkServer, scratch: str, limits: Limits) -> Worker:
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            pid = self._order({"scratch": scratch, "limits": vars(limits)}, [theirs.fileno()])
+            pid = server.order({"scratch": scratch, "limits": vars(limits), "hidden": self._hidden}, [theirs.fileno()])
             return Worker(
                 ours.makefile("rb"),
                 ours.makefile("wb"),
                 scratch,
+                pid,
+                limits,
                 kill=lambda: os.killpg(pid, signal.SIGKILL),
-                wait=lambda: self._order({"reap": pid}, []),
+                wait=lambda: server.order({"reap": pid}, []),
             )
 
-    def _order(self, order: dict[str, object], descriptors: list[int]) -> int:
-        try:
-            socket.send_fds(self._control, [json.dumps(order).encode()], descriptors)
-            return int(self._control.recv(64))
-        except (OSError, ValueError):
-            raise UserError(
-                "The process that runs students' code has stopped. Run the command again to go on."
-            ) from None
+    def _spawn(self, scratch: str, limits: Limits) -> Worker:
+        command = python_command("worker", f"work_alone({scratch!r}, {self._hidden!r}, {vars(limits)!r})")
+        process = subprocess.Popen(
+            command,
+            env=bare_environment(),
+            cwd=scratch,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+        def kill() -> None:
+            if hasattr(os, "killpg"):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+
+        def wait() -> int:
+            with suppress(OSError):
+                kill()
+            return process.wait()
+
+        assert process.stdout and process.stdin
+        return Worker(process.stdout, process.stdin, scratch, process.pid, limits, kill, wait)
 
 
-def _python(module: str, call: str) -> list[str]:
-    """The command that makes this call in a fresh Python, which finds this very copy of the package."""
-    home = str(Path(autograder.__file__).resolve().parent.parent)
-    start = f"import sys; sys.path.append({home!r}); from autograder.runner import {module}; {module}.{call}"
-    return [sys.executable, "-B", "-P", "-c", start]
-
-
-def _environment() -> dict[str, str]:
-    """None of the instructor's variables, but for those that Python itself needs to start."""
-    needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    return _ENVIRONMENT | needed
+def _takes_too_much(worker: Worker) -> bool:
+    if worker.limits.processes and usage.group_size(worker.pid) > worker.limits.processes + 1:
+        return True
+    return usage.fills(worker.scratch, 2 * worker.limits.file_mb * 2**20)

@@ -15,7 +15,7 @@ from autograder.runner.launcher import Launcher, Worker
 from autograder.runner.wire import MAX_LINE_BYTES, pack
 
 Message = TypeVar("Message")
-_RUN, _REQUEST, _LOADED = TypeAdapter(Run), TypeAdapter(Request), TypeAdapter(Loaded)
+_RUNS, _REQUEST, _LOADED = TypeAdapter(list[Run]), TypeAdapter(Request), TypeAdapter(Loaded)
 _MAX_FATAL_STATEMENTS = 20
 _MAX_SESSION_BYTES = 128 * 2**20
 
@@ -35,6 +35,7 @@ class Session:
         self._launcher, self._code, self._limits = launcher, code, limits
         self._worker: Worker | None = None
         self._fatal: dict[int, Run] = {}
+        self._one_by_one = False
         self.renew()
 
     def renew(self) -> None:
@@ -48,7 +49,7 @@ class Session:
             self._worker = self._launcher.start(self._limits)
             at, count = -1, len(self._code.statements)
             try:
-                self._send("start", {"cells": self._code.sources, "limits": self._limits, "fatal": list(self._fatal)})
+                self._send("start", {"cells": self._code.sources, "fatal": list(self._fatal)})
                 while (message := self._receive())[0] == "at" and type(message[1]) is int and at < message[1] < count:
                     at = message[1]
                 loaded = _valid(_LOADED, message, "loaded")
@@ -74,7 +75,7 @@ class Session:
             self.load()
         runs: list[Run] = []
         try:
-            self._send("run", {"view": view, "requests": requests})
+            self._send("run", {"view": view, "requests": requests, "one_by_one": self._one_by_one})
             while len(runs) < len(requests) and not (runs and runs[-1].ending in RUNAWAY):
                 message = self._receive()
                 if message[0] == "help":
@@ -85,9 +86,17 @@ class Session:
                         "answer", helper(Request(request.function, request.arguments, request.inputs, request.seed))
                     )
                 else:
-                    runs.append(_consistent(_valid(_RUN, message, "run"), requests[len(runs)]))
+                    bundle = _valid(_RUNS, message, "runs")
+                    if not 0 < len(bundle) <= len(requests) - len(runs):
+                        raise _Lost
+                    runs += list(map(_consistent, bundle, requests[len(runs) :]))
         except _Lost:
-            runs.append(Run(self._bury()))
+            ending = self._bury()
+            if not self._one_by_one and len(requests) - len(runs) > 1:
+                # The runs that it still held went with it, so find out which request was fatal.
+                self._one_by_one = True
+                return self.run(view, requests, helper)
+            runs.append(Run(ending))
         if runs and runs[-1].ending == "memory":
             self.close()  # Whatever filled the memory is still in it.
         return runs

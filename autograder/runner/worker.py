@@ -4,38 +4,61 @@ import json
 import os
 import signal
 import sys
+import tempfile
+import time
+from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
+from pathlib import Path
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.runner.confine import Confinement
+from autograder.runner.stubs import install_stubs
 from autograder.runner.wire import pack
 
+# Runs are sent in bundles, since waking the grader costs more than most runs do.
+_MOST_RUNS_HELD, _MOST_SECONDS_HELD, _LONG_OUTPUT = 100, 0.2, 5_000
+_clock = time.monotonic
 _loads = json.JSONDecoder().decode
 
 
 class WorkerHarness(Harness):
-    def __init__(self, reader: BufferedIOBase, writer: BufferedIOBase) -> None:
+    def __init__(self, reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
         self._reader, self._writer = reader, writer
+        self._runs: list[Run] = []
         start = self._receive()
-        super().__init__(start["cells"], Limits(**start["limits"]), start["fatal"])
+        super().__init__(start["cells"], limits, start["fatal"])
 
     def serve(self) -> None:
         self._send("loaded", self.load())
         while True:
             batch = self._receive()
+            self._one_by_one, self._sent_at = batch["one_by_one"], _clock()
             self.run(View(**batch["view"]), [Request(**request) for request in batch["requests"]], self._ask_grader)
+            self._send_runs()
 
     def on_statement(self, number: int) -> None:
         self._send("at", number)
 
     def on_run(self, run: Run) -> None:
-        self._send("run", run)
+        self._runs.append(run)
+        is_long = sum(map(len, run.screens)) > _LONG_OUTPUT or len(self._runs) >= _MOST_RUNS_HELD
+        if self._one_by_one or is_long or _clock() - self._sent_at > _MOST_SECONDS_HELD:
+            self._send_runs()
+
+    def _send_runs(self) -> None:
+        if self._runs:
+            self._send("runs", self._runs)
+        self._runs, self._sent_at = [], _clock()
 
     def set_clock(self, running: bool) -> None:
         # The signal's default action ends the process, even inside one long call into C.
         if running and hasattr(signal, "setitimer"):
             signal.setitimer(signal.ITIMER_PROF, self.limits.cpu_seconds)
+
+    def clock_handler(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def _ask_grader(self, request: Request) -> Run:
         self._send("help", request)
@@ -52,7 +75,7 @@ class WorkerHarness(Harness):
         return _loads(line.decode("ascii"))[1]
 
 
-def work(incoming: int, outgoing: int, scratch: str) -> None:
+def work(incoming: int, outgoing: int, scratch: str, limits: Limits, confinement: Confinement) -> None:
     """Serve on these descriptors until the grader hangs up. Never returns."""
     try:
         null = os.open(os.devnull, os.O_RDWR)
@@ -60,8 +83,21 @@ def work(incoming: int, outgoing: int, scratch: str) -> None:
             os.dup2(null, standard)
         os.chdir(scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch, TEMP=scratch, MPLCONFIGDIR=scratch)
+        tempfile.tempdir = scratch
         sys.path.append(scratch)
         sys.argv = [""]
-        WorkerHarness(open(incoming, "rb"), open(outgoing, "wb")).serve()  # noqa: SIM115
+        with open(incoming, "rb") as reader, open(outgoing, "wb") as writer:
+            # Sent before any student code is here, so this message alone can be trusted.
+            writer.write(pack("ready", confinement.apply(scratch, limits)))
+            writer.flush()
+            WorkerHarness(reader, writer, limits).serve()
     finally:
         os._exit(1)
+
+
+def work_alone(scratch: str, hidden: list[str], limits: dict[str, Any]) -> None:
+    """Where there is no fork: serve on standard input and output."""
+    install_stubs()
+    confinement = Confinement(Path(scratch).parent)
+    confinement.hide(list(map(Path, hidden)))
+    work(os.dup(0), os.dup(1), scratch, Limits(**limits), confinement)

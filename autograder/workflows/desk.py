@@ -7,7 +7,6 @@ from pathlib import Path
 
 import autograder
 from autograder.course.assignment import Assignment
-from autograder.course.source import Json
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.intake.alignment import Work, align
@@ -19,7 +18,7 @@ from autograder.reports.standing import Marks, standing
 
 
 @cache
-def _engine_fingerprint() -> str:
+def engine_fingerprint() -> str:
     package = Path(autograder.__file__).parent
     files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
     return _digest([path.read_bytes() for path in files if "bundled" not in path.relative_to(package).parts])
@@ -32,7 +31,6 @@ def _digest(*things: object) -> str:
 @dataclass
 class Desk:
     assignment: Assignment
-    prepared: Json
     folder: OutputFolder
 
     @cached_property
@@ -44,7 +42,7 @@ class Desk:
             self.grader.close()
 
     def verdict_key(self, record: Record) -> str:
-        return _digest(_engine_fingerprint(), self.assignment.fingerprint, record.files)
+        return _digest(engine_fingerprint(), self.assignment.fingerprint, record.files)
 
     def needs_grading(self, record: Record) -> bool:
         return record.verdict is None or record.verdict_key != self.verdict_key(record)
@@ -70,7 +68,7 @@ class Desk:
             record.verdict_key = self.verdict_key(record)
         else:
             work = self.work(record)
-        copy = notebook_copy(self.assignment, self.prepared, work, record.verdict)
+        copy = notebook_copy(self.assignment, work, record.verdict)
         page = feedback_page(self.assignment, standing(self.assignment, record, marks), work)
         if time := record.placing.lateness.submitted_at:
             for stage in ("submitted", "autograded"):

@@ -1,7 +1,8 @@
 """From a download to an output folder that is up to date."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,14 +16,14 @@ from autograder.grading.lateness import Deadlines
 from autograder.intake.rosters import Roster
 from autograder.intake.senders import Submission
 from autograder.intake.submissions import collect
-from autograder.release.prepare import prepare
 from autograder.reports import gradebook, nbgrader_course, tables
 from autograder.reports.class_report import class_report
 from autograder.reports.folder import OutputFolder, Record
 from autograder.reports.placing import Attendance, place
-from autograder.reports.standing import Standing, marks_for, standing
-from autograder.workflows.desk import Desk
-from autograder.workflows.pool import desks, process_all
+from autograder.reports.standing import Marks, Standing, marks_for, standing
+from autograder.workflows.cluster import process_on_cluster
+from autograder.workflows.desk import Desk, engine_fingerprint
+from autograder.workflows.pool import desks, process_all, register
 
 
 @dataclass
@@ -38,10 +39,12 @@ class ClassResults:
     @property
     def warnings(self) -> list[str]:
         faults = {fault for record in self.records.values() if record.verdict for fault in record.verdict.faults}
+        left_open = {what for record in self.records.values() if record.verdict for what in record.verdict.left_open}
         untimed = sum(not row.submitted_at for row in self.standings) if self.due else 0
         flagged = [row.label for row in self.standings if self.records[row.student].sender.flagged_late]
         return [
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
+            *(f"A protection is off on this system: {what}." for what in sorted(left_open)),
             *self.attendance.problems,
             *[f"The download gives no time for {untimed} submissions, so they get no late penalty."] * bool(untimed),
             *[f"The platform marks these as late, without a time: {'; '.join(flagged)}."] * bool(flagged),
@@ -54,32 +57,45 @@ class Watcher:
 
     progress: Callable[[Iterable[Record], int], Iterable[Record]] = lambda records, total: records
     settled: Callable[[ClassResults], None] = lambda results: None
+    tell: Callable[[str], None] = lambda text: None
 
 
 def grade_class(
-    course: Course, id: str, paths: list[Path], out: Path, watcher: Watcher, roster: Roster | None = None
+    course: Course,
+    id: str,
+    paths: list[Path],
+    out: Path,
+    watcher: Watcher,
+    roster: Roster | None = None,
+    scheduler: str | None = None,
 ) -> ClassResults:
     """Grade what is at `paths`, if anything, and bring the students who were graded into `out` earlier up to date."""
     assignment, folder = course.assignment(id), OutputFolder(out.resolve(), id)
     if any(path.resolve() == folder.root for path in paths):
         raise UserError(f"{out} is both the download and the output folder. Choose another with --out.")
     submissions = collect(paths, id, out)
-    with _only_run_in(folder.root):
+    with _only_run_in(folder.root, watcher):
         records = folder.records()
         for submission in submissions:
             _receive(folder, submission, records)
         folder.remember(course.root, roster)
-        return _update(course, Desk(assignment, prepare(assignment, course.settings), folder), records, watcher)
+        with closing(Desk(assignment, folder)) as desk:
+            return _update(course, desk, records, watcher, scheduler)
 
 
 @contextmanager
-def _only_run_in(root: Path) -> Iterator[None]:
+def _only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
     root.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(root / ".lock")
     try:
-        with FileLock(root / ".lock", blocking=False):
-            yield
+        lock.acquire(blocking=False)
     except Timeout:
-        raise UserError(f"Another run is working in {root}. Wait for it to finish, then try again.") from None
+        watcher.tell(f"Another run is working in {root}. Waiting for it to finish.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _receive(folder: OutputFolder, submission: Submission, records: dict[str, Record]) -> None:
@@ -95,19 +111,18 @@ def _receive(folder: OutputFolder, submission: Submission, records: dict[str, Re
     record.sender, record.files = sender, files
 
 
-def _update(course: Course, desk: Desk, records: dict[str, Record], watcher: Watcher) -> ClassResults:
+def _update(
+    course: Course, desk: Desk, records: dict[str, Record], watcher: Watcher, scheduler: str | None
+) -> ClassResults:
     assignment, folder = desk.assignment, desk.folder
     marks, roster = gradebook.read_marks(folder.gradebook, folder.id), folder.roster()
     deadlines, known = Deadlines(course.settings, folder.id), set(records)
     graded_now = sum(desk.needs_grading(record) for record in records.values() if not record.sender.teammate_of)
-    nbgrader_course.write_sources(folder, assignment, desk.prepared)
-    is_registered = nbgrader_course.is_registered(folder, desk.prepared)
+    key = f"{engine_fingerprint()} {assignment.fingerprint}"
+    is_registered = nbgrader_course.is_registered(folder, key)
     with desks(desk, len(records) + (not is_registered)) as pool:
-        registration = (
-            None
-            if is_registered
-            else pool.submit(nbgrader_course.register, folder, desk.prepared, assignment.source_path)
-        )
+        # The pool forks on its first job, so it always gets one before this process starts a thread.
+        registration = pool.submit(int) if is_registered else pool.submit(register, course.settings, key)
         # Teams are known only once the notebooks have been read, so teammates are added in a second round.
         for teammates_too in (False, True):
             attendance = place(records, roster, course.settings.aliases, deadlines, teammates_too)
@@ -117,7 +132,7 @@ def _update(course: Course, desk: Desk, records: dict[str, Record], watcher: Wat
                 if teammates_too or not record.sender.teammate_of
             ]
             jobs = [job for job in jobs if not desk.is_done(*job)]
-            finished = process_all(pool, jobs)
+            finished = _process(desk, pool, jobs, scheduler)
             for record in finished if teammates_too else watcher.progress(finished, len(jobs)):
                 records[record.sender.student] = record
         standings = [
@@ -127,13 +142,20 @@ def _update(course: Course, desk: Desk, records: dict[str, Record], watcher: Wat
         results = ClassResults(assignment, folder, records, standings, attendance, str(deadlines), graded_now)
         watcher.settled(results)
         _write_tables(results, desk)
-        if registration:
-            registration.result()
+        registration.result()
     gradebook.write_scores(folder.gradebook, assignment, results.standings, records, deadlines.due)
     for student in known - records.keys():
         gradebook.withdraw(folder.gradebook, folder.id, student)
         folder.forget(student)
     return results
+
+
+def _process(
+    desk: Desk, pool: ProcessPoolExecutor, jobs: list[tuple[Record, Marks]], scheduler: str | None
+) -> Iterable[Record]:
+    if scheduler and any(desk.needs_grading(record) for record, _ in jobs):
+        return process_on_cluster(scheduler, pool, desk, jobs)
+    return [desk.process(*jobs[0])] if len(jobs) == 1 else process_all(pool, jobs)
 
 
 def _write_tables(results: ClassResults, desk: Desk) -> None:

@@ -1,5 +1,6 @@
 """Spreads records over the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -13,10 +14,12 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 
 from autograder.course.assignment import Spec, load_assignment
-from autograder.course.source import Json
+from autograder.course.settings import CourseSettings
 from autograder.errors import UserError
+from autograder.reports import nbgrader_course
 from autograder.reports.folder import OutputFolder, Record
 from autograder.reports.standing import Marks
+from autograder.runner.starting import can_fork
 from autograder.workflows.desk import Desk
 
 _desks: list[Desk] = []
@@ -29,9 +32,9 @@ def cores() -> int:
 @contextmanager
 def desks(desk: Desk, jobs: int) -> Iterator[ProcessPoolExecutor]:
     """Processes that each have a desk like this one, and that end with this process however it ends."""
-    forks = sys.platform == "linux"
+    forks = sys.platform == "linux" and can_fork()
     # A forked process inherits the desk. Checks cannot be pickled, so a spawned one loads them again.
-    setup = desk if forks else (desk.assignment.folder, desk.assignment.spec, desk.prepared, desk.folder)
+    setup = desk if forks else (desk.assignment.folder, desk.assignment.spec, desk.folder)
     context = multiprocessing.get_context("fork" if forks else "spawn")
     pool = ProcessPoolExecutor(max(1, min(cores(), jobs)), context, _start, (setup,))
     try:
@@ -46,11 +49,12 @@ def desks(desk: Desk, jobs: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(setup: Desk | tuple[Path, Spec, Json, OutputFolder]) -> None:
+def _start(setup: Desk | tuple[Path, Spec, OutputFolder]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after_parent, daemon=True).start()
-    desk = setup if isinstance(setup, Desk) else Desk(load_assignment(*setup[:2]), *setup[2:])
+    desk = setup if isinstance(setup, Desk) else Desk(load_assignment(*setup[:2]), setup[2])
     _desks[:] = [desk]
+    gc.freeze()
     Finalize(None, desk.close, exitpriority=0)
 
 
@@ -68,3 +72,7 @@ def process_all(pool: ProcessPoolExecutor, jobs: list[tuple[Record, Marks]]) -> 
 
 def _process(record: Record, marks: Marks) -> Record:
     return _desks[0].process(record, marks)
+
+
+def register(settings: CourseSettings, key: str) -> None:
+    nbgrader_course.register(_desks[0].folder, _desks[0].assignment, settings, key)

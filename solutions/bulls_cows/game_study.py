@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from itertools import permutations
 
 from autograder.checks import Failure, Run, Student, once, reading
@@ -37,8 +37,9 @@ def codes_giving(digits: str, probe: str, value: int) -> frozenset[str]:
     return frozenset(code for code in codes_from(digits) if weight(code, probe) == value)
 
 
-def letters_in(text: str) -> list[str]:
-    return [re.sub("[^BCX]", "", match.upper()) for match in _LETTERS.findall(text)]
+@lru_cache(maxsize=4096)
+def letters_in(text: str) -> tuple[str, ...]:
+    return tuple(re.sub("[^BCX]", "", match.upper()) for match in _LETTERS.findall(text))
 
 
 def codes_in(text: str) -> list[str]:
@@ -46,6 +47,7 @@ def codes_in(text: str) -> list[str]:
     return [match[1] + match[3] + match[4] + match[5] for match in _CODE.finditer(text)]
 
 
+@lru_cache(maxsize=4096)
 def wording(text: str) -> str:
     """A reply without its feedback letters, so that two replies can be compared as messages."""
     return _LETTERS.sub("#", text)
@@ -68,20 +70,18 @@ class Game:
     def turns(self) -> int:
         return len(self.feedback)
 
-    @property
+    @cached_property
     def last_words(self) -> str:
         """What followed the last guess. A notebook also shows what the function returns."""
         returned = "" if isinstance(self.run.value, bool | None) else f"\n{self.run.value}"
         return self.run.screens[self.turns] + returned
 
     def fitting(self, digits: str = "123456", turns: int | None = None) -> frozenset[str]:
-        codes = codes_from(digits)
-        for probe, letters in zip(self.run.typed, self.feedback[:turns], strict=False):
-            if letters:
-                codes &= codes_giving(digits, probe, weight_of(letters))
-        return codes
+        shown = zip(self.run.typed, self.feedback[:turns], strict=False)
+        fields = [codes_giving(digits, probe, weight_of(letters)) for probe, letters in shown if letters]
+        return frozenset.intersection(*fields) if fields else codes_from(digits)
 
-    @property
+    @cached_property
     def secret(self) -> str:
         """The secret as deduced or revealed, legal or not; "" if unknown."""
         fitting = self.fitting()
@@ -108,9 +108,9 @@ class Study:
     read: Reader
     prompts: set[str]
 
-    @property
-    def ordinary_replies(self) -> list[str]:
-        return [wording(game.run.reply(turn)) for game in self.games[:8] for turn in range(game.turns - 1)]
+    @cached_property
+    def ordinary_replies(self) -> set[str]:
+        return {wording(game.run.reply(turn)) for game in self.games[:8] for turn in range(game.turns - 1)}
 
     def asks_for_guess(self, run: Run, after: int) -> bool:
         """Whether another guess is wanted after that turn, rather than nothing or something else."""
@@ -140,7 +140,7 @@ def _readers(runs: list[Run]) -> list[Reader]:
 
     def letters_at(index: int) -> Reader:
         def read(text: str) -> str:
-            letters = letters_in(text)
+            letters = list(letters_in(text))
             for example in legend.intersection(letters):
                 if len(letters) > 1:
                     letters.remove(example)
@@ -163,7 +163,9 @@ def _study(runs: list[Run]) -> Study:
         shown = [sum(map(bool, game.feedback)) for game in games]
         return sum(count for count, game in zip(shown, games, strict=True) if game.fitting()), sum(shown)
 
-    study = Study([], max(_readers(runs), key=merit), prompts)
+    readers = _readers(runs)
+    fitting, shown = merit(readers[0])
+    study = Study([], readers[0] if fitting == shown > 3 * TURNS else max(readers, key=merit), prompts)
     games = [study.game(seed, run) for seed, run in zip(SEEDS, runs, strict=True)]
     # Four digits that stay the same while the feedback changes are part of the wording.
     if len({game.revealed for game in games}) == 1 and len({tuple(game.feedback) for game in games}) > 1:

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from autograder.checks import Failure, Run, Student, Unclear, reading
 
@@ -12,10 +11,16 @@ PROBES = {2: 30, 4: 36, 9: 50}
 Counts = tuple[int, int]
 
 
-@cache
-def probes(length: int) -> list[str]:
+def _draw_probes(length: int) -> list[str]:
     dice = random.Random(length)
     return list(dict.fromkeys("".join(dice.sample("0123456789", length)) for _ in range(PROBES[length])))
+
+
+_PROBES = {length: _draw_probes(length) for length in PROBES}
+
+
+def probes(length: int) -> list[str]:
+    return _PROBES[length]
 
 
 def play(student: Student, length: int, games: list[tuple[int, list[str]]]) -> list[Run]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import lru_cache
 
 from autograder.checks.harness.meter import Meter
 from autograder.checks.harness.runs import Request, Run
@@ -18,6 +19,11 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 def small_talk(prompt: str, above: str, started: bool) -> str | None:
     """A player's answer to a question that is not a move, such as their name or "Play again?"."""
     question = (prompt if any(map(str.isalpha, prompt)) else above.rstrip().rpartition("\n")[2])[-200:].lower()
+    return _answer_to(question, prompt[-200:].lower(), started)
+
+
+@lru_cache(maxsize=64)
+def _answer_to(question: str, prompt: str, started: bool) -> str | None:
     yes_no = _YES_NO.search(question)
     yes, no = ("y", "n") if yes_no and not yes_no[1] else ("yes", "no")
     if started and _REPLAY.search(question) and (yes_no or not _MOVE.search(question)):
@@ -26,7 +32,7 @@ def small_talk(prompt: str, above: str, started: bool) -> str | None:
         return no if re.search(r"\b(quit|exit|give up|hint)\b", question) else yes
     if not started and _NAME.search(question) and not _MOVE.search(question):
         return "Sam"
-    if _PAUSE.search(prompt[-200:].lower()) and not _MOVE.search(question):
+    if _PAUSE.search(prompt) and not _MOVE.search(question):
         return yes if "?" in question else ""
     return None
 

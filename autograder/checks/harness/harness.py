@@ -10,7 +10,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from types import CodeType, FrameType
 from typing import Any
@@ -90,6 +90,9 @@ class Harness:
             # Wall time is all that a shared kernel can measure, so be generous.
             signal.setitimer(signal.ITIMER_REAL, self.limits.cpu_seconds * 3 * running, 0.1)
 
+    def clock_handler(self) -> AbstractContextManager[None]:
+        return _on_alarm(lambda *_: self._meter.stop("time")) if _has_alarm() else nullcontext()
+
     @contextmanager
     def _surroundings(self) -> Iterator[None]:
         if self._uses_numpy:
@@ -98,13 +101,8 @@ class Harness:
         patches: list[Patch] = [(sys, stream, self._console) for stream in ("stdin", "stdout", "stderr")]
         patches += [(builtins, "input", self._ask), (time, "sleep", nothing), *self._chance.patches()]
         patches += [(builtins, "check", nothing), (builtins, "hint", nothing)]
-        previous = signal.signal(signal.SIGALRM, lambda *_: self._meter.stop("time")) if _has_alarm() else None
-        try:
-            with warnings.catch_warnings(action="ignore"), patched(patches):
-                yield
-        finally:
-            if previous is not None:
-                signal.signal(signal.SIGALRM, previous)
+        with warnings.catch_warnings(action="ignore"), patched(patches), self.clock_handler():
+            yield
 
     def _answer(self, request: Request) -> Run:
         if request.setup is not None:
@@ -192,17 +190,31 @@ class Harness:
     def _stand_in(self, name: str, original: Any, helper: Helper) -> Callable[..., Any]:
         """A function that has the grader answer for a helper of the student's that failed."""
 
+        answers: dict[str, Run] = {}
+
         def stand_in(*arguments: object, **keywords: object) -> Any:
             if keywords:
                 arguments = inspect.signature(original).bind(*arguments, **keywords).args
             seed = int(self._chance.fraction() * 2**30)
-            run = helper(Request(name, encode(list(arguments)), self._console.remaining, seed))
+            request = Request(name, encode(list(arguments)), self._console.remaining, seed)
+            run = answers.get(key := repr((request.arguments, request.inputs))) or helper(request)
+            if not run.draws:
+                answers[key] = run
             self._console.replay(run)
             if run.ending != "returned":
                 raise TypeError(f"{name}() cannot work with the arguments it was given")
             return run.value
 
         return stand_in
+
+
+@contextmanager
+def _on_alarm(handler: Callable[..., None]) -> Iterator[None]:
+    previous = signal.signal(signal.SIGALRM, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGALRM, previous or signal.SIG_DFL)
 
 
 def _has_alarm() -> bool:

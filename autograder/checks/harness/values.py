@@ -40,8 +40,10 @@ def _encode(value: Any, depth: int, room: list[int]) -> Any:
     if room[0] < 0 or depth > MAX_DEPTH:
         raise _TooBig
     kind = type(value)
-    if value is None or kind is bool:
+    if value is None or kind is bool or (kind is int and -MAX_INT < value < MAX_INT):
         return value
+    if kind is list:
+        return [_encode(item, depth + 1, room) for item in value]
     # The base type's own methods strip a subclass of whatever it overrides.
     if issubclass(kind, int) and int.__abs__(value) < MAX_INT:
         return int.__add__(value, 0)
@@ -52,7 +54,7 @@ def _encode(value: Any, depth: int, room: list[int]) -> Any:
     if issubclass(kind, float):
         return float.__mul__(value, 1.0)
     if issubclass(kind, list):
-        return [_encode(item, depth + 1, room) for item in value]
+        return _encode(list(value), depth, room)
     if issubclass(kind, tuple):
         return {"tuple": [_encode(item, depth + 1, room) for item in value]}
     if issubclass(kind, set | frozenset):
@@ -68,11 +70,11 @@ def decode(data: Any, depth: int = 0) -> Any:
     """The value that `data` stands for. Malformed data gives an Opaque, never an error."""
     if type(data) is str:
         return clean(data)
-    if not isinstance(data, list | dict):
+    if type(data) is not list and type(data) is not dict:
         return data
     if depth <= 2 * MAX_DEPTH:
         if isinstance(data, list):
-            return [decode(item, depth + 1) for item in data]
+            return [item if type(item) is int else decode(item, depth + 1) for item in data]
         try:
             ((tag, body),) = data.items()
             if tag == "opaque":

@@ -1,0 +1,94 @@
+"""seccomp: a worker may make only the system calls that ordinary Python needs."""
+
+import ctypes
+import errno
+import os
+import signal
+import socket
+import tempfile
+from typing import Any
+
+# Left out: sockets, signals to others, new programs, and changes to a file's mode, owner or times, which Landlock
+# does not cover.
+_ALLOWED = """
+read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate
+open openat stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
+fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 umask sendfile
+brk mmap munmap mremap mprotect madvise futex set_robust_list set_tid_address rseq membarrier
+rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall setitimer getitimer alarm pause
+clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep sched_yield sched_getaffinity
+poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait recvfrom sendto getsockname
+getpid gettid getppid getuid geteuid getgid getegid getrandom getrusage getrlimit uname sysinfo wait4 exit exit_group
+""".split()  # noqa: SIM905
+_CLONE_THREAD = 0x10000
+_SAFE_FCNTL = (0, 1, 2, 3, 4, 1030)  # Duplicating a descriptor, and its flags.
+_SAFE_IOCTL = (0x5421, 0x5450, 0x5451)  # Non-blocking, and close on exec.
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+class SystemCalls:
+    """The filters are compiled once, so that a worker has only to load one."""
+
+    def __init__(self, seccomp: Any) -> None:
+        self._libc = ctypes.CDLL(None, use_errno=True)
+        self._filters = {may_fork: _compile(seccomp, may_fork) for may_fork in (False, True)}
+
+    def apply(self, may_fork: bool) -> None:
+        code = self._filters[may_fork]
+        self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        self._prctl(_PR_SET_NO_NEW_PRIVS, 1)
+        program = _Program(len(code) // 8, code)
+        self._prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(program))
+
+    def _prctl(self, option: int, first: int, second: int = 0) -> None:
+        if self._libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+    @property
+    def is_supported(self) -> bool:
+        # A kernel with filters complains of the missing address, one without them of the request.
+        try:
+            self._prctl(_PR_SET_SECCOMP, _FILTER_MODE)
+        except OSError as error:
+            return error.errno == errno.EFAULT
+        return False
+
+
+def prepare() -> SystemCalls | None:
+    try:
+        import pyseccomp
+
+        calls = SystemCalls(pyseccomp)
+    except (ImportError, OSError, RuntimeError):  # libseccomp is not installed.
+        return None
+    return calls if calls.is_supported else None
+
+
+def _compile(seccomp: Any, may_fork: bool) -> bytes:
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    allowed: list[tuple[Any, ...]] = [(name,) for name in [*_ALLOWED, *["clone", "fork"] * may_fork]]
+    allowed += [("fcntl", seccomp.Arg(1, seccomp.EQ, command)) for command in _SAFE_FCNTL]
+    allowed += [("ioctl", seccomp.Arg(1, seccomp.EQ, request)) for request in _SAFE_IOCTL]
+    allowed += [("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))]
+    # asyncio wakes itself through a pair of stream sockets, which can reach nothing else.
+    allowed += [
+        (
+            "socketpair",
+            seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX),
+            seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM),
+        )
+    ]
+    allowed += [] if may_fork else [("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))]
+    for name, *conditions in allowed:
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(seccomp.ALLOW, name, *conditions)
+    # Its flags cannot be inspected, and this answer makes the C library use clone instead.
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
