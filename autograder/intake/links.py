@@ -3,22 +3,17 @@
 import hashlib
 import html
 import re
-import urllib.error
-import urllib.request
-from http.client import HTTPException
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from autograder.files import write_whole
-from autograder.intake.entries import MAX_FILE_BYTES, MB, Entry, Unreadable, printable, refused, unzip_inner
+from autograder.intake.entries import Entry, Unreadable, printable, refused, unzip_inner
 
 ORIGINS = {
     "file": "https://raw.githubusercontent.com",
     "repository": "https://codeload.github.com",
     "gist": "https://gist.githubusercontent.com",
 }
-TIMEOUT_SECONDS = 30
 _URL = re.compile(r"""https?://[^\s<>"]+|\b(?:www\.)?github\.com/[^\s<>"]+""", re.IGNORECASE)
 _COLAB = "colab.research.google.com"
 
@@ -58,11 +53,13 @@ def download_address(link: str) -> tuple[str, str]:
 
 def fetch(link: str, parts: tuple[str, ...], store: Path) -> list[Entry]:
     """The linked files, named under `parts`. The first copy is kept in `store`, so later pushes change no grade."""
+    from autograder.intake.download import download  # Slow to import, and most classes have no links.
+
     try:
         address, name = download_address(link)
         copy = store / hashlib.sha256(address.encode()).hexdigest()[:24]
         if not copy.exists():
-            write_whole(copy, _download(address))
+            write_whole(copy, download(address, ORIGINS.values()))
     except Unreadable as problem:
         return [refused((*parts, printable(link[:200])), str(problem))]
     return (
@@ -70,27 +67,3 @@ def fetch(link: str, parts: tuple[str, ...], store: Path) -> list[Entry]:
         if name.endswith(".zip")
         else [Entry((*parts, name), copy.read_bytes)]
     )
-
-
-class _StayOnGitHub(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, request: Any, stream: Any, code: int, message: str, headers: Any, address: str) -> Any:
-        if not any(address.startswith(f"{origin}/") for origin in ORIGINS.values()):
-            raise Unreadable("leads away from GitHub, so it was not fetched.")
-        return super().redirect_request(request, stream, code, message, headers, address)
-
-
-def _download(address: str) -> bytes:
-    try:
-        with urllib.request.build_opener(_StayOnGitHub).open(address, timeout=TIMEOUT_SECONDS) as response:
-            data: bytes = response.read(MAX_FILE_BYTES + 1)
-            is_cut_off = bool(response.length)
-    except urllib.error.HTTPError as error:
-        cause = "it is private or does not exist" if error.code == 404 else f"GitHub answered {error.code}"
-        raise Unreadable(f"could not be fetched: {cause}.") from None
-    except (OSError, HTTPException) as error:
-        raise Unreadable(f"could not be fetched ({getattr(error, 'reason', error)}). Grade again to retry.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise Unreadable(f"is larger than the limit of {MAX_FILE_BYTES // MB} MB.")
-    if is_cut_off:
-        raise Unreadable("could not be fetched whole. Grade again to retry.")
-    return data

@@ -20,8 +20,10 @@ from autograder.reports.standing import Marks, standing
 @cache
 def engine_fingerprint() -> str:
     package = Path(autograder.__file__).parent
-    files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
-    return _digest([path.read_bytes() for path in files if "bundled" not in path.relative_to(package).parts])
+    files = sorted(
+        path for pattern in ("*.py", "*/*.py", "checks/*/*.py", "reports/*/*.html") for path in package.glob(pattern)
+    )
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in files)).hexdigest()
 
 
 def _digest(*things: object) -> str:

@@ -21,10 +21,9 @@ _LETTERS = re.compile(
 _CODE = re.compile(r"(?<!\d)(\d)(\W{0,4})(\d)\2(\d)\2(\d)(?!\d)")
 
 
-@cache
 def weight(code: str, probe: str) -> int:
     """One number for a pair of codes: 10 for each digit that lines up, 1 for each that is elsewhere."""
-    return sum(10 if i == j else 1 for i, a in enumerate(code) for j, b in enumerate(probe) if a == b)
+    return 9 * sum(map(str.__eq__, code, probe)) + sum(map(code.count, probe))
 
 
 @cache
@@ -33,8 +32,11 @@ def codes_from(digits: str) -> frozenset[str]:
 
 
 @cache
-def codes_giving(digits: str, probe: str, value: int) -> frozenset[str]:
-    return frozenset(code for code in codes_from(digits) if weight(code, probe) == value)
+def codes_by_weight(digits: str, probe: str) -> dict[int, frozenset[str]]:
+    found: dict[int, list[str]] = {}
+    for code in codes_from(digits):
+        found.setdefault(weight(code, probe), []).append(code)
+    return {value: frozenset(codes) for value, codes in found.items()}
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +80,9 @@ class Game:
 
     def fitting(self, digits: str = "123456", turns: int | None = None) -> frozenset[str]:
         shown = zip(self.run.typed, self.feedback[:turns], strict=False)
-        fields = [codes_giving(digits, probe, weight_of(letters)) for probe, letters in shown if letters]
+        fields = [
+            codes_by_weight(digits, probe).get(weight_of(letters), frozenset()) for probe, letters in shown if letters
+        ]
         return frozenset.intersection(*fields) if fields else codes_from(digits)
 
     @cached_property
