@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from autograder.checks.harness.program import UNPARSABLE, parse
 
 # These magics only wrap code, so the code runs without them.
-_CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")
-_LINE_WRAPPER = re.compile(r"^([ \t]*(?:\w+ *= *)?)%(?:time|timeit|prun)(?: +-[nr] ?\d+| +-\w)* +", re.MULTILINE)
+_CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_LINE_WRAPPER = re.compile(r"^([ \t]*(?:\w+ *= *)?)%(?:time|prun) +", re.MULTILINE)
 _BARE_INSTALL = re.compile(r"^(?=(pip3?|conda) install )", re.MULTILINE)
 _NOTEBOOK_SYNTAX = re.compile(r"^[ \t]*([%!?]|>>>|In \[|.*= *[%!]|.*\?[ \t]*$)", re.MULTILINE)
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.checks.code import Code, Function, is_stub
 from autograder.checks.harness.runs import Loaded, Request, Run, View
@@ -73,27 +73,27 @@ class Attempts:
         return result
 
     def _attempts(self, step: Step) -> Iterator[Attempt]:
-        definitions = self._definitions(step.name)
-        all_definitions = self.loaded.definitions.get(step.name, [])
+        """With right helpers first, since a step that calls a failed one seldom passes as it is."""
         helpers = self._helpers(step)
+        failed = [name for name in helpers if name in self._results and self._results[name].status != "passed"]
+        sets = list(itertools.islice(self._stand_in_sets(failed), MAX_STAND_IN_SETS))
+        for stand_ins in [*sets[:1], (), *sets[1:]]:
+            for definition, view in self._versions(step, helpers):
+                yield Attempt(definition, replace(view, stand_ins=[each.name for each in stand_ins]), stand_ins)
+
+    def _versions(self, step: Step, helpers: list[str]) -> Iterator[tuple[int | None, View]]:
+        """The notebook as it ends, then each definition as its cell left it, with the helpers' best definitions."""
+        definitions = self._definitions(step.name)
         pins = {name: best for name in helpers if (best := self._best.get(name, Attempt()).definition) is not None}
-        plain = []
-        if step.name not in self.loaded.rebound and definitions[:1] == all_definitions[-1:]:
-            plain += [Attempt(), *([Attempt(view=View(pins=pins))] if pins else [])]
-        yield from plain
+        ends_well = not definitions or (
+            step.name not in self.loaded.rebound and definitions[0] == self.loaded.definitions[step.name][-1]
+        )
+        if ends_well:
+            yield from [(None, View()), *[(None, View(pins=pins))] * bool(pins)]
         for definition in definitions:
             moment = self._moment(definition)
-            if not plain or definition != definitions[0] or self._changes_after(step.name, moment):
-                plain.append(Attempt(definition, View(moment, pins | {step.name: definition})))
-                yield plain[-1]
-        if not plain:
-            plain.append(Attempt())
-            yield plain[-1]
-        failed = [name for name in helpers if name in self._results and self._results[name].status != "passed"]
-        for stand_ins in itertools.islice(self._stand_in_sets(failed), MAX_STAND_IN_SETS):
-            names = [stand_in.name for stand_in in stand_ins]
-            for attempt in plain:
-                yield Attempt(attempt.definition, View(attempt.view.moment, attempt.view.pins, names), stand_ins)
+            if not ends_well or definition != definitions[0] or self._changes_after(step.name, moment):
+                yield definition, View(moment, pins | {step.name: definition})
 
     def _definitions(self, name: str) -> list[int]:
         """The statements that gave the name a real function, newest first."""

@@ -1,9 +1,20 @@
 """Light copies of the notebook-only modules that beginners import."""
 
+import importlib
 import sys
 from types import ModuleType, SimpleNamespace
 
 from autograder.checks.harness.surroundings import IdleShell, display, nothing
+
+
+class ScratchShell(IdleShell):
+    """A worker has a folder of its own, so there a cell may write a module and import it."""
+
+    def run_cell_magic(self, name: str, line: str, body: str) -> None:
+        if name == "writefile":
+            with open(line.split()[-1], "a" if "-a" in line.split() else "w", encoding="utf-8") as file:
+                file.write(body)
+            importlib.invalidate_caches()
 
 
 def _shown(data: object = "", *arguments: object, **options: object) -> SimpleNamespace:

@@ -14,7 +14,7 @@ from typing import Any
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, Request, Run, View
 from autograder.runner.confine import Confinement
-from autograder.runner.stubs import install_stubs
+from autograder.runner.stubs import ScratchShell, install_stubs
 from autograder.runner.wire import pack
 
 # Runs are sent in bundles, since waking the grader costs more than most runs do.
@@ -29,6 +29,8 @@ class WorkerHarness(Harness):
         self._runs: list[Run] = []
         start = self._receive()
         super().__init__(start["cells"], limits, start["fatal"])
+        sys.modules["__main__"] = self.module
+        self._base["get_ipython"] = ScratchShell
 
     def serve(self) -> None:
         self._send("loaded", self.load())

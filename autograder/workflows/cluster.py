@@ -36,7 +36,7 @@ def process_on_cluster(
     with _connect(address) as client:
         from distributed import KilledWorker, as_completed
 
-        assignment, running = desk.assignment, as_completed()
+        assignment, running = desk.assignment, as_completed(loop=client.loop)
         sent: dict[Any, tuple[Record, Marks]] = {}
         source = (engine_fingerprint(), assignment.fingerprint, assignment.spec, assignment.files)
         while True:

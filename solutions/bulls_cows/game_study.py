@@ -185,10 +185,9 @@ def study_game(student: Student) -> Study:
         runs = play(student, SEEDS, probes)
         if all(run.crashed and len(run.typed) < 2 for run in runs):
             raise student.crash(runs[0])
-        if not any(run.typed for run in runs):
-            raise Failure(
-                "The game ends without asking for a guess. Call `get_guess()` in a loop.", "never-asks", runs[0]
-            )
+        for run in (run for run in runs if not run.typed):
+            message = "The game ends without asking for a guess. Call `get_guess()` in a loop."
+            raise student.crash(run) if run.crashed else Failure(message, "never-asks", run)
         study = _study(runs)
         if len(study.games) > len(SEEDS) / 2:
             return study

@@ -35,8 +35,8 @@ def make_class(folder, size):
 
 
 def measure(commands, folder):
-    """Wall time, the machine's CPU time, and the peak of all the processes' proportional memory in MB."""
-    start, cpu, own, peak = time.perf_counter(), busy_seconds(), time.process_time(), 0
+    """Wall time, CPU time, and the peak of all the processes' proportional memory in MB."""
+    start, cpu, peak = time.perf_counter(), cpu_seconds(), 0
     for command in commands:
         environment = os.environ | {"PATH": PATH}
         process = subprocess.Popen(
@@ -51,12 +51,12 @@ def measure(commands, folder):
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.5)
         assert process.returncode == 0, command
-    return time.perf_counter() - start, busy_seconds() - cpu - (time.process_time() - own), peak / 2**20
+    return time.perf_counter() - start, cpu_seconds() - cpu, peak / 2**20
 
 
-def busy_seconds():
-    times = psutil.cpu_times()
-    return times.user + times.system + times.nice
+def cpu_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def stock_course(ours, folder):

@@ -27,8 +27,10 @@ def test_the_wheel_bundles_the_course_and_grades_outside_the_checkout(tmp_path):
     # The bundled course lies among the packages that student code may import, yet must stay out of its reach.
     peek = f"open({str(packages / 'autograder/bundled/course.toml')!r})"
     write_files(tmp_path, {"a.ipynb": filled(after=[peek])})
-    run(python, "-m", "autograder", "grade", "bulls_cows", "a.ipynb", cwd=tmp_path)
-    assert results(tmp_path / "grading")["a"]["score"] == 22
+    done = run(python, "-m", "autograder", "grade", "bulls_cows", "a.ipynb", cwd=tmp_path)
+    row = results(tmp_path / "grading")["a"]
+    assert row["score"] == 22
+    assert "PermissionError" in row["notes"][0] or "protection is off" in done.stderr
     run(python, "-m", "autograder", "init", "mine", cwd=tmp_path)
     assert (tmp_path / "mine" / "course.toml").read_bytes() == (ROOT / "course.toml").read_bytes()
     assert all((tmp_path / "mine" / "solutions" / id / "hidden.py").exists() for id in IDS)

@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from autograder.checks.harness.chance import Chance, Patch
@@ -38,7 +38,9 @@ class Harness:
         self._console = Console(self._meter, limits.output_kb * 1000)
         self._chance = Chance()
         self._base = notebook_names() | {TICK: self._meter.tick}
-        self._names = dict(self._base)
+        self.module = ModuleType("__main__")
+        self._names = vars(self.module)
+        self._names.update(self._base)
         self._history = History(self._names)
         self._runaways = set(fatal)
         self._numbers: dict[str, float] | None = None
@@ -232,6 +234,8 @@ def _numbers_in(names: Names) -> dict[str, float]:
     """The variables that hold a number, or a list of one number, or a number as text."""
     numbers = {}
     for name, value in list(names.items())[:500]:
+        if name == "_":
+            continue
         if type(value) is list and len(value) == 1:
             value = value[0]
         if type(value) is str and value.isdecimal() and len(value) < 10:

@@ -1,5 +1,7 @@
 """Compiles cells into top-level statements that can be run, or skipped, one at a time."""
 
+import __future__
+
 import ast
 import linecache
 import re
@@ -32,16 +34,26 @@ class Program:
             name = f"<cell {cell}>"
             linecache.cache[name] = (len(python), None, (python + "\n").splitlines(keepends=True), name)
             self.statements += [(cell, statement) for statement in parse(python)]
+        is_future = any(isinstance(node, ast.ImportFrom) and node.module == "__future__" for _, node in self.statements)
+        self._flags = __future__.annotations.compiler_flag * is_future
 
     def compiled(self, number: int) -> CodeType:
         if number not in self._compiled:
             cell, statement = self.statements[number]
-            self._compiled[number] = compile_metered([statement], f"<cell {cell}>")
+            if isinstance(statement, ast.Expr) and self._ends_cell(number):
+                statement = ast.fix_missing_locations(
+                    ast.copy_location(ast.Assign([ast.Name("_", ast.Store())], statement.value), statement)
+                )
+            self._compiled[number] = compile_metered([statement], f"<cell {cell}>", self._flags)
         return self._compiled[number]
 
+    def _ends_cell(self, number: int) -> bool:
+        """A notebook keeps a cell's last value as `_`."""
+        return number + 1 == len(self.statements) or self.statements[number + 1][0] != self.statements[number][0]
 
-def compile_metered(statements: list[ast.stmt], filename: str) -> CodeType:
+
+def compile_metered(statements: list[ast.stmt], filename: str, flags: int = 0) -> CodeType:
     module = ast.Module(statements, [])
     add_ticks(module)
-    code: CodeType = compile(module, filename, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    code: CodeType = compile(module, filename, "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     return code
