@@ -1,11 +1,13 @@
 """Helpers that the tests share."""
 
+import csv
 import io
 import json
 import os
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -81,6 +83,12 @@ def write_files(folder, files):
     return folder
 
 
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
 def run(*command, cwd=None, status=0, env=None, input=None):
     done = subprocess.run(
         list(map(str, command)),
@@ -105,6 +113,15 @@ def cli(*arguments, cwd=ROOT, **options):
 def results(out, id="bulls_cows"):
     document = json.loads((out / "results" / id / "results.json").read_text(encoding="utf-8"))
     return {row["student"]: row for row in document["submissions"]}
+
+
+def stock_totals(out):
+    run("nbgrader", "export", "--to", "stock.csv", cwd=out)
+    with open(out / "stock.csv", encoding="utf-8") as file:
+        totals = Counter()
+        for row in csv.DictReader(file):
+            totals[row["student_id"]] += round(float(row["raw_score"]), 2)
+    return dict(totals)
 
 
 def page(out, student, id="bulls_cows"):

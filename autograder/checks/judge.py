@@ -15,7 +15,7 @@ from autograder.checks.student import Student
 def judge(step: Step, student: Student, points: float) -> StepResult:
     groups: list[Group] = []
     failures: list[Failure] = []
-    student.hit_clock = False
+    student.hit_clock, student.charts = False, []
     if step.cases:
         groups, failure = try_cases(step, student)
         failures += [failure] if failure else []
@@ -36,7 +36,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
             failures.append(raised)
     passed = sum(group.status == "passed" for group in groups)
     if passed == len(groups):
-        return StepResult("passed", points, points, groups=groups)
+        return StepResult("passed", points, points, groups=groups, charts=student.charts)
     if (
         failures
         and step.function
@@ -44,7 +44,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
     ):
         failures[0] = _uncalled_function(step, student.code, failures[0])
     result = failed(failures, points) if failures else StepResult("failed", 0, points, message=untested)
-    result.groups, result.hit_clock = groups, student.hit_clock
+    result.groups, result.hit_clock, result.charts = groups, student.hit_clock, student.charts
     result.score = min(round(points * passed / len(groups), 2), points)
     return result
 
@@ -57,10 +57,13 @@ def failed(failures: list[Failure], points: float) -> StepResult:
 
 
 def judge_absent(step: Step, code: Code, defined: bool, others: Collection[str], points: float) -> StepResult | None:
-    """The result for a function that is not there to be called, or None if it is."""
+    """The result for a function that is not there to be called, or None if it is.
+
+    `defined` says that the name holds a function other than the starter, however it came to.
+    """
     written = code.functions.get(step.name, [])
     broken = code.broken_cell(step.name)
-    is_there = bool(code.attempts(step.name)) or (defined and not written)
+    is_there = bool(code.attempts(step.name)) or defined
     if broken and (not is_there or (code.is_history and written and written[-1][0].cell.number < broken.number)):
         return failed([syntax_failure(broken)], points)
     if is_there:

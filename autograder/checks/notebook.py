@@ -82,7 +82,7 @@ class Tutor:
         results = self._results([name] if name else list(self._steps))
         card = _step_card(name, results[name]) if name else _table_card(results)
         self._show(card)
-        if mode == "validate" and any(result.status != "passed" for result in results.values()):
+        if mode == "validate" and any(r.status != "passed" and not self._steps[n].bonus for n, r in results.items()):
             raise CheckFailed(repr(card))
 
     def hint(self, step: object = None) -> None:
@@ -172,7 +172,9 @@ class Tutor:
         ]
         harness = Harness(code.sources, self._limits)
         harness.load(again, live)
-        defined = {name for name, value in live.items() if callable(value)}
+        defined = {
+            name for name, value in live.items() if callable(value) and (name not in code.functions or name in replaced)
+        }
         return Student(code, lambda requests: harness.run(View(), requests, _no_helper)), defined
 
     def _judge(self, name: str, student: Student, defined: set[str]) -> StepResult:

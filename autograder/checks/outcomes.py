@@ -44,6 +44,12 @@ class Group:
 
 
 @dataclass
+class Chart:
+    title: str
+    bars: dict[str, float]
+
+
+@dataclass
 class StepResult:
     status: Status
     score: float
@@ -53,6 +59,7 @@ class StepResult:
     groups: list[Group] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
     hit_clock: bool = False
     graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line
 

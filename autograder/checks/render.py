@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from autograder.checks.outcomes import Finding, Line, StepResult
+from autograder.checks.outcomes import Chart, Finding, Line, StepResult
 
 # Text inherits the page's colour and tints are translucent, so one style serves light and dark themes.
 CSS = """
@@ -21,6 +21,7 @@ padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system
 .ag.ag dt,.ag.ag dd{float:none;width:auto;margin:0;padding:0;font-weight:400}
 .ag.ag dt,.ag-soft{opacity:.78}
 .ag-sign{display:inline-block;width:1.4em;font-weight:700;color:var(--ag)}
+.ag-bar{display:inline-block;height:.9em;border-radius:3px;background:#3f83e8;vertical-align:-.1em}
 .ag-finding+.ag-finding{border-top:1px solid rgba(128,128,128,.3);margin-top:.7em;padding-top:.3em}
 .ag.ag summary{cursor:pointer;display:list-item}
 .ag.ag table{border-collapse:collapse;margin:.4em 0;font-size:1em;color:inherit;table-layout:auto}
@@ -66,8 +67,18 @@ def details_html(result: StepResult) -> str:
             for group in result.groups
         )
         parts.append(f"<ul>{''.join(items)}</ul>")
+    parts += map(_chart_html, result.charts)
     parts += [f'<p class="ag-soft">{prose(note)}</p>' for note in result.notes]
     return "".join(parts)
+
+
+def _chart_html(chart: Chart) -> str:
+    most = max(chart.bars.values(), default=0) or 1
+    bars = "".join(
+        f'<dt>{escape(label)}</dt><dd><span class="ag-bar" style="width:{80 * size / most:.1f}%"></span> {size:g}</dd>'
+        for label, size in chart.bars.items()
+    )
+    return f"<p>{prose(chart.title)}</p><dl>{bars}</dl>"
 
 
 def _facts(finding: Finding) -> list[tuple[str, str]]:
@@ -102,4 +113,7 @@ def details_text(result: StepResult) -> str:
     for finding in result.findings[:1]:
         lines += [f"| {line.text}{line.typed or ''}{'   <-- here' * line.marked}" for line in finding.transcript]
         lines += [f"{label}: {value}" for label, value in _facts(finding)]
-    return "\n".join([*lines, *filter(None, [result.message]), *result.notes])
+    lines += filter(None, [result.message])
+    for chart in result.charts:
+        lines += [chart.title, *(f"  {label}: {size:g}" for label, size in chart.bars.items())]
+    return "\n".join([*lines, *result.notes])

@@ -59,13 +59,14 @@ class Mistake:
 class Step:
     """Tests the function called `name`, or with `function=False` anything else about the notebook.
 
-    `uses` names the earlier steps whose functions this one may call.
+    `uses` names the earlier steps whose functions this one may call. A `bonus` is on top of the maximum.
     """
 
-    def __init__(self, name: str, *, uses: Sequence[str] = (), function: bool = True) -> None:
+    def __init__(self, name: str, *, uses: Sequence[str] = (), function: bool = True, bonus: bool = False) -> None:
         if isinstance(uses, str):
             raise TypeError(f'uses takes a list: write uses=["{uses}"]')
         self.name, self.uses, self.function = name, list(uses), function
+        self.bonus = bonus
         self.examples: list[Case] = []
         self.groups: dict[str, list[Case]] = {}
         self.checks: dict[str, Check] = {}

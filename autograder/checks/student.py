@@ -1,6 +1,6 @@
 """The handle through which a check talks to a student's code, wherever that code runs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -9,7 +9,7 @@ from autograder.checks.code import Code
 from autograder.checks.crashes import explain, syntax_failure
 from autograder.checks.harness.runs import Request, Run
 from autograder.checks.harness.values import encode
-from autograder.checks.outcomes import Failure, NotAttempted, Untested
+from autograder.checks.outcomes import Chart, Failure, NotAttempted, Untested
 
 Result = TypeVar("Result")
 
@@ -18,6 +18,7 @@ class Student:
     def __init__(self, code: Code, execute: Callable[[list[Request]], list[Run]]) -> None:
         self.code = code
         self.hit_clock = False
+        self.charts: list[Chart] = []
         self.notes: list[str] = []
         self.graded_lines: list[tuple[int, int, int]] = []
         self.memory: dict[object, Any] = {}
@@ -32,6 +33,14 @@ class Student:
     def call(self, function: str, *arguments: Any, inputs: Iterable[object] = (), seed: int = 0) -> Run:
         """Call a function, typing `inputs` at its prompts. The same seed gives the same random draws."""
         return self.run([Request(function, encode(list(arguments)), list(map(str, inputs)), seed)])[0]
+
+    def call_each(self, function: str, calls: Iterable[tuple[Any, ...]], seed: int = 0) -> list[Run]:
+        """Call a function once for each tuple of arguments, which is much quicker than one call at a time."""
+        return self.run([Request(function, encode(list(arguments)), seed=seed) for arguments in calls])
+
+    def chart(self, title: str, bars: Mapping[str, float]) -> None:
+        """Show a bar chart with this step's result, whether or not it passes."""
+        self.charts.append(Chart(title, {str(label): float(size) for label, size in bars.items()}))
 
     def play(self, function: str, *arguments: Any, games: Iterable[tuple[int, Iterable[object]]]) -> list[Run]:
         """Call a function once for each (seed, moves), answering side questions as a player would."""

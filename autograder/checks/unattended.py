@@ -21,32 +21,29 @@ class Skipping:
         vars(builtins)["input"] = lambda prompt="": self.meter.stop("waiting")
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
+        if kind in (Stop, SystemExit):
+            # nbgrader gives no marks to a test cell that writes here.
+            print("Skipped a statement that asks for input, exits or never ends.", file=sys.stderr)
         return kind in (Stop, SystemExit)
 
 
 class GuardStatements(ast.NodeTransformer):
-    def __init__(self, shell: Any) -> None:
-        self._shell = shell
-
     def visit_Module(self, module: ast.Module) -> ast.Module:
-        source = self._shell.course_history[-1]
         add_ticks(module)
-        # A test must fail where it is stopped, and its last value is its score.
-        if "HIDDEN " + "TESTS" in source:
-            module.body = [part for statement in module.body for part in (_skipping(ast.Pass()), statement)]
-        else:
-            module.body = [part for statement in module.body for part in _guarded(statement)]
+        guarded = []
+        for statement in module.body:
+            # A cell's last value must stay one: in a test it is the score.
+            is_value = statement is module.body[-1] and isinstance(statement, ast.Expr)
+            is_bare = is_value or isinstance(statement, ast.ImportFrom)
+            guarded += (
+                [_skipping(ast.Pass()), statement] if is_bare else [ast.copy_location(_skipping(statement), statement)]
+            )
+        module.body = guarded
         return ast.fix_missing_locations(module)
 
 
 def _skipping(statement: ast.stmt) -> ast.stmt:
     return ast.With([ast.withitem(ast.Name("_course_skipping", ast.Load()))], [statement])
-
-
-def _guarded(statement: ast.stmt) -> list[ast.stmt]:
-    if isinstance(statement, ast.ImportFrom | ast.Assert):
-        return [_skipping(ast.Pass()), statement]
-    return [ast.copy_location(_skipping(statement), statement)]
 
 
 def guard(shell: Any, limits: Limits) -> None:
@@ -55,7 +52,7 @@ def guard(shell: Any, limits: Limits) -> None:
         shell.user_ns.update(
             {"_course_skipping": skipping, TICK: skipping.meter.tick, "exit": sys.exit, "quit": sys.exit}
         )
-        shell.ast_transformers.append(GuardStatements(shell))
+        shell.ast_transformers.append(GuardStatements())
         # Install lines are for the student's own machine.
         shell.system = nothing
         for magic in ("pip", "conda"):

@@ -66,6 +66,20 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the c
 
 
 @app.command()
+def new(
+    id: Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The new assignment's id, such as dice.")],
+    course: CourseOption = None,
+) -> None:
+    """Add a small working assignment to your course, to change into your own."""
+    from autograder.cli.output import short
+    from autograder.course.course import own_course
+    from autograder.workflows.new import new_assignment
+
+    folder = new_assignment(own_course(course), id)
+    print(f"Wrote {short(folder)}. Edit it, then run `autograder release {id}` and `autograder audit {id}`.")
+
+
+@app.command()
 def release(
     ids: Ids = None,
     to: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a students-only folder to publish.")] = None,
@@ -73,11 +87,24 @@ def release(
 ) -> None:
     """Build the students' notebooks from solutions/."""
     from autograder.cli.output import short
-    from autograder.course.course import find_course
+    from autograder.course.course import find_course, own_course
     from autograder.release import notebooks
 
-    for path in notebooks.release(find_course(course), ids or [], to):
+    for path in notebooks.release((find_course if to else own_course)(course), ids or [], to):
         print(f"Wrote {short(path)}")
+
+
+@app.command()
+def audit(ids: Ids = None, course: CourseOption = None) -> None:
+    """Prove that assignments are fit to hand out."""
+    from autograder.audit import audit
+    from autograder.cli.output import print_audit
+    from autograder.course.course import find_course
+
+    found = find_course(course)
+    titles = {id: found.entry(id).title for id in ids or found.settings.assignments}
+    passed = [print_audit(title, audit.audit(found, id)) for id, title in titles.items()]
+    raise typer.Exit(0 if all(passed) else 1)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -65,3 +66,18 @@ def what_to_open(graded: list[ClassResults]) -> None:
         example = max(results.standings, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
         print(f"  {short(results.folder.results / 'report.html')}")
         print(f"  {short(results.folder.place('feedback', example.student, 'html'))}")
+
+
+def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:
+    """Says whether all is well."""
+    print(title)
+    passed = True
+    for claim, problems in findings:
+        passed &= not problems
+        print(
+            f"  {'FAIL' if problems else 'ok  '}  {claim}",
+            *(textwrap.indent(text, " " * 8) for text in problems),
+            sep="\n",
+            flush=True,
+        )
+    return passed

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from autograder.checks.outcomes import StepResult
 from autograder.course.assignment import Assignment
@@ -26,8 +28,18 @@ class Answer(Table):
     demo: str = ""
 
 
+class Equivalent(Table):
+    """A change to one line of the solution that no check need notice."""
+
+    cell: str
+    old: str
+    new: str
+    reason: Annotated[str, Field(min_length=4)]
+
+
 class Answers(Table):
     answer: list[Answer] = []
+    equivalent: list[Equivalent] = []
 
 
 def read_answers(assignment: Assignment) -> Answers:

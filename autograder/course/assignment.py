@@ -62,6 +62,14 @@ class Assignment:
         return {part.step: round(sum(p.points for p in self.parts if p.step == part.step), 6) for part in self.parts}
 
     @cached_property
+    def max_score(self) -> float:
+        """Bonus steps come on top of this."""
+        return round(
+            sum(points for name, points in self.points.items() if not (name in self.steps and self.steps[name].bonus)),
+            2,
+        )
+
+    @cached_property
     def solution(self) -> Code:
         sources = [own_part(cell.source) for cell in self.cells if cell.kind == "code" and not cell.is_test]
         return Code([Cell(number, source) for number, source in enumerate(sources, 1)])
@@ -79,7 +87,8 @@ class Assignment:
 def load_assignment(folder: Path, spec: Spec) -> Assignment:
     path = folder / f"{spec.id}.ipynb"
     notebook, cells = read_source(path)
-    steps = steps_in(import_checks(folder))
+    has_checks = any(cell.is_setup or "hidden_score(" in cell.source for cell in cells)
+    steps = steps_in(import_checks(folder)) if has_checks else {}
     parts = _with_points([_part(cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
     assignment = Assignment(folder, spec, notebook, cells, steps, parts)
     _validate(assignment)
@@ -112,7 +121,12 @@ def _with_points(parts: list[Part], spec: Spec) -> list[Part]:
 
 def _validate(assignment: Assignment) -> None:
     checks, earlier = assignment.folder / "checks.py", list[str]()
+    if not assignment.parts:
+        raise CourseError(f"{assignment.source_path} has no cell that carries points. Add a test cell.")
     for part in assignment.parts:
+        if part.kind == "asserts" and (error := Cell(0, part.cell.source).error):
+            where = f"the cell '{part.step}', line {error.lineno}"
+            raise CourseError(f"{assignment.source_path}: {where}: {error.msg}. Correct the Python on this line.")
         if part.kind == "asserts" and "hidden_score(" in part.cell.source:
             fix = "Its grade id must be test_ and then the name of a Step in checks.py."
             raise CourseError(f"{assignment.source_path}: the cell '{part.step}' calls hidden_score. {fix}")

@@ -34,6 +34,16 @@ def bundled_root() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parent
 
 
+def own_course(root: Path | None) -> Course:
+    """A course that may be changed, which one that was merely fallen back on is not."""
+    course = find_course(root)
+    if root is None and not Path.cwd().resolve().is_relative_to(course.root):
+        raise UserError(
+            "There is no course.toml here or above. Make a course with `autograder init DIR`, and go there."
+        )
+    return course
+
+
 def find_course(root: Path | None = None) -> Course:
     """The course at `root`, else the nearest one upwards, else the bundled one."""
     if root is None:

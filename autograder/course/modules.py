@@ -17,6 +17,8 @@ _FIXES: dict[type[BaseException], str] = {
     NameError: "Check the spelling, or define or import that name above this line.",
     ImportError: "Import the API from autograder.checks, and a file beside this one with `from .name import ...`.",
     AttributeError: "Check the spelling against the checks reference in docs/authoring.md.",
+    TypeError: "Compare this line with the checks reference in docs/authoring.md.",
+    Exception: "Correct this line. A check says that a student is wrong by raising Failure.",
 }
 
 
@@ -49,5 +51,5 @@ def describe_fault(error: Exception, folder: Path) -> str:
         frames.append((error.filename, error.lineno))
     file, line = next((frame for frame in reversed(frames) if Path(frame[0]).is_relative_to(folder)), frames[-1])
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    fix = next((fix for kind, fix in _FIXES.items() if isinstance(error, kind)), "")
+    fix = next(fix for kind, fix in _FIXES.items() if isinstance(error, kind))
     return f"{file}, line {line}: {type(error).__name__}: {text.rstrip('.')}. {fix}".strip()

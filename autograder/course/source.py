@@ -43,6 +43,12 @@ class SourceCell:
     def is_manual(self) -> bool:
         return bool(self.nbgrader.get("task")) or (bool(self.nbgrader.get("grade")) and self.is_answer)
 
+    @property
+    def secret_regions(self) -> list[str]:
+        """What the release removes from this cell."""
+        solutions = _SOLUTION.findall(self.source) or [self.source] if self.is_answer else []
+        return [*solutions, *_HIDDEN.findall(self.source)]
+
     def is_unchanged(self, source: str) -> bool:
         """Whether a student's copy of this cell says no more than the released one."""
         return _lines(source) in self._as_given

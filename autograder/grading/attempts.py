@@ -42,7 +42,7 @@ class Attempts:
             result = judge(step, self.student, points)
             result.graded_lines = self.student.graded_lines
             return result
-        defined = step.name in self.loaded.definitions
+        defined = bool(self._definitions(step.name))
         absent = judge_absent(step, self._code, defined, self._assignment.steps, points)
         result = self._results[step.name] = absent or self._best_result(step, points)
         result.graded_lines = self._graded_lines(step, result)

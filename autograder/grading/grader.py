@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 
+from autograder.checks.code import Code
 from autograder.checks.harness.runs import Request, Run, View
 from autograder.course.assignment import Assignment
+from autograder.grading.asserts import judge_asserts
 from autograder.grading.results import Verdict
-from autograder.grading.rules import grade_work, unreadable
+from autograder.grading.rules import grade_work, passes_checks, unreadable
 from autograder.grading.stand_ins import Reference
 from autograder.intake.alignment import Work, align
 from autograder.intake.documents import read_document
@@ -30,10 +32,22 @@ class Grader:
         self._launcher.close()
 
     def grade(self, work: Work) -> Verdict:
-        with closing(Session(self._launcher, work.code, self.assignment.spec.limits)) as session:
-            verdict = grade_work(self.assignment, work, session, self._reference)
+        with self._open(work.code) as session:
+            verdict = grade_work(self.assignment, work, session, self._reference, self._open)
         verdict.left_open = self._launcher.left_open
         return verdict
+
+    def passes(self, notebook: bytes) -> bool:
+        """Whether a notebook gets all the automatic points."""
+        work = align(read_document("answer.ipynb", notebook), self.assignment)
+        with self._open(work.code) as session:
+            if not passes_checks(self.assignment, work, session, self._reference):
+                return False
+        plain = [part for part in self.assignment.parts if part.kind == "asserts"]
+        return not plain or all(step.status == "passed" for step in judge_asserts(plain, work, self._open).values())
+
+    def _open(self, code: Code) -> AbstractContextManager[Session]:
+        return closing(Session(self._launcher, code, self.assignment.spec.limits))
 
     def grade_files(self, files: Mapping[str, bytes | str]) -> tuple[Verdict, Work | None]:
         """Grade the best of one student's files. A file that could not be had is given as the reason why."""

@@ -1,10 +1,13 @@
 """Grades one student's work, step by step."""
 
+from contextlib import suppress
+
 from autograder.checks.code import is_placeholder
 from autograder.checks.outcomes import StepResult
 from autograder.course.assignment import Assignment, Part
 from autograder.course.modules import describe_fault
 from autograder.errors import UserError
+from autograder.grading.asserts import OpenSession, judge_asserts
 from autograder.grading.attempts import Attempts
 from autograder.grading.results import Verdict
 from autograder.grading.sessions import Runs
@@ -18,17 +21,23 @@ _OUT_OF_TIME = "The notebook used up all that grading allows it before this step
 _COURSE_FAULT = "The check for this step has a fault. That is the course's error, not yours."
 
 
-def grade_work(assignment: Assignment, work: Work, session: Runs, reference: Reference) -> Verdict:
+def grade_work(
+    assignment: Assignment, work: Work, session: Runs, reference: Reference, open_session: OpenSession | None = None
+) -> Verdict:
+    """Plain test cells are run in sessions from `open_session`. Without it they are left to nbgrader."""
     verdict = Verdict("graded", {}, notes=list(work.notes), team=team_lines(work.own_cells))
-    try:
+    attempts, results = None, {}
+    plain = [part for part in assignment.parts if part.kind == "asserts"]
+    with suppress(OutOfTime):
         attempts = Attempts(assignment, work.code, session, reference)
-    except OutOfTime:
-        attempts = None
+        results = judge_asserts(plain, work, open_session) if plain and open_session else {}
     for part in assignment.parts:
         if part.kind == "manual":
             verdict.steps[part.step] = StepResult("pending", 0, assignment.points[part.step])
-        else:
+        elif part.kind == "check":
             verdict.steps[part.step] = _judge(assignment, part, attempts, verdict.faults)
+        else:
+            verdict.steps[part.step] = results.get(part.step) or _out_of_time(part)
     if attempts:
         plays_cells = bool(assignment.steps) and not any(step.function for step in assignment.steps.values())
         verdict.notes += attempts.student.notes + skip_notes(work.code, attempts.loaded, plays_cells)
@@ -37,9 +46,23 @@ def grade_work(assignment: Assignment, work: Work, session: Runs, reference: Ref
     return verdict
 
 
+def passes_checks(assignment: Assignment, work: Work, session: Runs, reference: Reference) -> bool:
+    """Whether every check passes. Quicker than grading, since it stops at the first that does not."""
+    try:
+        attempts = Attempts(assignment, work.code, session, reference)
+    except OutOfTime:
+        return False
+    checked = (part for part in assignment.parts if part.kind == "check")
+    return all(_judge(assignment, part, attempts, []).status == "passed" for part in checked)
+
+
 def unreadable(assignment: Assignment, reason: str) -> Verdict:
     steps = {name: StepResult("needs_review", 0, points, message=reason) for name, points in assignment.points.items()}
     return Verdict("unreadable", steps, notes=[reason])
+
+
+def _out_of_time(part: Part) -> StepResult:
+    return StepResult("needs_review", 0, part.points, message=_OUT_OF_TIME, hit_clock=True)
 
 
 def _judge(assignment: Assignment, part: Part, attempts: Attempts | None, faults: list[str]) -> StepResult:
@@ -48,7 +71,7 @@ def _judge(assignment: Assignment, part: Part, attempts: Attempts | None, faults
             raise OutOfTime
         return attempts.judge(assignment.steps[part.step], part.points)
     except OutOfTime:
-        return StepResult("needs_review", 0, part.points, message=_OUT_OF_TIME, hit_clock=True)
+        return _out_of_time(part)
     except (UserError, OSError):
         raise
     except Exception as error:

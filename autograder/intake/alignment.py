@@ -24,9 +24,14 @@ class Work:
     notes: list[str]
     is_foreign: bool
 
+    @staticmethod
+    def is_code(cell: DocumentCell) -> bool:
+        """Whether the cell is among those that are run."""
+        return cell.kind == "code" and not _ONLY_CHECKS.fullmatch(cell.source)
+
     @cached_property
     def code(self) -> Code:
-        cells = [cell for cell in self.cells if cell.kind == "code" and not _ONLY_CHECKS.fullmatch(cell.source)]
+        cells = [cell for cell in self.cells if self.is_code(cell)]
         return Code([Cell(number, cell.source, cell.first_line) for number, cell in enumerate(cells, 1)])
 
     @property

@@ -54,7 +54,7 @@ def class_report(
         to_mark=[row for row in standings if row.status == "graded" and row.pending],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
         median=median(row.score for row in readable) if readable else 0,
-        histogram=_histogram([row.score for row in readable], sum(assignment.points.values())),
+        histogram=_histogram([row.score for row in readable], assignment.max_score),
         readable=len(readable),
         passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
         named=named,

@@ -64,6 +64,7 @@ def feedback_page(assignment: Assignment, standing: Standing, work: Work | None)
         "feedback.html",
         title=assignment.spec.title,
         standing=standing,
+        bonuses=[name for name, step in assignment.steps.items() if step.bonus],
         rows=sorted(rows, key=lambda row: not manual.isdisjoint(row.steps)),
         start=next((name for name, step in standing.steps.items() if step.findings and step.status == "failed"), None),
         notebook=[listing(cell, 1, len(coloured[number])) for number, cell in cells.items()],

@@ -96,9 +96,7 @@ def standing(assignment: Assignment, record: Record, marks: Marks) -> Standing:
     was_seen = any(mark.score is not None and not mark.is_teams for mark in marks.values())
     if was_seen and all(step.status != "needs_review" for step in steps.values()):
         status = "graded"
-    raw, most = (
-        round(sum(values), 2) for values in zip(*((s.score, s.max_score) for s in steps.values()), strict=True)
-    )
+    raw, most = round(sum(step.score for step in steps.values()), 2), assignment.max_score
     penalty = round(max(0, min(raw, most * late.percent / 100)), 2)
     notes = [*sender.notes, *verdict.notes] if sender.teammate_of else [*verdict.notes, *sender.notes]
     return Standing(

@@ -95,5 +95,11 @@ def fill_column(sheet: Sheet, roster: Roster, column: int, scores: dict[int, flo
         if person.row in scores and sheet.cell(person.row, column).casefold() in _EXCUSED:
             notes.append(f"{person.label} keeps '{sheet.cell(person.row, column)}'.")
         elif person.row in scores:
-            values[person.row] = number(scores[person.row] * scale).replace(".", "," if has_comma else ".")
+            score = scores[person.row] * scale
+            if roster.platform == "moodle" and out_of and score > out_of:
+                score = out_of
+                notes.append(
+                    f"{person.label} is capped at {number(out_of)}, since Moodle skips a grade above the maximum."
+                )
+            values[person.row] = number(score).replace(".", "," if has_comma else ".")
     return Upload(sheet.with_column(column, values), sheet.cell(roster.header, column), len(values), notes)

@@ -58,7 +58,7 @@ def export(folder: OutputFolder, course_root: Path | None, wanted: Wanted, watch
             for row in results.standings
             if row.student in rows and row.status != "unreadable"
         }
-        upload = fill_column(sheet, roster, column, scores, sum(results.assignment.points.values()))
+        upload = fill_column(sheet, roster, column, scores, results.assignment.max_score)
         write_whole(wanted.to, upload.content)
         said += [
             *upload.notes,

@@ -17,8 +17,7 @@ from pathlib import Path
 import psutil
 
 from autograder.course.answers import read_answers
-from tests.notebooks.test_nbgrader import stock_totals
-from tests.support import PATH, ROOT, assignment, filled, results, write_files
+from tests.support import PATH, ROOT, assignment, filled, results, stock_totals, write_files
 
 LARGEST_FOR_NBGRADER = int(os.environ.get("LARGEST_FOR_NBGRADER", 300))
 

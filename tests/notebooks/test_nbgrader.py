@@ -1,9 +1,7 @@
 """Stock nbgrader and nbval on our notebooks."""
 
-import csv
 import sqlite3
 import sys
-from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -14,57 +12,27 @@ from tests.support import (
     bare_solution,
     cli,
     filled,
-    listed,
-    released,
     results,
     run,
-    solution_cells,
+    stock_totals,
     write_files,
 )
 
 STUCK = "while True:\n    try:\n        int(input())\n    except:\n        pass"
 
 
-def stock_totals(out):
-    run("nbgrader", "export", "--to", "stock.csv", cwd=out)
-    with open(out / "stock.csv", encoding="utf-8") as file:
-        totals = Counter()
-        for row in csv.DictReader(file):
-            totals[row["student_id"]] += round(float(row["raw_score"]), 2)
-    return dict(totals)
-
-
-def test_stock_autograde_gives_the_same_totals(tmp_path):
+def test_stock_autograde_gives_the_same_totals_for_messy_notebooks(tmp_path):
     files = {
-        "partial.ipynb": filled(answer=listed("bulls_cows", "prints the cows")),
-        "blank.ipynb": released(),
-        "stuck.ipynb": filled(before=[STUCK, "check = 3", "exit()"]),
+        "stuck.ipynb": filled(before=[STUCK, "check = 3", "exit()"], edit={"get_guess": ["123456", "1234567"]}),
         "bare.ipynb": bare_solution() | {"metadata": {"kernelspec": {"name": "conda-env-py"}, "widgets": {"a": {}}}},
     }
     out = tmp_path / "out"
     cli("grade", "bulls_cows", write_files(tmp_path / "class", files), "--out", out)
     ours = {student: row["score"] for student, row in results(out).items()}
-    assert ours == {"partial": 19.2, "blank": 0, "stuck": 22, "bare": 22}
+    assert ours == {"stuck": 21.2, "bare": 22}
     with closing(sqlite3.connect(out / "gradebook.db")) as database, database:
         database.execute("UPDATE grade SET auto_score = 1 WHERE cell_id IN (SELECT id FROM grade_cells)")
     run("nbgrader", "autograde", "bulls_cows", "--force", cwd=out)
-    assert stock_totals(out) == ours
-
-
-def test_stock_autograde_agrees_on_top_level_code_and_on_scripts(tmp_path):
-    out = tmp_path / "out"
-    hunter = filled("warmer_colder", listed("warmer_colder", "no bounds, and ten away is cold"))
-    classic = "\n".join(solution_cells("classic", edit={"read_guess": ["== length", "== 4"]})) + "\nplay()"
-    write_files(tmp_path, {"hunter.ipynb": hunter, "coder.py": classic})
-    cli("grade", "warmer_colder", tmp_path / "hunter.ipynb", "--out", out)
-    cli("grade", "classic", tmp_path / "coder.py", "--out", out)
-    ours = {
-        "hunter": results(out, "warmer_colder")["hunter"]["score"],
-        "coder": results(out, "classic")["coder"]["score"],
-    }
-    assert ours == {"hunter": 6, "coder": 10.6}
-    for id in ("warmer_colder", "classic"):
-        run("nbgrader", "autograde", id, "--force", cwd=out)
     assert stock_totals(out) == ours
 
 

@@ -9,17 +9,11 @@ from autograder.checks.notebook import GENERATED_START
 from autograder.course.course import find_course
 from autograder.errors import UserError
 from autograder.release.notebooks import release
-from tests.support import IDS, ROOT, assignment, cli, released, solution_cells
+from tests.support import IDS, ROOT, assignment, cli, edit, released, solution_cells
 
 
 def files(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def test_the_committed_release_rebuilds_byte_for_byte(tmp_path):

@@ -1,0 +1,1 @@
+"""Answers "can I hand this out?" for an assignment."""

@@ -1,0 +1,122 @@
+"""The audit's questions, in order."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from autograder.audit.leaks import leaks
+from autograder.audit.mistakes import misdiagnoses
+from autograder.audit.mutants import mutants
+from autograder.audit.stock import disagreements
+from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdicts
+from autograder.course.course import Course
+from autograder.errors import CourseError
+from autograder.grading.grader import Grader
+from autograder.grading.results import Verdict
+from autograder.release.notebooks import build, require_full_marks
+
+
+class Claim(NamedTuple):
+    """Something that must be true before the assignment is handed out, and the ways in which it is not."""
+
+    text: str
+    problems: list[str]
+
+
+def audit(course: Course, id: str) -> Iterator[Claim]:
+    claim = "The solution gets all the automatic points"
+    try:
+        assignment = course.assignment(id)
+        require_full_marks(assignment)
+    except CourseError as error:
+        yield Claim(claim, [str(error)])
+        return
+    yield Claim(claim, [])
+    with closing(Grader(assignment)) as grader:
+        auditor = Auditor(course, grader)
+        questions = [auditor.blank, auditor.right_answers, auditor.mistakes, auditor.mutations, auditor.release]
+        yield from (ask() for ask in questions)
+    yield auditor.stock()
+
+
+class Auditor:
+    def __init__(self, course: Course, grader: Grader) -> None:
+        self._course, self._grader, self._assignment = course, grader, grader.assignment
+        self._listed = read_answers(self._assignment)
+        self._released = build(course, self._assignment)
+
+    def _filled(self, answer: Answer) -> bytes:
+        return fill_in(json.loads(self._released), self._assignment, answer)
+
+    def _grade(self, content: bytes) -> Verdict:
+        verdict, _ = self._grader.grade_files({"answer.ipynb": content})
+        if verdict.faults:
+            raise CourseError(verdict.faults[0])
+        return verdict
+
+    def _wrong_verdicts(self, answers: list[Answer]) -> list[str]:
+        return [
+            f"'{answer.name}': {problem}"
+            for answer in answers
+            for problem in wrong_verdicts(answer, self._grade(self._filled(answer)).steps)
+        ]
+
+    def blank(self) -> Claim:
+        steps = self._grade(self._released).steps
+        problems = [f"{name} gives it {step.score:g}" for name, step in steps.items() if step.score]
+        return Claim("The blank notebook gets none", problems)
+
+    def right_answers(self) -> Claim:
+        answers = [answer for answer in self._listed.answer if not answer.fails and not answer.needs_review]
+        return Claim(f"The listed right answers pass ({len(answers)})", self._wrong_verdicts(answers))
+
+    def mistakes(self) -> Claim:
+        answers = [answer for answer in self._listed.answer if answer.fails or answer.needs_review]
+        steps = self._assignment.steps.values()
+        problems = [problem for step in steps for problem in misdiagnoses(step)] + self._wrong_verdicts(answers)
+        count = len(answers) + sum(len(step.mistakes) for step in steps)
+        return Claim(f"The listed mistakes fail, each with its own message ({count})", problems)
+
+    def mutations(self) -> Claim:
+        declared = {(each.cell, each.old, each.new) for each in self._listed.equivalent}
+        every = mutants(self._assignment)
+        survivors = [
+            m for m in every if self._grader.passes(self._filled(Answer(name="mutant", cells={m.cell: m.source})))
+        ]
+        problems = [
+            f"this change to '{m.cell}' goes unnoticed:\n{textwrap.indent(m.diff, '  ')}\n"
+            "Add a case that catches it. If it changes nothing that the task asks for, put this in answers.toml:\n"
+            f"  [[equivalent]]\n  cell = {json.dumps(m.cell)}\n  old "
+            f"= {json.dumps(m.old)}\n  new = {json.dumps(m.new)}\n"
+            '  reason = "..."'
+            for m in survivors
+            if (m.cell, m.old, m.new) not in declared
+        ]
+        stale = declared - {(m.cell, m.old, m.new) for m in survivors}
+        problems += [
+            f"answers.toml calls {new!r} in '{cell}' equivalent, but no such change survives. Remove it."
+            for cell, _, new in sorted(stale)
+        ]
+        return Claim(
+            f"Changes to the solution are caught ({len(every)}, of which {len(declared)} declared equivalent)", problems
+        )
+
+    def release(self) -> Claim:
+        id = self._assignment.id
+        path = self._course.root / "assignments" / id / f"{id}.ipynb"
+        problems = leaks(self._assignment, self._released)
+        if not path.is_file() or path.read_bytes() != self._released:
+            problems.append(f"{path} is {'stale' if path.is_file() else 'missing'}. Run `autograder release {id}`.")
+        extras = (other for other in path.parent.glob("*") if other != path and not other.name.startswith("."))
+        problems += [f"{other} would be handed out too. Remove it." for other in extras]
+        return Claim("The release is current and leaks nothing", problems)
+
+    def stock(self) -> Claim:
+        notebooks = {"blank": self._released, "solution": self._filled(Answer(name="the solution"))}
+        if wrong := [answer for answer in self._listed.answer if answer.fails and answer.demo]:
+            notebooks["wrong"] = self._filled(max(wrong, key=lambda answer: len(answer.fails)))
+        return Claim(
+            "Stock nbgrader gives the same totals", disagreements(self._course, self._assignment.id, notebooks)
+        )

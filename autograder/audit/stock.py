@@ -1,0 +1,39 @@
+"""Compares our totals with stock nbgrader's."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from autograder.course.course import Course
+from autograder.files import write_whole
+from autograder.workflows.grade import Watcher, grade_class
+
+_TOTALS = """SELECT student_id, total(auto_score) FROM grade
+    JOIN submitted_notebook notebook ON notebook.id = grade.notebook_id
+    JOIN submitted_assignment submitted ON submitted.id = notebook.assignment_id GROUP BY student_id"""
+
+
+def disagreements(course: Course, id: str, notebooks: dict[str, bytes]) -> list[str]:
+    with tempfile.TemporaryDirectory() as name:
+        download, out = Path(name, "download"), Path(name, "out")
+        for student, content in notebooks.items():
+            write_whole(download / f"{student}.ipynb", content)
+        ours = {row.student: row.raw_score for row in grade_class(course, id, [download], out, Watcher()).standings}
+        with closing(sqlite3.connect(out / "gradebook.db")) as database:
+            with database:
+                database.execute("UPDATE grade SET auto_score = NULL")
+            path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+            command = [sys.executable, "-m", "nbgrader", "autograde", id, "--force"]
+            done = subprocess.run(command, cwd=out, env={**os.environ, "PATH": path}, capture_output=True)
+            if done.returncode:
+                return [f"nbgrader autograde failed: {done.stderr.decode(errors='replace').strip()[-400:]}"]
+            theirs = dict(database.execute(_TOTALS).fetchall())
+    return [
+        f"the {student} notebook scores {score:g} here and {theirs[student]:g} under nbgrader"
+        for student, score in ours.items()
+        if abs(score - theirs[student]) > 0.005
+    ]

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from autograder.audit.audit import Auditor, audit
+from autograder.course.course import find_course
+from autograder.errors import CourseError, UserError
+from autograder.grading.grader import Grader
+from autograder.release.notebooks import release
+from autograder.workflows.new import new_assignment
+from tests.support import IDS, cli, edit
+
+
+@pytest.mark.parametrize("id", IDS)
+def test_the_course_passes_its_audit(id):
+    assert cli("audit", id).stdout.count("  ok  ") == 7
+
+
+@pytest.fixture
+def dice(course):
+    folder = new_assignment(find_course(course), "dice")
+    release(find_course(course), ["dice"], None)
+    return folder
+
+
+def problems(course, question):
+    grader = Grader(find_course(course).assignment("dice"))
+    try:
+        return "\n".join(getattr(Auditor(find_course(course), grader), question)().problems)
+    finally:
+        grader.close()
+
+
+def test_a_weak_test_shows_the_survivor_until_it_is_explained(course, dice):
+    edit(dice / "dice.ipynb", "    return total", "    return min(total, 99)")
+    said = problems(course, "mutations")
+    assert "-    return min(total, 99)\n  +    return min(total, 98)" in said
+    with (dice / "answers.toml").open("a", encoding="utf-8") as file:
+        for new in (98, 100, 5):
+            file.write(
+                '[[equivalent]]\ncell = "add_up"\nold = "return min(total, 99)"\nnew '
+                f'= "return min(total, {new})"\nreason = "Totals are small."\n'
+            )
+    assert (
+        problems(course, "mutations")
+        == "answers.toml calls 'return min(total, 5)' in 'add_up' equivalent, but no such change survives. Remove it."
+    )
+
+
+def test_a_mistake_that_passes_or_is_misnamed_fails(course, dice):
+    edit(dice / "hidden.py", "len(numbers)", "sum(numbers)")
+    edit(dice / "answers.toml", "prints-instead-of-returning", "wrong-type")
+    said = problems(course, "mistakes")
+    assert "'counts-instead-of-adding' (counts) passes" in said and "should name wrong-type" in said
+
+
+def test_a_leak_fails(course, dice):
+    edit(dice / "checks.py", "Keep a running total", "total = 0  for number in numbers: total += number  return total")
+    release(find_course(course), ["dice"], None)
+    (course / "assignments" / "dice" / "hidden.py").touch()
+    said = problems(course, "release")
+    assert "from the cell 'add_up', can be read in it" in said and "hidden.py would be handed out" in said
+
+
+def test_a_stale_release_fails(course, dice):
+    edit(dice / "checks.py", "running total", "total")
+    assert "is stale. Run `autograder release dice`" in problems(course, "release")
+
+
+def test_an_answer_left_in_the_release_fails(course, dice):
+    notebook = json.loads((dice / "dice.ipynb").read_bytes())
+    next(cell for cell in notebook["cells"] if cell["id"].endswith("trials"))["source"] = "add_up = sum"
+    (dice / "dice.ipynb").write_bytes(json.dumps(notebook).encode())
+    assert "add_up gives it 2" in problems(course, "blank")
+
+
+def test_a_wrong_solution_fails_with_status_1(course, dice):
+    edit(dice / "dice.ipynb", "total = 0", "total = 1")
+    assert "the solution does not pass add_up (add_up([3, 4]))" in cli("audit", "dice", cwd=course, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("checks.py", "returns=7", "", "checks.py, line 6: TypeError: an example needs either returns= or raises="),
+        ("checks.py", ".hints(", ".hint(", "checks.py, line 8: AttributeError.*Check the spelling"),
+        ("checks.py", "returns=9)", "returns=9", "checks.py, line 7: SyntaxError.*Correct the Python"),
+        ("checks.py", 'Step("add_up")', 'Step("addup")', "dice.ipynb.*must be test_ and then the name of a Step"),
+        ("hidden.py", "([4],), ([],)", "[4], []", "hidden.py, line 7: TypeError: hidden takes a title and tuples"),
+        ("hidden.py", "([4],)", "(4,)", r"the solution fails on add_up\(4\).*Correct the solution or the case"),
+        ("hidden.py", '"""You count', '#"""You count', "hidden.py, line 10: TypeError: counts needs a docstring"),
+    ],
+)
+def test_an_error_in_the_checks_names_the_file_the_line_and_the_fix(course, file, old, new, message):
+    edit(new_assignment(find_course(course), "dice") / file, old, new)
+    with pytest.raises(CourseError, match=message):
+        find_course(course).assignment("dice")
+    assert next(audit(find_course(course), "dice")).problems
+
+
+@pytest.mark.parametrize("id", ["classic", "../up", "My Dice"])
+def test_new_refuses_a_taken_or_unsafe_id(course, id):
+    with pytest.raises(UserError, match=id):
+        new_assignment(find_course(course), id)
+
+
+def test_the_bundled_course_is_never_changed_by_accident(tmp_path):
+    assert "autograder init" in cli("new", "dice", cwd=tmp_path, status=2).stderr
