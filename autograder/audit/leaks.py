@@ -2,7 +2,7 @@
 
 import json
 
-from autograder.checks.notebook import without_generated
+from autograder.checks.generated import without_generated
 from autograder.course.assignment import Assignment
 
 # Shorter pieces, such as `total = 0`, turn up in any lesson.

@@ -4,40 +4,24 @@ import ast
 import difflib
 import json
 import os
-import re
 from collections import Counter
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+from autograder.checks.cards import Card, step_card, table_card
 from autograder.checks.cells import Cell
 from autograder.checks.code import Code
+from autograder.checks.generated import own_part
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, Request, Run, View
 from autograder.checks.harness.values import decode
 from autograder.checks.judge import judge, judge_absent
 from autograder.checks.outcomes import StepResult
-from autograder.checks.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign
+from autograder.checks.render import prose
 from autograder.checks.steps import Mistake, Raises, Step, steps_in
 from autograder.checks.student import Student
 from autograder.checks.unattended import guard
-
-GENERATED_START = "# Made by the course. There is no need to read or change it."
-GENERATED_END = "# End of the course's code."
-_COURSE_IMPORT = re.compile(r"(?m)^from autograder\.")
-
-
-class Card:
-    """Output with an HTML form and a plain one."""
-
-    def __init__(self, kind: str, html: str, text: str) -> None:
-        self._html, self._text = f'<style>{CSS}</style><div class="ag ag-{kind}">{html}</div>', text
-
-    def _repr_html_(self) -> str:
-        return self._html
-
-    def __repr__(self) -> str:
-        return self._text
 
 
 class CheckFailed(AssertionError):
@@ -50,20 +34,6 @@ def history_cells(shell: Any) -> list[Cell]:
     numbers = {own_part(source): number for number, source in enumerate(shell.course_history)}
     cells = sorted((number, source) for source, number in numbers.items() if source.strip())
     return [Cell(number, source) for number, source in cells]
-
-
-def without_generated(source: str) -> str:
-    """The source with the course's generated code blanked, and every other line where it was."""
-    while (start := f"\n{source}".find(f"\n{GENERATED_START}\n")) >= 0:
-        code, _, after = source[start:].partition(f"\n{GENERATED_END}")
-        source = re.sub(r"#@title.*\n\Z", "\n", source[:start]) + "\n" * (code.count("\n") + 1) + after
-    return source
-
-
-def own_part(source: str) -> str:
-    """A cell without the code that sets up or runs the course, which is no work of the student's."""
-    source = without_generated(source).lstrip("\n") if GENERATED_START in source else source
-    return "" if _COURSE_IMPORT.search(source) else source
 
 
 class Tutor:
@@ -80,7 +50,7 @@ class Tutor:
         if step is not None and name is None:
             return
         results = self._results([name] if name else list(self._steps))
-        card = _step_card(name, results[name]) if name else _table_card(results)
+        card = step_card(name, results[name]) if name else table_card(results)
         self._show(card)
         if mode == "validate" and any(r.status != "passed" and not self._steps[n].bonus for n, r in results.items()):
             raise CheckFailed(repr(card))
@@ -192,35 +162,6 @@ def _point_at(helper: str, name: str, result: StepResult) -> None:
 
 def _no_helper(request: Request) -> Run:
     return Run("raised")
-
-
-def _step_card(name: str, result: StepResult) -> Card:
-    verdict = "passed. Well done!" if result.status == "passed" else WORDS[result.status]
-    html = f"<b>{sign(result.status)}<code>{name}</code> {verdict}</b>{details_html(result)}"
-    if result.status == "failed":
-        html += (
-            '<p class="ag-soft">After a change, run your cell again before you check. '
-            f'Stuck? Run <code>hint("{name}")</code>.</p>'
-        )
-    return Card(result.status, html, f"{SIGNS[result.status]} {name}: {verdict}\n{details_text(result)}".strip())
-
-
-def _table_card(results: dict[str, StepResult]) -> Card:
-    passed = sum(result.status == "passed" for result in results.values())
-    heading = f"{passed} of {len(results)} steps passed."
-    ending = (
-        "Grading also tries cases that you haven't seen."
-        if passed == len(results)
-        else 'For the details, run `check("name")` with a step\'s name.'
-    )
-    rows = "".join(
-        f"<tr><td>{sign(result.status)}<code>{name}</code></td><td>{WORDS[result.status]}</td>"
-        f"<td>{prose(result.message) if result.status != 'not_attempted' else ''}</td></tr>"
-        for name, result in results.items()
-    )
-    lines = [f"{SIGNS[result.status]} {name}: {WORDS[result.status]}" for name, result in results.items()]
-    html = f'<b>{heading}</b><table>{rows}</table><p class="ag-soft">{prose(ending)}</p>'
-    return Card("passed" if passed == len(results) else "hint", html, "\n".join([heading, *lines, ending]))
 
 
 class KeepChecksWorking(ast.NodeTransformer):

@@ -40,7 +40,7 @@ class Script:
 
     def _request(self, moves: Iterable[object], seed: int, luck: float | None) -> Request:
         setup, body = ([statement.number for statement in part] for part in (self.setup, self.body))
-        call = f"{self.function}()" if self.function else ""
+        call = f"_ = {self.function}()" if self.function else ""
         return Request("", [], list(map(str, moves)), seed, luck, True, setup, body, call)
 
     @property

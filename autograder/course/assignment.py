@@ -9,9 +9,9 @@ from typing import Literal
 
 from autograder.checks.cells import Cell
 from autograder.checks.code import Code
+from autograder.checks.generated import own_part
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, Run, View
-from autograder.checks.notebook import own_part
 from autograder.checks.steps import Raises, Step, steps_in
 from autograder.course.modules import import_checks
 from autograder.course.settings import nearest

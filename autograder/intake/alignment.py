@@ -7,7 +7,7 @@ from functools import cached_property
 
 from autograder.checks.cells import Cell
 from autograder.checks.code import Code
-from autograder.checks.notebook import own_part
+from autograder.checks.generated import own_part
 from autograder.course.assignment import Assignment
 from autograder.course.source import SourceCell
 from autograder.intake.documents import DocumentCell

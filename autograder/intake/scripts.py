@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.checks.cells import Cell
-from autograder.checks.notebook import without_generated
+from autograder.checks.generated import without_generated
 
 _CELL_MARK = re.compile(r"# ?(%%|In ?\[)")
 _CONTINUES = re.compile(r"\s|$|#|[)\]}]|(else|elif|except|finally)\b")

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import autograder
-from autograder.checks.notebook import GENERATED_END, GENERATED_START
+from autograder.checks.generated import GENERATED_END, GENERATED_START
 from autograder.errors import CourseError
 
 PACKAGE = Path(autograder.__file__).parent

@@ -15,8 +15,9 @@ PROBES = ["2536", "5263", "5321", "2165", "1635", "1426", "6152", "2416", "5314"
 SOLVED = 40
 
 _LETTERS = re.compile(
-    r"(?<![A-Za-z'])(?:[BCXbcx]{4}|[BCX]{2,12})(?![A-Za-z])|"
-    r"(?<![A-Za-z])[BCX](?:[ ,'\"|-]{1,4}[BCX]){3}(?![A-Za-z])|(?<=')[BCX]{4}(?=')"
+    r"(?<![A-Z])[BCX]{4}(?![A-Za-z])"  # as asked for
+    r"|(?<![A-Za-z'])(?:[bcx]{4}|[BCX]{2,12})(?![A-Za-z])"  # in lower case, or of the wrong length
+    r"|(?<![A-Za-z])[BCX](?:[ ,'\"|-]{1,4}[BCX]){3}(?![A-Za-z])"  # spaced out, or as a list
 )
 _CODE = re.compile(r"(?<!\d)(\d)(\W{0,4})(\d)\2(\d)\2(\d)(?!\d)")
 

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from autograder.checks.notebook import GENERATED_START
+from autograder.checks.generated import GENERATED_START
 from autograder.course.course import find_course
 from autograder.errors import UserError
 from autograder.release.notebooks import release

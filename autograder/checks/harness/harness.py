@@ -126,11 +126,14 @@ class Harness:
             for number in request.setup or ():
                 if number not in self._runaways:
                     self._execute_or_skip(number)
+            self._names.pop("_", None)
             for number in request.game:
                 is_import = isinstance(self._program.statements[number][1], ast.Import | ast.ImportFrom)
                 (self._execute_or_skip if is_import else self._execute)(number)
             if request.source:
                 self._execute_source(request.source)
+            if type(last_value := self._names.get("_")) is str:
+                print(last_value)  # A notebook shows it.
 
         self._history.restore(self._base)
         self._numbers = {}
