@@ -80,7 +80,7 @@ def _split(sheet: Sheet) -> Sheet:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def _regularity(sheet: Sheet) -> tuple[int, int]:

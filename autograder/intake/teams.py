@@ -3,6 +3,7 @@
 import re
 
 from autograder.intake.documents import DocumentCell
+from autograder.intake.entries import printable
 
 MAX_TEAM = 3
 _HEADING = re.compile(
@@ -14,7 +15,7 @@ _BULLET = re.compile(r"^[\s#>*_-]*(\d[.)])?[\s*_]*|[\s*_\"]*$")
 def team_lines(cells: list[DocumentCell]) -> list[str]:
     """Each line may hold one name or several; only a roster can tell "Okafor, Mira" from "Mira, Ben"."""
     for cell in cells[:12]:
-        lines = [line[:300] for line in cell.source.strip().splitlines()[:12]]
+        lines = [printable(line[:300].expandtabs()) for line in cell.source.strip().splitlines()[:12]]
         if cell.kind == "code":
             lines = [line for line in lines if line.startswith("#")]
         heading = _HEADING.match(lines[0]) if lines else None

@@ -71,7 +71,7 @@ class Standing:
             )
         if self.status == "graded":
             return f"{', '.join(open_steps)} to mark"
-        return self.notes[0]
+        return next(iter(self.notes), "a step needs review")
 
 
 def marks_for(sender: Sender, marks: dict[str, Marks]) -> Marks:

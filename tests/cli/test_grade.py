@@ -101,9 +101,7 @@ def test_feedback_holds_no_hidden_source(course, tmp_path):
     hidden.write_text(hidden.read_text(encoding="utf-8") + planted, encoding="utf-8")
     write_files(tmp_path, {"a.ipynb": filled(cells={"response": "def response(a, b):\n    return 1 / 0"})})
     done = cli("grade", "bulls_cows", "a.ipynb", "--course", course, cwd=tmp_path)
-    text = page(tmp_path / "grading", "a") + (tmp_path / "grading/results/bulls_cows/results.json").read_text(
-        encoding="utf-8"
-    )
+    text = page(tmp_path / "grading", "a") + json.dumps(results(tmp_path / "grading"))
     assert not any(
         secret in text for secret in ("PLANTED", "hidden_score", "hidden.py", "build_response_str(bulls, cows")
     )

@@ -160,6 +160,7 @@ class Harness:
         self._evaluate(compile_metered(parse(source), "<test>"))
 
     def _evaluate(self, code: CodeType) -> None:
+        self._names[TICK] = self._meter.tick  # An earlier statement may have cleared the variables.
         result = eval(code, self._names)
         if code.co_flags & inspect.CO_COROUTINE:
             importlib.import_module("asyncio").run(result)
