@@ -13,6 +13,7 @@ from typing import Any
 
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.checks.harness.values import decode
 from autograder.runner.confine import Confinement
 from autograder.runner.stubs import ScratchShell, install_stubs
 from autograder.runner.wire import pack
@@ -53,6 +54,9 @@ class WorkerHarness(Harness):
         if self._runs:
             self._send("runs", self._runs)
         self._runs, self._sent_at = [], _clock()
+
+    def arguments_of(self, request: Request) -> Any:
+        return decode(request.arguments)
 
     def set_clock(self, running: bool) -> None:
         # The signal's default action ends the process, even inside one long call into C.

@@ -4,6 +4,7 @@ import ast
 import builtins
 import importlib
 import inspect
+import json
 import signal
 import sys
 import threading
@@ -87,6 +88,10 @@ class Harness:
     def on_run(self, run: Run) -> None:
         """Called with each run as it ends."""
 
+    def arguments_of(self, request: Request) -> Any:
+        """Made anew, as if they had crossed a pipe, so that `is` treats equal items alike everywhere."""
+        return decode(json.loads(json.dumps(request.arguments)))
+
     def set_clock(self, running: bool) -> None:
         if _has_alarm():
             # Wall time is all that a shared kernel can measure, so be generous.
@@ -111,7 +116,7 @@ class Harness:
             return self._play_statements(request)
         if request.source:
             return self._attempt(request, partial(self._execute_source, request.source))
-        arguments = decode(request.arguments)
+        arguments = self.arguments_of(request)
         run = self._attempt(request, lambda: self._function(request.function)(*arguments))
         run.changed_arguments = bool(arguments) and _differs(arguments, request.arguments)
         return run
