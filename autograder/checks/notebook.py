@@ -14,7 +14,7 @@ from autograder.checks.cells import Cell
 from autograder.checks.code import Code
 from autograder.checks.generated import own_part
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.checks.harness.runs import Limits, View
 from autograder.checks.harness.values import decode
 from autograder.checks.judge import judge, judge_absent
 from autograder.checks.outcomes import StepResult
@@ -145,7 +145,7 @@ class Tutor:
         defined = {
             name for name, value in live.items() if callable(value) and (name not in code.functions or name in replaced)
         }
-        return Student(code, lambda requests: harness.run(View(), requests, _no_helper)), defined
+        return Student(code, lambda requests: harness.run(View(), requests)), defined
 
     def _judge(self, name: str, student: Student, defined: set[str]) -> StepResult:
         step = self._steps[name]
@@ -158,10 +158,6 @@ def _point_at(helper: str, name: str, result: StepResult) -> None:
     result.message = f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
     result.findings = [replace(finding, message=result.message) for finding in result.findings[:1]]
     result.groups = []
-
-
-def _no_helper(request: Request) -> Run:
-    return Run("raised")
 
 
 class KeepChecksWorking(ast.NodeTransformer):

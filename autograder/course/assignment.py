@@ -11,7 +11,7 @@ from autograder.checks.cells import Cell
 from autograder.checks.code import Code
 from autograder.checks.generated import own_part
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, Run, View
+from autograder.checks.harness.runs import Limits, View
 from autograder.checks.steps import Raises, Step, steps_in
 from autograder.course.modules import import_checks
 from autograder.course.settings import nearest
@@ -153,7 +153,7 @@ def _fill_expected(assignment: Assignment) -> None:
             fix = "Define it in an answer cell, or give the Step function=False."
             raise CourseError(f"{assignment.source_path}: the solution has no working definition of {step.name}. {fix}")
         cases = [case for group in step.groups.values() for case in group]
-        runs = harness.run(View(), [case.request for case in cases], lambda _: Run("raised"))
+        runs = harness.run(View(), [case.request for case in cases])
         promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
         for case, run in zip(cases, runs, strict=False):
             if run.ending != "returned" and run.error not in promised:

@@ -49,10 +49,7 @@ def _run(parts: list[Part], code: Code, open_session: OpenSession) -> dict[str, 
     numbers = {statement.cell.number - _FIRST_TEST_CELL: statement.number for statement in code.statements}
     with open_session(code) as session:
         skipped = session.load().skipped
-        runs = [
-            skipped.get(numbers[n]) or session.run(View(), [Request(f"_test_{n}")], lambda _: Run("raised"))[0]
-            for n in range(len(parts))
-        ]
+        runs = [skipped.get(numbers[n]) or session.run(View(), [Request(f"_test_{n}")])[0] for n in range(len(parts))]
     own = Code([cell for cell in code.cells if cell.number < _FIRST_TEST_CELL])
     return {part.step: _result(part, run, own) for part, run in zip(parts, runs, strict=True)}
 

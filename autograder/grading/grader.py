@@ -75,7 +75,7 @@ class Grader:
         if others := [name for name in files if name != source]:
             listed = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
             verdict.notes.insert(
-                verdict.status != "graded",
+                0 if verdict.status == "graded" else 1,  # The reason for a review stays first.
                 f"Graded {source}, which holds the most of this assignment, and not {listed}.",
             )
             verdict.notes += [problems[name] for name in damaged[:10]]
@@ -91,7 +91,7 @@ class Grader:
 
     def _call_solution(self, request: Request) -> Run:
         self._solution.renew()
-        return self._solution.run(View(), [request], lambda _: Run("raised"))[0]
+        return self._solution.run(View(), [request])[0]
 
 
 def _merit(verdict: Verdict) -> tuple[float, int, int]:

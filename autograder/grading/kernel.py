@@ -9,7 +9,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.checks import notebook
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, Run, View
+from autograder.checks.harness.runs import Limits, View
 from autograder.checks.render import details_text
 from autograder.course.assignment import Assignment, Spec, load_assignment
 from autograder.course.course import find_course
@@ -72,5 +72,5 @@ def _grade(assignment: Assignment, document: list[DocumentCell]) -> Verdict:
     work, limits = align(document, assignment), assignment.spec.limits
     solution = Harness(assignment.solution.sources, limits)
     solution.load()
-    reference = Reference(lambda request: solution.run(View(), [request], lambda _: Run("raised"))[0])
+    reference = Reference(lambda request: solution.run(View(), [request])[0])
     return grade_work(assignment, work, Harness(work.code.sources, limits), reference)

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from autograder.checks.harness.harness import Helper
+from autograder.checks.harness.harness import Helper, no_helper
 from autograder.checks.harness.runs import Loaded, Request, Run, View
 
 
@@ -11,4 +11,4 @@ class Runs(Protocol):
 
     def load(self) -> Loaded: ...
 
-    def run(self, view: View, requests: list[Request], helper: Helper) -> list[Run]: ...
+    def run(self, view: View, requests: list[Request], helper: Helper = no_helper) -> list[Run]: ...

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.checks.harness.runs import Limits, Request, View
 from autograder.runner.confine import Confinement
 from autograder.runner.stubs import install_stubs
 from autograder.runner.wire import pack
@@ -59,9 +59,7 @@ def _warm_up() -> None:
     for _ in range(10):
         harness = Harness([(1, source)], Limits())
         pack("loaded", harness.load())
-        pack(
-            "runs", harness.run(View(), [Request("echo", [[1], "a"], ["b", "c"], as_player=True)] * 3, lambda _: Run())
-        )
+        pack("runs", harness.run(View(), [Request("echo", [[1], "a"], ["b", "c"], as_player=True)] * 3))
 
 
 def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits, confinement: Confinement) -> int:

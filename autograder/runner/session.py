@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import TypeAdapter
 
 from autograder.checks.code import Code
-from autograder.checks.harness.harness import Helper
+from autograder.checks.harness.harness import Helper, no_helper
 from autograder.checks.harness.runs import RUNAWAY, Limits, Loaded, Request, Run, View
 from autograder.checks.harness.values import clean
 from autograder.runner.launcher import Launcher, Worker
@@ -69,7 +69,7 @@ class Session:
                 self._fatal[at] = Run(ending)
         raise OutOfTime
 
-    def run(self, view: View, requests: list[Request], helper: Helper) -> list[Run]:
+    def run(self, view: View, requests: list[Request], helper: Helper = no_helper) -> list[Run]:
         self._require_allowance()
         if self._worker is None:
             self.load()

@@ -28,6 +28,11 @@ from autograder.checks.harness.values import clean, decode, encode
 Helper = Callable[[Request], Run]
 
 
+def no_helper(request: Request) -> Run:
+    """For a view without stand-ins, which never asks."""
+    return Run("raised")
+
+
 class Harness:
     """Runs code in this process. A subclass may announce its progress and keep time in another way."""
 
@@ -66,7 +71,7 @@ class Harness:
         self._history.finish()
         return self._history.loaded
 
-    def run(self, view: View, requests: list[Request], helper: Helper) -> list[Run]:
+    def run(self, view: View, requests: list[Request], helper: Helper = no_helper) -> list[Run]:
         """One run for each request, up to the first that runs away."""
         names = self._history.names_in(view)
         names |= {name: self._stand_in(name, names.get(name), helper) for name in view.stand_ins}
