@@ -11,6 +11,7 @@ from autograder.workflows.new import new_assignment
 from tests.support import IDS, cli, edit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", IDS)
 def test_the_course_passes_its_audit(id):
     assert cli("audit", id).stdout.count("  ok  ") == 7

@@ -3,8 +3,11 @@
 import json
 import re
 
+import pytest
+
 from tests.support import ROOT, cli, code_cell, labelled, page, results, run, stock_totals, write_files
 
+pytestmark = pytest.mark.slow
 EXAMPLES = re.findall(
     r"(?s)```\w+\n# (cell|file): (\S+)\n(.*?)```", (ROOT / "docs" / "authoring.md").read_text("utf-8")
 )

@@ -12,6 +12,8 @@ from autograder.games.solver import full_field
 from tests.servers import jupyterlab, serving
 from tests.support import ROOT, filled, write_files
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def voila(browser, tmp_path_factory):

@@ -3,12 +3,14 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import support
 from tests.servers import serving
 from tests.support import bare_solution, cli, filled, write_files
 
+pytestmark = pytest.mark.slow
 GRADEBOOK = "Username,Bulls and Cows\nmira,{}\n"
 
 

@@ -3,9 +3,12 @@ import os
 import shutil
 import zipfile
 
+import pytest
+
 from tests.support import cli, filled, run, write_files
 
 
+@pytest.mark.slow
 def test_the_zip_sets_itself_up_and_grades_a_submission(tmp_path):
     cli("gradescope", "bulls_cows", cwd=tmp_path)
     root = tmp_path / "autograder"

@@ -18,6 +18,7 @@ from tests.support import (
     write_files,
 )
 
+pytestmark = pytest.mark.slow
 STUCK = "while True:\n    try:\n        int(input())\n    except:\n        pass"
 
 
