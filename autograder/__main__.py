@@ -1,4 +1,4 @@
-from autograder.cli.main import main
+from autograder.commands.main import main
 
 if __name__ == "__main__":
     main()

@@ -2,8 +2,8 @@
 
 import json
 
-from autograder.checks.generated import without_generated
 from autograder.course.assignment import Assignment
+from autograder.notebooks.generated import without_generated
 
 # Shorter pieces, such as `total = 0`, turn up in any lesson.
 _SHORTEST_WHOLE, _SHORTEST_LINE = 10, 28

@@ -5,12 +5,12 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from autograder.checks.cases import try_cases
-from autograder.checks.code import Code
 from autograder.checks.harness.runs import Request, Run
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
+from autograder.notebooks.code import Code
+from autograder.tutor.cases import try_cases
 
 
 def _student(program: Callable[..., Any]) -> Student:

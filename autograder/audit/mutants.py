@@ -6,9 +6,9 @@ import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.checks.cells import Cell
 from autograder.course.answers import Answer, answer_cells
 from autograder.course.assignment import Assignment
+from autograder.notebooks.cells import Cell
 
 _SWAPS: dict[type[ast.AST], type[ast.AST]] = {
     **{ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt},

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.course.course import Course
 from autograder.files import write_whole
-from autograder.workflows.grade import Watcher, grade_class
+from autograder.pipeline.grade import Watcher, grade_class
 
 _TOTALS = """SELECT student_id, total(auto_score) FROM grade
     JOIN submitted_notebook notebook ON notebook.id = grade.notebook_id

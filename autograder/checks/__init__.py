@@ -1,8 +1,8 @@
 """The API for writing checks. It needs the standard library only, since it ships inside student notebooks."""
 
 from autograder.checks import reading
+from autograder.checks.failures import Failure, NotAttempted, Unclear, Untested
 from autograder.checks.harness.runs import Run
-from autograder.checks.outcomes import Failure, NotAttempted, Unclear, Untested
 from autograder.checks.questions import Question, Rule
 from autograder.checks.scripts import Script, quiet_script, scripts
 from autograder.checks.steps import Step

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.checks import reading
+from autograder.checks.failures import Failure
 from autograder.checks.harness.runs import Run
-from autograder.checks.outcomes import Failure
 from autograder.checks.student import Student, once
 
 

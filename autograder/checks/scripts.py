@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from autograder.checks.cells import Cell
-from autograder.checks.code import Code, Statement, is_placeholder
 from autograder.checks.harness.runs import Request, Run
 from autograder.checks.student import Student
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code, Statement, is_placeholder
 
 MOST_VERSIONS = 6
 MOST_CELLS_JOINED = 3

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any, TypeVar
 
-from autograder.checks.cells import Cell
-from autograder.checks.code import Code
-from autograder.checks.crashes import explain, syntax_failure
+from autograder.checks.failures import Chart, Failure, NotAttempted, Untested
 from autograder.checks.harness.runs import Request, Run
 from autograder.checks.harness.values import encode
-from autograder.checks.outcomes import Chart, Failure, NotAttempted, Untested
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
+from autograder.tutor.crashes import explain, syntax_failure
 
 Result = TypeVar("Result")
 

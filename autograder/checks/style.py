@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Sequence
 
-from autograder.checks.crashes import locate
-from autograder.checks.outcomes import Failure, NotAttempted
+from autograder.checks.failures import Failure, NotAttempted
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
+from autograder.tutor.crashes import locate
 
 BEYOND_BASIC = ("numpy", "pandas", "scipy", "sklearn", "sympy", "torch", "tensorflow")
 

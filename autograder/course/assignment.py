@@ -7,9 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from autograder.checks.cells import Cell
-from autograder.checks.code import Code
-from autograder.checks.generated import own_part
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, View
 from autograder.checks.steps import Raises, Step, steps_in
@@ -17,6 +14,9 @@ from autograder.course.modules import import_checks
 from autograder.course.settings import nearest
 from autograder.course.source import Json, SourceCell, read_source
 from autograder.errors import CourseError
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
+from autograder.notebooks.generated import own_part
 
 
 @dataclass(frozen=True)

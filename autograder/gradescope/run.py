@@ -6,13 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from autograder.checks.render import WORDS, details_text
 from autograder.course.assignment import Assignment
 from autograder.course.course import find_course
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.grading.results import Verdict
 from autograder.intake.entries import Entry, Unreadable, list_entries
+from autograder.tutor.render import WORDS, details_text
 
 _MOST_FILES = 200
 

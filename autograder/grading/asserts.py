@@ -4,15 +4,15 @@ import ast
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from autograder.checks.cells import Cell
-from autograder.checks.code import Code
-from autograder.checks.crashes import explain
+from autograder.checks.failures import StepResult
+from autograder.checks.harness.runner import Runs
 from autograder.checks.harness.runs import Request, Run, View
-from autograder.checks.judge import failed
-from autograder.checks.outcomes import StepResult
 from autograder.course.assignment import Part
-from autograder.grading.sessions import Runs
-from autograder.intake.alignment import Work
+from autograder.notebooks.alignment import Work
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
+from autograder.tutor.crashes import explain
+from autograder.tutor.judge import failed
 
 OpenSession = Callable[[Code], AbstractContextManager[Runs]]
 _FIRST_TEST_CELL = 1_000_000

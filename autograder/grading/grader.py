@@ -4,18 +4,18 @@ import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, closing
 
-from autograder.checks.code import Code
 from autograder.checks.harness.runs import Request, Run, View
 from autograder.course.assignment import Assignment
 from autograder.grading.asserts import judge_asserts
+from autograder.grading.by_checks.notebook import grade_work, passes_checks, unreadable
+from autograder.grading.by_checks.stand_ins import Reference
 from autograder.grading.results import Verdict
-from autograder.grading.rules import grade_work, passes_checks, unreadable
-from autograder.grading.stand_ins import Reference
-from autograder.intake.alignment import Work, align
-from autograder.intake.documents import read_document
 from autograder.intake.entries import Unreadable
-from autograder.runner.launcher import Launcher
-from autograder.runner.session import Session
+from autograder.notebooks.alignment import Work, align
+from autograder.notebooks.code import Code
+from autograder.notebooks.documents import read_document
+from autograder.sandbox.harness_client import Session
+from autograder.sandbox.launcher import Launcher
 
 MOST_FILES_GRADED = 4
 

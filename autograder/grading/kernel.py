@@ -7,17 +7,17 @@ from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from autograder.checks import notebook
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.runs import Limits, View
-from autograder.checks.render import details_text
 from autograder.course.assignment import Assignment, Spec, load_assignment
 from autograder.course.course import find_course
+from autograder.grading.by_checks.notebook import grade_work
+from autograder.grading.by_checks.stand_ins import Reference
 from autograder.grading.results import Verdict
-from autograder.grading.rules import grade_work
-from autograder.grading.stand_ins import Reference
-from autograder.intake.alignment import align
-from autograder.intake.documents import DocumentCell, read_document
+from autograder.notebooks.alignment import align
+from autograder.notebooks.documents import DocumentCell, read_document
+from autograder.tutor import tutor as notebook
+from autograder.tutor.render import details_text
 
 SOURCES_VARIABLE = "AUTOGRADER_SOURCES"
 SPEC_FILE = "settings.json"

@@ -6,9 +6,9 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.intake import links
 from autograder.intake.entries import Entry, Unreadable, refused
-from autograder.intake.rosters import read_roster
-from autograder.intake.senders import Sender, Submission, plain_sender, safe_id
-from autograder.intake.sheets import parse_sheet
+from autograder.roster.origins import Sender, Submission, plain_sender, safe_id
+from autograder.roster.people import read_roster
+from autograder.roster.sheets import parse_sheet
 
 _FETCHES_AT_ONCE = 8
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from autograder.errors import UserError
 from autograder.intake.entries import Entry, by_part, refused, text_of
-from autograder.intake.senders import Submission, plain_sender
+from autograder.roster.origins import Submission, plain_sender
 
 
 def nbgrader_submissions(entries: list[Entry], depth: int, assignment: str, folder: str) -> list[Submission]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.intake.entries import Entry, text_of
-from autograder.intake.senders import Sender, endings, safe_id
+from autograder.roster.origins import Sender, endings, safe_id
 
 _CANVAS = re.compile(
     r"(?P<name>[^\sA-Z]*?)(?P<late>_(?:LATE|late))?_(?P<user>[1-9]\d*)_(?P<rest>(?:[1-9]\d*)_.+|(?:link|text)\.html)"

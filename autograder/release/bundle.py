@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import autograder
-from autograder.checks.generated import GENERATED_END, GENERATED_START
 from autograder.errors import CourseError
+from autograder.notebooks.generated import GENERATED_END, GENERATED_START
 
 PACKAGE = Path(autograder.__file__).parent
 # Under another name, so that an installed copy of the package is left alone.

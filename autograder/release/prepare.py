@@ -79,7 +79,7 @@ def _setup_code(assignment: Assignment) -> str:
     return "\n".join(
         [
             "from autograder.assignment import checks as _course_checks",
-            "from autograder.checks.notebook import start_released as _course_start",
+            "from autograder.tutor.tutor import start_released as _course_start",
             f"_course_start(get_ipython(), _course_checks, {json.dumps(data, ensure_ascii=False)})",
         ]
     )

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
 
-from autograder.checks.outcomes import Finding, StepResult
+from autograder.checks.failures import Finding, StepResult
 from autograder.course.assignment import Assignment
-from autograder.intake.alignment import Work
+from autograder.gradebook.grades import Standing
+from autograder.notebooks.alignment import Work
 from autograder.reports.pages import render_page
-from autograder.reports.placing import Attendance
-from autograder.reports.standing import Standing
+from autograder.roster.attendance import Attendance
 
 _BINS = 10
 _MOST_CLUSTERS = 25

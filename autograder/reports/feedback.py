@@ -7,11 +7,11 @@ from html import escape
 
 from markupsafe import Markup
 
-from autograder.checks.cells import Cell
 from autograder.course.assignment import Assignment
-from autograder.intake.alignment import Work
+from autograder.gradebook.grades import MarkedStep, Standing
+from autograder.notebooks.alignment import Work
+from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
-from autograder.reports.standing import MarkedStep, Standing
 
 _LONGEST_HIGHLIGHTED = 20_000
 # Pygments took a fifth of all grading time, and five colours need only this. Each group's name is a CSS class.

@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from autograder.checks import render
+from autograder.tutor import render
 
 
 def number(value: float) -> str:

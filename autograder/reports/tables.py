@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from autograder.course.assignment import Assignment
+from autograder.gradebook.grades import Standing
 from autograder.reports.pages import number
-from autograder.reports.standing import Standing
 
 
 @dataclass

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from autograder.errors import UserError
-from autograder.intake.matching import tokens
-from autograder.intake.rosters import Roster, maximum_column
-from autograder.intake.sheets import Sheet
 from autograder.reports.pages import number
+from autograder.roster.matching import tokens
+from autograder.roster.people import Roster, maximum_column
+from autograder.roster.sheets import Sheet
 
 _DECORATION = re.compile(r"(?i)\s*(\(\d+\)|Points Grade\b.*|\[Total Pts.*|\|\d+)$")
 _OUT_OF = re.compile(r"(?i)(?:Max ?Points:|Total Pts:(?: up to)?)\s*(\d+(?:[.,]\d+)?)")

@@ -4,10 +4,10 @@ import pytest
 
 from autograder.audit.audit import Auditor, audit
 from autograder.course.course import find_course
+from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError, UserError
 from autograder.grading.grader import Grader
 from autograder.release.notebooks import release
-from autograder.workflows.new import new_assignment
 from tests.support import IDS, cli, edit
 
 

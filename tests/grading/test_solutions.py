@@ -4,7 +4,7 @@ import pytest
 
 from autograder.course.answers import read_answers
 from autograder.grading import kernel
-from autograder.intake.documents import read_document
+from autograder.notebooks.documents import read_document
 from tests.support import IDS, as_bytes, assignment, filled, released
 
 

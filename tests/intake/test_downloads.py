@@ -10,8 +10,8 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.intake import entries, links
+from autograder.intake.collecting import collect
 from autograder.intake.entries import Unreadable
-from autograder.intake.submissions import collect
 from tests.support import write_files, zipped
 
 

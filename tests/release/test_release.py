@@ -5,9 +5,9 @@ import re
 import nbformat
 import pytest
 
-from autograder.checks.generated import GENERATED_START
 from autograder.course.course import find_course
 from autograder.errors import UserError
+from autograder.notebooks.generated import GENERATED_START
 from autograder.release.notebooks import release
 from tests.support import IDS, ROOT, assignment, cli, edit, released, solution_cells
 

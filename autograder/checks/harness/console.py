@@ -4,7 +4,7 @@ import io
 import re
 from functools import lru_cache
 
-from autograder.checks.harness.meter import Meter
+from autograder.checks.harness.loop_counter import Meter
 from autograder.checks.harness.runs import Request, Run
 from autograder.checks.harness.values import clean
 

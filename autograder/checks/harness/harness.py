@@ -16,13 +16,13 @@ from functools import partial
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from autograder.checks.harness.chance import Chance, Patch
 from autograder.checks.harness.console import Console
-from autograder.checks.harness.history import History, Names
-from autograder.checks.harness.meter import TICK, Meter, Stop
+from autograder.checks.harness.loop_counter import TICK, Meter, Stop
+from autograder.checks.harness.notebook_names import notebook_names, nothing, patched
 from autograder.checks.harness.program import Program, cell_of, compile_metered, parse
+from autograder.checks.harness.randomness import Chance, Patch
 from autograder.checks.harness.runs import RUNAWAY, Limits, Loaded, Request, Run, View
-from autograder.checks.harness.surroundings import notebook_names, nothing, patched
+from autograder.checks.harness.snapshots import History, Names
 from autograder.checks.harness.values import clean, decode, encode
 
 Helper = Callable[[Request], Run]

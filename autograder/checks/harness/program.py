@@ -8,7 +8,7 @@ import re
 import warnings
 from types import CodeType
 
-from autograder.checks.harness.meter import add_ticks
+from autograder.checks.harness.loop_counter import add_ticks
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FILE = re.compile(r"<cell (\d+)>")

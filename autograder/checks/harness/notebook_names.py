@@ -1,0 +1,51 @@
+"""What student code finds around it in place of a notebook: a shell that does nothing, and no waiting."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from autograder.checks.harness.randomness import Patch
+
+_ABSENT = object()
+
+
+def nothing(*arguments: object, **options: object) -> None:
+    return None
+
+
+def display(*things: object, **options: object) -> None:
+    for thing in things:
+        print(getattr(thing, "data", thing))
+
+
+class IdleShell:
+    """Takes the calls that `!pip install`, `%magic` and `name?` turn into."""
+
+    def __getattr__(self, name: str) -> Any:
+        return (lambda *_: []) if name == "getoutput" else nothing
+
+
+def notebook_names() -> dict[str, Any]:
+    return {
+        "__name__": "__main__",
+        "get_ipython": IdleShell,
+        "display": display,
+        "exit": sys.exit,
+        "quit": sys.exit,
+    }
+
+
+@contextmanager
+def patched(patches: list[Patch]) -> Iterator[None]:
+    before = [(owner, name, vars(owner).get(name, _ABSENT)) for owner, name, _ in patches]
+    for owner, name, value in patches:
+        setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        for owner, name, value in before:
+            if value is _ABSENT:
+                delattr(owner, name)
+            else:
+                setattr(owner, name, value)

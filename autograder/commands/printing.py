@@ -1,0 +1,83 @@
+"""What the commands print."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Iterable
+from pathlib import Path
+
+from autograder.gradebook.folder import Record
+from autograder.pipeline.grade import ClassResults, Watcher
+from autograder.reports.tables import terminal_table
+
+
+def short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def watcher(table: bool) -> Watcher:
+    def settled(results: ClassResults) -> None:
+        if table:
+            print(
+                f"\n{results.assignment.spec.title}\n\n{terminal_table(results.assignment, results.standings)}",
+                flush=True,
+            )
+        if results.due:
+            print(results.due, file=sys.stdout if table else sys.stderr)
+        if missing := results.attendance.missing:
+            print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=sys.stdout if table else sys.stderr)
+        for warning in results.warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
+
+    return Watcher(_progress, settled, lambda text: print(text, file=sys.stderr))
+
+
+def _progress(records: Iterable[Record], total: int) -> Iterable[Record]:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        yield from track(records, "Grading", total, console=Console(stderr=True), transient=True)
+        return
+    for done, record in enumerate(records, 1):
+        if done * 10 // total > (done - 1) * 10 // total and (total > 20 or done == total):
+            print(f"Grading: {done}/{total}", file=sys.stderr)
+        yield record
+
+
+def print_json(results: ClassResults) -> None:
+    text = (results.folder.results / "results.json").read_text(encoding="utf-8")
+    # Escapes keep it valid JSON whatever the terminal's encoding.
+    print(text if text.isascii() else json.dumps(json.loads(text), indent=1), end="" if text.isascii() else "\n")
+
+
+def print_places(results: ClassResults) -> None:
+    unchanged = len(results.standings) - results.graded_now
+    print(f"\nGraded {results.graded_now}" + (f"; {unchanged} unchanged since the last run." if unchanged else "."))
+    print(f"Report:   {short(results.folder.results / 'report.html')}")
+    print(f"Grades:   {short(results.folder.results / 'grades.csv')}")
+    student = results.standings[0].student if len(results.standings) == 1 else "STUDENT"
+    print(f"Feedback: {short(results.folder.place('feedback', student, 'html'))}")
+
+
+def what_to_open(graded: list[ClassResults]) -> None:
+    print("\nThese students are made up. Open these in a browser:")
+    for results in graded:
+        example = max(results.standings, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
+        print(f"  {short(results.folder.results / 'report.html')}")
+        print(f"  {short(results.folder.place('feedback', example.student, 'html'))}")
+
+
+def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:
+    """Says whether all is well."""
+    print(title)
+    passed = True
+    for claim, problems in findings:
+        passed &= not problems
+        print(
+            f"  {'FAIL' if problems else 'ok  '}  {claim}",
+            *(textwrap.indent(text, " " * 8) for text in problems),
+            sep="\n",
+            flush=True,
+        )
+    return passed

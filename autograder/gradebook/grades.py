@@ -1,0 +1,135 @@
+"""A student's standing: the automatic verdict with the instructor's marks laid over it."""
+
+from dataclasses import dataclass, field, replace
+
+from autograder.checks.failures import StepResult
+from autograder.course.assignment import Assignment
+from autograder.gradebook.folder import Record
+from autograder.grading.results import SubmissionStatus
+from autograder.roster.origins import Sender
+
+
+@dataclass
+class Mark:
+    """What the instructor entered for one cell in the formgrader."""
+
+    score: float | None = None
+    extra: float = 0
+    comment: str = ""
+    is_teams: bool = False
+
+
+Marks = dict[str, Mark]
+
+
+@dataclass
+class MarkedStep(StepResult):
+    pending: float = 0
+    marked: bool = False
+    comments: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Standing:
+    """One entry of results.json."""
+
+    student: str
+    name: str
+    source: str
+    status: SubmissionStatus
+    score: float
+    max_score: float
+    pending: float
+    notes: list[str]
+    comments: list[str]
+    roster_id: str
+    teammate_of: str
+    submitted_at: str
+    late_days: int
+    raw_score: float
+    penalty: float
+    steps: dict[str, MarkedStep]
+
+    @property
+    def is_final(self) -> bool:
+        return self.status == "graded" and not self.pending
+
+    @property
+    def label(self) -> str:
+        return self.name or self.student
+
+    @property
+    def reason(self) -> str:
+        """Why the grade is not final."""
+        open_steps = [name for name, step in self.steps.items() if step.pending]
+        unclear = next((name for name in open_steps if self.steps[name].status == "needs_review"), None)
+        if unclear and not self.teammate_of:
+            return (
+                self.steps[unclear].message
+                if self.status == "unreadable"
+                else f"{unclear}: {self.steps[unclear].message}"
+            )
+        if self.status == "graded":
+            return f"{', '.join(open_steps)} to mark"
+        return next(iter(self.notes), "a step needs review")
+
+
+def marks_for(sender: Sender, marks: dict[str, Marks]) -> Marks:
+    """A student's marks. A teammate who handed in nothing starts from the team's."""
+    teams = {id: replace(mark, is_teams=True) for id, mark in marks.get(sender.teammate_of, {}).items()}
+    own = marks.get(sender.student, {})
+    return (
+        teams
+        | own
+        | {id: replace(teams[id], comment=own[id].comment) for id in own.keys() & teams.keys() if own[id].score is None}
+    )
+
+
+def standing(assignment: Assignment, record: Record, marks: Marks) -> Standing:
+    sender, verdict, late = record.sender, record.verdict, record.placing.lateness
+    if verdict is None:
+        raise ValueError(f"{sender.student} has not been graded")
+    steps = {name: _marked(assignment, name, result, marks) for name, result in verdict.steps.items()}
+    placed = {part.cell.grade_id for part in assignment.parts} | set(steps)
+    status = "needs_review" if sender.teammate_of and verdict.status == "graded" else verdict.status
+    # A mark given to this very student shows that the instructor has looked.
+    was_seen = any(mark.score is not None and not mark.is_teams for mark in marks.values())
+    if was_seen and all(step.status != "needs_review" for step in steps.values()):
+        status = "graded"
+    raw, most = round(sum(step.score for step in steps.values()), 2), assignment.max_score
+    penalty = round(max(0, min(raw, most * late.percent / 100)), 2)
+    notes = [*sender.notes, *verdict.notes] if sender.teammate_of else [*verdict.notes, *sender.notes]
+    return Standing(
+        student=sender.student,
+        name=record.placing.name,
+        source=verdict.source,
+        status=status,
+        score=round(raw - penalty, 2),
+        max_score=most,
+        pending=round(sum(step.pending for step in steps.values()), 2),
+        notes=[*notes, *record.notes, *filter(None, [late.note])],
+        comments=[mark.comment for id, mark in marks.items() if mark.comment and id not in placed],
+        roster_id=record.placing.roster_id,
+        teammate_of=sender.teammate_of,
+        submitted_at=late.submitted_at,
+        late_days=late.days,
+        raw_score=raw,
+        penalty=penalty,
+        steps=steps,
+    )
+
+
+def _marked(assignment: Assignment, name: str, result: StepResult, marks: Marks) -> MarkedStep:
+    step = MarkedStep(**vars(result))
+    parts = [(part, marks.get(part.cell.grade_id, Mark())) for part in assignment.parts if part.step == name]
+    given = [mark.score for _, mark in parts if mark.score is not None]
+    if result.status in ("pending", "needs_review") and len(given) < len(parts):
+        step.pending = round(sum(part.points for part, mark in parts if mark.score is None) - result.score, 2)
+    if given:
+        step.score, step.marked = sum(given), True
+        if not step.pending:
+            step.status = "passed" if step.score >= step.max_score else "failed"
+    step.score = round(step.score + sum(mark.extra for _, mark in parts), 2)
+    ids = dict.fromkeys([name, *(part.cell.grade_id for part, _ in parts)])
+    step.comments = [marks[id].comment for id in ids if id in marks and marks[id].comment]
+    return step

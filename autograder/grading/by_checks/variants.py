@@ -1,0 +1,174 @@
+"""Gives a function step every fair chance: its best definition, and right helpers for failed ones."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from autograder.checks.failures import StepResult
+from autograder.checks.harness.runner import Runs
+from autograder.checks.harness.runs import Loaded, Request, Run, View
+from autograder.checks.steps import Step
+from autograder.checks.student import Student
+from autograder.course.assignment import Assignment
+from autograder.grading.by_checks.stand_ins import Reference, StandIn
+from autograder.notebooks.code import Code, Function, is_stub
+from autograder.tutor.judge import judge, judge_absent
+
+MAX_DEFINITIONS = 12
+MAX_STAND_IN_SETS = 8
+
+
+@dataclass
+class Attempt:
+    """`definition` is the statement whose version of the function is tried; None means as the notebook ends."""
+
+    definition: int | None = None
+    view: View = field(default_factory=View)
+    stand_ins: tuple[StandIn, ...] = ()
+
+
+class Attempts:
+    """Judges one submission's steps, in order: each may rely on what was learnt of the earlier ones."""
+
+    def __init__(self, assignment: Assignment, code: Code, session: Runs, reference: Reference) -> None:
+        self._assignment, self._code, self._session, self._reference = assignment, code, session, reference
+        self.loaded: Loaded = session.load()
+        self.student = self._student(Attempt())
+        self._results: dict[str, StepResult] = {}
+        self._best: dict[str, Attempt] = {}
+
+    def judge(self, step: Step, points: float) -> StepResult:
+        if not step.function:
+            result = judge(step, self.student, points)
+            result.graded_lines = self.student.graded_lines
+            return result
+        defined = bool(self._definitions(step.name))
+        absent = judge_absent(step, self._code, defined, self._assignment.steps, points)
+        result = self._results[step.name] = absent or self._best_result(step, points)
+        result.graded_lines = self._graded_lines(step, result)
+        return result
+
+    def _graded_lines(self, step: Step, result: StepResult) -> list[tuple[int, int, int]]:
+        if step.name in self._best and step.name in self.loaded.definitions:
+            number = self._best[step.name].definition
+            statement = self._code.statements[self.loaded.definitions[step.name][-1] if number is None else number]
+            return [(statement.cell.number, statement.node.lineno, statement.node.end_lineno or statement.node.lineno)]
+        cell = self._code.cell(result.findings[0].cell) if result.findings else None
+        return [(cell.number, 1, cell.source.count("\n") + 1)] if cell else []
+
+    def _best_result(self, step: Step, points: float) -> StepResult:
+        tried: list[tuple[StepResult, Attempt]] = []
+        for attempt in self._attempts(step):
+            result = judge(step, self._student(attempt) if attempt != Attempt() else self.student, points)
+            tried.append((result, attempt))
+            if result.status == "passed":
+                break
+        # Among equals, an attempt with right helpers shows the step's own mistake.
+        result, attempt = max(
+            tried, key=lambda pair: (pair[0].status == "passed", _share(pair[0]), bool(pair[1].stand_ins))
+        )
+        self._best[step.name] = attempt
+        result.notes += self._notes(step, attempt)
+        result.hit_clock = result.status != "passed" and any(other.hit_clock for other, _ in tried)
+        return result
+
+    def _attempts(self, step: Step) -> Iterator[Attempt]:
+        """With right helpers first, since a step that calls a failed one seldom passes as it is."""
+        helpers = self._helpers(step)
+        failed = [name for name in helpers if name in self._results and self._results[name].status != "passed"]
+        sets = list(itertools.islice(self._stand_in_sets(failed), MAX_STAND_IN_SETS))
+        for stand_ins in [*sets[:1], (), *sets[1:]]:
+            for definition, view in self._versions(step, helpers):
+                yield Attempt(definition, replace(view, stand_ins=[each.name for each in stand_ins]), stand_ins)
+
+    def _versions(self, step: Step, helpers: list[str]) -> Iterator[tuple[int | None, View]]:
+        """The notebook as it ends, then each definition as its cell left it, with the helpers' best definitions."""
+        definitions = self._definitions(step.name)
+        pins = {name: best for name in helpers if (best := self._best.get(name, Attempt()).definition) is not None}
+        ends_well = not definitions or (
+            step.name not in self.loaded.rebound and definitions[0] == self.loaded.definitions[step.name][-1]
+        )
+        if ends_well:
+            yield from [(None, View()), *[(None, View(pins=pins))] * bool(pins)]
+        for definition in definitions:
+            moment = self._moment(definition)
+            if not ends_well or definition != definitions[0] or self._changes_after(step.name, moment):
+                yield definition, View(moment, pins | {step.name: definition})
+
+    def _definitions(self, name: str) -> list[int]:
+        """The statements that gave the name a real function, newest first."""
+        nodes = ((number, self._code.statements[number].node) for number in self.loaded.definitions.get(name, []))
+        return [number for number, node in nodes if not (isinstance(node, Function) and is_stub(node))][::-1][
+            :MAX_DEFINITIONS
+        ]
+
+    def _moment(self, definition: int) -> int:
+        """The end of the definition's cell: the state in which the student last tried it."""
+        cell = self._code.statements[definition].cell
+        return max(statement.number for statement in self._code.statements if statement.cell is cell)
+
+    def _changes_after(self, name: str, moment: int) -> bool:
+        """Whether a later statement may rebind something that this function uses."""
+        needed = self._code.reachable_from({name})
+        return any(not needed.isdisjoint(later.binds) for later in self._code.statements[moment + 1 :])
+
+    def _helpers(self, step: Step) -> list[str]:
+        """The earlier steps that this one may use and that the student's version does use."""
+        allowed, waiting = [], list(step.uses)
+        while waiting:
+            if (name := waiting.pop(0)) not in allowed:
+                allowed.append(name)
+                waiting += self._assignment.steps[name].uses
+        return [name for name in allowed if name in self._code.reachable_from({step.name})]
+
+    def _stand_in_sets(self, failed: list[str]) -> Iterator[tuple[StandIn, ...]]:
+        """All the failed helpers first, then fewer: a step may have been written around a helper's quirk."""
+        choices = {name: self._stand_ins(name) for name in failed}
+        for size in range(len(failed), 0, -1):
+            for names in itertools.combinations(failed, size):
+                yield from itertools.product(*(choices[name] for name in names))
+
+    def _stand_ins(self, name: str) -> list[StandIn]:
+        shapes = self._assignment.steps[name].shapes
+        choices = (
+            [StandIn(name, shape) for shape in shapes(self._student(self._best.get(name, Attempt())))]
+            if shapes
+            else [StandIn(name)]
+        )
+        if "prints-instead-of-returning" in self._results[name].mistakes:
+            choices.append(StandIn(name, prints=True))
+        return choices
+
+    def _student(self, attempt: Attempt) -> Student:
+        by_name = {stand_in.name: stand_in for stand_in in attempt.stand_ins}
+
+        def helper(request: Request) -> Run:
+            return by_name[request.function].adapt(self._reference.answer(request))
+
+        return Student(self._code, lambda requests: self._session.run(attempt.view, requests, helper))
+
+    def _notes(self, step: Step, attempt: Attempt) -> list[str]:
+        notes = []
+        if attempt.definition is not None:
+            statements = self._code.statements
+            latest = self.loaded.definitions[step.name][-1]
+            if step.name in self.loaded.rebound:
+                why = f"{statements[self.loaded.rebound[step.name]].where} reuses its name for a value"
+            elif latest != attempt.definition:
+                why = f"the later one at {statements[latest].where} does not work as well"
+            else:
+                why = "a later cell changes something that it needs"
+            notes.append(
+                f"The definition of `{step.name}` at {statements[attempt.definition].where} "
+                f"was graded as it stood then, since {why}."
+            )
+        if attempt.stand_ins:
+            names = " and ".join(f"`{stand_in.name}`" for stand_in in attempt.stand_ins)
+            notes.append(
+                f"This was graded with a correct {names} in place of yours, so that one mistake costs marks only once."
+            )
+        return notes
+
+
+def _share(result: StepResult) -> int:
+    return sum(group.status == "passed" for group in result.groups)

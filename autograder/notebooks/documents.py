@@ -1,0 +1,124 @@
+"""Reads a submitted file, whatever it is called, into cells."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.checks.harness.values import clean
+from autograder.files import decode_text
+from autograder.intake.entries import Unreadable
+from autograder.notebooks.python_files import split_script
+
+MAX_CELLS = 5_000
+MAX_CODE_CHARACTERS = 2_000_000
+_MAX_OUTPUT = 3_000
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip or an Office document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+@dataclass
+class DocumentCell:
+    kind: str
+    source: str
+    id: str = ""
+    grade_id: str = ""
+    output: str = ""
+    first_line: int | None = None
+
+
+def read_document(name: str, data: bytes) -> list[DocumentCell]:
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise Unreadable(f"is {kind}, not a notebook.")
+    text = decode_text(data)
+    start = text.lstrip()[:200].lower()
+    if not start:
+        raise Unreadable("is empty.")
+    if start.startswith(("<!doctype", "<html", "<?xml")):
+        raise Unreadable("is a web page, not a notebook. It may have been saved from a browser instead of downloaded.")
+    if start.startswith("version https://git-lfs"):
+        raise Unreadable("is a Git LFS pointer, not the notebook itself.")
+    is_script = not start.startswith("{") and _is_script(name.rpartition("/")[2].lower(), text)
+    if is_script and len(text) <= MAX_CODE_CHARACTERS:
+        cells = [DocumentCell(kind, source, first_line=line) for kind, source, line in split_script(text)]
+    else:
+        cells = [DocumentCell("code", text)] if is_script else _notebook_cells(text)
+    if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE_CHARACTERS:
+        raise Unreadable(f"is over the limit of {MAX_CELLS:,} cells or {MAX_CODE_CHARACTERS:,} characters of code.")
+    return cells
+
+
+def _is_script(name: str, text: str) -> bool:
+    if "\0" in text:
+        return False
+    if re.search(r"\.py\b", name):
+        return True
+    unlabelled = not re.search(r"\.(?!txt$)\w{1,5}$|\.ipynb", name)
+    return unlabelled and bool(re.search(r"(?m)^(def \w+\(.*:|import \w+$|from \w+ import )", text))
+
+
+def _notebook_cells(text: str) -> list[DocumentCell]:
+    try:
+        notebook = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise Unreadable(_json_problem(text, error)) from None
+    except (RecursionError, ValueError):
+        raise Unreadable("is not a notebook: its JSON is too deep or holds an enormous number.") from None
+    cells = _get(notebook, "cells")
+    if cells is None and isinstance(sheets := _get(notebook, "worksheets"), list):
+        cells = [cell for sheet in sheets for cell in _list(_get(sheet, "cells"))]
+    if not isinstance(cells, list):
+        raise Unreadable("is JSON, but not a notebook: it has no list of cells (line 1).")
+    return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+
+
+def _json_problem(text: str, error: json.JSONDecodeError) -> str:
+    if not text.lstrip().startswith("{"):
+        return f"is not a notebook: line {error.lineno} does not start as a notebook's JSON does."
+    if "\n<<<<<<< " in text:
+        return f"holds an unresolved Git merge conflict at line {error.lineno}."
+    if not text[error.pos :].strip() or error.msg.startswith("Unterminated") or not text.rstrip().endswith("}"):
+        return f"is cut off at line {error.lineno}. The upload or download may have been interrupted."
+    return f"is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
+
+
+def _cell(cell: dict[str, Any]) -> DocumentCell:
+    kind = cell.get("cell_type") or ("code" if "outputs" in cell else "markdown")
+    output = "".join(map(_output, _list(cell.get("outputs"))[:200]))
+    return DocumentCell(
+        kind="code" if kind == "code" else "markdown",
+        source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n").replace("\r", "\n"),
+        id=_text(cell.get("id")) or _text(_get(cell, "metadata", "id")),
+        grade_id=_text(_get(cell, "metadata", "nbgrader", "grade_id")),
+        output=output if len(output) <= _MAX_OUTPUT else output[:_MAX_OUTPUT] + "\n…",
+    )
+
+
+def _output(output: Any) -> str:
+    """Only the text of an output is kept, so that nothing in it can run in a marker's browser."""
+    text = _text(_get(output, "text")) or _text(_get(output, "data", "text/plain"))
+    if name := _text(_get(output, "ename")):
+        text = f"{name}: {_text(_get(output, 'evalue'))}"
+    return text[:_MAX_OUTPUT].removesuffix("\n") + "\n" if text else ""
+
+
+def _get(data: Any, *keys: str) -> Any:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def _list(data: Any) -> list[Any]:
+    return data if isinstance(data, list) else []
+
+
+def _text(data: Any) -> str:
+    try:
+        return clean(data if isinstance(data, str) else "".join(_list(data)))
+    except TypeError:
+        return _text([part for part in data if isinstance(part, str)])

@@ -1,0 +1,92 @@
+"""From the output folder to the files that a learning platform takes."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.course.course import Course, find_course
+from autograder.errors import UserError
+from autograder.files import write_whole
+from autograder.gradebook.folder import OutputFolder
+from autograder.pipeline.grade import ClassResults, Watcher, grade_class
+from autograder.reports.pages import number
+from autograder.reports.upload import fill_column, find_column
+from autograder.roster.attendance import place
+from autograder.roster.lateness import Deadlines
+from autograder.roster.people import read_roster
+from autograder.roster.sheets import read_sheet
+
+
+@dataclass
+class Wanted:
+    gradebook: Path | None
+    to: Path | None
+    column: str | None
+    feedback: Path | None
+    allow_pending: bool
+
+
+def course_of(folder: OutputFolder, root: Path | None) -> Course:
+    """The course that was named, else the one that this folder was graded with."""
+    if not (folder.results / "records").is_dir():
+        raise UserError(f"{folder.root} holds no results for {folder.id}. Run `autograder grade` first, or name --out.")
+    return find_course(root or folder.course_root())
+
+
+def export(folder: OutputFolder, course_root: Path | None, wanted: Wanted, watcher: Watcher) -> list[str]:
+    """Write what is wanted from the latest marks and due dates, and say what was done."""
+    if bool(wanted.gradebook) != bool(wanted.to) or not (wanted.to or wanted.feedback):
+        raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")
+    course, said = course_of(folder, course_root), []
+    if wanted.gradebook and wanted.to:
+        if wanted.to.resolve() == wanted.gradebook.resolve():
+            raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
+        sheet = read_sheet(wanted.gradebook)
+        roster = read_roster(sheet)
+        others = [entry.title for id, entry in course.settings.assignments.items() if id != folder.id]
+        column = find_column(sheet, roster, course.entry(folder.id).title, others, wanted.column)
+        if not place(
+            folder.records(), roster, course.settings.aliases, Deadlines(course.settings, folder.id), False
+        ).rows:
+            raise UserError(f"No submission fits anybody in {wanted.gradebook}. Is it this class's gradebook?")
+        results = grade_class(course, folder.id, [], folder.root, watcher, roster)
+        rows = results.attendance.rows
+        _refuse_pending(results, wanted.allow_pending, set(rows))
+        scores = {
+            rows[row.student]: row.score
+            for row in results.standings
+            if row.student in rows and row.status != "unreadable"
+        }
+        upload = fill_column(sheet, roster, column, scores, results.assignment.max_score)
+        write_whole(wanted.to, upload.content)
+        said += [
+            *upload.notes,
+            f"Wrote {wanted.to}: {upload.filled} of {len(roster.people)} cells filled in '{upload.heading}'.",
+        ]
+    else:
+        results = grade_class(course, folder.id, [], folder.root, watcher)
+        _refuse_pending(results, wanted.allow_pending, set(results.records))
+    if wanted.feedback:
+        write_whole(wanted.feedback, _feedback_zip(results))
+        said.append(f"Wrote {wanted.feedback}: {len(results.standings)} feedback pages.")
+    return said
+
+
+def _refuse_pending(results: ClassResults, allowed: bool, students: set[str]) -> None:
+    pending = [row for row in results.standings if row.student in students and not row.is_final]
+    if pending and not allowed:
+        lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)
+        advice = "Mark them with `autograder review`, or add --allow-pending to export the scores so far."
+        raise UserError(f"These grades are still pending:{lines}\n{advice}")
+
+
+def _feedback_zip(results: ClassResults) -> bytes:
+    data, id = io.BytesIO(), results.folder.id
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for student, record in results.records.items():
+            prefix = record.sender.upload_prefix.replace("\\", "_") or f"{student}-"
+            archive.writestr(
+                f"{prefix}{id}-feedback.html", results.folder.place("feedback", student, "html").read_bytes()
+            )
+    return data.getvalue()

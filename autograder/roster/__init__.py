@@ -1,0 +1,1 @@
+"""The class: its people, whose each submission is, teams and lateness."""

@@ -1,0 +1,61 @@
+"""How late a submission is. Penalties are never stored, so a new due date or extension takes effect at once."""
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from autograder.course.settings import CourseSettings
+from autograder.roster.matching import tokens
+from autograder.roster.origins import Sender
+
+
+@dataclass
+class Lateness:
+    """`percent` is of the assignment's points. `submitted_at` is in UTC, or "" if unknown."""
+
+    submitted_at: str = ""
+    days: int = 0
+    percent: float = 0
+    note: str = ""
+
+
+class Deadlines:
+    def __init__(self, settings: CourseSettings, id: str) -> None:
+        self._late, self._entry = settings.late, settings.assignments[id]
+        self._zone = ZoneInfo(settings.time_zone or "UTC")
+        self.unused_extensions = set(self._entry.extensions)
+
+    @property
+    def due(self) -> datetime | None:
+        return self._in_utc(self._entry.due) if self._entry.due else None
+
+    def __str__(self) -> str:
+        return f"Due {self._show(self.due)}." if self.due else ""
+
+    def _in_utc(self, time: datetime) -> datetime:
+        return time.replace(tzinfo=time.tzinfo or self._zone).astimezone(UTC)
+
+    def _show(self, time: datetime) -> str:
+        return f"{time.astimezone(self._zone):%Y-%m-%d %H:%M} {self._zone.key}"
+
+    def lateness(self, sender: Sender, also_known_as: list[str]) -> Lateness:
+        time = self._in_utc(datetime.fromisoformat(sender.submitted_at)) if sender.submitted_at else None
+        names = [sorted(tokens(name)) for name in [sender.student, sender.name, *sender.ids, *also_known_as] if name]
+        granted = {
+            key: self._in_utc(due) for key, due in self._entry.extensions.items() if sorted(tokens(key)) in names
+        }
+        self.unused_extensions -= granted.keys()
+        due = max(granted.values(), default=self.due)
+        if time is None:
+            flag = "The platform marks this as late, but the" if sender.flagged_late else "The"
+            return Lateness(
+                note=f"{flag} download has no time, so no late penalty was applied."
+                if due or sender.flagged_late
+                else ""
+            )
+        if due is None or time <= due + timedelta(minutes=self._late.grace_minutes):
+            return Lateness(time.isoformat())
+        days = math.ceil((time - due) / timedelta(days=1))
+        note = f"Handed in {self._show(time)}, which counts as {days} day{'s' * (days > 1)} after {self._show(due)}."
+        return Lateness(time.isoformat(), days, min(100, days * self._late.percent_per_day), note)

@@ -1,0 +1,161 @@
+"""The grader's end of the pipe to one student's code. Nothing that comes back is trusted."""
+
+import json
+import math
+import time
+from typing import Any, Literal, TypeVar
+
+from pydantic import TypeAdapter
+
+from autograder.checks.harness.harness import Helper, no_helper
+from autograder.checks.harness.runs import RUNAWAY, Limits, Loaded, Request, Run, View
+from autograder.checks.harness.values import clean
+from autograder.notebooks.code import Code
+from autograder.sandbox.launcher import Launcher, Worker
+from autograder.sandbox.wire import MAX_LINE_BYTES, pack
+
+Message = TypeVar("Message")
+_RUNS, _REQUEST, _LOADED = TypeAdapter(list[Run]), TypeAdapter(Request), TypeAdapter(Loaded)
+_MAX_FATAL_STATEMENTS = 20
+_MAX_SESSION_BYTES = 128 * 2**20
+
+
+class OutOfTime(Exception):
+    """The submission has used up all that it may, so the rest of it cannot be judged."""
+
+
+class _Lost(Exception):
+    """The worker died, stalled or talked nonsense."""
+
+
+class Session:
+    """When a worker is lost, a new one takes over, without the statement that killed the last."""
+
+    def __init__(self, launcher: Launcher, code: Code, limits: Limits) -> None:
+        self._launcher, self._code, self._limits = launcher, code, limits
+        self._worker: Worker | None = None
+        self._fatal: dict[int, Run] = {}
+        self._one_by_one = False
+        self.renew()
+
+    def renew(self) -> None:
+        """Start the allowance of time and traffic afresh."""
+        self._end_time = time.monotonic() + self._limits.total_seconds
+        self._room = _MAX_SESSION_BYTES
+
+    def load(self) -> Loaded:
+        while len(self._fatal) <= _MAX_FATAL_STATEMENTS:
+            self._require_allowance()
+            self._worker = self._launcher.start(self._limits)
+            at, count = -1, len(self._code.statements)
+            try:
+                self._send("start", {"cells": self._code.sources, "fatal": list(self._fatal)})
+                while (message := self._receive())[0] == "at" and type(message[1]) is int and at < message[1] < count:
+                    at = message[1]
+                loaded = _valid(_LOADED, message, "loaded")
+                numbers = [
+                    *loaded.skipped,
+                    *loaded.rebound.values(),
+                    *(n for ns in loaded.definitions.values() for n in ns),
+                ]
+                if not all(0 <= number < count for number in numbers):
+                    raise _Lost
+                loaded.skipped = dict(sorted((loaded.skipped | self._fatal).items()))
+                return loaded
+            except _Lost:
+                ending = self._bury()
+                if at < 0 or at in self._fatal:
+                    break
+                self._fatal[at] = Run(ending)
+        raise OutOfTime
+
+    def run(self, view: View, requests: list[Request], helper: Helper = no_helper) -> list[Run]:
+        self._require_allowance()
+        if self._worker is None:
+            self.load()
+        runs: list[Run] = []
+        try:
+            self._send("run", {"view": view, "requests": requests, "one_by_one": self._one_by_one})
+            while len(runs) < len(requests) and not (runs and runs[-1].ending in RUNAWAY):
+                message = self._receive()
+                if message[0] == "help":
+                    request = _valid(_REQUEST, message, "help")
+                    if request.function not in view.stand_ins:
+                        raise _Lost
+                    self._send(
+                        "answer", helper(Request(request.function, request.arguments, request.inputs, request.seed))
+                    )
+                else:
+                    bundle = _valid(_RUNS, message, "runs")
+                    if not 0 < len(bundle) <= len(requests) - len(runs):
+                        raise _Lost
+                    runs += list(map(_consistent, bundle, requests[len(runs) :]))
+        except _Lost:
+            ending = self._bury()
+            if not self._one_by_one and len(requests) - len(runs) > 1:
+                # The runs that it still held went with it, so find out which request was fatal.
+                self._one_by_one = True
+                return self.run(view, requests, helper)
+            runs.append(Run(ending))
+        if runs and runs[-1].ending == "memory":
+            self.close()  # Whatever filled the memory is still in it.
+        return runs
+
+    def close(self) -> None:
+        self._bury()
+
+    def _require_allowance(self) -> None:
+        if time.monotonic() > self._end_time or self._room < 0:
+            raise OutOfTime
+
+    def _bury(self) -> Literal["time", "died"]:
+        worker, self._worker = self._worker, None
+        return "time" if worker and self._launcher.end(worker) else "died"
+
+    def _waiting_worker(self) -> Worker:
+        if self._worker is None:
+            raise _Lost
+        self._worker.deadline = min(time.monotonic() + self._limits.wall_seconds, self._end_time)
+        return self._worker
+
+    def _send(self, kind: str, body: object) -> None:
+        worker = self._waiting_worker()
+        try:
+            worker.writer.write(pack(kind, body))
+            worker.writer.flush()
+        except OSError:
+            raise _Lost from None
+
+    def _receive(self) -> list[Any]:
+        worker = self._waiting_worker()
+        try:
+            line = worker.reader.readline(MAX_LINE_BYTES)
+            self._room -= len(line)
+            message = json.loads(line.decode("ascii"))
+        except (OSError, ValueError, RecursionError):
+            raise _Lost from None
+        worker.deadline = math.inf
+        if type(message) is not list or len(message) != 2 or self._room < 0:
+            raise _Lost
+        return message
+
+
+def _valid(adapter: TypeAdapter[Message], message: list[Any], kind: str) -> Message:
+    try:
+        if message[0] == kind:
+            return adapter.validate_python(message[1])
+    except (ValueError, RecursionError):
+        pass
+    raise _Lost
+
+
+def _consistent(run: Run, request: Request) -> Run:
+    """Checks index a transcript freely, so its lists must fit each other and the script."""
+    turns = len(run.typed)
+    if len(run.screens) != turns + 1 or len(run.prompts) - turns not in (0, 1) or run.typed != request.inputs[:turns]:
+        raise _Lost
+    if not all(map(math.isfinite, run.numbers.values())):
+        raise _Lost
+    run.screens, run.prompts = list(map(clean, run.screens)), list(map(clean, run.prompts))
+    run.error, run.error_text = clean(run.error[:80]), clean(run.error_text[:300])
+    return run

@@ -1,0 +1,109 @@
+"""The process that holds one student's code and answers the grader's requests."""
+
+import json
+import os
+import signal
+import sys
+import tempfile
+import time
+from contextlib import AbstractContextManager, nullcontext
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any
+
+from autograder.checks.harness.harness import Harness
+from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.checks.harness.values import decode
+from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.harness_stubs import ScratchShell, install_stubs
+from autograder.sandbox.wire import pack
+
+# Runs are sent in bundles, since waking the grader costs more than most runs do.
+_MOST_RUNS_HELD, _MOST_SECONDS_HELD, _LONG_OUTPUT = 100, 0.2, 5_000
+_clock = time.monotonic
+_loads = json.JSONDecoder().decode
+
+
+class WorkerHarness(Harness):
+    def __init__(self, reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
+        self._reader, self._writer = reader, writer
+        self._runs: list[Run] = []
+        start = self._receive()
+        super().__init__(start["cells"], limits, start["fatal"])
+        sys.modules["__main__"] = self.module
+        self._base["get_ipython"] = ScratchShell
+
+    def serve(self) -> None:
+        self._send("loaded", self.load())
+        while True:
+            batch = self._receive()
+            self._one_by_one, self._sent_at = batch["one_by_one"], _clock()
+            self.run(View(**batch["view"]), [Request(**request) for request in batch["requests"]], self._ask_grader)
+            self._send_runs()
+
+    def on_statement(self, number: int) -> None:
+        self._send("at", number)
+
+    def on_run(self, run: Run) -> None:
+        self._runs.append(run)
+        is_long = sum(map(len, run.screens)) > _LONG_OUTPUT or len(self._runs) >= _MOST_RUNS_HELD
+        if self._one_by_one or is_long or _clock() - self._sent_at > _MOST_SECONDS_HELD:
+            self._send_runs()
+
+    def _send_runs(self) -> None:
+        if self._runs:
+            self._send("runs", self._runs)
+        self._runs, self._sent_at = [], _clock()
+
+    def arguments_of(self, request: Request) -> Any:
+        return decode(request.arguments)
+
+    def set_clock(self, running: bool) -> None:
+        # The signal's default action ends the process, even inside one long call into C.
+        if running and hasattr(signal, "setitimer"):
+            signal.setitimer(signal.ITIMER_PROF, self.limits.cpu_seconds)
+
+    def clock_handler(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def _ask_grader(self, request: Request) -> Run:
+        self._send("help", request)
+        return Run(**self._receive())
+
+    def _send(self, kind: str, body: object) -> None:
+        self._writer.write(pack(kind, body))
+        self._writer.flush()
+
+    def _receive(self) -> Any:
+        line = self._reader.readline()
+        if not line:
+            os._exit(0)
+        return _loads(line.decode("ascii"))[1]
+
+
+def work(incoming: int, outgoing: int, scratch: str, limits: Limits, confinement: Confinement) -> None:
+    """Serve on these descriptors until the grader hangs up. Never returns."""
+    try:
+        null = os.open(os.devnull, os.O_RDWR)
+        for standard in (0, 1, 2):
+            os.dup2(null, standard)
+        os.chdir(scratch)
+        os.environ.update(HOME=scratch, TMPDIR=scratch, TEMP=scratch, MPLCONFIGDIR=scratch)
+        tempfile.tempdir = scratch
+        sys.path.append(scratch)
+        sys.argv = [""]
+        with open(incoming, "rb") as reader, open(outgoing, "wb") as writer:
+            # Sent before any student code is here, so this message alone can be trusted.
+            writer.write(pack("ready", confinement.apply(scratch, limits)))
+            writer.flush()
+            WorkerHarness(reader, writer, limits).serve()
+    finally:
+        os._exit(1)
+
+
+def work_alone(scratch: str, hidden: list[str], limits: dict[str, Any]) -> None:
+    """Where there is no fork: serve on standard input and output."""
+    install_stubs()
+    confinement = Confinement(Path(scratch).parent)
+    confinement.hide(list(map(Path, hidden)))
+    work(os.dup(0), os.dup(1), scratch, Limits(**limits), confinement)

@@ -1,0 +1,119 @@
+"""Step results as HTML and as plain text, for the notebook and for feedback pages."""
+
+import re
+from html import escape
+
+from autograder.checks.failures import Chart, Finding, Line, StepResult
+
+# Text inherits the page's colour and tints are translucent, so one style serves light and dark themes.
+CSS = """
+.ag{--ag:#8a8f98;border-left:4px solid var(--ag);background:rgba(128,128,128,.08);border-radius:6px;
+padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system-ui,sans-serif;overflow-wrap:anywhere}
+.ag-passed{--ag:#1f9d55}.ag-failed{--ag:#e0533d}.ag-needs_review,.ag-pending{--ag:#c98a00}.ag-hint{--ag:#3f83e8}
+.ag.ag p{margin:.45em 0;text-align:left}
+.ag.ag code,.ag.ag pre{font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.92em;color:inherit}
+.ag.ag code{background:rgba(128,128,128,.16);padding:.08em .3em;border-radius:4px;white-space:pre-wrap}
+.ag.ag pre{background:rgba(128,128,128,.12);padding:.5em .7em;margin:.45em 0;border-radius:6px;white-space:pre-wrap}
+.ag.ag mark{background:rgba(224,83,61,.25);color:inherit;border-radius:3px}
+.ag.ag li{padding-left:1.4em;text-indent:-1.4em}.ag-sign{text-indent:0}
+.ag.ag ul{list-style:none;margin:.5em 0;padding:0}
+.ag.ag dl{display:grid;grid-template-columns:max-content 1fr;gap:.2em .9em;margin:.5em 0;overflow:visible}
+.ag.ag dt,.ag.ag dd{float:none;width:auto;margin:0;padding:0;font-weight:400}
+.ag.ag dt,.ag-soft{opacity:.78}
+.ag-sign{display:inline-block;width:1.4em;font-weight:700;color:var(--ag)}
+.ag-bar{display:inline-block;height:.9em;border-radius:3px;background:#3f83e8;vertical-align:-.1em}
+.ag-finding+.ag-finding{border-top:1px solid rgba(128,128,128,.3);margin-top:.7em;padding-top:.3em}
+.ag.ag summary{cursor:pointer;display:list-item}
+.ag.ag table{border-collapse:collapse;margin:.4em 0;font-size:1em;color:inherit;table-layout:auto}
+.ag.ag.ag tr{background:none}
+.ag.ag td{text-align:left;vertical-align:top;padding:.25em 1em .25em 0;border:0;max-width:none}
+.ag.ag td:nth-child(-n+2),.ag.ag td:first-child code{white-space:nowrap}
+"""
+SIGNS = {"passed": "✓", "failed": "✗", "needs_review": "?", "pending": "…", "not_attempted": "○", "untested": "○"}
+WORDS = {
+    "passed": "passed",
+    "failed": "not right yet",
+    "needs_review": "for your instructor to judge",
+    "pending": "waiting for your instructor's mark",
+    "not_attempted": "not attempted",
+}
+
+
+def prose(text: str) -> str:
+    """Escaped text, with backticks turned into code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
+
+
+def sign(status: str) -> str:
+    return (
+        f'<span class="ag-sign ag-{status}" '
+        f'style="{"" if status != "untested" else "--ag:#8a8f98"}">{SIGNS[status]}</span>'
+    )
+
+
+def details_html(result: StepResult) -> str:
+    """All that there is to say under a step's heading. The most useful finding is open, the others folded."""
+    parts = [_finding_html(finding) for finding in result.findings[:1]]
+    if not parts and result.message:
+        parts.append(f"<p>{prose(result.message)}</p>")
+    if others := result.findings[1:]:
+        more = "One more thing" if len(others) == 1 else f"{len(others)} more things"
+        parts.append(f"<details><summary>{more} to look at</summary>{''.join(map(_finding_html, others))}</details>")
+    if result.status != "passed" and len(result.groups) > 1:
+        items = (
+            f"<li>{sign(group.status)}{prose(group.title)}"
+            + (' <span class="ag-soft">(could not be tried yet)</span>' if group.status == "untested" else "")
+            + "</li>"
+            for group in result.groups
+        )
+        parts.append(f"<ul>{''.join(items)}</ul>")
+    parts += map(_chart_html, result.charts)
+    parts += [f'<p class="ag-soft">{prose(note)}</p>' for note in result.notes]
+    return "".join(parts)
+
+
+def _chart_html(chart: Chart) -> str:
+    most = max(chart.bars.values(), default=0) or 1
+    bars = "".join(
+        f'<dt>{escape(label)}</dt><dd><span class="ag-bar" style="width:{80 * size / most:.1f}%"></span> {size:g}</dd>'
+        for label, size in chart.bars.items()
+    )
+    return f"<p>{prose(chart.title)}</p><dl>{bars}</dl>"
+
+
+def _facts(finding: Finding) -> list[tuple[str, str]]:
+    facts = [
+        ("We tried", finding.call),
+        ("Expected", finding.expected),
+        ("Yours gave", finding.actual),
+        (finding.where.capitalize(), finding.code),
+        ("Python said", finding.error),
+    ]
+    return [(label, value) for label, value in facts if value]
+
+
+def _finding_html(finding: Finding) -> str:
+    facts = "".join(
+        f"<dt>{escape(label)}</dt><dd><code>{escape(value)}</code></dd>" for label, value in _facts(finding)
+    )
+    dialogue = "\n".join(map(_line_html, finding.transcript))
+    evidence = (f"<pre>{dialogue}</pre>" if dialogue else "") + (f"<dl>{facts}</dl>" if facts else "")
+    return f'<div class="ag-finding">{evidence}<p>{prose(finding.message)}</p></div>'
+
+
+def _line_html(line: Line) -> str:
+    text = escape(line.text)
+    if line.typed is not None:
+        text += f"<b><u>{escape(line.typed)}</u></b>" if line.typed else "<i>(just Enter)</i>"
+    return f"<mark>{text}</mark> ◀ here" if line.marked else text
+
+
+def details_text(result: StepResult) -> str:
+    lines = []
+    for finding in result.findings[:1]:
+        lines += [f"| {line.text}{line.typed or ''}{'   <-- here' * line.marked}" for line in finding.transcript]
+        lines += [f"{label}: {value}" for label, value in _facts(finding)]
+    lines += filter(None, [result.message])
+    for chart in result.charts:
+        lines += [chart.title, *(f"  {label}: {size:g}" for label, size in chart.bars.items())]
+    return "\n".join([*lines, *result.notes])
