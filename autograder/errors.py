@@ -7,3 +7,7 @@ class UserError(Exception):
 
 class CourseError(UserError):
     """A fault in the course's own settings, notebook or checks."""
+
+
+class Unreadable(Exception):
+    """A file that cannot be graded. The message completes the sentence "The file ..."."""

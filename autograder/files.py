@@ -5,6 +5,8 @@ import os
 import threading
 from pathlib import Path
 
+MB = 2**20
+MAX_FILE_BYTES = 50 * MB
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF8, "utf-8"),
@@ -35,6 +37,10 @@ def encoding_of(data: bytes) -> str:
 def decode_text(data: bytes) -> str:
     text = data.decode(encoding_of(data), "replace").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() or letter in "\u00a0\u202f" else "\ufffd" for letter in name)
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

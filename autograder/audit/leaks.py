@@ -4,6 +4,7 @@ import json
 
 from autograder.course.assignment import Assignment
 from autograder.notebooks.generated import without_generated
+from autograder.notebooks.regions import secret_regions
 
 # Shorter pieces, such as `total = 0`, turn up in any lesson.
 _SHORTEST_WHOLE, _SHORTEST_LINE = 10, 28
@@ -22,7 +23,7 @@ def leaks(assignment: Assignment, released: bytes) -> list[str]:
         f"the marker {mark} is still there" for mark in ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS") if mark in everything
     ]
     for cell in assignment.cells:
-        for region in cell.secret_regions:
+        for region in secret_regions(cell):
             lines = [
                 line.strip()
                 for line in region.splitlines()

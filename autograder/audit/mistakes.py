@@ -5,22 +5,25 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from autograder.checks.harness.runs import Request, Run
+from autograder.checks.harness.requests import CallRequest, Request
+from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.notebooks.code import Code
+from autograder.tutor import crashes
 from autograder.tutor.cases import try_cases
 
 
 def _student(program: Callable[..., Any]) -> Student:
     def call(request: Request) -> Run:
+        assert isinstance(request, CallRequest)
         try:
             return Run(encoded=encode(program(*decode(request.arguments))))
         except Exception as error:
             return Run("raised", error=type(error).__name__)
 
-    return Student(Code([]), lambda requests: list(map(call, requests)))
+    return Student(Code([]), lambda requests: list(map(call, requests)), crashes)
 
 
 def misdiagnoses(step: Step) -> list[str]:

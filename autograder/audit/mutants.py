@@ -38,14 +38,14 @@ def mutants(assignment: Assignment) -> list[Mutant]:
     """Strings are left alone, since wording is free."""
     sources, found = answer_cells(assignment, Answer(name="the solution")), {}
     for cell in (cell for cell in assignment.cells if cell.is_answer and cell.kind == "code" and not cell.is_manual):
-        original = Cell(0, sources[cell.grade_id]).python
-        for node in (node for statement in Cell(0, original).statements for node in ast.walk(statement)):
+        original = Cell(sources[cell.grade_id]).python
+        for node in (node for statement in Cell(original).statements for node in ast.walk(statement)):
             for text in _replacements(node):
                 source = _replace(original, node, text)
                 changed = [
                     pair for pair in zip(original.split("\n"), source.split("\n"), strict=False) if pair[0] != pair[1]
                 ]
-                if changed and not Cell(0, source).error:
+                if changed and not Cell(source).error:
                     found[source] = Mutant(
                         cell.grade_id, changed[0][0].strip(), changed[0][1].strip(), original, source
                     )

@@ -1,11 +1,10 @@
-"""What a check concludes, as plain data."""
+"""What a check raises when it does not pass, and the evidence that goes with it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from autograder.checks.harness.runs import Run
+from autograder.notebooks.cells import Cell
 
-Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
 _SCREEN_LINES = 8
 
 
@@ -34,34 +33,10 @@ class Finding:
     cell: int = 0
     line: int = 0
 
-
-@dataclass
-class Group:
-    """A named share of a step's marks."""
-
-    title: str
-    status: Literal["passed", "failed", "needs_review", "untested"]
-
-
-@dataclass
-class Chart:
-    title: str
-    bars: dict[str, float]
-
-
-@dataclass
-class StepResult:
-    status: Status
-    score: float
-    max_score: float
-    mistakes: list[str] = field(default_factory=list)
-    message: str = ""
-    groups: list[Group] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
-    hit_clock: bool = False
-    graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line
+    def point_at(self, cell: Cell | None, line: int) -> None:
+        """Show this line of the student's code."""
+        if cell and (text := cell.text_at(line)):
+            self.cell, self.line, self.where, self.code = cell.number, line, cell.where(line), text
 
 
 class Failure(Exception):

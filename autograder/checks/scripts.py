@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from autograder.checks.harness.runs import Request, Run
+from autograder.checks.harness.requests import ScriptRequest
+from autograder.checks.harness.runs import Run
 from autograder.checks.student import Student
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement, is_placeholder
@@ -38,10 +39,10 @@ class Script:
         """One run for each seed, as far as the first prompt."""
         return self.student.run([self._request([], seed, None) for seed in seeds])
 
-    def _request(self, moves: Iterable[object], seed: int, luck: float | None) -> Request:
+    def _request(self, moves: Iterable[object], seed: int, luck: float | None) -> ScriptRequest:
         setup, body = ([statement.number for statement in part] for part in (self.setup, self.body))
-        call = f"_ = {self.function}()" if self.function else ""
-        return Request("", [], list(map(str, moves)), seed, luck, True, setup, body, call)
+        inputs = list(map(str, moves))
+        return ScriptRequest(setup, body, self.function, inputs=inputs, as_player=True, seed=seed, luck=luck)
 
     @property
     def names(self) -> set[str]:
@@ -75,7 +76,7 @@ def _cells(statements: list[Statement]) -> list[Cell]:
 def _named(cells: list[Cell]) -> str:
     if cells and cells[0].first_line:
         return "the code from line " + ", line ".join(str(cell.first_line) for cell in cells)
-    return f"cell{'s' * (len(cells) > 1)} " + ", ".join(str(cell.number) for cell in cells)
+    return ("cells " if len(cells) > 1 else "cell ") + ", ".join(str(cell.number) for cell in cells)
 
 
 def quiet_script(student: Student) -> Script:

@@ -7,7 +7,7 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar
 
-from autograder.checks.harness.runs import Request
+from autograder.checks.harness.requests import CallRequest
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.student import Student
 
@@ -31,8 +31,8 @@ class Case:
     expected: Any
 
     @cached_property
-    def request(self) -> Request:
-        return Request(self.function, encode(list(self.arguments)))
+    def request(self) -> CallRequest:
+        return CallRequest(self.function, encode(list(self.arguments)))
 
     @cached_property
     def call(self) -> str:

@@ -1,30 +1,42 @@
 """The handle through which a check talks to a student's code, wherever that code runs."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from autograder.checks.failures import Chart, Failure, NotAttempted, Untested
-from autograder.checks.harness.runs import Request, Run
+from autograder.checks.failures import Failure, NotAttempted, Untested
+from autograder.checks.harness.requests import CallRequest, Request
+from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import encode
+from autograder.checks.results import Chart
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
-from autograder.tutor.crashes import explain, syntax_failure
 
 Result = TypeVar("Result")
 
 
+Execute = Callable[[Sequence[Request]], list[Run]]
+
+
+class Explainer(Protocol):
+    """Puts errors into words. `autograder.tutor.crashes` is the one that is used."""
+
+    def explain_crash(self, run: Run, code: Code) -> Failure: ...
+
+    def explain_syntax_error(self, cell: Cell) -> Failure: ...
+
+
 class Student:
-    def __init__(self, code: Code, execute: Callable[[list[Request]], list[Run]]) -> None:
+    def __init__(self, code: Code, execute: Execute, explainer: Explainer) -> None:
         self.code = code
         self.hit_clock = False
         self.charts: list[Chart] = []
         self.notes: list[str] = []
         self.graded_lines: list[tuple[int, int, int]] = []
         self.memory: dict[object, Any] = {}
-        self._execute = execute
+        self._execute, self._explainer = execute, explainer
 
-    def run(self, requests: list[Request]) -> list[Run]:
+    def run(self, requests: Sequence[Request]) -> list[Run]:
         """One run for each request. After one that has to be stopped, the rest are taken to end like it."""
         runs = self._execute(requests) if requests else []
         self.hit_clock |= any(run.ending == "time" for run in runs[-1:])
@@ -32,11 +44,11 @@ class Student:
 
     def call(self, function: str, *arguments: Any, inputs: Iterable[object] = (), seed: int = 0) -> Run:
         """Call a function, typing `inputs` at its prompts. The same seed gives the same random draws."""
-        return self.run([Request(function, encode(list(arguments)), list(map(str, inputs)), seed)])[0]
+        return self.run([CallRequest(function, encode(list(arguments)), inputs=list(map(str, inputs)), seed=seed)])[0]
 
     def call_each(self, function: str, calls: Iterable[tuple[Any, ...]], seed: int = 0) -> list[Run]:
         """Call a function once for each tuple of arguments, which is much quicker than one call at a time."""
-        return self.run([Request(function, encode(list(arguments)), seed=seed) for arguments in calls])
+        return self.run([CallRequest(function, encode(list(arguments)), seed=seed) for arguments in calls])
 
     def chart(self, title: str, bars: Mapping[str, float]) -> None:
         """Show a bar chart with this step's result, whether or not it passes."""
@@ -45,17 +57,19 @@ class Student:
     def play(self, function: str, *arguments: Any, games: Iterable[tuple[int, Iterable[object]]]) -> list[Run]:
         """Call a function once for each (seed, moves), answering side questions as a player would."""
         encoded = encode(list(arguments))
-        return self.run(
-            [Request(function, encoded, list(map(str, moves)), seed, as_player=True) for seed, moves in games]
-        )
+        requests = [
+            CallRequest(function, encoded, inputs=list(map(str, moves)), as_player=True, seed=seed)
+            for seed, moves in games
+        ]
+        return self.run(requests)
 
     def crash(self, run: Run) -> Failure:
         """The failure to raise for a run that crashed, explained in plain words."""
-        return explain(run, self.code)
+        return self._explainer.explain_crash(run, self.code)
 
     def unreadable(self, cell: Cell) -> Failure:
         """The failure to raise for a cell that does not parse."""
-        return syntax_failure(cell)
+        return self._explainer.explain_syntax_error(cell)
 
 
 def once(study: Callable[[Student], Result]) -> Callable[[Student], Result]:

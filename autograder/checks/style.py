@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from autograder.checks.failures import Failure, NotAttempted
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
-from autograder.tutor.crashes import locate
 
 BEYOND_BASIC = ("numpy", "pandas", "scipy", "sklearn", "sympy", "torch", "tensorflow")
 
@@ -19,7 +18,7 @@ def style_step(functions: Sequence[str]) -> Step:
     )
 
     def written(student: Student) -> list[str]:
-        names = [name for name in functions if student.code.attempts(name)]
+        names = [name for name in functions if student.code.written(name)]
         if not names:
             raise NotAttempted("There are no functions to look at yet.")
         return names
@@ -28,12 +27,12 @@ def style_step(functions: Sequence[str]) -> Step:
     def docstrings(student: Student) -> None:
         """Each function has a docstring."""
         code = student.code
-        if bare := [name for name in written(student) if not any(map(ast.get_docstring, code.attempts(name)))]:
+        if bare := [name for name in written(student) if not any(map(ast.get_docstring, code.written(name)))]:
             names = ", ".join(f"`{name}`" for name in bare)
             advice = "Put a sentence in triple quotes on the line right under `def`. A `#` comment doesn't count."
             failure = Failure(f"There is no docstring in {names}. {advice}", "missing-docstring")
             statement, function = code.functions[bare[0]][-1]
-            locate(failure.finding, statement.cell, function.lineno)
+            failure.finding.point_at(statement.cell, function.lineno)
             raise failure
 
     @style.check
@@ -45,7 +44,7 @@ def style_step(functions: Sequence[str]) -> Step:
                 failure = Failure(
                     f"This assignment practises basic Python, so leave out `{package}`.{again}", "forbidden-import"
                 )
-                locate(failure.finding, statement.cell, statement.node.lineno)
+                failure.finding.point_at(statement.cell, statement.node.lineno)
                 raise failure
 
     return style

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from autograder.checks.failures import StepResult
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.course.settings import Table, read_table
 from autograder.errors import CourseError

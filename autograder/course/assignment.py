@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, View
+from autograder.checks.harness.requests import View
 from autograder.checks.steps import Raises, Step, steps_in
 from autograder.course.modules import import_checks
 from autograder.course.settings import nearest
-from autograder.course.source import Json, SourceCell, read_source
+from autograder.course.source import read_source
 from autograder.errors import CourseError
-from autograder.notebooks.cells import Cell
+from autograder.limits import Limits
+from autograder.notebooks.cells import Cell, Json, numbered
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
 
@@ -33,7 +34,7 @@ class Spec:
 class Part:
     """A cell that carries marks. A written step may have several."""
 
-    cell: SourceCell
+    cell: Cell
     step: str
     kind: Literal["check", "asserts", "manual"]
     points: float
@@ -44,7 +45,7 @@ class Assignment:
     folder: Path
     spec: Spec
     notebook: Json
-    cells: list[SourceCell]
+    cells: list[Cell]
     steps: dict[str, Step]
     parts: list[Part]
 
@@ -72,7 +73,7 @@ class Assignment:
     @cached_property
     def solution(self) -> Code:
         sources = [own_part(cell.source) for cell in self.cells if cell.kind == "code" and not cell.is_test]
-        return Code([Cell(number, source) for number, source in enumerate(sources, 1)])
+        return Code(numbered(sources))
 
     @cached_property
     def files(self) -> dict[str, bytes]:
@@ -96,8 +97,8 @@ def load_assignment(folder: Path, spec: Spec) -> Assignment:
     return assignment
 
 
-def _part(cell: SourceCell, steps: dict[str, Step]) -> Part:
-    points = float(cell.nbgrader.get("points", 0))
+def _part(cell: Cell, steps: dict[str, Step]) -> Part:
+    points = float(cell.label.get("points", 0))
     if cell.is_manual:
         return Part(cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
     name = cell.grade_id.removeprefix("test_")
@@ -124,7 +125,7 @@ def _validate(assignment: Assignment) -> None:
     if not assignment.parts:
         raise CourseError(f"{assignment.source_path} has no cell that carries points. Add a test cell.")
     for part in assignment.parts:
-        if part.kind == "asserts" and (error := Cell(0, part.cell.source).error):
+        if part.kind == "asserts" and (error := Cell(part.cell.source).error):
             where = f"the cell '{part.step}', line {error.lineno}"
             raise CourseError(f"{assignment.source_path}: {where}: {error.msg}. Correct the Python on this line.")
         if part.kind == "asserts" and "hidden_score(" in part.cell.source:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import autograder
-from autograder.checks.harness.runs import Limits
 from autograder.course.assignment import Assignment, Spec, load_assignment
 from autograder.course.settings import AssignmentSettings, CourseSettings, nearest, read_table
 from autograder.errors import UserError
+from autograder.limits import Limits
 
 
 @dataclass(frozen=True)

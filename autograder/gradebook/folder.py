@@ -8,10 +8,10 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from autograder.errors import UserError
+from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
 from autograder.grading.results import Verdict
-from autograder.intake.entries import Entry, Unreadable
+from autograder.intake.entries import Entry
 from autograder.roster.lateness import Lateness
 from autograder.roster.origins import Sender, safe_id
 from autograder.roster.people import Roster

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from autograder.checks.failures import StepResult
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.gradebook.folder import Record
 from autograder.grading.results import SubmissionStatus

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.settings import CourseSettings
-from autograder.course.source import Json
 from autograder.files import write_whole
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.nbgrader_database import adopt_cells, has_assignment
+from autograder.notebooks.cells import Json
 from autograder.release.convert import convert
 from autograder.release.prepare import prepare, to_text
 

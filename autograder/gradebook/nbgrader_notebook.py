@@ -5,9 +5,9 @@ import re
 from itertools import pairwise
 
 from autograder.course.assignment import Assignment
-from autograder.course.source import Json
 from autograder.grading.results import Verdict
-from autograder.notebooks.alignment import Work
+from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.cells import Json
 from autograder.release.prepare import NOTEBOOK_METADATA, with_points
 from autograder.tutor.render import details_text
 
@@ -17,7 +17,7 @@ _MISSING = {
 }
 
 
-def notebook_copy(assignment: Assignment, work: Work | None, verdict: Verdict) -> str:
+def notebook_copy(assignment: Assignment, work: StudentNotebook | None, verdict: Verdict) -> str:
     notebook = with_points(assignment)
     originals = {
         cell["metadata"]["nbgrader"].get("grade_id"): cell

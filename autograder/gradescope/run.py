@@ -8,10 +8,11 @@ from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import find_course
+from autograder.errors import Unreadable
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.grading.results import Verdict
-from autograder.intake.entries import Entry, Unreadable, list_entries
+from autograder.intake.entries import Entry, list_entries
 from autograder.tutor.render import WORDS, details_text
 
 _MOST_FILES = 200

@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, closing
 
-from autograder.checks.harness.runs import Request, Run, View
+from autograder.checks.harness.requests import CallRequest, View
+from autograder.checks.harness.runs import Run
 from autograder.course.assignment import Assignment
+from autograder.errors import Unreadable
 from autograder.grading.asserts import judge_asserts
 from autograder.grading.by_checks.notebook import grade_work, passes_checks, unreadable
 from autograder.grading.by_checks.stand_ins import Reference
 from autograder.grading.results import Verdict
-from autograder.intake.entries import Unreadable
-from autograder.notebooks.alignment import Work, align
+from autograder.notebooks.alignment import StudentNotebook, align
 from autograder.notebooks.code import Code
 from autograder.notebooks.documents import read_document
-from autograder.sandbox.harness_client import Session
+from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Launcher
 
 MOST_FILES_GRADED = 4
@@ -25,13 +26,13 @@ class Grader:
         self.assignment = assignment
         self._launcher = Launcher(hidden=[assignment.folder.parent])
         # Students' values reach the solution as arguments, so it is confined too.
-        self._solution = Session(self._launcher, assignment.solution, assignment.spec.limits)
+        self._solution = ConfinedHarness(self._launcher, assignment.solution, assignment.spec.limits)
         self._reference = Reference(self._call_solution)
 
     def close(self) -> None:
         self._launcher.close()
 
-    def grade(self, work: Work) -> Verdict:
+    def grade(self, work: StudentNotebook) -> Verdict:
         with self._open(work.code) as session:
             verdict = grade_work(self.assignment, work, session, self._reference, self._open)
         verdict.left_open = self._launcher.left_open
@@ -39,25 +40,25 @@ class Grader:
 
     def passes(self, notebook: bytes) -> bool:
         """Whether a notebook gets all the automatic points."""
-        work = align(read_document("answer.ipynb", notebook), self.assignment)
+        work = align(read_document("answer.ipynb", notebook), self.assignment.cells)
         with self._open(work.code) as session:
             if not passes_checks(self.assignment, work, session, self._reference):
                 return False
         plain = [part for part in self.assignment.parts if part.kind == "asserts"]
         return not plain or all(step.status == "passed" for step in judge_asserts(plain, work, self._open).values())
 
-    def _open(self, code: Code) -> AbstractContextManager[Session]:
-        return closing(Session(self._launcher, code, self.assignment.spec.limits))
+    def _open(self, code: Code) -> AbstractContextManager[ConfinedHarness]:
+        return closing(ConfinedHarness(self._launcher, code, self.assignment.spec.limits))
 
-    def grade_files(self, files: Mapping[str, bytes | str]) -> tuple[Verdict, Work | None]:
+    def grade_files(self, files: Mapping[str, bytes | str]) -> tuple[Verdict, StudentNotebook | None]:
         """Grade the best of one student's files. A file that could not be had is given as the reason why."""
-        works: dict[str, Work] = {}
+        works: dict[str, StudentNotebook] = {}
         problems: dict[str, str] = {}
         for name, content in files.items():
             try:
                 if isinstance(content, str):
                     raise Unreadable(content)
-                works[name] = align(read_document(name, content), self.assignment)
+                works[name] = align(read_document(name, content), self.assignment.cells)
             except Unreadable as problem:
                 problems[name] = f"{name} {problem}"
         damaged = [name for name in problems if re.search(r"\.(ipynb|py|zip)\b", name.lower())]
@@ -83,13 +84,13 @@ class Grader:
                 verdict.status = "needs_review"
         return verdict, works[source]
 
-    def _likeness(self, work: Work) -> int:
+    def _likeness(self, work: StudentNotebook) -> int:
         """How many of the assignment's words a file's own cells use."""
         text = "\n".join(cell.source for cell in work.own_cells).lower()
         words = {*self.assignment.points, *self.assignment.spec.title.lower().split(), "input("}
         return sum(word in text for word in words) + sum(bool(cell.grade_id) for cell in work.own_cells)
 
-    def _call_solution(self, request: Request) -> Run:
+    def _call_solution(self, request: CallRequest) -> Run:
         self._solution.renew()
         return self._solution.run(View(), [request])[0]
 

@@ -8,16 +8,19 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, View
+from autograder.checks.harness.requests import View
 from autograder.course.assignment import Assignment, Spec, load_assignment
 from autograder.course.course import find_course
 from autograder.grading.by_checks.notebook import grade_work
 from autograder.grading.by_checks.stand_ins import Reference
 from autograder.grading.results import Verdict
+from autograder.limits import Limits
 from autograder.notebooks.alignment import align
-from autograder.notebooks.documents import DocumentCell, read_document
-from autograder.tutor import tutor as notebook
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.documents import read_document
 from autograder.tutor.render import details_text
+from autograder.tutor.setup import start
+from autograder.tutor.tutor import CheckFailed, history_cells
 
 SOURCES_VARIABLE = "AUTOGRADER_SOURCES"
 SPEC_FILE = "settings.json"
@@ -30,7 +33,7 @@ def set_up(id: str) -> None:
     _assignment.cache_clear()
     _grade_sources.cache_clear()
     assignment = _assignment(id)
-    notebook.start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits)
+    start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits)
 
 
 def hidden_score(id: str, step: str) -> float:
@@ -39,11 +42,11 @@ def hidden_score(id: str, step: str) -> float:
         # The whole notebook counts, as in `autograder grade`, and nbgrader has put it in this folder.
         verdict = _grade_file(id)
     else:
-        cells = notebook.history_cells(InteractiveShell.instance())
+        cells = history_cells(InteractiveShell.instance())
         verdict = _grade_sources(id, tuple(cell.source for cell in cells))
     result = verdict.steps[step]
     if result.status != "passed" and not result.score:
-        raise notebook.CheckFailed(f"{step}: {result.status}\n{details_text(result)}")
+        raise CheckFailed(f"{step}: {result.status}\n{details_text(result)}")
     return float(result.score)
 
 
@@ -65,11 +68,11 @@ def _grade_file(id: str) -> Verdict:
 
 @lru_cache(maxsize=1)
 def _grade_sources(id: str, sources: tuple[str, ...]) -> Verdict:
-    return _grade(_assignment(id), [DocumentCell("code", source) for source in sources])
+    return _grade(_assignment(id), [Cell(source) for source in sources])
 
 
-def _grade(assignment: Assignment, document: list[DocumentCell]) -> Verdict:
-    work, limits = align(document, assignment), assignment.spec.limits
+def _grade(assignment: Assignment, document: list[Cell]) -> Verdict:
+    work, limits = align(document, assignment.cells), assignment.spec.limits
     solution = Harness(assignment.solution.sources, limits)
     solution.load()
     reference = Reference(lambda request: solution.run(View(), [request])[0])

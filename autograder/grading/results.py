@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograder.checks.failures import StepResult
+from autograder.checks.results import StepResult
 
 SubmissionStatus = Literal["graded", "needs_review", "unreadable"]
 

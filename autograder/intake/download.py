@@ -6,7 +6,8 @@ from collections.abc import Collection
 from http.client import HTTPException
 from typing import Any
 
-from autograder.intake.entries import MAX_FILE_BYTES, MB, Unreadable
+from autograder.errors import Unreadable
+from autograder.files import MAX_FILE_BYTES, MB
 
 TIMEOUT_SECONDS = 30
 

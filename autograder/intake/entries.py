@@ -10,21 +10,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.errors import Unreadable, UserError
+from autograder.files import MAX_FILE_BYTES, MB, decode_text, printable
 
-MB = 2**20
-MAX_FILE_BYTES = 50 * MB
 MAX_UNPACKED_BYTES = 4096 * MB
 MAX_ENTRIES = 100_000
 MAX_NESTING = 3
 MAX_FOLDER_DEPTH = 32
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "site-packages", "venv"}
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
-
-
-class Unreadable(Exception):
-    """A file that cannot be graded. The message completes the sentence "The file ..."."""
 
 
 @dataclass(eq=False)
@@ -55,10 +49,6 @@ def list_entries(path: Path, leave_out: Path) -> list[Entry]:
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
-
-
-def printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() or letter in "\u00a0\u202f" else "\ufffd" for letter in name)
 
 
 def refused(parts: tuple[str, ...], reason: str) -> Entry:

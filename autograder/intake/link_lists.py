@@ -3,9 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from autograder.errors import UserError
+from autograder.errors import Unreadable, UserError
 from autograder.intake import links
-from autograder.intake.entries import Entry, Unreadable, refused
+from autograder.intake.entries import Entry, refused
 from autograder.roster.origins import Sender, Submission, plain_sender, safe_id
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import parse_sheet

@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from autograder.files import write_whole
-from autograder.intake.entries import Entry, Unreadable, printable, refused, unzip_inner
+from autograder.errors import Unreadable
+from autograder.files import printable, write_whole
+from autograder.intake.entries import Entry, refused, unzip_inner
 
 ORIGINS = {
     "file": "https://raw.githubusercontent.com",

@@ -2,108 +2,125 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from autograder.course.assignment import Assignment
-from autograder.course.source import SourceCell
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
-from autograder.notebooks.documents import DocumentCell
 from autograder.notebooks.generated import own_part
+from autograder.notebooks.regions import is_unchanged
 
 _ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\))*\s*""")
 
 
 @dataclass
-class Work:
-    """A student's notebook in which each grade id stands at most once. `given` cells are not the student's own."""
+class StudentNotebook:
+    """A student's cells, among which each grade id stands at most once. `given` cells are not the student's own.
 
-    cells: list[DocumentCell]
-    given: list[bool]
-    notes: list[str]
+    `is_foreign` says that most of its labels are those of some other assignment.
+    """
+
     is_foreign: bool
+    cells: list[Cell] = field(default_factory=list)
+    given: list[bool] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, cell: Cell, given: bool) -> None:
+        self.cells.append(cell)
+        self.given.append(given)
 
     @staticmethod
-    def is_code(cell: DocumentCell) -> bool:
+    def is_code(cell: Cell) -> bool:
         """Whether the cell is among those that are run."""
         return cell.kind == "code" and not _ONLY_CHECKS.fullmatch(cell.source)
 
     @cached_property
     def code(self) -> Code:
         cells = [cell for cell in self.cells if self.is_code(cell)]
-        return Code([Cell(number, cell.source, cell.first_line) for number, cell in enumerate(cells, 1)])
+        return Code([replace(cell, number=number) for number, cell in enumerate(cells, 1)])
 
     @property
-    def own_cells(self) -> list[DocumentCell]:
+    def own_cells(self) -> list[Cell]:
         return [cell for cell, given in zip(self.cells, self.given, strict=True) if not given]
 
 
-def align(document: list[DocumentCell], assignment: Assignment) -> Work:
-    by_grade_id = {cell.grade_id: cell for cell in assignment.cells if cell.grade_id}
-    by_id = {cell.id: cell for cell in assignment.cells}
+def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
+    """`document` is what the student handed in, and `originals` are the cells of the source notebook."""
+    by_grade_id = {cell.grade_id: cell for cell in originals if cell.grade_id}
+    by_id = {cell.id: cell for cell in originals}
     claimed = {cell.grade_id for cell in document}
     labelled = [cell.grade_id for cell in document if cell.grade_id]
     is_foreign = len(labelled) > 2 and sum(id in by_grade_id for id in labelled) < len(labelled) / 2
-    work = Work([], [], [], is_foreign)
+    notebook = StudentNotebook(is_foreign)
     seen: Counter[str] = Counter()
     for cell in document:
         original = by_grade_id.get(cell.grade_id) or by_id.get(cell.id) or _by_definition(cell, by_grade_id, claimed)
-        if original:
-            claimed.add(original.grade_id)
-            seen[original.grade_id] += 1
-        _add(work, cell, original, first=original is not None and seen[original.grade_id] == 1)
-    answers = [cell.grade_id for cell in assignment.cells if cell.is_answer]
+        if original is None:
+            _add_unlabelled(notebook, cell, given=False)
+            continue
+        claimed.add(original.grade_id)
+        seen[original.grade_id] += 1
+        _add_copy_of(original, notebook, cell, is_first=seen[original.grade_id] == 1)
     if not labelled:
-        work.notes.append("This file has none of the assignment's cell labels, so answers were found by their content.")
-    elif not is_foreign:
-        repairs = {
-            "lost their labels and were found by their id or content": [
-                i for i in answers if seen[i] and i not in labelled
-            ],
-            "were copied or split, and every copy was read": [id for id in answers if seen[id] > 1],
-            "are missing, so the other cells were searched": [id for id in answers if not seen[id]],
-        }
-        work.notes += [f"These answer cells {what}: {', '.join(ids)}." for what, ids in repairs.items() if ids]
-        if lost := [cell.grade_id for cell in assignment.cells if cell.is_test and not seen[cell.grade_id]]:
-            work.notes.append(f"These test cells were deleted and have been restored: {', '.join(lost)}.")
-    return work
-
-
-def _by_definition(cell: DocumentCell, by_grade_id: dict[str, SourceCell], claimed: set[str]) -> SourceCell | None:
-    names = re.findall(r"(?m)^def (\w+)\(", cell.source) if cell.kind == "code" else []
-    return next(
-        (by_grade_id[n] for n in names if n in by_grade_id and by_grade_id[n].is_answer and n not in claimed), None
-    )
-
-
-def _add(work: Work, cell: DocumentCell, original: SourceCell | None, first: bool) -> None:
-    def keep(given: bool, **changes: str) -> None:
-        work.cells.append(replace(cell, **{"grade_id": "", **changes}))  # type: ignore[arg-type]
-        work.given.append(given)
-
-    unchanged = original is not None and original.is_unchanged(cell.source)
-    if original and original.is_answer and first:
-        kind = original.kind if cell.kind == "markdown" or original.kind == "markdown" else "code"
-        if kind != cell.kind:
-            work.notes.append(
-                f"The answer cell {original.grade_id} had been changed to {cell.kind}, and was read as {kind}."
-            )
-        keep(
-            unchanged,
-            grade_id=original.grade_id,
-            kind=kind,
-            source=own_part(cell.source) if kind == "code" else cell.source,
+        notebook.notes.append(
+            "This file has none of the assignment's cell labels, so answers were found by their content."
         )
+    elif not is_foreign:
+        notebook.notes += _repairs(originals, labelled, seen)
+    return notebook
+
+
+def _by_definition(cell: Cell, by_grade_id: dict[str, Cell], claimed: set[str]) -> Cell | None:
+    names = re.findall(r"(?m)^def (\w+)\(", cell.source) if cell.kind == "code" else []
+    for name in names:
+        if name in by_grade_id and by_grade_id[name].is_answer and name not in claimed:
+            return by_grade_id[name]
+    return None
+
+
+def _add_copy_of(original: Cell, notebook: StudentNotebook, cell: Cell, is_first: bool) -> None:
+    unchanged = is_unchanged(original, cell.source)
+    if original.is_answer and is_first:
+        notebook.add(_as_answer(original, notebook, cell), given=unchanged)
         return
-    if original and first and (original.is_test or original.is_manual):
-        # The instructor's copy is restored at this place; whatever the student added follows it.
-        keep(True, grade_id=original.grade_id, kind=original.kind, source="", output="")
-    if original and unchanged and (original.is_test or original.is_manual):
-        return
-    if original and original.is_test:
+    if original.is_test or original.is_manual:
+        if is_first:
+            # The instructor's copy is restored at this place; whatever the student added follows it.
+            notebook.add(replace(cell, label=original.label, kind=original.kind, source="", output=""), given=True)
+        if unchanged:
+            return
+    if original.is_test:
         given_lines = set(original.source.splitlines())
         cell = replace(cell, source="\n".join(line for line in cell.source.split("\n") if line not in given_lines))
+    _add_unlabelled(notebook, cell, given=unchanged)
+
+
+def _as_answer(original: Cell, notebook: StudentNotebook, cell: Cell) -> Cell:
+    kind = original.kind if "markdown" in (cell.kind, original.kind) else "code"
+    if kind != cell.kind:
+        notebook.notes.append(
+            f"The answer cell {original.grade_id} had been changed to {cell.kind}, and was read as {kind}."
+        )
+    source = own_part(cell.source) if kind == "code" else cell.source
+    return replace(cell, label=original.label, kind=kind, source=source)
+
+
+def _add_unlabelled(notebook: StudentNotebook, cell: Cell, given: bool) -> None:
     source = own_part(cell.source) if cell.kind == "code" else cell.source
     if source.strip():
-        keep(unchanged, source=source)
+        notebook.add(replace(cell, label={}, source=source), given)
+
+
+def _repairs(originals: list[Cell], labelled: list[str], seen: Counter[str]) -> list[str]:
+    answers = [cell.grade_id for cell in originals if cell.is_answer]
+    unlabelled = [id for id in answers if seen[id] and id not in labelled]
+    copied = [id for id in answers if seen[id] > 1]
+    missing = [id for id in answers if not seen[id]]
+    deleted_tests = [cell.grade_id for cell in originals if cell.is_test and not seen[cell.grade_id]]
+    repairs = {
+        "These answer cells lost their labels and were found by their id or content": unlabelled,
+        "These answer cells were copied or split, and every copy was read": copied,
+        "These answer cells are missing, so the other cells were searched": missing,
+        "These test cells were deleted and have been restored": deleted_tests,
+    }
+    return [f"{what}: {', '.join(ids)}." for what, ids in repairs.items() if ids]

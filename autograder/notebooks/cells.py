@@ -1,41 +1,67 @@
-"""A code cell, and the plain Python that its notebook syntax stands for."""
+"""A cell of any notebook: the instructor's, a student's, or a block of a .py file."""
 
 import ast
-import re
-import textwrap
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from autograder.checks.harness.program import UNPARSABLE, parse
+from autograder.notebooks.syntax import Parsed, parse_cell
 
-# These magics only wrap code, so the code runs without them.
-_CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
-_LINE_WRAPPER = re.compile(r"^([ \t]*(?:\w+ *= *)?)%(?:time|prun) +", re.MULTILINE)
-_BARE_INSTALL = re.compile(r"^(?=(pip3?|conda) install )", re.MULTILINE)
-_NOTEBOOK_SYNTAX = re.compile(r"^[ \t]*([%!?]|>>>|In \[|.*= *[%!]|.*\?[ \t]*$)", re.MULTILINE)
+Json = dict[str, Any]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Cell:
-    """Cells are numbered from 1. One cut from a .py file also knows its first line there."""
+    """`label` is the cell's nbgrader metadata, and `output` the text that it printed when it was last run.
 
-    number: int
+    `number` counts from 1 through the cells that are run. A cell cut from a .py file knows its `first_line` there.
+    """
+
     source: str
+    kind: str = "code"
+    id: str = ""
+    label: Json = field(default_factory=dict)
+    output: str = ""
+    number: int = 0
     first_line: int | None = None
-    python: str = field(init=False)
-    statements: list[ast.stmt] = field(init=False, default_factory=list)
-    error: SyntaxError | None = field(init=False, default=None)
 
-    def __post_init__(self) -> None:
-        self._parse(self.source)
-        if self.error and (python := _translate(self.source)) != self.source:
-            self._parse(python)
+    @property
+    def grade_id(self) -> str:
+        return str(self.label.get("grade_id", ""))
 
-    def _parse(self, python: str) -> None:
-        self.python = python
-        try:
-            self.statements, self.error = parse(python), None
-        except UNPARSABLE as error:
-            self.error = error if isinstance(error, SyntaxError) else SyntaxError("it is not readable as Python")
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.label.get("solution"))
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.label.get("grade")) and not self.is_answer and self.kind == "code"
+
+    @property
+    def is_manual(self) -> bool:
+        """Whether its points are given by hand."""
+        return bool(self.label.get("task")) or (bool(self.label.get("grade")) and self.is_answer)
+
+    @property
+    def is_setup(self) -> bool:
+        return self.kind == "code" and "set_up(" in self.source and "autograder.grading.kernel" in self.source
+
+    @cached_property
+    def _parsed(self) -> Parsed:
+        return parse_cell(self.source)
+
+    @property
+    def python(self) -> str:
+        """The plain Python that the source stands for, magics translated."""
+        return self._parsed.python
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return self._parsed.statements
+
+    @property
+    def error(self) -> SyntaxError | None:
+        return self._parsed.error
 
     def text_at(self, line: int) -> str:
         lines = self.source.split("\n")
@@ -45,19 +71,5 @@ class Cell:
         return f"line {self.first_line + line - 1}" if self.first_line else f"cell {self.number}, line {line}"
 
 
-def _translate(source: str) -> str:
-    python = _BARE_INSTALL.sub("!", _LINE_WRAPPER.sub(r"\1", _CELL_WRAPPER.sub(r"\1", source)))
-    body = python.lstrip("\n")
-    blank_lines = python[: len(python) - len(body)]
-    if _NOTEBOOK_SYNTAX.search(body):
-        # Imported late: it is slow, and most notebooks never need it.
-        from IPython.core.inputtransformer2 import TransformerManager
-
-        try:
-            return blank_lines + str(TransformerManager().transform_cell(body))  # type: ignore[no-untyped-call]
-        except Exception:
-            return python
-    dedented = textwrap.dedent(body)
-    indent = re.match(r"[ \t]*", dedented)
-    # IPython takes the first line's indent off every line that has it.
-    return blank_lines + re.sub(rf"(?m)^{indent[0] if indent else ''}", "", dedented)
+def numbered(sources: list[str]) -> list[Cell]:
+    return [Cell(source, number=number) for number, source in enumerate(sources, 1)]

@@ -86,7 +86,7 @@ class Code:
                     found[node.name] = [*([] if self.is_history else found.get(node.name, [])), (statement, node)]
         return found
 
-    def attempts(self, name: str) -> list[Function]:
+    def written(self, name: str) -> list[Function]:
         """The definitions of this function that have more in them than the starter."""
         return [node for _, node in self.functions.get(name, []) if not is_stub(node)]
 

@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
-from autograder.checks.harness.values import clean
+from autograder.errors import Unreadable
 from autograder.files import decode_text
-from autograder.intake.entries import Unreadable
-from autograder.notebooks.python_files import split_script
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.python_files import split_python_file
+from autograder.text import clean
 
 MAX_CELLS = 5_000
 MAX_CODE_CHARACTERS = 2_000_000
@@ -21,17 +21,7 @@ _SIGNATURES = {
 }
 
 
-@dataclass
-class DocumentCell:
-    kind: str
-    source: str
-    id: str = ""
-    grade_id: str = ""
-    output: str = ""
-    first_line: int | None = None
-
-
-def read_document(name: str, data: bytes) -> list[DocumentCell]:
+def read_document(name: str, data: bytes) -> list[Cell]:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise Unreadable(f"is {kind}, not a notebook.")
@@ -43,17 +33,17 @@ def read_document(name: str, data: bytes) -> list[DocumentCell]:
         raise Unreadable("is a web page, not a notebook. It may have been saved from a browser instead of downloaded.")
     if start.startswith("version https://git-lfs"):
         raise Unreadable("is a Git LFS pointer, not the notebook itself.")
-    is_script = not start.startswith("{") and _is_script(name.rpartition("/")[2].lower(), text)
-    if is_script and len(text) <= MAX_CODE_CHARACTERS:
-        cells = [DocumentCell(kind, source, first_line=line) for kind, source, line in split_script(text)]
+    is_python = not start.startswith("{") and _is_python_file(name.rpartition("/")[2].lower(), text)
+    if is_python and len(text) <= MAX_CODE_CHARACTERS:
+        cells = split_python_file(text)
     else:
-        cells = [DocumentCell("code", text)] if is_script else _notebook_cells(text)
+        cells = [Cell(text)] if is_python else _notebook_cells(text)
     if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_CODE_CHARACTERS:
         raise Unreadable(f"is over the limit of {MAX_CELLS:,} cells or {MAX_CODE_CHARACTERS:,} characters of code.")
     return cells
 
 
-def _is_script(name: str, text: str) -> bool:
+def _is_python_file(name: str, text: str) -> bool:
     if "\0" in text:
         return False
     if re.search(r"\.py\b", name):
@@ -62,7 +52,7 @@ def _is_script(name: str, text: str) -> bool:
     return unlabelled and bool(re.search(r"(?m)^(def \w+\(.*:|import \w+$|from \w+ import )", text))
 
 
-def _notebook_cells(text: str) -> list[DocumentCell]:
+def _notebook_cells(text: str) -> list[Cell]:
     try:
         notebook = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -87,14 +77,15 @@ def _json_problem(text: str, error: json.JSONDecodeError) -> str:
     return f"is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
 
 
-def _cell(cell: dict[str, Any]) -> DocumentCell:
+def _cell(cell: dict[str, Any]) -> Cell:
     kind = cell.get("cell_type") or ("code" if "outputs" in cell else "markdown")
     output = "".join(map(_output, _list(cell.get("outputs"))[:200]))
-    return DocumentCell(
+    grade_id = _text(_get(cell, "metadata", "nbgrader", "grade_id"))
+    return Cell(
         kind="code" if kind == "code" else "markdown",
         source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n").replace("\r", "\n"),
         id=_text(cell.get("id")) or _text(_get(cell, "metadata", "id")),
-        grade_id=_text(_get(cell, "metadata", "nbgrader", "grade_id")),
+        label={"grade_id": grade_id} if grade_id else {},
         output=output if len(output) <= _MAX_OUTPUT else output[:_MAX_OUTPUT] + "\n…",
     )
 

@@ -15,8 +15,7 @@ _COMMENTED_CELL = re.compile(r"(?m)^# Commented out IPython magic.*\n# %%(?:time
 _LONGEST_BLOCK = 60
 
 
-def split_script(text: str) -> list[tuple[str, str, int]]:
-    """Each cell as its kind, its source and its first line."""
+def split_python_file(text: str) -> list[Cell]:
     text = without_generated(text)
     text = _COMMENTED_CELL.sub(lambda match: "\n\n" + re.sub(r"(?m)^# ?", "", match[1]), text)
     lines = text.split("\n")
@@ -29,7 +28,7 @@ def split_script(text: str) -> list[tuple[str, str, int]]:
         else:
             cells.append(("markdown" if role == "text" else "code", start, end))
         joins = role == "code"
-    return [(kind, "\n".join(lines[start:end]).rstrip(), start + 1) for kind, start, end in cells]
+    return [Cell("\n".join(lines[start:end]).rstrip(), kind, first_line=start + 1) for kind, start, end in cells]
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[str, int, int]]:
@@ -44,7 +43,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[str, int, int]]:
             in_string = (source.count('"""') + source.count("'''")) % 2
             if in_string and stop < len(starts) - 1 and stop < index + 20 * _LONGEST_BLOCK:
                 continue
-            cell = Cell(0, source)
+            cell = Cell(source)
             if not cell.error:
                 role, after = "text" if _is_text(cell) else "code", stop
                 break

@@ -12,7 +12,7 @@ from autograder.gradebook.folder import OutputFolder, Record
 from autograder.gradebook.grades import Marks, standing
 from autograder.gradebook.nbgrader_notebook import notebook_copy
 from autograder.grading.grader import Grader
-from autograder.notebooks.alignment import Work, align
+from autograder.notebooks.alignment import StudentNotebook, align
 from autograder.notebooks.documents import read_document
 from autograder.reports.feedback import feedback_page
 
@@ -58,12 +58,16 @@ class Desk:
         files = (self.folder.place(stage, record.sender.student, kind) for stage, kind in _OUTPUTS)
         return record.page_key == self._page_key(record, marks) and all(path.exists() for path in files)
 
-    def work(self, record: Record) -> Work | None:
+    def work(self, record: Record) -> StudentNotebook | None:
         """The file that was graded, read again."""
         if record.verdict is None or record.verdict.status == "unreadable":
             return None
         data = self.folder.contents(record)[record.verdict.source]
-        return align(read_document(record.verdict.source, data), self.assignment) if isinstance(data, bytes) else None
+        return (
+            align(read_document(record.verdict.source, data), self.assignment.cells)
+            if isinstance(data, bytes)
+            else None
+        )
 
     def process(self, record: Record, marks: Marks) -> Record:
         """The record is saved last, so that an interrupted one is simply done again."""

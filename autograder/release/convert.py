@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.course.source import Json
 from autograder.errors import CourseError
 from autograder.files import write_whole
+from autograder.notebooks.cells import Json
 from autograder.release.prepare import to_text
 
 

@@ -7,7 +7,7 @@ from autograder.checks.harness.values import encode
 from autograder.checks.steps import Raises
 from autograder.course.assignment import Assignment
 from autograder.course.settings import CourseSettings
-from autograder.course.source import Json
+from autograder.notebooks.cells import Json
 from autograder.release.bundle import generated_cell
 
 _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
@@ -24,7 +24,7 @@ def with_points(assignment: Assignment) -> Json:
     cells = [cell | {"metadata": dict(cell["metadata"])} for cell in assignment.notebook["cells"]]
     for cell, source in zip(cells, assignment.cells, strict=True):
         if source.grade_id in points:
-            cell["metadata"]["nbgrader"] = source.nbgrader | {"points": points[source.grade_id]}
+            cell["metadata"]["nbgrader"] = source.label | {"points": points[source.grade_id]}
     return assignment.notebook | {"cells": cells}
 
 
@@ -79,7 +79,7 @@ def _setup_code(assignment: Assignment) -> str:
     return "\n".join(
         [
             "from autograder.assignment import checks as _course_checks",
-            "from autograder.tutor.tutor import start_released as _course_start",
+            "from autograder.tutor.setup import start_released as _course_start",
             f"_course_start(get_ipython(), _course_checks, {json.dumps(data, ensure_ascii=False)})",
         ]
     )

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
 
-from autograder.checks.failures import Finding, StepResult
+from autograder.checks.failures import Finding
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.gradebook.grades import Standing
-from autograder.notebooks.alignment import Work
+from autograder.notebooks.alignment import StudentNotebook
 from autograder.reports.pages import render_page
 from autograder.roster.attendance import Attendance
 
@@ -34,7 +35,7 @@ def class_report(
     attendance: Attendance,
     warnings: list[str],
     due: str,
-    work_of: Callable[[str], Work | None],
+    work_of: Callable[[str], StudentNotebook | None],
 ) -> str:
     readable = [row for row in standings if row.status != "unreadable"]
     clusters = _clusters([row for row in readable if not row.teammate_of])
@@ -87,7 +88,7 @@ def _clusters(standings: list[Standing]) -> list[Cluster]:
     ]
 
 
-def _code(cluster: Cluster, work: Work | None) -> str:
+def _code(cluster: Cluster, work: StudentNotebook | None) -> str:
     for number, first, last in cluster.students[0].steps[cluster.step].graded_lines[-1:]:
         if work and (cell := work.code.cell(number)):
             return "\n".join(cell.source.split("\n")[first - 1 : last][:60])

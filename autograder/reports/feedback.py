@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.grades import MarkedStep, Standing
-from autograder.notebooks.alignment import Work
+from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
 
@@ -37,7 +37,7 @@ class Row:
     answers: list[str] = field(default_factory=list)
 
 
-def feedback_page(assignment: Assignment, standing: Standing, work: Work | None) -> str:
+def feedback_page(assignment: Assignment, standing: Standing, work: StudentNotebook | None) -> str:
     cells = {cell.number: cell for cell in work.code.cells} if work else {}
     coloured = {number: _highlight(cell.source) for number, cell in cells.items()}
     marked = {(f.cell, f.line) for step in standing.steps.values() for f in step.findings}
@@ -71,7 +71,7 @@ def feedback_page(assignment: Assignment, standing: Standing, work: Work | None)
     )
 
 
-def _written(assignment: Assignment, step: str, work: Work | None) -> list[str]:
+def _written(assignment: Assignment, step: str, work: StudentNotebook | None) -> list[str]:
     ids = [part.cell.grade_id for part in assignment.parts if part.step == step and part.kind == "manual"]
     return [cell.source for cell in work.own_cells if cell.grade_id in ids] if work else []
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.files import encoding_of
-from autograder.intake.entries import MAX_FILE_BYTES, MB
+from autograder.files import MAX_FILE_BYTES, MB, encoding_of
 
 _DELIMITERS = ",;\t|"
 _MAX_ROWS, _MAX_COLUMNS = 100_000, 2_000

@@ -2,8 +2,8 @@
 
 import re
 
-from autograder.intake.entries import printable
-from autograder.notebooks.documents import DocumentCell
+from autograder.files import printable
+from autograder.notebooks.cells import Cell
 
 MAX_TEAM = 3
 _HEADING = re.compile(
@@ -12,7 +12,7 @@ _HEADING = re.compile(
 _BULLET = re.compile(r"^[\s#>*_-]*(\d[.)])?[\s*_]*|[\s*_\"]*$")
 
 
-def team_lines(cells: list[DocumentCell]) -> list[str]:
+def team_lines(cells: list[Cell]) -> list[str]:
     """Each line may hold one name or several; only a roster can tell "Okafor, Mira" from "Mira, Ben"."""
     for cell in cells[:12]:
         lines = [printable(line[:300].expandtabs()) for line in cell.source.strip().splitlines()[:12]]

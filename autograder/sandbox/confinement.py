@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.checks.harness.runs import Limits
+from autograder.limits import Limits
 
 if TYPE_CHECKING:
     from autograder.sandbox.landlock import FileRules

@@ -11,7 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, Request, View
+from autograder.checks.harness.requests import CallRequest, View
+from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.harness_stubs import install_stubs
 from autograder.sandbox.harness_worker import work
@@ -59,7 +60,7 @@ def _warm_up() -> None:
     for _ in range(10):
         harness = Harness([(1, source)], Limits())
         pack("loaded", harness.load())
-        pack("runs", harness.run(View(), [Request("echo", [[1], "a"], ["b", "c"], as_player=True)] * 3))
+        pack("runs", harness.run(View(), [CallRequest("echo", [[1], "a"], inputs=["b", "c"], as_player=True)] * 3))
 
 
 def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits, confinement: Confinement) -> int:

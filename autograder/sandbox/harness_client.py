@@ -3,21 +3,24 @@
 import json
 import math
 import time
+from collections.abc import Sequence
 from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
-from autograder.checks.harness.harness import Helper, no_helper
-from autograder.checks.harness.runs import RUNAWAY, Limits, Loaded, Request, Run, View
-from autograder.checks.harness.values import clean
+from autograder.checks.harness.requests import CallRequest, Request, View
+from autograder.checks.harness.runner import AskSolution, no_solution
+from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
+from autograder.limits import Limits
 from autograder.notebooks.code import Code
 from autograder.sandbox.launcher import Launcher, Worker
 from autograder.sandbox.wire import MAX_LINE_BYTES, pack
+from autograder.text import clean
 
 Message = TypeVar("Message")
-_RUNS, _REQUEST, _LOADED = TypeAdapter(list[Run]), TypeAdapter(Request), TypeAdapter(Loaded)
+_RUNS, _REQUEST, _LOADED = TypeAdapter(list[Run]), TypeAdapter(CallRequest), TypeAdapter(Loaded)
 _MAX_FATAL_STATEMENTS = 20
-_MAX_SESSION_BYTES = 128 * 2**20
+_MAX_BYTES_RECEIVED = 128 * 2**20
 
 
 class OutOfTime(Exception):
@@ -28,7 +31,7 @@ class _Lost(Exception):
     """The worker died, stalled or talked nonsense."""
 
 
-class Session:
+class ConfinedHarness:
     """When a worker is lost, a new one takes over, without the statement that killed the last."""
 
     def __init__(self, launcher: Launcher, code: Code, limits: Limits) -> None:
@@ -41,7 +44,7 @@ class Session:
     def renew(self) -> None:
         """Start the allowance of time and traffic afresh."""
         self._end_time = time.monotonic() + self._limits.total_seconds
-        self._room = _MAX_SESSION_BYTES
+        self._room = _MAX_BYTES_RECEIVED
 
     def load(self) -> Loaded:
         while len(self._fatal) <= _MAX_FATAL_STATEMENTS:
@@ -63,13 +66,13 @@ class Session:
                 loaded.skipped = dict(sorted((loaded.skipped | self._fatal).items()))
                 return loaded
             except _Lost:
-                ending = self._bury()
+                ending = self._end_worker()
                 if at < 0 or at in self._fatal:
                     break
                 self._fatal[at] = Run(ending)
         raise OutOfTime
 
-    def run(self, view: View, requests: list[Request], helper: Helper = no_helper) -> list[Run]:
+    def run(self, view: View, requests: Sequence[Request], ask: AskSolution = no_solution) -> list[Run]:
         self._require_allowance()
         if self._worker is None:
             self.load()
@@ -82,33 +85,32 @@ class Session:
                     request = _valid(_REQUEST, message, "help")
                     if request.function not in view.stand_ins:
                         raise _Lost
-                    self._send(
-                        "answer", helper(Request(request.function, request.arguments, request.inputs, request.seed))
-                    )
+                    call = CallRequest(request.function, request.arguments, inputs=request.inputs, seed=request.seed)
+                    self._send("answer", ask(call))
                 else:
                     bundle = _valid(_RUNS, message, "runs")
                     if not 0 < len(bundle) <= len(requests) - len(runs):
                         raise _Lost
                     runs += list(map(_consistent, bundle, requests[len(runs) :]))
         except _Lost:
-            ending = self._bury()
+            ending = self._end_worker()
             if not self._one_by_one and len(requests) - len(runs) > 1:
                 # The runs that it still held went with it, so find out which request was fatal.
                 self._one_by_one = True
-                return self.run(view, requests, helper)
+                return self.run(view, requests, ask)
             runs.append(Run(ending))
         if runs and runs[-1].ending == "memory":
             self.close()  # Whatever filled the memory is still in it.
         return runs
 
     def close(self) -> None:
-        self._bury()
+        self._end_worker()
 
     def _require_allowance(self) -> None:
         if time.monotonic() > self._end_time or self._room < 0:
             raise OutOfTime
 
-    def _bury(self) -> Literal["time", "died"]:
+    def _end_worker(self) -> Literal["time", "died"]:
         worker, self._worker = self._worker, None
         return "time" if worker and self._launcher.end(worker) else "died"
 

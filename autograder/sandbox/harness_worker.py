@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.runs import Limits, Request, Run, View
+from autograder.checks.harness.requests import CallRequest, Request, ScriptRequest, View
+from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
+from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.harness_stubs import ScratchShell, install_stubs
 from autograder.sandbox.wire import pack
@@ -38,7 +40,7 @@ class WorkerHarness(Harness):
         while True:
             batch = self._receive()
             self._one_by_one, self._sent_at = batch["one_by_one"], _clock()
-            self.run(View(**batch["view"]), [Request(**request) for request in batch["requests"]], self._ask_grader)
+            self.run(View(**batch["view"]), list(map(_request, batch["requests"])), self._ask_grader)
             self._send_runs()
 
     def on_statement(self, number: int) -> None:
@@ -55,7 +57,7 @@ class WorkerHarness(Harness):
             self._send("runs", self._runs)
         self._runs, self._sent_at = [], _clock()
 
-    def arguments_of(self, request: Request) -> Any:
+    def arguments_of(self, request: CallRequest) -> Any:
         return decode(request.arguments)
 
     def set_clock(self, running: bool) -> None:
@@ -66,7 +68,7 @@ class WorkerHarness(Harness):
     def clock_handler(self) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def _ask_grader(self, request: Request) -> Run:
+    def _ask_grader(self, request: CallRequest) -> Run:
         self._send("help", request)
         return Run(**self._receive())
 
@@ -79,6 +81,10 @@ class WorkerHarness(Harness):
         if not line:
             os._exit(0)
         return _loads(line.decode("ascii"))[1]
+
+
+def _request(fields: dict[str, Any]) -> Request:
+    return ScriptRequest(**fields) if "body" in fields else CallRequest(**fields)
 
 
 def work(incoming: int, outgoing: int, scratch: str, limits: Limits, confinement: Confinement) -> None:

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from autograder.checks.harness.runs import Limits
 from autograder.errors import UserError
+from autograder.limits import Limits
 from autograder.sandbox import usage
 from autograder.sandbox.starting import ForkServer, bare_environment, can_fork, fork_server, python_command
 

@@ -24,7 +24,8 @@ def can_fork() -> bool:
 def python_command(module: str, call: str) -> list[str]:
     """The command that makes this call in a fresh Python, which finds this very copy of the package."""
     home = str(Path(autograder.__file__).resolve().parent.parent)
-    start = f"import sys; sys.path.append({home!r}); from autograder.sandbox import {module}; {module}.{call}"
+    find_package = f"import sys; sys.path.insert(0, {home!r}); import autograder; sys.path.append(sys.path.pop(0))"
+    start = f"{find_package}; from autograder.sandbox import {module}; {module}.{call}"
     return [sys.executable, "-B", "-P", "-c", start]
 
 

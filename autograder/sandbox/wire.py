@@ -10,14 +10,17 @@ MAX_LINE_BYTES = 8 * 2**20
 
 @cache
 def _defaults(kind: type) -> dict[str, Any]:
-    return dict(vars(kind()))
+    """The fields that have a default, which is not sent."""
+    fields = dataclasses.fields(kind)
+    plain = {field.name: field.default for field in fields if field.default is not dataclasses.MISSING}
+    return plain | {field.name: field.default_factory() for field in fields if callable(field.default_factory)}
 
 
 def _fields(value: Any) -> dict[str, Any]:
     if not dataclasses.is_dataclass(value):
         raise TypeError(f"{type(value).__name__} cannot be sent")
     defaults = _defaults(type(value))  # type: ignore[arg-type]
-    return {name: field for name, field in vars(value).items() if field != defaults[name]}
+    return {name: field for name, field in vars(value).items() if name not in defaults or field != defaults[name]}
 
 
 _encoder = json.JSONEncoder(default=_fields, separators=(",", ":"), check_circular=False)

@@ -1,6 +1,6 @@
 """What `check()` and `hint()` show."""
 
-from autograder.checks.failures import StepResult
+from autograder.checks.results import StepResult
 from autograder.tutor.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign
 
 

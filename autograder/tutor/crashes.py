@@ -3,7 +3,7 @@
 import re
 import sys
 
-from autograder.checks.failures import Failure, Finding, Unclear
+from autograder.checks.failures import Failure, Unclear
 from autograder.checks.harness.runs import Run
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
@@ -78,7 +78,7 @@ _ERRORS: list[tuple[str, str | None, str]] = [
 ]
 
 
-def explain(run: Run, code: Code) -> Failure:
+def explain_crash(run: Run, code: Code) -> Failure:
     turn = len(run.typed) - 1 if run.typed else None
     shown = run if run.prompts else None
     error = f"{run.error}: {run.error_text}".rstrip(": ") if run.ending == "raised" else ""
@@ -88,7 +88,7 @@ def explain(run: Run, code: Code) -> Failure:
         mistake, message = _STOPPED.get(run.ending) or _explain_error(error)
         failure = Failure(message, mistake, shown, turn)
     failure.finding.error = error
-    locate(failure.finding, code.cell(run.cell), run.line)
+    failure.finding.point_at(code.cell(run.cell), run.line)
     return failure
 
 
@@ -110,17 +110,12 @@ def _missing_package(run: Run, code: Code) -> str | None:
     return None
 
 
-def locate(finding: Finding, cell: Cell | None, line: int) -> None:
-    if cell and (text := cell.text_at(line)):
-        finding.cell, finding.line, finding.where, finding.code = cell.number, line, cell.where(line), text
-
-
-def syntax_failure(cell: Cell) -> Failure:
+def explain_syntax_error(cell: Cell) -> Failure:
     advice = "Look for a missing colon, bracket or quote on this line or the one above."
     if isinstance(cell.error, IndentationError):
         advice = "The lines of a block must all start with the same number of spaces."
     failure = Failure(f"Python can't read this cell, so none of it ran. {advice}", "syntax-error")
     if cell.error:
         failure.finding.error = f"{type(cell.error).__name__}: {cell.error.msg}"
-        locate(failure.finding, cell, cell.error.lineno or 1)
+        failure.finding.point_at(cell, cell.error.lineno or 1)
     return failure

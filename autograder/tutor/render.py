@@ -3,7 +3,8 @@
 import re
 from html import escape
 
-from autograder.checks.failures import Chart, Finding, Line, StepResult
+from autograder.checks.failures import Finding, Line
+from autograder.checks.results import Chart, StepResult
 
 # Text inherits the page's colour and tints are translucent, so one style serves light and dark themes.
 CSS = """
@@ -111,7 +112,9 @@ def _line_html(line: Line) -> str:
 def details_text(result: StepResult) -> str:
     lines = []
     for finding in result.findings[:1]:
-        lines += [f"| {line.text}{line.typed or ''}{'   <-- here' * line.marked}" for line in finding.transcript]
+        lines += [
+            f"| {line.text}{line.typed or ''}{'   <-- here' if line.marked else ''}" for line in finding.transcript
+        ]
         lines += [f"{label}: {value}" for label, value in _facts(finding)]
     lines += filter(None, [result.message])
     for chart in result.charts:

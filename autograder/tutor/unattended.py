@@ -5,20 +5,20 @@ import builtins
 import sys
 from typing import Any
 
-from autograder.checks.harness.loop_counter import TICK, Meter, Stop, add_ticks
+from autograder.checks.harness.loop_counter import TICK, LoopCounter, Stop, add_ticks
 from autograder.checks.harness.notebook_names import nothing
-from autograder.checks.harness.runs import Limits
+from autograder.limits import Limits
 
 
 class Skipping:
     """Around each top-level statement: one that asks for input, exits or never ends is skipped."""
 
     def __init__(self, limits: Limits) -> None:
-        self.meter, self._steps = Meter(), limits.steps
+        self.loops, self._steps = LoopCounter(), limits.steps
 
     def __enter__(self) -> None:
-        self.meter.start(self._steps)
-        vars(builtins)["input"] = lambda prompt="": self.meter.stop("waiting")
+        self.loops.start(self._steps)
+        vars(builtins)["input"] = lambda prompt="": self.loops.stop("waiting")
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
         if kind in (Stop, SystemExit):
@@ -50,7 +50,7 @@ def guard(shell: Any, limits: Limits) -> None:
     if "_course_skipping" not in shell.user_ns:
         skipping = Skipping(limits)
         shell.user_ns.update(
-            {"_course_skipping": skipping, TICK: skipping.meter.tick, "exit": sys.exit, "quit": sys.exit}
+            {"_course_skipping": skipping, TICK: skipping.loops.tick, "exit": sys.exit, "quit": sys.exit}
         )
         shell.ast_transformers.append(GuardStatements())
         # Install lines are for the student's own machine.

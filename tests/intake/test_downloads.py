@@ -8,10 +8,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from autograder.errors import UserError
+from autograder.errors import Unreadable, UserError
 from autograder.intake import entries, links
 from autograder.intake.collecting import collect
-from autograder.intake.entries import Unreadable
 from tests.support import write_files, zipped
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.intake.entries import Unreadable
+from autograder.errors import Unreadable
 from autograder.notebooks.documents import read_document
 from tests.support import as_bytes, plain
 

@@ -14,11 +14,11 @@ from pathlib import Path
 import psutil
 
 import autograder
-from autograder.checks.harness.runs import Limits
-from autograder.notebooks.cells import Cell
+from autograder.limits import Limits
+from autograder.notebooks.cells import numbered
 from autograder.notebooks.code import Code
 from autograder.sandbox import launcher as launching
-from autograder.sandbox.harness_client import Session
+from autograder.sandbox.harness_client import ConfinedHarness
 
 folder = Path(sys.argv[1])
 if "spawn" in sys.argv:
@@ -69,7 +69,7 @@ ALLOWED = {
 
 def outcomes(launcher, attempts, limits):
     cells = ["import os, random, resource, socket, threading", *(f"if True: {code}" for code in attempts.values())]
-    with closing(Session(launcher, Code([Cell(n, cell) for n, cell in enumerate(cells, 1)]), limits)) as session:
+    with closing(ConfinedHarness(launcher, Code(numbered(cells)), limits)) as session:
         skipped = session.load().skipped
     return {
         name: skipped[n].error or skipped[n].ending if n in skipped else "done" for n, name in enumerate(attempts, 1)

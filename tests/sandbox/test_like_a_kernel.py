@@ -5,10 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from autograder.checks.harness.runs import Limits, Request, View
-from autograder.notebooks.cells import Cell
+from autograder.checks.harness.requests import CallRequest, View
+from autograder.limits import Limits
+from autograder.notebooks.cells import numbered
 from autograder.notebooks.code import Code
-from autograder.sandbox.harness_client import Session
+from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Launcher
 from tests.kernels import kernel
 
@@ -63,8 +64,8 @@ def test_the_same_value(both, name):
     run, launcher = both
     for source in ["value = None", *NOTEBOOKS[name]]:
         assert "ERROR" not in run(source)
-    code = Code([Cell(n, source) for n, source in enumerate([*NOTEBOOKS[name], "def get(): return value"], 1)])
-    with closing(Session(launcher, code, Limits())) as session:
+    code = Code(numbered([*NOTEBOOKS[name], "def get(): return value"]))
+    with closing(ConfinedHarness(launcher, code, Limits())) as session:
         assert session.load().skipped == {}
-        (answer,) = session.run(View(), [Request("get")], None)
+        (answer,) = session.run(View(), [CallRequest("get")], None)
     assert answer.value == ast.literal_eval(run("print(repr(value))"))

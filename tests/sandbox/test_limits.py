@@ -15,7 +15,7 @@ from autograder.grading.by_checks.stand_ins import Reference
 from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
-from autograder.sandbox.harness_client import Session
+from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Worker
 from tests.support import as_bytes, assignment, filled
 
@@ -124,8 +124,8 @@ LINES = st.lists(MESSAGES.map(lambda message: json.dumps(message).encode()) | st
 
 @given(lines=LINES, loads=st.booleans())
 def test_no_message_crashes_the_grader_or_earns_marks(lines, loads):
-    work = align(read_document("a.ipynb", as_bytes(filled())), assignment())
-    session = Session(Babbler([b'["loaded", {}]'] * loads + lines), work.code, assignment().spec.limits)
+    work = align(read_document("a.ipynb", as_bytes(filled())), assignment().cells)
+    session = ConfinedHarness(Babbler([b'["loaded", {}]'] * loads + lines), work.code, assignment().spec.limits)
     verdict = grade_work(assignment(), work, session, Reference(lambda request: Run()))
     assert verdict.faults == []
     assert verdict.score <= assignment().points["style"]

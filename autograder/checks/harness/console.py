@@ -4,9 +4,10 @@ import io
 import re
 from functools import lru_cache
 
-from autograder.checks.harness.loop_counter import Meter
-from autograder.checks.harness.runs import Request, Run
-from autograder.checks.harness.values import clean
+from autograder.checks.harness.loop_counter import LoopCounter
+from autograder.checks.harness.requests import Conditions
+from autograder.checks.harness.runs import Run
+from autograder.text import clean
 
 _REPLAY = re.compile(r"play(ing)? (it )?again|(another|new|one more) (game|round)|replay|restart|rematch")
 _YES_NO = re.compile(r"\by(es)?\W{0,2}\s*(/|or|\|)\s*\W?no?\b")
@@ -42,21 +43,21 @@ class Console(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, meter: Meter, limit: int) -> None:
-        self._meter, self._limit = meter, limit
-        self.start(Request())
+    def __init__(self, loops: LoopCounter, limit: int) -> None:
+        self._loops, self._limit = loops, limit
+        self.start(Conditions())
 
-    def start(self, request: Request) -> None:
-        self._request, self._room = request, self._limit
+    def start(self, conditions: Conditions) -> None:
+        self._conditions, self._room = conditions, self._limit
         self._screens: list[list[str]] = [[]]
         self._prompts: list[str] = []
 
     def clear(self) -> None:
-        self.start(self._request)
+        self.start(self._conditions)
 
     @property
     def remaining(self) -> list[str]:
-        return self._request.inputs[len(self._screens) - 1 :]
+        return self._conditions.inputs[len(self._screens) - 1 :]
 
     def write(self, text: str) -> int:
         self._spend(text)
@@ -65,22 +66,22 @@ class Console(io.TextIOBase):
 
     def _spend(self, text: str) -> None:
         self._room -= str.__len__(text)
-        if self._room < 0 or self._meter.reason:
-            self._meter.stop("output")
+        if self._room < 0 or self._loops.reason:
+            self._loops.stop("output")
 
     def ask(self, prompt: object = "") -> str:
         text = str(prompt)
         self._spend(text + "\n")
-        if self._request.as_player:
+        if self._conditions.as_player:
             answer = small_talk(text, "".join(self._screens[-1][-4:]), started=bool(self._prompts))
             if answer is not None:
                 self.write(f"{text}{answer}\n")
                 return answer
         self._prompts.append(text)
-        if len(self._prompts) > len(self._request.inputs):
-            self._meter.stop("waiting")
+        if len(self._prompts) > len(self._conditions.inputs):
+            self._loops.stop("waiting")
         self._screens.append([])
-        return self._request.inputs[len(self._prompts) - 1]
+        return self._conditions.inputs[len(self._prompts) - 1]
 
     def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
         return self.ask() + "\n"
@@ -98,7 +99,7 @@ class Console(io.TextIOBase):
     def record(self, run: Run) -> None:
         run.screens = [_plain("".join(screen)) for screen in self._screens]
         run.prompts = [_plain(prompt) for prompt in self._prompts]
-        run.typed = self._request.inputs[: len(self._screens) - 1]
+        run.typed = self._conditions.inputs[: len(self._screens) - 1]
 
 
 def _plain(text: str) -> str:

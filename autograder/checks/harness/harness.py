@@ -10,27 +10,25 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
-from types import CodeType, FrameType, ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from autograder.checks.harness.console import Console
-from autograder.checks.harness.loop_counter import TICK, Meter, Stop
-from autograder.checks.harness.notebook_names import notebook_names, nothing, patched
-from autograder.checks.harness.program import Program, cell_of, compile_metered, parse
-from autograder.checks.harness.randomness import Chance, Patch
-from autograder.checks.harness.runs import RUNAWAY, Limits, Loaded, Request, Run, View
-from autograder.checks.harness.snapshots import History, Names
-from autograder.checks.harness.values import clean, decode, encode
-
-Helper = Callable[[Request], Run]
-
-
-def no_helper(request: Request) -> Run:
-    """For a view without stand-ins, which never asks."""
-    return Run("raised")
+from autograder.checks.harness.loop_counter import TICK, LoopCounter, Stop
+from autograder.checks.harness.notebook_names import notebook_names, nothing
+from autograder.checks.harness.patches import Patch, patched
+from autograder.checks.harness.program import Program, cell_of
+from autograder.checks.harness.randomness import Randomness
+from autograder.checks.harness.requests import CallRequest, Conditions, Request, ScriptRequest, View
+from autograder.checks.harness.runner import AskSolution, no_solution
+from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
+from autograder.checks.harness.snapshots import Names, Snapshots
+from autograder.checks.harness.values import decode, encode
+from autograder.limits import Limits
+from autograder.text import clean
 
 
 class Harness:
@@ -40,14 +38,14 @@ class Harness:
         """`fatal` statements are known to kill the process, and are never run."""
         self.limits = limits
         self._program = Program(cells)
-        self._meter = Meter()
-        self._console = Console(self._meter, limits.output_kb * 1000)
-        self._chance = Chance()
-        self._base = notebook_names() | {TICK: self._meter.tick}
+        self._loops = LoopCounter()
+        self._console = Console(self._loops, limits.output_kb * 1000)
+        self._randomness = Randomness()
+        self._base = notebook_names() | {TICK: self._loops.tick}
         self.module = ModuleType("__main__")
         self._names = vars(self.module)
         self._names.update(self._base)
-        self._history = History(self._names)
+        self._snapshots = Snapshots(self._names)
         self._runaways = set(fatal)
         self._numbers: dict[str, float] | None = None
         self._uses_numpy = any("numpy" in python for _, python in cells)
@@ -55,33 +53,33 @@ class Harness:
     def load(self, only: Collection[int] | None = None, names: Names | None = None) -> Loaded:
         """Run the statements, skipping each one that fails. `names` are variables to start from."""
         self._names.update((names or {}) | self._base)
-        with self._surroundings():
+        with self._patched_python():
             for number in range(len(self._program.statements)) if only is None else only:
                 if number in self._runaways:
                     continue
                 self.on_statement(number)
-                run = self._attempt(Request(), partial(self._execute, number))
+                run = self._watch(Conditions(), partial(self._execute, number))
                 if run.ending != "returned":
-                    self._history.undo_rebinding()
+                    self._snapshots.undo_rebinding()
                     run.screens, run.prompts = [""], []
-                    self._history.loaded.skipped[number] = run
+                    self._snapshots.loaded.skipped[number] = run
                     if run.ending in RUNAWAY:
                         self._runaways.add(number)
-                self._history.record(number)
-        self._history.finish()
-        return self._history.loaded
+                self._snapshots.record(number)
+        self._snapshots.finish()
+        return self._snapshots.loaded
 
-    def run(self, view: View, requests: list[Request], helper: Helper = no_helper) -> list[Run]:
+    def run(self, view: View, requests: Sequence[Request], ask: AskSolution = no_solution) -> list[Run]:
         """One run for each request, up to the first that runs away."""
-        names = self._history.names_in(view)
-        names |= {name: self._stand_in(name, names.get(name), helper) for name in view.stand_ins}
+        names = self._snapshots.names_in(view)
+        names |= {name: self._stand_in(name, names.get(name), ask) for name in view.stand_ins}
         runs: list[Run] = []
-        with self._surroundings():
+        with self._patched_python():
             for request in requests:
                 # Plain calls share their variables, so that a count which is never reset shows.
-                if not runs or request.inputs or request.source:
-                    self._history.restore(names)
-                runs.append(self._answer(request))
+                if not runs or request.inputs:
+                    self._snapshots.restore(names)
+                runs.append(self._call(request) if isinstance(request, CallRequest) else self._play_script(request))
                 self.on_run(runs[-1])
                 if runs[-1].ending in RUNAWAY:
                     break
@@ -93,36 +91,32 @@ class Harness:
     def on_run(self, run: Run) -> None:
         """Called with each run as it ends."""
 
-    def arguments_of(self, request: Request) -> Any:
+    def arguments_of(self, request: CallRequest) -> Any:
         """Made anew, as if they had crossed a pipe, so that `is` treats equal items alike everywhere."""
         return decode(json.loads(json.dumps(request.arguments)))
 
     def set_clock(self, running: bool) -> None:
         if _has_alarm():
             # Wall time is all that a shared kernel can measure, so be generous.
-            signal.setitimer(signal.ITIMER_REAL, self.limits.cpu_seconds * 3 * running, 0.1)
+            signal.setitimer(signal.ITIMER_REAL, self.limits.cpu_seconds * 3 if running else 0, 0.1)
 
     def clock_handler(self) -> AbstractContextManager[None]:
-        return _on_alarm(lambda *_: self._meter.stop("time")) if _has_alarm() else nullcontext()
+        return _on_alarm(lambda *_: self._loops.stop("time")) if _has_alarm() else nullcontext()
 
     @contextmanager
-    def _surroundings(self) -> Iterator[None]:
+    def _patched_python(self) -> Iterator[None]:
         if self._uses_numpy:
             with suppress(ImportError):
                 importlib.import_module("numpy.random")
         patches: list[Patch] = [(sys, stream, self._console) for stream in ("stdin", "stdout", "stderr")]
-        patches += [(builtins, "input", self._ask), (time, "sleep", nothing), *self._chance.patches()]
+        patches += [(builtins, "input", self._ask), (time, "sleep", nothing), *self._randomness.patches()]
         patches += [(builtins, "check", nothing), (builtins, "hint", nothing)]
         with warnings.catch_warnings(action="ignore"), patched(patches), self.clock_handler():
             yield
 
-    def _answer(self, request: Request) -> Run:
-        if request.setup is not None:
-            return self._play_statements(request)
-        if request.source:
-            return self._attempt(request, partial(self._execute_source, request.source))
+    def _call(self, request: CallRequest) -> Run:
         arguments = self.arguments_of(request)
-        run = self._attempt(request, lambda: self._function(request.function)(*arguments))
+        run = self._watch(request, lambda: self._function(request.function)(*arguments))
         run.changed_arguments = bool(arguments) and _differs(arguments, request.arguments)
         return run
 
@@ -131,23 +125,24 @@ class Harness:
             raise NameError(f"name {name!r} is not defined")
         return self._names[name]
 
-    def _play_statements(self, request: Request) -> Run:
+    def _play_script(self, request: ScriptRequest) -> Run:
         def play() -> None:
-            for number in request.setup or ():
+            for number in request.setup:
                 if number not in self._runaways:
                     self._execute_or_skip(number)
             self._names.pop("_", None)
-            for number in request.game:
+            for number in request.body:
                 is_import = isinstance(self._program.statements[number][1], ast.Import | ast.ImportFrom)
                 (self._execute_or_skip if is_import else self._execute)(number)
-            if request.source:
-                self._execute_source(request.source)
+            if request.function:
+                self._names[TICK] = self._loops.tick
+                self._names["_"] = self._function(request.function)()
             if type(last_value := self._names.get("_")) is str:
                 print(last_value)  # A notebook shows it.
 
-        self._history.restore(self._base)
+        self._snapshots.restore(self._base)
         self._numbers = {}
-        run = self._attempt(request, play)
+        run = self._watch(request, play)
         run.numbers, self._numbers = _numbers_in(self._names) | self._numbers, None
         return run
 
@@ -157,20 +152,15 @@ class Harness:
         except (Exception, SystemExit):
             pass
         except Stop:
-            if self._meter.reason not in ("steps", "output"):
+            if self._loops.reason not in ("steps", "output"):
                 raise
             self._runaways.add(number)
-            self._meter.start(self.limits.steps)
+            self._loops.start(self.limits.steps)
             self._console.clear()
 
     def _execute(self, number: int) -> None:
-        self._evaluate(self._program.compiled(number))
-
-    def _execute_source(self, source: str) -> None:
-        self._evaluate(compile_metered(parse(source), "<test>"))
-
-    def _evaluate(self, code: CodeType) -> None:
-        self._names[TICK] = self._meter.tick  # An earlier statement may have cleared the variables.
+        code = self._program.compiled(number)
+        self._names[TICK] = self._loops.tick  # An earlier statement may have cleared the variables.
         result = eval(code, self._names)
         if code.co_flags & inspect.CO_COROUTINE:
             importlib.import_module("asyncio").run(result)
@@ -184,11 +174,11 @@ class Harness:
                 frame = frame.f_back
         return self._console.ask(prompt)
 
-    def _attempt(self, request: Request, action: Callable[[], object]) -> Run:
+    def _watch(self, conditions: Conditions, action: Callable[[], object]) -> Run:
         run = Run()
-        self._meter.start(self.limits.steps)
-        self._console.start(request)
-        self._chance.start(request.seed, request.luck)
+        self._loops.start(self.limits.steps)
+        self._console.start(conditions)
+        self._randomness.start(conditions.seed, conditions.luck)
         sys.stdout = sys.stderr = self._console
         try:
             try:
@@ -198,12 +188,12 @@ class Harness:
                 self.set_clock(False)
         except BaseException as error:
             _describe(error, run)
-        run.ending = self._meter.reason or run.ending
-        run.draws = self._chance.draws
+        run.ending = self._loops.reason or run.ending
+        run.draws = self._randomness.draws
         self._console.record(run)
         return run
 
-    def _stand_in(self, name: str, original: Any, helper: Helper) -> Callable[..., Any]:
+    def _stand_in(self, name: str, original: Any, ask: AskSolution) -> Callable[..., Any]:
         """A function that has the grader answer for a helper of the student's that failed."""
 
         answers: dict[str, Run] = {}
@@ -211,9 +201,9 @@ class Harness:
         def stand_in(*arguments: object, **keywords: object) -> Any:
             if keywords:
                 arguments = inspect.signature(original).bind(*arguments, **keywords).args
-            seed = int(self._chance.fraction() * 2**30)
-            request = Request(name, encode(list(arguments)), self._console.remaining, seed)
-            run = answers.get(key := repr((request.arguments, request.inputs))) or helper(request)
+            seed = int(self._randomness.fraction() * 2**30)
+            request = CallRequest(name, encode(list(arguments)), inputs=self._console.remaining, seed=seed)
+            run = answers.get(key := repr((request.arguments, request.inputs))) or ask(request)
             if not run.draws:
                 answers[key] = run
             self._console.replay(run)

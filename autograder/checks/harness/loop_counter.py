@@ -13,7 +13,7 @@ class Stop(BaseException):
     """Unwinds student code. Not an Exception, so that `except Exception` lets it through."""
 
 
-class Meter:
+class LoopCounter:
     def __init__(self) -> None:
         self.left = 0
         self.reason: Ending | None = None
@@ -33,7 +33,7 @@ class Meter:
 
 
 def add_ticks(node: ast.AST) -> None:
-    """Make every loop turn and every `except` block under `node` call the meter."""
+    """Make every loop turn and every `except` block under `node` count as a turn."""
     for block in _BLOCKS:
         for child in getattr(node, block, ()):
             add_ticks(child)

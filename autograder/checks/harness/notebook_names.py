@@ -1,13 +1,7 @@
-"""What student code finds around it in place of a notebook: a shell that does nothing, and no waiting."""
+"""The names that a notebook offers without an import, with a shell that does nothing."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
-
-from autograder.checks.harness.randomness import Patch
-
-_ABSENT = object()
 
 
 def nothing(*arguments: object, **options: object) -> None:
@@ -34,18 +28,3 @@ def notebook_names() -> dict[str, Any]:
         "exit": sys.exit,
         "quit": sys.exit,
     }
-
-
-@contextmanager
-def patched(patches: list[Patch]) -> Iterator[None]:
-    before = [(owner, name, vars(owner).get(name, _ABSENT)) for owner, name, _ in patches]
-    for owner, name, value in patches:
-        setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        for owner, name, value in before:
-            if value is _ABSENT:
-                delattr(owner, name)
-            else:
-                setattr(owner, name, value)

@@ -5,18 +5,12 @@ import __future__
 import ast
 import linecache
 import re
-import warnings
 from types import CodeType
 
 from autograder.checks.harness.loop_counter import add_ticks
+from autograder.notebooks.syntax import parse
 
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _FILE = re.compile(r"<cell (\d+)>")
-
-
-def parse(python: str) -> list[ast.stmt]:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(python).body
 
 
 def cell_of(code: CodeType) -> int | None:
@@ -35,7 +29,7 @@ class Program:
             linecache.cache[name] = (len(python), None, (python + "\n").splitlines(keepends=True), name)
             self.statements += [(cell, statement) for statement in parse(python)]
         is_future = any(isinstance(node, ast.ImportFrom) and node.module == "__future__" for _, node in self.statements)
-        self._flags = __future__.annotations.compiler_flag * is_future
+        self._flags = __future__.annotations.compiler_flag if is_future else 0
 
     def compiled(self, number: int) -> CodeType:
         if number not in self._compiled:
@@ -44,7 +38,7 @@ class Program:
                 statement = ast.fix_missing_locations(
                     ast.copy_location(ast.Assign([ast.Name("_", ast.Store())], statement.value), statement)
                 )
-            self._compiled[number] = compile_metered([statement], f"<cell {cell}>", self._flags)
+            self._compiled[number] = _compile_counted([statement], f"<cell {cell}>", self._flags)
         return self._compiled[number]
 
     def _ends_cell(self, number: int) -> bool:
@@ -52,7 +46,7 @@ class Program:
         return number + 1 == len(self.statements) or self.statements[number + 1][0] != self.statements[number][0]
 
 
-def compile_metered(statements: list[ast.stmt], filename: str, flags: int = 0) -> CodeType:
+def _compile_counted(statements: list[ast.stmt], filename: str, flags: int = 0) -> CodeType:
     module = ast.Module(statements, [])
     add_ticks(module)
     code: CodeType = compile(module, filename, "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)

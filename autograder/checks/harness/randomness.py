@@ -5,13 +5,14 @@ import random
 import sys
 from typing import Any
 
-Patch = tuple[object, str, object]
+from autograder.checks.harness.patches import Patch
+
 # A loop that redraws until it likes the result would never end on a steered draw.
 STEERED_DRAWS = 20
 _EDGE = 1e-9
 
 
-class Chance:
+class Randomness:
     def __init__(self) -> None:
         self._source = _random.Random(0)
         self._seed: int | None = 0

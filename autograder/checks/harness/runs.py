@@ -1,4 +1,4 @@
-"""What is asked of a student's code, and what comes back. All of it is plain data."""
+"""What comes back from a student's code, as plain data."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,44 +7,6 @@ from autograder.checks.harness.values import decode
 
 Ending = Literal["returned", "exited", "raised", "waiting", "steps", "output", "memory", "time", "died"]
 RUNAWAY = frozenset({"steps", "output", "memory", "time", "died"})
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What student code may use. The first four hold for each statement or call, the rest for a submission."""
-
-    steps: int = 200_000
-    output_kb: int = 100
-    cpu_seconds: float = 2
-    wall_seconds: float = 10
-    total_seconds: float = 120
-    memory_mb: int = 512
-    file_mb: int = 10
-    processes: int = 0
-
-
-@dataclass
-class Request:
-    """Call `function`; or run the statements `game` after `setup`, from scratch; or run `source`."""
-
-    function: str = ""
-    arguments: Any = field(default_factory=list)
-    inputs: list[str] = field(default_factory=list)
-    seed: int = 0
-    luck: float | None = None
-    as_player: bool = False
-    setup: list[int] | None = None
-    game: list[int] = field(default_factory=list)
-    source: str = ""
-
-
-@dataclass
-class View:
-    """Which state of the notebook a request sees. Numbers are those of top-level statements."""
-
-    moment: int | None = None
-    pins: dict[str, int] = field(default_factory=dict)
-    stand_ins: list[str] = field(default_factory=list)
 
 
 @dataclass

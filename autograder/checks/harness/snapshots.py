@@ -3,16 +3,17 @@
 import builtins
 from typing import Any
 
-from autograder.checks.harness.runs import Loaded, View
+from autograder.checks.harness.requests import View
+from autograder.checks.harness.runs import Loaded
 
 Names = dict[str, Any]
 _LARGEST_SAVED = 10_000
 
 
-class History:
+class Snapshots:
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._snapshots: dict[int, Names] = {}
+        self._after_statement: dict[int, Names] = {}
         self._latest = dict(names)
         self._contents: list[tuple[Any, Any]] = []
         self.loaded = Loaded()
@@ -30,7 +31,7 @@ class History:
                 self.loaded.rebound.pop(name, None)
             elif name in self.loaded.definitions:
                 self.loaded.rebound.setdefault(name, statement)
-        self._latest = self._snapshots[statement] = dict(self._names)
+        self._latest = self._after_statement[statement] = dict(self._names)
 
     def finish(self) -> None:
         self._latest = dict(self._names)
@@ -45,14 +46,14 @@ class History:
             names = dict(self._latest)
         else:
             names = {}
-            for statement, snapshot in self._snapshots.items():
+            for statement, snapshot in self._after_statement.items():
                 if statement <= view.moment:
                     names = dict(snapshot)
                 else:  # What came later fills gaps only: a later `sum = 0` must not hide the built-in.
                     names |= {n: v for n, v in snapshot.items() if n not in names and n not in vars(builtins)}
         for name, statement in view.pins.items():
-            if name in self._snapshots.get(statement, ()):
-                names[name] = self._snapshots[statement][name]
+            if name in self._after_statement.get(statement, ()):
+                names[name] = self._after_statement[statement][name]
         return names
 
     def restore(self, names: Names) -> None:

@@ -1,7 +1,10 @@
 """Values as tagged JSON, so that only plain data is ever compared."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
+
+from autograder.text import clean
 
 MAX_ITEMS = 20_000
 MAX_DEPTH = 20
@@ -21,11 +24,6 @@ class Opaque:
 
 class _TooBig(Exception):
     pass
-
-
-def clean(text: str) -> str:
-    """The text without lone surrogates, which no file can hold."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
 
 
 def encode(value: object) -> Any:
@@ -83,3 +81,18 @@ def decode(data: Any, depth: int = 0) -> Any:
         except (KeyError, TypeError, ValueError):
             pass
     return Opaque("unreadable value")
+
+
+def same(expected: Any, actual: Any) -> bool:
+    """Equality of plain values, with lists and tuples alike and floats given some slack."""
+    if isinstance(expected, list | tuple) and isinstance(actual, list | tuple):
+        return len(expected) == len(actual) and all(map(same, expected, actual))
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return expected.keys() == actual.keys() and all(same(value, actual[key]) for key, value in expected.items())
+    if (
+        isinstance(expected, float | int)
+        and isinstance(actual, float | int)
+        and float in (type(expected), type(actual))
+    ):
+        return abs(actual) < 1e300 and math.isclose(expected, actual, rel_tol=1e-9, abs_tol=1e-12)
+    return bool(expected == actual)

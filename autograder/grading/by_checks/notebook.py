@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from autograder.checks.failures import StepResult
-from autograder.checks.harness.runner import Runs
+from autograder.checks.harness.runner import Runner
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, Part
 from autograder.course.modules import describe_fault
 from autograder.errors import UserError
@@ -12,7 +12,7 @@ from autograder.grading.by_checks.skips import skip_notes
 from autograder.grading.by_checks.stand_ins import Reference
 from autograder.grading.by_checks.variants import Attempts
 from autograder.grading.results import Verdict
-from autograder.notebooks.alignment import Work
+from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.code import is_placeholder
 from autograder.roster.teams import team_lines
 from autograder.sandbox.harness_client import OutOfTime
@@ -22,7 +22,11 @@ _COURSE_FAULT = "The check for this step has a fault. That is the course's error
 
 
 def grade_work(
-    assignment: Assignment, work: Work, session: Runs, reference: Reference, open_session: OpenSession | None = None
+    assignment: Assignment,
+    work: StudentNotebook,
+    session: Runner,
+    reference: Reference,
+    open_session: OpenSession | None = None,
 ) -> Verdict:
     """Plain test cells are run in sessions from `open_session`. Without it they are left to nbgrader."""
     verdict = Verdict("graded", {}, notes=list(work.notes), team=team_lines(work.own_cells))
@@ -46,7 +50,7 @@ def grade_work(
     return verdict
 
 
-def passes_checks(assignment: Assignment, work: Work, session: Runs, reference: Reference) -> bool:
+def passes_checks(assignment: Assignment, work: StudentNotebook, session: Runner, reference: Reference) -> bool:
     """Whether every check passes. Quicker than grading, since it stops at the first that does not."""
     try:
         attempts = Attempts(assignment, work.code, session, reference)
@@ -89,7 +93,7 @@ def _report_crashes_once(verdict: Verdict) -> None:
                 result.findings, result.mistakes, result.groups = [], [], []
 
 
-def _settle_status(verdict: Verdict, work: Work) -> None:
+def _settle_status(verdict: Verdict, work: StudentNotebook) -> None:
     statuses = [result.status for result in verdict.steps.values() if result.status != "pending"]
     nothing_found = bool(statuses) and set(statuses) == {"not_attempted"}
     own_sources = {cell.source for cell in work.own_cells}

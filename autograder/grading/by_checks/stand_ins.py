@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from autograder.checks.harness.runs import RUNAWAY, Request, Run
+from autograder.checks.harness.requests import CallRequest
+from autograder.checks.harness.runs import RUNAWAY, Run
 from autograder.checks.harness.values import encode
 from autograder.checks.steps import Shape
 
@@ -31,11 +32,11 @@ class StandIn:
 class Reference:
     """The solution's functions, with their answers remembered for the whole class."""
 
-    def __init__(self, call: Callable[[Request], Run]) -> None:
+    def __init__(self, call: Callable[[CallRequest], Run]) -> None:
         self._call = call
         self._answers: dict[tuple[object, ...], Run] = {}
 
-    def answer(self, request: Request) -> Run:
+    def answer(self, request: CallRequest) -> Run:
         plain = (request.function, repr(request.arguments))
         typed = (*plain, *request.inputs)
         if run := self._answers.get(plain) or self._answers.get((*typed, None)):

@@ -4,15 +4,18 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from autograder.checks.failures import StepResult
-from autograder.checks.harness.runner import Runs
-from autograder.checks.harness.runs import Loaded, Request, Run, View
+from autograder.checks.harness.requests import CallRequest, View
+from autograder.checks.harness.runner import Runner
+from autograder.checks.harness.runs import Loaded, Run
+from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.grading.by_checks.stand_ins import Reference, StandIn
 from autograder.notebooks.code import Code, Function, is_stub
-from autograder.tutor.judge import judge, judge_absent
+from autograder.tutor import crashes
+from autograder.tutor.absent import judge_absent
+from autograder.tutor.judge import judge
 
 MAX_DEFINITIONS = 12
 MAX_STAND_IN_SETS = 8
@@ -30,7 +33,7 @@ class Attempt:
 class Attempts:
     """Judges one submission's steps, in order: each may rely on what was learnt of the earlier ones."""
 
-    def __init__(self, assignment: Assignment, code: Code, session: Runs, reference: Reference) -> None:
+    def __init__(self, assignment: Assignment, code: Code, session: Runner, reference: Reference) -> None:
         self._assignment, self._code, self._session, self._reference = assignment, code, session, reference
         self.loaded: Loaded = session.load()
         self.student = self._student(Attempt())
@@ -142,10 +145,10 @@ class Attempts:
     def _student(self, attempt: Attempt) -> Student:
         by_name = {stand_in.name: stand_in for stand_in in attempt.stand_ins}
 
-        def helper(request: Request) -> Run:
+        def helper(request: CallRequest) -> Run:
             return by_name[request.function].adapt(self._reference.answer(request))
 
-        return Student(self._code, lambda requests: self._session.run(attempt.view, requests, helper))
+        return Student(self._code, lambda requests: self._session.run(attempt.view, requests, helper), crashes)
 
     def _notes(self, step: Step, attempt: Attempt) -> list[str]:
         notes = []

@@ -1,0 +1,46 @@
+"""What is asked of a student's code, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(kw_only=True)
+class Conditions:
+    """What is typed at the prompts, and how random draws fall.
+
+    `as_player` also answers side questions, such as "Play again?". A `luck` from 0 to 1 steers every draw.
+    """
+
+    inputs: list[str] = field(default_factory=list)
+    as_player: bool = False
+    seed: int = 0
+    luck: float | None = None
+
+
+@dataclass
+class CallRequest(Conditions):
+    """Call a function. The arguments are a list, encoded by `values.encode`."""
+
+    function: str
+    arguments: Any = field(default_factory=list)
+
+
+@dataclass
+class ScriptRequest(Conditions):
+    """From scratch, run `setup`, skipping the statements that fail, then `body`, then call `function` if named."""
+
+    setup: list[int]
+    body: list[int]
+    function: str = ""
+
+
+Request = CallRequest | ScriptRequest
+
+
+@dataclass
+class View:
+    """Which state of the notebook a request sees. Numbers are those of top-level statements."""
+
+    moment: int | None = None
+    pins: dict[str, int] = field(default_factory=dict)
+    stand_ins: list[str] = field(default_factory=list)

@@ -1,0 +1,37 @@
+"""What the checks conclude about one step, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autograder.checks.failures import Finding
+
+Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
+
+
+@dataclass
+class Group:
+    """A named share of a step's marks."""
+
+    title: str
+    status: Literal["passed", "failed", "needs_review", "untested"]
+
+
+@dataclass
+class Chart:
+    title: str
+    bars: dict[str, float]
+
+
+@dataclass
+class StepResult:
+    status: Status
+    score: float
+    max_score: float
+    mistakes: list[str] = field(default_factory=list)
+    message: str = ""
+    groups: list[Group] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    hit_clock: bool = False
+    graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line

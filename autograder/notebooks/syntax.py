@@ -1,0 +1,58 @@
+"""Parses a code cell, and translates notebook syntax into the plain Python that it stands for."""
+
+import ast
+import re
+import textwrap
+import warnings
+from typing import NamedTuple
+
+# These magics only wrap code, so the code runs without them.
+_CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_LINE_WRAPPER = re.compile(r"^([ \t]*(?:\w+ *= *)?)%(?:time|prun) +", re.MULTILINE)
+_BARE_INSTALL = re.compile(r"^(?=(pip3?|conda) install )", re.MULTILINE)
+_NOTEBOOK_SYNTAX = re.compile(r"^[ \t]*([%!?]|>>>|In \[|.*= *[%!]|.*\?[ \t]*$)", re.MULTILINE)
+
+
+class Parsed(NamedTuple):
+    python: str
+    statements: list[ast.stmt]
+    error: SyntaxError | None
+
+
+def parse(python: str) -> list[ast.stmt]:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(python).body
+
+
+def parse_cell(source: str) -> Parsed:
+    parsed = _try_to_parse(source)
+    if parsed.error and (python := _translate(source)) != source:
+        return _try_to_parse(python)
+    return parsed
+
+
+def _try_to_parse(python: str) -> Parsed:
+    try:
+        return Parsed(python, parse(python), None)
+    except SyntaxError as error:
+        return Parsed(python, [], error)
+    except (ValueError, RecursionError, MemoryError):
+        return Parsed(python, [], SyntaxError("it is not readable as Python"))
+
+
+def _translate(source: str) -> str:
+    python = _BARE_INSTALL.sub("!", _LINE_WRAPPER.sub(r"\1", _CELL_WRAPPER.sub(r"\1", source)))
+    body = python.lstrip("\n")
+    blank_lines = python[: len(python) - len(body)]
+    if _NOTEBOOK_SYNTAX.search(body):
+        # Imported late: it is slow, and most notebooks never need it.
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        try:
+            return blank_lines + str(TransformerManager().transform_cell(body))  # type: ignore[no-untyped-call]
+        except Exception:
+            return python
+    dedented = textwrap.dedent(body)
+    indent = re.match(r"[ \t]*", dedented)
+    # IPython takes the first line's indent off every line that has it.
+    return blank_lines + re.sub(rf"(?m)^{indent[0] if indent else ''}", "", dedented)

@@ -1,0 +1,13 @@
+"""Small helpers for text. Standard library only, since they ship inside notebooks."""
+
+
+def clean(text: str) -> str:
+    """The text without lone surrogates, which no file can hold."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in "1 day" and "2 days". Give `plural` where it is not the noun and an s."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count} {plural or noun + 's'}"
