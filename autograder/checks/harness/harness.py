@@ -229,7 +229,8 @@ def _has_alarm() -> bool:
 
 def _differs(arguments: list[Any], encoded: Any) -> bool:
     try:
-        return bool(encode(arguments) != encoded)
+        now = encode(arguments)
+        return bool(now != encoded) and repr(now) != repr(encoded)  # NaN differs from itself.
     except Exception:
         return True
 

@@ -89,10 +89,14 @@ def same(expected: Any, actual: Any) -> bool:
         return len(expected) == len(actual) and all(map(same, expected, actual))
     if isinstance(expected, dict) and isinstance(actual, dict):
         return expected.keys() == actual.keys() and all(same(value, actual[key]) for key, value in expected.items())
-    if (
-        isinstance(expected, float | int)
-        and isinstance(actual, float | int)
-        and float in (type(expected), type(actual))
-    ):
-        return abs(actual) < 1e300 and math.isclose(expected, actual, rel_tol=1e-9, abs_tol=1e-12)
+    if {type(expected), type(actual)} in ({float}, {float, int}, {float, bool}):
+        return _same_number(expected, actual)
     return bool(expected == actual)
+
+
+def _same_number(expected: float, actual: float) -> bool:
+    try:
+        both_nan = math.isnan(expected) and math.isnan(actual)
+        return both_nan or math.isclose(expected, actual, rel_tol=1e-9, abs_tol=1e-12)
+    except OverflowError:  # A whole number beyond every float.
+        return False

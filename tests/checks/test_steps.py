@@ -1,0 +1,28 @@
+"""An instructor's own checks, from checks.py to the result."""
+
+from contextlib import closing
+
+import pytest
+
+from autograder.course.course import find_course
+from autograder.course.new_assignment import new_assignment
+from autograder.grading.grader import Grader
+
+
+@pytest.fixture
+def solution_result(course):
+    """Adds lines to a new assignment's checks.py, and gives the solution's result for its one step."""
+    folder = new_assignment(find_course(course), "dice")
+
+    def result(lines):
+        with (folder / "checks.py").open("a", encoding="utf-8") as file:
+            file.write(f"from autograder.checks import Failure\n{lines}")
+        with closing(Grader(find_course(course).assignment("dice"))) as grader:
+            return grader.grade_files({"dice.ipynb": (folder / "dice.ipynb").read_bytes()})[0].steps["add_up"]
+
+    return result
+
+
+def test_infinity_and_nan_can_be_expected(solution_result):
+    lines = "".join(f"add_up.example([float('{x}'), 1], returns=float('{x}'))\n" for x in ("inf", "-inf", "nan"))
+    assert solution_result(lines).status == "passed"
