@@ -69,7 +69,7 @@ class Step:
         self.bonus = bonus
         self.examples: list[Case] = []
         self.groups: dict[str, list[Case]] = {}
-        self.checks: dict[str, Check] = {}
+        self.checks: list[tuple[str, Check]] = []
         self.hint_texts: list[str] = []
         self.mistakes: list[Mistake] = []
         self.shapes: Callable[[Student], list[Shape]] | None = None
@@ -97,7 +97,7 @@ class Step:
 
     def check(self, function: Check) -> Check:
         """Decorates a check with an equal share of the marks. Its docstring is its title."""
-        self.checks[_docstring(function, "its title").rstrip(".")] = function
+        self.checks.append((_docstring(function, "its title").rstrip("."), function))
         return function
 
     def mistake(self, id: str) -> Callable[[Program], Program]:
@@ -124,4 +124,8 @@ def _docstring(function: Callable[..., Any], purpose: str) -> str:
 
 
 def steps_in(module: ModuleType) -> dict[str, Step]:
-    return {value.name: value for value in vars(module).values() if isinstance(value, Step)}
+    steps: dict[str, Step] = {}
+    for step in vars(module).values():
+        if isinstance(step, Step) and steps.setdefault(step.name, step) is not step:
+            raise ValueError(f"two steps are called {step.name}")
+    return steps

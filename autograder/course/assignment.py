@@ -9,8 +9,8 @@ from typing import Literal
 
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.requests import View
-from autograder.checks.steps import Raises, Step, steps_in
-from autograder.course.modules import import_checks
+from autograder.checks.steps import Raises, Step
+from autograder.course.modules import import_steps
 from autograder.course.settings import nearest
 from autograder.course.source import read_source
 from autograder.errors import CourseError
@@ -89,7 +89,7 @@ def load_assignment(folder: Path, spec: Spec) -> Assignment:
     path = folder / f"{spec.id}.ipynb"
     notebook, cells = read_source(path)
     has_checks = any(cell.is_setup or "hidden_score(" in cell.source for cell in cells)
-    steps = steps_in(import_checks(folder)) if has_checks else {}
+    steps = import_steps(folder) if has_checks else {}
     parts = _with_points([_part(cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
     assignment = Assignment(folder, spec, notebook, cells, steps, parts)
     _validate(assignment)

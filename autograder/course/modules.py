@@ -7,8 +7,8 @@ import traceback
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 
+from autograder.checks.steps import Step, steps_in
 from autograder.errors import CourseError
 
 _serial = itertools.count()
@@ -22,7 +22,7 @@ _FIXES: dict[type[BaseException], str] = {
 }
 
 
-def import_checks(folder: Path) -> ModuleType:
+def import_steps(folder: Path) -> dict[str, Step]:
     """Import checks.py and then hidden.py, afresh, as parts of a package of their own."""
     if not (folder / "checks.py").is_file():
         raise CourseError(f"{folder / 'checks.py'} is missing. It defines the assignment's steps.")
@@ -41,7 +41,10 @@ def import_checks(folder: Path) -> ModuleType:
         raise CourseError(describe_fault(error, folder)) from None
     finally:
         sys.dont_write_bytecode = before
-    return checks
+    try:
+        return steps_in(checks)
+    except ValueError as error:
+        raise CourseError(f"{folder / 'checks.py'}: {error}. Add to the first, or give one another name.") from None
 
 
 def describe_fault(error: Exception, folder: Path) -> str:

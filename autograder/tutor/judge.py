@@ -16,7 +16,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
         groups, failure = try_cases(step, student)
         if failure:
             failures.append(failure)
-    for title, check in step.checks.items():
+    for title, check in step.checks:
         try:
             check(student)
             groups.append(Group(title, "passed"))

@@ -6,6 +6,7 @@ import pytest
 
 from autograder.course.course import find_course
 from autograder.course.new_assignment import new_assignment
+from autograder.errors import CourseError
 from autograder.grading.grader import Grader
 
 
@@ -26,3 +27,15 @@ def solution_result(course):
 def test_infinity_and_nan_can_be_expected(solution_result):
     lines = "".join(f"add_up.example([float('{x}'), 1], returns=float('{x}'))\n" for x in ("inf", "-inf", "nan"))
     assert solution_result(lines).status == "passed"
+
+
+def test_two_checks_with_one_title_both_count(solution_result):
+    check = "@add_up.check\ndef {}(student):\n    'Is tidy.'\n    {}\n".format
+    result = solution_result(check("first", "raise Failure('No.')") + check("second", "pass"))
+    assert [group.status for group in result.groups if group.title == "Is tidy"] == ["failed", "passed"]
+    assert result.score == 1.5
+
+
+def test_two_steps_with_one_name_are_refused(solution_result):
+    with pytest.raises(CourseError, match="checks.py: two steps are called add_up"):
+        solution_result("again = Step('add_up')")
