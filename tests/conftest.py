@@ -28,9 +28,9 @@ def grade():
     def grade(content, id="bulls_cows", name="work.ipynb"):
         if id not in graders:
             graders[id] = Grader(assignment(id))
-        verdict, _ = graders[id].grade_files({name: as_bytes(content)})
-        assert not verdict.faults
-        return verdict
+        result = graders[id].grade({name: as_bytes(content)})
+        assert not result.faults
+        return result
 
     yield grade
     for grader in graders.values():

@@ -14,7 +14,7 @@ from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdi
 from autograder.course.course import Course
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader
-from autograder.grading.results import Verdict
+from autograder.grading.results import Result
 from autograder.release.notebooks import build, require_full_marks
 
 
@@ -50,11 +50,11 @@ class Auditor:
     def _filled(self, answer: Answer) -> bytes:
         return fill_in(json.loads(self._released), self._assignment, answer)
 
-    def _grade(self, content: bytes) -> Verdict:
-        verdict, _ = self._grader.grade_files({"answer.ipynb": content})
-        if verdict.faults:
-            raise CourseError(verdict.faults[0])
-        return verdict
+    def _grade(self, content: bytes) -> Result:
+        result = self._grader.grade({"answer.ipynb": content})
+        if result.faults:
+            raise CourseError(result.faults[0])
+        return result
 
     def _wrong_verdicts(self, answers: list[Answer]) -> list[str]:
         return [

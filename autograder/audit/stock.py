@@ -22,7 +22,7 @@ def disagreements(course: Course, id: str, notebooks: dict[str, bytes]) -> list[
         download, out = Path(name, "download"), Path(name, "out")
         for student, content in notebooks.items():
             write_whole(download / f"{student}.ipynb", content)
-        ours = {row.student: row.raw_score for row in grade_class(course, id, [download], out, Watcher()).standings}
+        ours = {row.student: row.raw_score for row in grade_class(course, id, [download], out, Watcher()).grades}
         with closing(sqlite3.connect(out / "gradebook.db")) as database:
             with database:
                 database.execute("UPDATE grade SET auto_score = NULL")

@@ -6,8 +6,9 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from autograder.gradebook.folder import Record
-from autograder.pipeline.grade import ClassResults, Watcher
+from autograder.gradebook.submissions import StoredSubmission
+from autograder.pipeline.class_results import ClassResults
+from autograder.pipeline.grade import Watcher
 from autograder.reports.tables import terminal_table
 
 
@@ -19,7 +20,7 @@ def watcher(table: bool) -> Watcher:
     def settled(results: ClassResults) -> None:
         if table:
             print(
-                f"\n{results.assignment.spec.title}\n\n{terminal_table(results.assignment, results.standings)}",
+                f"\n{results.assignment.spec.title}\n\n{terminal_table(results.assignment, results.grades)}",
                 flush=True,
             )
         if results.due:
@@ -32,17 +33,17 @@ def watcher(table: bool) -> Watcher:
     return Watcher(_progress, settled, lambda text: print(text, file=sys.stderr))
 
 
-def _progress(records: Iterable[Record], total: int) -> Iterable[Record]:
+def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track
 
-        yield from track(records, "Grading", total, console=Console(stderr=True), transient=True)
+        yield from track(graded, "Grading", total, console=Console(stderr=True), transient=True)
         return
-    for done, record in enumerate(records, 1):
+    for done, submission in enumerate(graded, 1):
         if done * 10 // total > (done - 1) * 10 // total and (total > 20 or done == total):
             print(f"Grading: {done}/{total}", file=sys.stderr)
-        yield record
+        yield submission
 
 
 def print_json(results: ClassResults) -> None:
@@ -52,20 +53,20 @@ def print_json(results: ClassResults) -> None:
 
 
 def print_places(results: ClassResults) -> None:
-    unchanged = len(results.standings) - results.graded_now
+    unchanged = len(results.grades) - results.graded_now
     print(f"\nGraded {results.graded_now}" + (f"; {unchanged} unchanged since the last run." if unchanged else "."))
     print(f"Report:   {short(results.folder.results / 'report.html')}")
     print(f"Grades:   {short(results.folder.results / 'grades.csv')}")
-    student = results.standings[0].student if len(results.standings) == 1 else "STUDENT"
-    print(f"Feedback: {short(results.folder.place('feedback', student, 'html'))}")
+    student = results.grades[0].student if len(results.grades) == 1 else "STUDENT"
+    print(f"Feedback: {short(results.folder.file('feedback', student, 'html'))}")
 
 
 def what_to_open(graded: list[ClassResults]) -> None:
     print("\nThese students are made up. Open these in a browser:")
     for results in graded:
-        example = max(results.standings, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
+        example = max(results.grades, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
         print(f"  {short(results.folder.results / 'report.html')}")
-        print(f"  {short(results.folder.place('feedback', example.student, 'html'))}")
+        print(f"  {short(results.folder.file('feedback', example.student, 'html'))}")
 
 
 def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:

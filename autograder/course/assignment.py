@@ -7,9 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.requests import View
-from autograder.checks.steps import Raises, Step
+from autograder.checks.steps import Step
 from autograder.course.modules import import_steps
 from autograder.course.settings import nearest
 from autograder.course.source import read_source
@@ -18,6 +16,8 @@ from autograder.limits import Limits
 from autograder.notebooks.cells import Cell, Json, numbered
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
+
+PartKind = Literal["check", "asserts", "manual"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Part:
 
     cell: Cell
     step: str
-    kind: Literal["check", "asserts", "manual"]
+    kind: PartKind
     points: float
 
 
@@ -65,10 +65,18 @@ class Assignment:
     @cached_property
     def max_score(self) -> float:
         """Bonus steps come on top of this."""
-        return round(
-            sum(points for name, points in self.points.items() if not (name in self.steps and self.steps[name].bonus)),
-            2,
-        )
+        return round(sum(points for name, points in self.points.items() if name not in self.bonuses), 2)
+
+    @property
+    def bonuses(self) -> list[str]:
+        return [name for name, step in self.steps.items() if step.bonus]
+
+    def parts_of_kind(self, kind: PartKind) -> list[Part]:
+        return [part for part in self.parts if part.kind == kind]
+
+    @property
+    def automatic_steps(self) -> list[str]:
+        return [part.step for part in self.parts if part.kind != "manual"]
 
     @cached_property
     def solution(self) -> Code:
@@ -86,6 +94,7 @@ class Assignment:
 
 
 def load_assignment(folder: Path, spec: Spec) -> Assignment:
+    """Imports the checks, but runs none of the notebook's code."""
     path = folder / f"{spec.id}.ipynb"
     notebook, cells = read_source(path)
     has_checks = any(cell.is_setup or "hidden_score(" in cell.source for cell in cells)
@@ -93,7 +102,6 @@ def load_assignment(folder: Path, spec: Spec) -> Assignment:
     parts = _with_points([_part(cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
     assignment = Assignment(folder, spec, notebook, cells, steps, parts)
     _validate(assignment)
-    _fill_expected(assignment)
     return assignment
 
 
@@ -137,28 +145,9 @@ def _validate(assignment: Assignment) -> None:
                 raise CourseError(f"{checks}: {step.name} uses '{unknown}'. Name only earlier function steps in uses=.")
             if not step.cases and not step.checks:
                 raise CourseError(f"{checks}: {step.name} tests nothing. Give it an example, hidden cases or a check.")
-            earlier += [step.name] * step.function
+            if step.function:
+                earlier.append(step.name)
     tested = [part.step for part in assignment.parts if part.kind == "check"]
     if name := next((name for name in assignment.steps if name not in tested), None):
         fix = f'Add a test cell with the grade id test_{name} that calls hidden_score("{assignment.id}", "{name}").'
         raise CourseError(f"{assignment.source_path} has no test cell for the step {name}. {fix}")
-
-
-def _fill_expected(assignment: Assignment) -> None:
-    """Ask the solution for the answer to each hidden case."""
-    code = assignment.solution
-    harness = Harness(code.sources, assignment.spec.limits)
-    defined = harness.load().definitions
-    for step in assignment.steps.values():
-        if step.function and step.name not in defined:
-            fix = "Define it in an answer cell, or give the Step function=False."
-            raise CourseError(f"{assignment.source_path}: the solution has no working definition of {step.name}. {fix}")
-        cases = [case for group in step.groups.values() for case in group]
-        runs = harness.run(View(), [case.request for case in cases])
-        promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
-        for case, run in zip(cases, runs, strict=False):
-            if run.ending != "returned" and run.error not in promised:
-                fix = "Correct the solution or the case; if that error is wanted, add an example with raises=."
-                cause = f"{run.error}: {run.error_text}" if run.ending == "raised" else f"stopped: {run.ending}"
-                raise CourseError(f"{assignment.source_path}: the solution fails on {case.call} ({cause}). {fix}")
-            case.expected = run.value if run.ending == "returned" else Raises(run.error)

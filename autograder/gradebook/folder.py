@@ -1,55 +1,25 @@
-"""The output folder: an nbgrader course directory, with our records beside it."""
+"""The output folder: an nbgrader course directory, with our own files beside it."""
 
 import hashlib
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
-from autograder.grading.results import Verdict
+from autograder.gradebook.submissions import StoredFile, StoredSubmission, Submissions
+from autograder.grading.grader import Files
 from autograder.intake.entries import Entry
-from autograder.roster.lateness import Lateness
-from autograder.roster.origins import Sender, safe_id
+from autograder.intake.submissions import Submission
+from autograder.notebooks.alignment import StudentNotebook, align
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.documents import read_document
+from autograder.roster.origins import safe_id
 from autograder.roster.people import Roster
 
-
-@dataclass
-class Received:
-    """A submitted file: where its copy is, or why there is none."""
-
-    name: str
-    copy: str = ""
-    problem: str = ""
-
-
-@dataclass
-class Placing:
-    """What the roster and the due dates say of a student."""
-
-    name: str = ""
-    roster_id: str = ""
-    lateness: Lateness = field(default_factory=Lateness)
-
-
-@dataclass
-class Record:
-    """All that is known of one student's submission. The two keys say what the verdict and the page were made from."""
-
-    sender: Sender
-    files: list[Received]
-    verdict: Verdict | None = None
-    verdict_key: str = ""
-    page_key: str = ""
-    notes: list[str] = field(default_factory=list)
-    placing: Placing = field(default_factory=Placing)
-    format: Literal[1] = 1
-
-
-_RECORD = TypeAdapter(Record)
+_STORED = TypeAdapter(StoredSubmission)
 
 
 @dataclass(frozen=True)
@@ -65,15 +35,28 @@ class OutputFolder:
     def results(self) -> Path:
         return self.root / "results" / self.id
 
-    def place(self, stage: str, student: str, extension: str) -> Path:
+    def file(self, stage: str, student: str, extension: str) -> Path:
         return self.root / stage / student / self.id / f"{self.id}.{extension}"
 
-    def receive(self, student: str, entry: Entry) -> Received:
+    def receive(self, submission: Submission, stored: Submissions) -> None:
+        """Keep every file, and make this the student's submission unless a later one is stored."""
+        origin = submission.origin
+        files = [self._keep(origin.student, entry) for entry in submission.files]
+        for entry in submission.kept:
+            self._keep(origin.student, entry)
+        current = stored.setdefault(origin.student, StoredSubmission(origin, files))
+        if "" < origin.submitted_at < current.origin.submitted_at:
+            return
+        if {file.copy for file in current.files} != {file.copy for file in files}:
+            current.notes = ["This replaces an earlier submission. Any marks given by hand to that one still stand."]
+        current.origin, current.files = origin, files
+
+    def _keep(self, student: str, entry: Entry) -> StoredFile:
         """Keep a copy of a file, in a folder named for its content so that no attempt replaces another."""
         try:
             data = entry.read()
         except Unreadable as problem:
-            return Received(entry.name, problem=str(problem))
+            return StoredFile(entry.name, problem=str(problem))
         name = entry.parts[-1]
         plain = len(name.encode()) < 200 and not set(name) & set('<>:"\\|?*') and not name.endswith((" ", "."))
         copy = Path(
@@ -81,20 +64,29 @@ class OutputFolder:
         )
         if not (self.root / copy).exists():
             write_whole(self.root / copy, data)
-        return Received(entry.name, copy.as_posix())
+        return StoredFile(entry.name, copy.as_posix())
 
-    def contents(self, record: Record) -> dict[str, bytes | str]:
-        """Each file's bytes, or the reason why it cannot be had."""
-        return {file.name: file.problem or self._read(file) for file in record.files}
+    def contents(self, submission: StoredSubmission) -> Files:
+        return {file.name: Unreadable(file.problem) if file.problem else self._read(file) for file in submission.files}
 
-    def _read(self, file: Received) -> bytes:
+    def graded_notebook(self, submission: StoredSubmission, originals: list[Cell]) -> StudentNotebook | None:
+        """The file that was graded, read again."""
+        result = submission.result
+        if result is None or result.status == "unreadable":
+            return None
+        file = next(file for file in submission.files if file.name == result.source)
+        return align(read_document(file.name, self._read(file)), originals)
+
+    def _read(self, file: StoredFile) -> bytes:
         try:
             return (self.root / file.copy).read_bytes()
         except FileNotFoundError:
             raise UserError(f"{self.root / file.copy} has been deleted. Grade the original download again.") from None
 
-    def save(self, record: Record) -> None:
-        write_whole(self.results / "records" / f"{record.sender.student}.json", _RECORD.dump_json(record))
+    def save(self, submission: StoredSubmission) -> None:
+        write_whole(
+            self.results / "records" / f"{submission.student}.json", _STORED.dump_json(submission, by_alias=True)
+        )
 
     def forget(self, student: str) -> None:
         for stage in ("submitted", "autograded", "feedback"):
@@ -119,13 +111,13 @@ class OutputFolder:
         except ValidationError:
             raise UserError(f"{path} is damaged. Give --roster again.") from None
 
-    def records(self) -> dict[str, Record]:
-        records = {}
+    def submissions(self) -> Submissions:
+        submissions = {}
         for path in sorted((self.results / "records").glob("*.json")):
             try:
-                records[path.stem] = _RECORD.validate_json(path.read_bytes())
+                submissions[path.stem] = _STORED.validate_json(path.read_bytes())
             except ValidationError:
                 raise UserError(
                     f"{path} is damaged or from a newer version. Delete it, and grade that student again."
                 ) from None
-        return records
+        return submissions

@@ -1,36 +1,23 @@
-"""A student's standing: the automatic verdict with the instructor's marks laid over it."""
+"""A student's grade: the automatic result, with the instructor's marks and the late penalty."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
-from autograder.gradebook.folder import Record
+from autograder.gradebook.marks import Mark, Marks
+from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import SubmissionStatus
-from autograder.roster.origins import Sender
 
 
 @dataclass
-class Mark:
-    """What the instructor entered for one cell in the formgrader."""
-
-    score: float | None = None
-    extra: float = 0
-    comment: str = ""
-    is_teams: bool = False
-
-
-Marks = dict[str, Mark]
-
-
-@dataclass
-class MarkedStep(StepResult):
+class StepGrade(StepResult):
     pending: float = 0
     marked: bool = False
     comments: list[str] = field(default_factory=list)
 
 
 @dataclass
-class Standing:
+class Grade:
     """One entry of results.json."""
 
     student: str
@@ -48,7 +35,7 @@ class Standing:
     late_days: int
     raw_score: float
     penalty: float
-    steps: dict[str, MarkedStep]
+    steps: dict[str, StepGrade]
 
     @property
     def is_final(self) -> bool:
@@ -64,53 +51,39 @@ class Standing:
         open_steps = [name for name, step in self.steps.items() if step.pending]
         unclear = next((name for name in open_steps if self.steps[name].status == "needs_review"), None)
         if unclear and not self.teammate_of:
-            return (
-                self.steps[unclear].message
-                if self.status == "unreadable"
-                else f"{unclear}: {self.steps[unclear].message}"
-            )
+            message = self.steps[unclear].message
+            return message if self.status == "unreadable" else f"{unclear}: {message}"
         if self.status == "graded":
             return f"{', '.join(open_steps)} to mark"
         return next(iter(self.notes), "a step needs review")
 
 
-def marks_for(sender: Sender, marks: dict[str, Marks]) -> Marks:
-    """A student's marks. A teammate who handed in nothing starts from the team's."""
-    teams = {id: replace(mark, is_teams=True) for id, mark in marks.get(sender.teammate_of, {}).items()}
-    own = marks.get(sender.student, {})
-    return (
-        teams
-        | own
-        | {id: replace(teams[id], comment=own[id].comment) for id in own.keys() & teams.keys() if own[id].score is None}
-    )
-
-
-def standing(assignment: Assignment, record: Record, marks: Marks) -> Standing:
-    sender, verdict, late = record.sender, record.verdict, record.placing.lateness
-    if verdict is None:
-        raise ValueError(f"{sender.student} has not been graded")
-    steps = {name: _marked(assignment, name, result, marks) for name, result in verdict.steps.items()}
+def grade_of(assignment: Assignment, submission: StoredSubmission, marks: Marks) -> Grade:
+    origin, result, late = submission.origin, submission.result, submission.enrolment.lateness
+    if result is None:
+        raise ValueError(f"{origin.student} has not been graded")
+    steps = {name: _marked(assignment, name, step, marks) for name, step in result.steps.items()}
     placed = {part.cell.grade_id for part in assignment.parts} | set(steps)
-    status = "needs_review" if sender.teammate_of and verdict.status == "graded" else verdict.status
+    status = "needs_review" if origin.teammate_of and result.status == "graded" else result.status
     # A mark given to this very student shows that the instructor has looked.
     was_seen = any(mark.score is not None and not mark.is_teams for mark in marks.values())
     if was_seen and all(step.status != "needs_review" for step in steps.values()):
         status = "graded"
     raw, most = round(sum(step.score for step in steps.values()), 2), assignment.max_score
-    penalty = round(max(0, min(raw, most * late.percent / 100)), 2)
-    notes = [*sender.notes, *verdict.notes] if sender.teammate_of else [*verdict.notes, *sender.notes]
-    return Standing(
-        student=sender.student,
-        name=record.placing.name,
-        source=verdict.source,
+    penalty = late.penalty(raw, most)
+    notes = [*origin.notes, *result.notes] if origin.teammate_of else [*result.notes, *origin.notes]
+    return Grade(
+        student=origin.student,
+        name=submission.enrolment.name,
+        source=result.source,
         status=status,
         score=round(raw - penalty, 2),
         max_score=most,
         pending=round(sum(step.pending for step in steps.values()), 2),
-        notes=[*notes, *record.notes, *filter(None, [late.note])],
+        notes=[*notes, *submission.notes, *filter(None, [late.note])],
         comments=[mark.comment for id, mark in marks.items() if mark.comment and id not in placed],
-        roster_id=record.placing.roster_id,
-        teammate_of=sender.teammate_of,
+        roster_id=submission.enrolment.roster_id,
+        teammate_of=origin.teammate_of,
         submitted_at=late.submitted_at,
         late_days=late.days,
         raw_score=raw,
@@ -119,8 +92,8 @@ def standing(assignment: Assignment, record: Record, marks: Marks) -> Standing:
     )
 
 
-def _marked(assignment: Assignment, name: str, result: StepResult, marks: Marks) -> MarkedStep:
-    step = MarkedStep(**vars(result))
+def _marked(assignment: Assignment, name: str, result: StepResult, marks: Marks) -> StepGrade:
+    step = StepGrade(**vars(result))
     parts = [(part, marks.get(part.cell.grade_id, Mark())) for part in assignment.parts if part.step == name]
     given = [mark.score for _, mark in parts if mark.score is not None]
     if result.status in ("pending", "needs_review") and len(given) < len(parts):

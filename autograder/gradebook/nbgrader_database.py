@@ -11,8 +11,9 @@ from uuid import uuid4
 
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
-from autograder.gradebook.folder import Record
-from autograder.gradebook.grades import Mark, Marks, Standing
+from autograder.gradebook.grades import Grade
+from autograder.gradebook.marks import Mark, Marks
+from autograder.gradebook.submissions import StoredSubmission
 
 _FOR_ASSIGNMENT = """
     JOIN base_cell cell ON cell.id = entry.cell_id
@@ -105,34 +106,38 @@ def adopt_cells(path: Path, fresh: Path, id: str) -> None:
 
 
 def write_scores(
-    path: Path, assignment: Assignment, standings: list[Standing], records: dict[str, Record], due: datetime | None
+    path: Path,
+    assignment: Assignment,
+    grades: list[Grade],
+    submissions: dict[str, StoredSubmission],
+    due: datetime | None,
 ) -> None:
-    """Record the automatic scores. Marks and comments made by hand are left alone."""
+    """StoredSubmission the automatic scores. Marks and comments made by hand are left alone."""
     parts = {part.cell.grade_id: part for part in assignment.parts}
     with _transaction(path) as database:
         assignment_id, notebook_id = _notebook_ids(database, assignment.id) or ("", "")
         database.execute("UPDATE assignment SET duedate = ? WHERE id = ?", [_stored(due), assignment_id])
         cells = database.execute("SELECT id, name, type FROM base_cell WHERE notebook_id = ?", [notebook_id]).fetchall()
-        grades, comments = [], []
-        for row in standings:
-            record = records[row.student]
-            if record.verdict is None:
+        scores, comments = [], []
+        for row in grades:
+            submission = submissions[row.student]
+            if submission.result is None:
                 continue
             notebook = _submitted_notebook(database, assignment_id, notebook_id, row)
             for cell, name, kind in cells:
                 if kind != "GradeCell":
                     comments.append((uuid4().hex, notebook, cell))
                 if kind != "SolutionCell":
-                    result = record.verdict.steps[parts[name].step]
+                    result = submission.result.steps[parts[name].step]
                     is_open = result.status in ("pending", "needs_review")
                     score = None if is_open and parts[name].kind == "manual" else result.score
-                    grades.append((uuid4().hex, notebook, cell, score, is_open))
+                    scores.append((uuid4().hex, notebook, cell, score, is_open))
         database.executemany("INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES (?, ?, ?)", comments)
         database.executemany(
             """INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_score = excluded.auto_score,
             needs_manual_grade = excluded.needs_manual_grade AND manual_score IS NULL""",
-            grades,
+            scores,
         )
 
 
@@ -140,7 +145,7 @@ def _stored(time: datetime | None) -> str | None:
     return f"{time:%Y-%m-%d %H:%M:%S.%f}" if time else None
 
 
-def _submitted_notebook(database: sqlite3.Connection, assignment_id: str, notebook_id: str, row: Standing) -> str:
+def _submitted_notebook(database: sqlite3.Connection, assignment_id: str, notebook_id: str, row: Grade) -> str:
     # The formgrader puts names into its pages unescaped.
     name = re.sub(r'[<>&"]', "", row.name) or None
     database.execute(

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 
 from autograder.course.assignment import Assignment
-from autograder.grading.results import Verdict
+from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Json
 from autograder.release.prepare import NOTEBOOK_METADATA, with_points
@@ -17,30 +17,29 @@ _MISSING = {
 }
 
 
-def notebook_copy(assignment: Assignment, work: StudentNotebook | None, verdict: Verdict) -> str:
-    notebook = with_points(assignment)
+def notebook_copy(assignment: Assignment, notebook: StudentNotebook | None, result: Result) -> str:
     originals = {
         cell["metadata"]["nbgrader"].get("grade_id"): cell
-        for cell in notebook["cells"]
+        for cell in with_points(assignment)["cells"]
         if "nbgrader" in cell["metadata"]
     }
     sources = {cell.grade_id: cell for cell in assignment.cells if cell.is_answer or cell.is_test or cell.is_manual}
-    verdicts = {part.cell.grade_id: verdict.steps[part.step] for part in assignment.parts}
+    steps = {part.cell.grade_id: result.steps[part.step] for part in assignment.parts}
     # The short form of the setup cell, which is kinder to a marker. nbgrader puts the full one back to run it.
     setup = [cell for cell in assignment.cells if cell.is_setup]
     cells = [_cell("code", cell.source, "", originals.get(cell.grade_id, {}).get("metadata", {})) for cell in setup]
-    if verdict.notes:
-        cells.append(_cell("markdown", _as_text("\n".join(f"- {note}" for note in verdict.notes)), "", {}))
+    if result.notes:
+        cells.append(_cell("markdown", _as_text("\n".join(f"- {note}" for note in result.notes)), "", {}))
 
     def labelled(id: str, source: str | None, output: str) -> Json:
         original = sources.pop(id)
         if original.is_test:
-            result = verdicts[id]
-            output = f"{result.status}: {result.score:g} of {result.max_score:g}\n{details_text(result)}"
+            step = steps[id]
+            output = f"{step.status}: {step.score:g} of {step.max_score:g}\n{details_text(step)}"
         text = (_MISSING[original.kind] if source is None else source) if original.is_answer else original.source
         return _cell(original.kind, text, output, originals[id]["metadata"])
 
-    for cell, given in zip(work.cells, work.given, strict=True) if work else ():
+    for cell, given in zip(notebook.cells, notebook.given, strict=True) if notebook else ():
         known = cell.kind == "markdown" and given and not cell.grade_id
         source = _as_text(cell.source) if cell.kind == "markdown" and not known else cell.source
         cells.append(

@@ -11,32 +11,30 @@ from autograder.course.course import find_course
 from autograder.errors import Unreadable
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
-from autograder.grading.results import Verdict
+from autograder.grading.results import Result
 from autograder.intake.entries import Entry, list_entries
 from autograder.tutor.render import WORDS, details_text
 
 _MOST_FILES = 200
 
 
-def _content(entry: Entry) -> bytes | str:
+def _content(entry: Entry) -> bytes | Unreadable:
+    if not (entry.name.lower().endswith((".ipynb", ".py")) or "." not in entry.parts[-1] or ".ipynb" in entry.name):
+        return Unreadable("is not a notebook.")
     try:
-        return (
-            entry.read()
-            if entry.name.lower().endswith((".ipynb", ".py")) or "." not in entry.parts[-1] or ".ipynb" in entry.name
-            else "is not a notebook."
-        )
+        return entry.read()
     except Unreadable as problem:
-        return str(problem)
+        return problem
 
 
-def gradescope_results(assignment: Assignment, verdict: Verdict) -> dict[str, Any]:
+def gradescope_results(assignment: Assignment, result: Result) -> dict[str, Any]:
     by_hand = sum(part.points for part in assignment.parts if part.kind == "manual")
-    notes = [f"Another {by_hand:g} points are marked by your instructor."] * bool(by_hand)
-    if verdict.status != "graded":
+    notes = [f"Another {by_hand:g} points are marked by your instructor."] if by_hand else []
+    if result.status != "graded":
         notes.insert(
             0, "This score is not final: fix the problem below and submit again, or ask your instructor to look."
         )
-    automatic = [part.step for part in assignment.parts if part.kind != "manual"]
+    automatic = assignment.automatic_steps
     tests = [
         {
             "name": name,
@@ -49,11 +47,11 @@ def gradescope_results(assignment: Assignment, verdict: Verdict) -> dict[str, An
             # Failing cases would give the hidden tests away while students can still resubmit.
             "visibility": "after_published",
         }
-        for number, (name, step) in enumerate(verdict.steps.items(), 1)
+        for number, (name, step) in enumerate(result.steps.items(), 1)
         if name in automatic
     ]
     formats = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
-    return {"score": verdict.score, "output": "\n".join([*notes, *verdict.notes]), **formats, "tests": tests}
+    return {"score": result.score, "output": "\n".join([*notes, *result.notes]), **formats, "tests": tests}
 
 
 def main(root: Path) -> None:
@@ -61,11 +59,13 @@ def main(root: Path) -> None:
         (root / "source" / "assignment.txt").read_text("utf-8")
     )
     entries = sorted(list_entries(root / "submission", root / "results"), key=lambda entry: ".ipynb" not in entry.name)
-    files = {entry.name: _content(entry) for entry in entries[:_MOST_FILES]} or {"The submission": "has no files."}
+    files = {entry.name: _content(entry) for entry in entries[:_MOST_FILES]} or {
+        "The submission": Unreadable("has no files.")
+    }
     with closing(Grader(assignment)) as grader:
-        verdict, _ = grader.grade_files(files)
-    print(*verdict.faults, *verdict.left_open, sep="\n")
-    write_whole(root / "results" / "results.json", json.dumps(gradescope_results(assignment, verdict), indent=1))
+        result = grader.grade(files)
+    print(*result.faults, *result.left_open, sep="\n")
+    write_whole(root / "results" / "results.json", json.dumps(gradescope_results(assignment, result), indent=1))
 
 
 if __name__ == "__main__":

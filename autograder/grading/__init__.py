@@ -1,1 +1,1 @@
-"""Steps and a runner to results, by the grading rules."""
+"""One submission to one result."""

@@ -19,19 +19,19 @@ OpenSession = Callable[[Code], AbstractContextManager[Runner]]
 _FIRST_TEST_CELL = 1_000_000
 
 
-def judge_asserts(parts: list[Part], work: StudentNotebook, open_session: OpenSession) -> dict[str, StepResult]:
+def judge_asserts(parts: list[Part], notebook: StudentNotebook, open_session: OpenSession) -> dict[str, StepResult]:
     """Each test runs in its place. One that fails there is tried again at the end, after any correction."""
     tests = {part.cell.grade_id: _as_one_statement(part, number) for number, part in enumerate(parts)}
-    own, waiting = iter(work.code.cells), dict(tests)
+    own, waiting = iter(notebook.code.cells), dict(tests)
     cells = []
-    for cell in work.cells:
+    for cell in notebook.cells:
         if cell.grade_id in waiting:
             cells.append(waiting.pop(cell.grade_id))
-        elif work.is_code(cell):
+        elif notebook.is_code(cell):
             cells.append(next(own))
     results = _run(parts, Code([*cells, *waiting.values()]), open_session)
     if any(result.status != "passed" for result in results.values()) and len(waiting) < len(tests):
-        for step, again in _run(parts, Code([*work.code.cells, *tests.values()]), open_session).items():
+        for step, again in _run(parts, Code([*notebook.code.cells, *tests.values()]), open_session).items():
             results[step] = max(results[step], again, key=lambda result: result.score)
     return results
 
@@ -67,7 +67,7 @@ def _result(part: Part, run: Run, own: Code) -> StepResult:
         return StepResult("not_attempted", 0, part.points, message="This has not been written yet.")
     failure = explain_crash(run, own)
     # An error's text can quote the test, so only its kind is shown.
-    failure.finding.error, failure.finding.transcript = run.error * (run.ending == "raised"), []
+    failure.finding.error, failure.finding.transcript = run.error if run.ending == "raised" else "", []
     if run.ending == "raised" and not failure.finding.line:
         failure.finding.mistake = None
         failure.finding.message = "Your code did not pass your instructor's test. Try it on more inputs of your own."

@@ -4,20 +4,21 @@ import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, closing
 
-from autograder.checks.harness.requests import CallRequest, View
-from autograder.checks.harness.runs import Run
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.errors import Unreadable
 from autograder.grading.asserts import judge_asserts
-from autograder.grading.by_checks.notebook import grade_work, passes_checks, unreadable
-from autograder.grading.by_checks.stand_ins import Reference
-from autograder.grading.results import Verdict
+from autograder.grading.by_checks.all_steps import grade_by_checks, passes_checks
+from autograder.grading.by_checks.solution import Solution
+from autograder.grading.completing import complete, unreadable
+from autograder.grading.results import Result, out_of_time
 from autograder.notebooks.alignment import StudentNotebook, align
 from autograder.notebooks.code import Code
 from autograder.notebooks.documents import read_document
-from autograder.sandbox.harness_client import ConfinedHarness
+from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 
+Files = Mapping[str, bytes | Unreadable]  # By name: each file's content, or why it could not be had.
 MOST_FILES_GRADED = 4
 
 
@@ -25,76 +26,84 @@ class Grader:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self._launcher = Launcher(hidden=[assignment.folder.parent])
-        # Students' values reach the solution as arguments, so it is confined too.
-        self._solution = ConfinedHarness(self._launcher, assignment.solution, assignment.spec.limits)
-        self._reference = Reference(self._call_solution)
+        try:
+            self._solution = Solution(assignment, self._launcher)
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         self._launcher.close()
 
-    def grade(self, work: StudentNotebook) -> Verdict:
-        with self._open(work.code) as session:
-            verdict = grade_work(self.assignment, work, session, self._reference, self._open)
-        verdict.left_open = self._launcher.left_open
-        return verdict
+    def grade(self, files: Files) -> Result:
+        """Grade the best of one student's files."""
+        notebooks, problems = self._read(files)
+        damaged = [name for name in problems if re.search(r"\.(ipynb|py|zip)\b", name.lower())]
+        if not notebooks:
+            source = (damaged or list(problems))[0]
+            result = unreadable(self.assignment, problems[source])
+            result.source = source
+            result.notes += [problem for name, problem in problems.items() if name != source][:10]
+            return result
+        likely = sorted(notebooks, key=lambda name: -self._likeness(notebooks[name]))[:MOST_FILES_GRADED]
+        result = max((self._grade_notebook(name, notebooks[name]) for name in likely), key=_merit)
+        if others := [name for name in files if name != result.source]:
+            _note_the_choice(result, others)
+            result.notes += [problems[name] for name in damaged[:10]]
+            if damaged and result.score == 0:
+                result.status = "needs_review"
+        return result
 
-    def passes(self, notebook: bytes) -> bool:
+    def passes(self, content: bytes) -> bool:
         """Whether a notebook gets all the automatic points."""
-        work = align(read_document("answer.ipynb", notebook), self.assignment.cells)
-        with self._open(work.code) as session:
-            if not passes_checks(self.assignment, work, session, self._reference):
+        notebook = align(read_document("answer.ipynb", content), self.assignment.cells)
+        with self._open(notebook.code) as runner:
+            if not passes_checks(self.assignment, notebook.code, runner, self._solution.answer):
                 return False
-        plain = [part for part in self.assignment.parts if part.kind == "asserts"]
-        return not plain or all(step.status == "passed" for step in judge_asserts(plain, work, self._open).values())
+        return all(step.status == "passed" for step in self._plain_tests(notebook).values())
+
+    def _read(self, files: Files) -> tuple[dict[str, StudentNotebook], dict[str, str]]:
+        """The files that hold a notebook, and what is wrong with each of the others."""
+        notebooks, problems = {}, {}
+        for name, content in files.items():
+            try:
+                if isinstance(content, Unreadable):
+                    raise content
+                notebooks[name] = align(read_document(name, content), self.assignment.cells)
+            except Unreadable as problem:
+                problems[name] = f"{name} {problem}"
+        return notebooks, problems
+
+    def _grade_notebook(self, name: str, notebook: StudentNotebook) -> Result:
+        with self._open(notebook.code) as runner:
+            result = grade_by_checks(self.assignment, notebook.code, runner, self._solution.answer)
+        result.steps |= self._plain_tests(notebook)
+        result.source, result.left_open = name, self._launcher.left_open
+        return complete(result, self.assignment, notebook)
+
+    def _plain_tests(self, notebook: StudentNotebook) -> dict[str, StepResult]:
+        parts = self.assignment.parts_of_kind("asserts")
+        try:
+            return judge_asserts(parts, notebook, self._open) if parts else {}
+        except OutOfTime:
+            return {part.step: out_of_time(part.points) for part in parts}
 
     def _open(self, code: Code) -> AbstractContextManager[ConfinedHarness]:
         return closing(ConfinedHarness(self._launcher, code, self.assignment.spec.limits))
 
-    def grade_files(self, files: Mapping[str, bytes | str]) -> tuple[Verdict, StudentNotebook | None]:
-        """Grade the best of one student's files. A file that could not be had is given as the reason why."""
-        works: dict[str, StudentNotebook] = {}
-        problems: dict[str, str] = {}
-        for name, content in files.items():
-            try:
-                if isinstance(content, str):
-                    raise Unreadable(content)
-                works[name] = align(read_document(name, content), self.assignment.cells)
-            except Unreadable as problem:
-                problems[name] = f"{name} {problem}"
-        damaged = [name for name in problems if re.search(r"\.(ipynb|py|zip)\b", name.lower())]
-        if not works:
-            source = (damaged or list(problems))[0]
-            verdict = unreadable(self.assignment, problems[source])
-            verdict.source = source
-            verdict.notes += [problem for name, problem in problems.items() if name != source][:10]
-            return verdict, None
-        likely = sorted(works, key=lambda name: -self._likeness(works[name]))[:MOST_FILES_GRADED]
-        verdicts = {name: self.grade(works[name]) for name in likely}
-        source = max(verdicts, key=lambda name: _merit(verdicts[name]))
-        verdict = verdicts[source]
-        verdict.source = source
-        if others := [name for name in files if name != source]:
-            listed = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
-            verdict.notes.insert(
-                0 if verdict.status == "graded" else 1,  # The reason for a review stays first.
-                f"Graded {source}, which holds the most of this assignment, and not {listed}.",
-            )
-            verdict.notes += [problems[name] for name in damaged[:10]]
-            if damaged and verdict.score == 0:
-                verdict.status = "needs_review"
-        return verdict, works[source]
-
-    def _likeness(self, work: StudentNotebook) -> int:
+    def _likeness(self, notebook: StudentNotebook) -> int:
         """How many of the assignment's words a file's own cells use."""
-        text = "\n".join(cell.source for cell in work.own_cells).lower()
+        text = "\n".join(cell.source for cell in notebook.own_cells).lower()
         words = {*self.assignment.points, *self.assignment.spec.title.lower().split(), "input("}
-        return sum(word in text for word in words) + sum(bool(cell.grade_id) for cell in work.own_cells)
-
-    def _call_solution(self, request: CallRequest) -> Run:
-        self._solution.renew()
-        return self._solution.run(View(), [request])[0]
+        return sum(word in text for word in words) + sum(bool(cell.grade_id) for cell in notebook.own_cells)
 
 
-def _merit(verdict: Verdict) -> tuple[float, int, int]:
-    statuses = [step.status for step in verdict.steps.values()]
-    return verdict.score, -statuses.count("not_attempted"), statuses.count("pending")
+def _merit(result: Result) -> tuple[float, int, int]:
+    statuses = [step.status for step in result.steps.values()]
+    return result.score, -statuses.count("not_attempted"), statuses.count("pending")
+
+
+def _note_the_choice(result: Result, others: list[str]) -> None:
+    listed = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
+    position = 0 if result.status == "graded" else 1  # The reason for a review stays first.
+    result.notes.insert(position, f"Graded {result.source}, which holds the most of this assignment, and not {listed}.")

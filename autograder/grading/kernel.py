@@ -1,5 +1,6 @@
 """What a source notebook and its hidden test cells call, inside a kernel."""
 
+import atexit
 import json
 import os
 from functools import cache, lru_cache
@@ -8,16 +9,17 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.requests import View
 from autograder.course.assignment import Assignment, Spec, load_assignment
 from autograder.course.course import find_course
-from autograder.grading.by_checks.notebook import grade_work
-from autograder.grading.by_checks.stand_ins import Reference
-from autograder.grading.results import Verdict
+from autograder.grading.by_checks.all_steps import grade_by_checks
+from autograder.grading.by_checks.solution import Solution
+from autograder.grading.completing import complete
+from autograder.grading.results import Result
 from autograder.limits import Limits
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
+from autograder.sandbox.launcher import Launcher
 from autograder.tutor.render import details_text
 from autograder.tutor.setup import start
 from autograder.tutor.tutor import CheckFailed, history_cells
@@ -30,9 +32,9 @@ __all__ = ["hidden_score", "set_up"]
 
 def set_up(id: str) -> None:
     """Give a source notebook `check` and `hint`. The release replaces this call with the checks themselves."""
-    _assignment.cache_clear()
+    _load.cache_clear()
     _grade_sources.cache_clear()
-    assignment = _assignment(id)
+    assignment, _ = _load(id)
     start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits)
 
 
@@ -40,18 +42,25 @@ def hidden_score(id: str, step: str) -> float:
     """A step's score, for nbgrader to read as the cell's last value. A step that earns nothing raises."""
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         # The whole notebook counts, as in `autograder grade`, and nbgrader has put it in this folder.
-        verdict = _grade_file(id)
+        result = _grade_file(id)
     else:
         cells = history_cells(InteractiveShell.instance())
-        verdict = _grade_sources(id, tuple(cell.source for cell in cells))
-    result = verdict.steps[step]
-    if result.status != "passed" and not result.score:
-        raise CheckFailed(f"{step}: {result.status}\n{details_text(result)}")
-    return float(result.score)
+        result = _grade_sources(id, tuple(cell.source for cell in cells))
+    judged = result.steps[step]
+    if judged.status != "passed" and not judged.score:
+        raise CheckFailed(f"{step}: {judged.status}\n{details_text(judged)}")
+    return float(judged.score)
 
 
 @cache
-def _assignment(id: str) -> Assignment:
+def _load(id: str) -> tuple[Assignment, Solution]:
+    assignment = _find_assignment(id)
+    launcher = Launcher(hidden=[])
+    atexit.register(launcher.close)
+    return assignment, Solution(assignment, launcher)
+
+
+def _find_assignment(id: str) -> Assignment:
     if SOURCES_VARIABLE not in os.environ:
         return find_course().assignment(id)
     folder = Path(os.environ[SOURCES_VARIABLE]) / id
@@ -60,20 +69,19 @@ def _assignment(id: str) -> Assignment:
 
 
 @cache
-def _grade_file(id: str) -> Verdict:
+def _grade_file(id: str) -> Result:
     # A student's cell may have changed the working folder; IPython remembers the first.
     path = Path(InteractiveShell.instance().starting_dir) / f"{id}.ipynb"
-    return _grade(_assignment(id), read_document(path.name, path.read_bytes()))
+    return _grade(id, read_document(path.name, path.read_bytes()))
 
 
 @lru_cache(maxsize=1)
-def _grade_sources(id: str, sources: tuple[str, ...]) -> Verdict:
-    return _grade(_assignment(id), [Cell(source) for source in sources])
+def _grade_sources(id: str, sources: tuple[str, ...]) -> Result:
+    return _grade(id, [Cell(source) for source in sources])
 
 
-def _grade(assignment: Assignment, document: list[Cell]) -> Verdict:
-    work, limits = align(document, assignment.cells), assignment.spec.limits
-    solution = Harness(assignment.solution.sources, limits)
-    solution.load()
-    reference = Reference(lambda request: solution.run(View(), [request])[0])
-    return grade_work(assignment, work, Harness(work.code.sources, limits), reference)
+def _grade(id: str, document: list[Cell]) -> Result:
+    assignment, solution = _load(id)
+    notebook = align(document, assignment.cells)
+    harness = Harness(notebook.code.sources, assignment.spec.limits)
+    return complete(grade_by_checks(assignment, notebook.code, harness, solution.answer), assignment, notebook)

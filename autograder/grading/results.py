@@ -9,7 +9,7 @@ SubmissionStatus = Literal["graded", "needs_review", "unreadable"]
 
 
 @dataclass
-class Verdict:
+class Result:
     """The automatic result, before any mark by hand or late penalty. `faults` are the course's, for the instructor."""
 
     status: SubmissionStatus
@@ -23,3 +23,8 @@ class Verdict:
     @property
     def score(self) -> float:
         return round(sum(step.score for step in self.steps.values()), 2)
+
+
+def out_of_time(points: float) -> StepResult:
+    message = "The notebook used up all that grading allows it before this step could be judged."
+    return StepResult("needs_review", 0, points, message=message, hit_clock=True)

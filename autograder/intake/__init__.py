@@ -1,1 +1,1 @@
-"""Files, zips and rosters to submissions."""
+"""Downloads, archives and links to submissions."""

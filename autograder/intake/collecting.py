@@ -9,7 +9,8 @@ from autograder.intake.entries import Entry, by_part, is_zip, list_entries, text
 from autograder.intake.link_lists import fetch_links, listed_links
 from autograder.intake.nbgrader_layout import nbgrader_submissions
 from autograder.intake.platforms import Stamp, read_stamps
-from autograder.roster.origins import Sender, Submission, endings, plain_sender
+from autograder.intake.submissions import Submission
+from autograder.roster.origins import Origin, endings, plain_origin
 
 _EXTENSION = re.compile(r"\.(ipynb|py|zip)\b(\.(txt|json)$)?|\.[A-Za-z]\w{1,3}$", re.IGNORECASE)
 _LINK_PAGE = re.compile(r"(_link|_text|onlinetext)\.html$")
@@ -27,7 +28,7 @@ def collect(paths: list[Path], assignment: str, out: Path) -> list[Submission]:
             and not any(path.glob("*/.git"))
             and len({e.parts[0] for e in entries if _is_work(e)}) < 2
         ):
-            submissions.append(Submission(plain_sender(path.resolve().name), entries))
+            submissions.append(Submission(plain_origin(path.resolve().name), entries))
             continue
         depth, entries = _without_wrapping(entries, unwrap=is_zip(path.name))
         stamps = read_stamps(entries, depth)
@@ -41,7 +42,7 @@ def collect(paths: list[Path], assignment: str, out: Path) -> list[Submission]:
         submissions += nbgrader_submissions(others, depth, assignment, folder) or _plain(others, depth, folder)
     submissions = _latest_attempts(stamped) + submissions
     fetch_links(submissions, out / "received" / ".links" / assignment)
-    _make_ids_distinct([submission.sender for submission in submissions])
+    _make_ids_distinct([submission.origin for submission in submissions])
     return submissions
 
 
@@ -67,23 +68,23 @@ def _without_wrapping(entries: list[Entry], unwrap: bool) -> tuple[int, list[Ent
 def _plain(entries: list[Entry], depth: int, folder: str) -> list[Submission]:
     groups = by_part(entries, depth)
     if depth and len(groups) == 1 and not listed_links(entries[0]):
-        return [Submission(plain_sender(_EXTENSION.sub("", folder)), entries)]
+        return [Submission(plain_origin(_EXTENSION.sub("", folder)), entries)]
     submissions = []
     for name, files in groups.items():
         is_folder = len(files[0].parts) > depth + 1 and not is_zip(name)
         if listed := not is_folder and len(files) == 1 and listed_links(files[0]):
             submissions += listed
             continue
-        sender = plain_sender(name if is_folder else _EXTENSION.sub("", name))
-        sender.ids = endings(name, "-") if is_folder else sender.ids  # A cloned repository ends in its owner's login.
-        submissions.append(Submission(sender, files))
+        origin = plain_origin(name if is_folder else _EXTENSION.sub("", name))
+        origin.ids = endings(name, "-") if is_folder else origin.ids  # A cloned repository ends in its owner's login.
+        submissions.append(Submission(origin, files))
     return submissions
 
 
 def _latest_attempts(stamped: list[tuple[Stamp, Entry]]) -> list[Submission]:
     by_student: dict[tuple[str, str, tuple[str, ...]], list[tuple[Stamp, Entry]]] = {}
     for stamp, entry in stamped:
-        by_student.setdefault((stamp.sender.platform, stamp.sender.student, tuple(stamp.sender.ids)), []).append(
+        by_student.setdefault((stamp.origin.platform, stamp.origin.student, tuple(stamp.origin.ids)), []).append(
             (stamp, entry)
         )
     submissions = []
@@ -91,10 +92,10 @@ def _latest_attempts(stamped: list[tuple[Stamp, Entry]]) -> list[Submission]:
         latest = {stamp.series: stamp.attempt for stamp, _ in sorted(files, key=lambda file: file[0].attempt)}
         current = [(stamp, entry) for stamp, entry in files if stamp.attempt == latest[stamp.series]]
         work = [(stamp, entry) for stamp, entry in current if not stamp.is_receipt] or current
-        sender = max(work, key=lambda file: (_is_work(file[1]), file[0].attempt))[0].sender
+        origin = max(work, key=lambda file: (_is_work(file[1]), file[0].attempt))[0].origin
         graded = list({entry.name: entry for _, entry in work}.values())
         if earlier := {(stamp.series, stamp.attempt) for stamp, _ in files} - set(latest.items()):
-            sender.notes.append(f"The latest of {len(earlier) + 1} attempts was graded. The others are kept.")
+            origin.notes.append(f"The latest of {len(earlier) + 1} attempts was graded. The others are kept.")
         pages = [entry for stamp, entry in work if stamp.is_receipt or _LINK_PAGE.search(entry.name)]
         link = (
             next(filter(None, (links.find_link(text_of(page)) for page in pages)), "")
@@ -102,18 +103,18 @@ def _latest_attempts(stamped: list[tuple[Stamp, Entry]]) -> list[Submission]:
             else ""
         )
         graded = [] if link else graded
-        submissions.append(Submission(sender, graded, [entry for _, entry in files if entry not in graded], link))
+        submissions.append(Submission(origin, graded, [entry for _, entry in files if entry not in graded], link))
     return submissions
 
 
-def _make_ids_distinct(senders: list[Sender]) -> None:
-    wanted = {sender.student.casefold() for sender in senders}
+def _make_ids_distinct(origins: list[Origin]) -> None:
+    wanted = {origin.student.casefold() for origin in origins}
     taken: set[str] = set()
-    for sender in senders:
-        base, number = sender.student, 1
-        while sender.student.casefold() in taken or (number > 1 and sender.student.casefold() in wanted):
+    for origin in origins:
+        base, number = origin.student, 1
+        while origin.student.casefold() in taken or (number > 1 and origin.student.casefold() in wanted):
             number += 1
-            sender.student = f"{base}-{number}"
+            origin.student = f"{base}-{number}"
         if number > 1:
-            sender.notes.append(f"Another submission is also called {base}, so this one is listed as {sender.student}.")
-        taken.add(sender.student.casefold())
+            origin.notes.append(f"Another submission is also called {base}, so this one is listed as {origin.student}.")
+        taken.add(origin.student.casefold())

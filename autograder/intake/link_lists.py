@@ -6,7 +6,8 @@ from pathlib import Path
 from autograder.errors import Unreadable, UserError
 from autograder.intake import links
 from autograder.intake.entries import Entry, refused
-from autograder.roster.origins import Sender, Submission, plain_sender, safe_id
+from autograder.intake.submissions import Submission
+from autograder.roster.origins import Origin, plain_origin, safe_id
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import parse_sheet
 
@@ -29,13 +30,13 @@ def listed_links(entry: Entry) -> list[Submission]:
     for person in read_roster(sheet).people:
         student = safe_id(person.ids[0] if person.ids else person.name)
         missing = [refused((entry.name, f"row {person.row + 1}"), "has no link.")]
-        sender = Sender(student, person.name, ids=person.ids)
+        origin = Origin(student, person.name, ids=person.ids)
         key = student if person.ids and person.ids[0] != person.name else f"{student} {person.row}"
         submissions[key] = Submission(
-            sender, [] if person.row in found else missing, [entry], found.pop(person.row, "")
+            origin, [] if person.row in found else missing, [entry], found.pop(person.row, "")
         )
     for row, link in found.items():
-        submissions[f"row {row}"] = Submission(plain_sender(f"row {row + 1}"), [], [entry], link)
+        submissions[f"row {row}"] = Submission(plain_origin(f"row {row + 1}"), [], [entry], link)
     return list(submissions.values())
 
 
@@ -47,7 +48,7 @@ def _whole(cells: list[str]) -> list[str]:
 def fetch_links(submissions: list[Submission], store: Path) -> None:
     def fetch(submission: Submission) -> None:
         submission.files = links.fetch(submission.link, submission.kept[0].parts, store)
-        submission.sender.notes.append(f"Handed in as the link {submission.link[:300]}")
+        submission.origin.notes.append(f"Handed in as the link {submission.link[:300]}")
 
     with ThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
         list(pool.map(fetch, [submission for submission in submissions if submission.link]))

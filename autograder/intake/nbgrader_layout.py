@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 from autograder.errors import UserError
 from autograder.intake.entries import Entry, by_part, refused, text_of
-from autograder.roster.origins import Submission, plain_sender
+from autograder.intake.submissions import Submission
+from autograder.roster.origins import plain_origin
 
 
 def nbgrader_submissions(entries: list[Entry], depth: int, assignment: str, folder: str) -> list[Submission]:
@@ -22,9 +23,9 @@ def nbgrader_submissions(entries: list[Entry], depth: int, assignment: str, fold
     for student, files in by_part(ours, depth).items():
         stamps = [entry for entry in files if entry.parts[depth + 2 :] == ("timestamp.txt",)]
         work = [entry for entry in files if entry not in stamps] or [refused(files[0].parts[:-1], "holds no notebook.")]
-        sender = plain_sender(student)
-        sender.submitted_at = _nbgrader_time(text_of(stamps[0])) if stamps else ""
-        submissions.append(Submission(sender, work, stamps))
+        origin = plain_origin(student)
+        origin.submitted_at = _nbgrader_time(text_of(stamps[0])) if stamps else ""
+        submissions.append(Submission(origin, work, stamps))
     return submissions
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.intake.entries import Entry, text_of
-from autograder.roster.origins import Sender, endings, safe_id
+from autograder.roster.origins import Origin, endings, safe_id
 
 _CANVAS = re.compile(
     r"(?P<name>[^\sA-Z]*?)(?P<late>_(?:LATE|late))?_(?P<user>[1-9]\d*)_(?P<rest>(?:[1-9]\d*)_.+|(?:link|text)\.html)"
@@ -32,7 +32,7 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 class Stamp:
     """What a file's name says. Of a student's files in the same `series`, those with the highest `attempt` count."""
 
-    sender: Sender
+    origin: Origin
     attempt: tuple[str | int, ...] = ()
     series: str = ""
     is_receipt: bool = False
@@ -46,8 +46,8 @@ def _canvas(part: str) -> Stamp | None:
     attachment, _, file = match["rest"].partition("_")
     prefix = part.removesuffix(file or match["rest"])
     student = safe_id(f"{match['name']}_{match['user']}")
-    sender = Sender(student, "", "canvas", [match["user"]], flagged_late=bool(match["late"]), upload_prefix=prefix)
-    return Stamp(sender, (int(attachment) if file else 0,), _CANVAS_COPY.sub("", file))
+    origin = Origin(student, "", "canvas", [match["user"]], flagged_late=bool(match["late"]), upload_prefix=prefix)
+    return Stamp(origin, (int(attachment) if file else 0,), _CANVAS_COPY.sub("", file))
 
 
 def _moodle(part: str) -> Stamp | None:
@@ -56,15 +56,15 @@ def _moodle(part: str) -> Stamp | None:
     is_folder = match["file"] in (None, "_")
     prefix = f"{match['who']}_assignsubmission_file" + (f"{match['file'] or ''}/" if is_folder else "_")
     ids = [match["number"]] if match["number"] else []
-    return Stamp(Sender(safe_id(match["who"]), match["name"], "moodle", ids, upload_prefix=prefix))
+    return Stamp(Origin(safe_id(match["who"]), match["name"], "moodle", ids, upload_prefix=prefix))
 
 
 def _blackboard(part: str) -> Stamp | None:
     if not (match := _BLACKBOARD.fullmatch(part)):
         return None
     ids = endings(match["head"], "_")[1:]
-    sender = Sender(safe_id(ids[0]), "", "blackboard", ids, _iso(*map(int, match["time"].split("-"))))
-    return Stamp(sender, (match["time"],), is_receipt=match["file"] == ".txt")
+    origin = Origin(safe_id(ids[0]), "", "blackboard", ids, _iso(*map(int, match["time"].split("-"))))
+    return Stamp(origin, (match["time"],), is_receipt=match["file"] == ".txt")
 
 
 def _brightspace(part: str) -> Stamp | None:
@@ -75,7 +75,7 @@ def _brightspace(part: str) -> Stamp | None:
     time = _brightspace_time(match["time"])
     prefix = match["prefix"] + (" - " if match["file"] else "/")
     return Stamp(
-        Sender(safe_id(f"{name}_{match['user']}"), name, "brightspace", numbers, time, upload_prefix=prefix), (time,)
+        Origin(safe_id(f"{name}_{match['user']}"), name, "brightspace", numbers, time, upload_prefix=prefix), (time,)
     )
 
 
@@ -111,8 +111,8 @@ def read_stamps(entries: list[Entry], depth: int) -> dict[str, Stamp]:
 
 def _is_canvas(stamps: dict[str, Stamp], count: int) -> bool:
     """Plain names such as hw_1_2_mira.ipynb fit the pattern too, but not its rule that ids are unique."""
-    attachments = [(stamp.sender.student, stamp.attempt) for stamp in stamps.values() if stamp.series]
-    students = {stamp.sender.student: stamp.sender.ids[0] for stamp in stamps.values()}
+    attachments = [(stamp.origin.student, stamp.attempt) for stamp in stamps.values() if stamp.series]
+    students = {stamp.origin.student: stamp.origin.ids[0] for stamp in stamps.values()}
     is_one_name_each = len(set(students.values())) == len(students)
     return len(stamps) >= count / 2 and is_one_name_each and len(set(attachments)) == len(attachments)
 
@@ -124,8 +124,8 @@ def _use_receipts(stamps: dict[str, Stamp], entries: list[Entry], depth: int) ->
         stamp = stamps.get(entry.parts[depth])
         if stamp and stamp.is_receipt:
             match = re.match(r"[^:\n]+: *(.*) \((.+)\)", text_of(entry)[:500])
-            if match and match[2] in stamp.sender.ids:
-                known[stamp.sender.ids[0]] = match[1], match[2]
-    for sender in (stamp.sender for stamp in stamps.values() if stamp.sender.ids[0] in known):
-        sender.name, username = known[sender.ids[0]]
-        sender.student, sender.ids = safe_id(username), [username]
+            if match and match[2] in stamp.origin.ids:
+                known[stamp.origin.ids[0]] = match[1], match[2]
+    for origin in (stamp.origin for stamp in stamps.values() if stamp.origin.ids[0] in known):
+        origin.name, username = known[origin.ids[0]]
+        origin.student, origin.ids = safe_id(username), [username]

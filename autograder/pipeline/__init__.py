@@ -1,1 +1,1 @@
-"""Whole jobs, each of which runs intake, grading and reports in turn."""
+"""Whole jobs for a class, which run intake, grading, the gradebook and reports in turn."""

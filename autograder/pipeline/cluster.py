@@ -5,19 +5,16 @@ import itertools
 import tempfile
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from autograder.course.assignment import Assignment, Spec, load_assignment
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.gradebook.folder import Record
-from autograder.gradebook.grades import Marks
-from autograder.grading.grader import Grader
-from autograder.grading.results import Verdict
-from autograder.pipeline.jobs import Desk, engine_fingerprint
-from autograder.pipeline.pool import process_all
+from autograder.gradebook.submissions import StoredSubmission
+from autograder.grading.grader import Files, Grader
+from autograder.grading.results import Result
+from autograder.pipeline.jobs import Jobs, package_fingerprint
 
 WAIT_SECONDS = 30
 JOBS_IN_FLIGHT = 64
@@ -27,31 +24,28 @@ _assignments: dict[str, tuple[Assignment, tempfile.TemporaryDirectory[str]]] = {
 _graders: dict[tuple[str, int], Grader] = {}
 
 
-def process_on_cluster(
-    address: str, pool: ProcessPoolExecutor, desk: Desk, jobs: list[tuple[Record, Marks]]
-) -> Iterator[Record]:
-    """The cluster grades, and this machine writes the files."""
-    yield from process_all(pool, [job for job in jobs if not desk.needs_grading(job[0])])
-    waiting = (job for job in jobs if desk.needs_grading(job[0]))
+def grade_on_cluster(address: str, jobs: Jobs, submissions: list[StoredSubmission]) -> Iterator[StoredSubmission]:
+    """The cluster grades, and this machine keeps the results."""
+    waiting = iter(submissions)
     with _connect(address) as client:
         from distributed import KilledWorker, as_completed
 
-        assignment, running = desk.assignment, as_completed(loop=client.loop)
-        sent: dict[Any, tuple[Record, Marks]] = {}
-        source = (engine_fingerprint(), assignment.fingerprint, assignment.spec, assignment.files)
+        assignment, running = jobs.assignment, as_completed(loop=client.loop)
+        sent: dict[Any, StoredSubmission] = {}
+        source = (package_fingerprint(), assignment.fingerprint, assignment.spec, assignment.files)
         while True:
-            for job in itertools.islice(waiting, JOBS_IN_FLIGHT - len(sent)):
-                future = client.submit(grade_remotely, *source, desk.folder.contents(job[0]), pure=False)
-                sent[future] = job
+            for submission in itertools.islice(waiting, JOBS_IN_FLIGHT - len(sent)):
+                future = client.submit(grade_remotely, *source, jobs.folder.contents(submission), pure=False)
+                sent[future] = submission
                 running.add(future)
             if not sent:
                 return
-            record, marks = sent.pop(future := next(running))
+            future = next(running)
             try:
-                record.verdict, record.verdict_key = future.result(), desk.verdict_key(record)
+                result = future.result()
             except (KilledWorker, OSError, ImportError) as error:
                 raise UserError(f"The cluster at {address} failed: {error}. Run the command again to go on.") from None
-            yield from process_all(pool, [(record, marks)])
+            yield jobs.keep_result(sent.pop(future), result)
 
 
 def _connect(address: str) -> Any:
@@ -67,11 +61,9 @@ def _connect(address: str) -> Any:
     return client
 
 
-def grade_remotely(
-    engine: str, key: str, spec: Spec, source: dict[str, bytes], files: dict[str, bytes | str]
-) -> Verdict:
+def grade_remotely(package: str, key: str, spec: Spec, source: dict[str, bytes], files: Files) -> Result:
     """Runs on a Dask worker, each thread of which keeps a grader of its own."""
-    if engine != engine_fingerprint():
+    if package != package_fingerprint():
         raise UserError("A Dask worker has another version of autograder. Install the same one on every machine.")
     with _loading:
         if key not in _assignments:
@@ -83,4 +75,4 @@ def grade_remotely(
     if mine not in _graders:
         _graders[mine] = Grader(_assignments[key][0])
         atexit.register(_graders[mine].close)
-    return _graders[mine].grade_files(files)[0]
+    return _graders[mine].grade(files)

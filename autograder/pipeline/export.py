@@ -9,11 +9,10 @@ from autograder.course.course import Course, find_course
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.folder import OutputFolder
-from autograder.pipeline.grade import ClassResults, Watcher, grade_class
+from autograder.pipeline.class_results import ClassResults
+from autograder.pipeline.grade import Watcher, attendance_of, grade_class
 from autograder.reports.pages import number
 from autograder.reports.upload import fill_column, find_column
-from autograder.roster.attendance import place
-from autograder.roster.lateness import Deadlines
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import read_sheet
 
@@ -38,43 +37,43 @@ def export(folder: OutputFolder, course_root: Path | None, wanted: Wanted, watch
     """Write what is wanted from the latest marks and due dates, and say what was done."""
     if bool(wanted.gradebook) != bool(wanted.to) or not (wanted.to or wanted.feedback):
         raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")
-    course, said = course_of(folder, course_root), []
+    course = course_of(folder, course_root)
     if wanted.gradebook and wanted.to:
-        if wanted.to.resolve() == wanted.gradebook.resolve():
-            raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
-        sheet = read_sheet(wanted.gradebook)
-        roster = read_roster(sheet)
-        others = [entry.title for id, entry in course.settings.assignments.items() if id != folder.id]
-        column = find_column(sheet, roster, course.entry(folder.id).title, others, wanted.column)
-        if not place(
-            folder.records(), roster, course.settings.aliases, Deadlines(course.settings, folder.id), False
-        ).rows:
-            raise UserError(f"No submission fits anybody in {wanted.gradebook}. Is it this class's gradebook?")
-        results = grade_class(course, folder.id, [], folder.root, watcher, roster)
-        rows = results.attendance.rows
-        _refuse_pending(results, wanted.allow_pending, set(rows))
-        scores = {
-            rows[row.student]: row.score
-            for row in results.standings
-            if row.student in rows and row.status != "unreadable"
-        }
-        upload = fill_column(sheet, roster, column, scores, results.assignment.max_score)
-        write_whole(wanted.to, upload.content)
-        said += [
-            *upload.notes,
-            f"Wrote {wanted.to}: {upload.filled} of {len(roster.people)} cells filled in '{upload.heading}'.",
-        ]
+        results, said = _write_upload(folder, course, wanted, watcher)
     else:
-        results = grade_class(course, folder.id, [], folder.root, watcher)
-        _refuse_pending(results, wanted.allow_pending, set(results.records))
+        results, said = grade_class(course, folder.id, [], folder.root, watcher), []
+        _refuse_pending(results, wanted.allow_pending, set(results.submissions))
     if wanted.feedback:
         write_whole(wanted.feedback, _feedback_zip(results))
-        said.append(f"Wrote {wanted.feedback}: {len(results.standings)} feedback pages.")
+        said.append(f"Wrote {wanted.feedback}: {len(results.grades)} feedback pages.")
     return said
 
 
+def _write_upload(
+    folder: OutputFolder, course: Course, wanted: Wanted, watcher: Watcher
+) -> tuple[ClassResults, list[str]]:
+    assert wanted.gradebook and wanted.to
+    if wanted.to.resolve() == wanted.gradebook.resolve():
+        raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
+    sheet = read_sheet(wanted.gradebook)
+    roster = read_roster(sheet)
+    others = [entry.title for id, entry in course.settings.assignments.items() if id != folder.id]
+    column = find_column(sheet, roster, course.entry(folder.id).title, others, wanted.column)
+    if not attendance_of(folder.submissions(), roster, course.settings.aliases).people:
+        raise UserError(f"No submission fits anybody in {wanted.gradebook}. Is it this class's gradebook?")
+    results = grade_class(course, folder.id, [], folder.root, watcher, roster)
+    rows = results.attendance.rows
+    _refuse_pending(results, wanted.allow_pending, set(rows))
+    readable = [grade for grade in results.grades if grade.status != "unreadable"]
+    scores = {rows[grade.student]: grade.score for grade in readable if grade.student in rows}
+    upload = fill_column(sheet, roster, column, scores, results.assignment.max_score)
+    write_whole(wanted.to, upload.content)
+    done = f"Wrote {wanted.to}: {upload.filled} of {len(roster.people)} cells filled in '{upload.heading}'."
+    return results, [*upload.notes, done]
+
+
 def _refuse_pending(results: ClassResults, allowed: bool, students: set[str]) -> None:
-    pending = [row for row in results.standings if row.student in students and not row.is_final]
+    pending = [row for row in results.grades if row.student in students and not row.is_final]
     if pending and not allowed:
         lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)
         advice = "Mark them with `autograder review`, or add --allow-pending to export the scores so far."
@@ -84,9 +83,9 @@ def _refuse_pending(results: ClassResults, allowed: bool, students: set[str]) ->
 def _feedback_zip(results: ClassResults) -> bytes:
     data, id = io.BytesIO(), results.folder.id
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student, record in results.records.items():
-            prefix = record.sender.upload_prefix.replace("\\", "_") or f"{student}-"
+        for student, submission in results.submissions.items():
+            prefix = submission.origin.upload_prefix.replace("\\", "_") or f"{student}-"
             archive.writestr(
-                f"{prefix}{id}-feedback.html", results.folder.place("feedback", student, "html").read_bytes()
+                f"{prefix}{id}-feedback.html", results.folder.file("feedback", student, "html").read_bytes()
             )
     return data.getvalue()

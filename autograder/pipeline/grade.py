@@ -1,63 +1,37 @@
-"""From a download to an output folder that is up to date."""
+"""From a download to an output folder that is up to date. `grade_class` lists the stages."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.gradebook import nbgrader_course
-from autograder.gradebook import nbgrader_database as gradebook
-from autograder.gradebook.folder import OutputFolder, Record
-from autograder.gradebook.grades import Marks, Standing, marks_for, standing
+from autograder.gradebook import nbgrader_database
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.grades import grade_of
+from autograder.gradebook.marks import Marks, marks_for
+from autograder.gradebook.submissions import StoredSubmission, Submissions, enrol, handed_in, with_teammates
 from autograder.intake.collecting import collect
-from autograder.pipeline.cluster import process_on_cluster
-from autograder.pipeline.jobs import Desk, engine_fingerprint
-from autograder.pipeline.pool import desks, process_all, register
+from autograder.pipeline.class_results import ClassResults
+from autograder.pipeline.cluster import grade_on_cluster
+from autograder.pipeline.jobs import Jobs
+from autograder.pipeline.pool import Pool, pool_for
 from autograder.reports import tables
 from autograder.reports.class_report import class_report
-from autograder.roster.attendance import Attendance, place
+from autograder.roster.attendance import Attendance, take_attendance
 from autograder.roster.lateness import Deadlines
-from autograder.roster.origins import Submission
 from autograder.roster.people import Roster
 
 
 @dataclass
-class ClassResults:
-    assignment: Assignment
-    folder: OutputFolder
-    records: dict[str, Record]
-    standings: list[Standing]
-    attendance: Attendance
-    due: str
-    graded_now: int
-
-    @property
-    def warnings(self) -> list[str]:
-        faults = {fault for record in self.records.values() if record.verdict for fault in record.verdict.faults}
-        left_open = {what for record in self.records.values() if record.verdict for what in record.verdict.left_open}
-        untimed = sum(not row.submitted_at for row in self.standings) if self.due else 0
-        flagged = [row.label for row in self.standings if self.records[row.student].sender.flagged_late]
-        return [
-            *(f"A check has a fault: {fault}" for fault in sorted(faults)),
-            *(f"A protection is off on this system: {what}." for what in sorted(left_open)),
-            *self.attendance.problems,
-            *[f"The download gives no time for {untimed} submissions, so they get no late penalty."] * bool(untimed),
-            *[f"The platform marks these as late, without a time: {'; '.join(flagged)}."] * bool(flagged),
-        ]
-
-
-@dataclass
 class Watcher:
-    """How a caller follows the work. `settled` is called once the grades are known, before the gradebook is written."""
+    """How a caller follows the work. `settled` is called once the grades are known, before the pages are written."""
 
-    progress: Callable[[Iterable[Record], int], Iterable[Record]] = lambda records, total: records
+    progress: Callable[[Iterable[StoredSubmission], int], Iterable[StoredSubmission]] = lambda graded, total: graded
     settled: Callable[[ClassResults], None] = lambda results: None
     tell: Callable[[str], None] = lambda text: None
 
@@ -75,14 +49,31 @@ def grade_class(
     assignment, folder = course.assignment(id), OutputFolder(out.resolve(), id)
     if any(path.resolve() == folder.root for path in paths):
         raise UserError(f"{out} is both the download and the output folder. Choose another with --out.")
-    submissions = collect(paths, id, out)
-    with _only_run_in(folder.root, watcher):
-        records = folder.records()
-        for submission in submissions:
-            _receive(folder, submission, records)
+    download = collect(paths, id, out)
+    with _only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
+        stored = folder.submissions()
+        for submission in download:
+            folder.receive(submission, stored)
         folder.remember(course.root, roster)
-        with closing(Desk(assignment, folder)) as desk:
-            return _update(course, desk, records, watcher, scheduler)
+        marks = nbgrader_database.read_marks(folder.gradebook, id)
+        with pool_for(jobs, len(stored) + 1) as pool:
+            registration = pool.start(Jobs.register, course.settings)  # It is slow, so it runs beside the grading.
+            graded = _grade_changed(stored, jobs, pool, watcher, scheduler)
+            results = _work_out_grades(course, jobs, stored | graded, marks, len(graded))
+            watcher.settled(results)
+            _write_students_files(results, marks, jobs, pool)
+            _write_class_files(results)
+            registration.result()
+        _update_nbgraders_gradebook(results, former_teammates=stored.keys() - results.submissions.keys())
+    return results
+
+
+def attendance_of(submissions: Submissions, roster: Roster | None, aliases: dict[str, str]) -> Attendance:
+    if roster is None:
+        return Attendance()
+    own = handed_in(submissions).values()
+    teams = {each.student: each.result.team if each.result else [] for each in own}
+    return take_attendance([each.origin for each in own], teams, roster, aliases)
 
 
 @contextmanager
@@ -100,79 +91,55 @@ def _only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
         lock.release()
 
 
-def _receive(folder: OutputFolder, submission: Submission, records: dict[str, Record]) -> None:
-    sender = submission.sender
-    files = [folder.receive(sender.student, entry) for entry in submission.files]
-    for entry in submission.kept:
-        folder.receive(sender.student, entry)
-    record = records.setdefault(sender.student, Record(sender, files))
-    if "" < sender.submitted_at < record.sender.submitted_at:
-        return
-    if {file.copy for file in record.files} != {file.copy for file in files}:
-        record.notes = ["This replaces an earlier submission. Any marks given by hand to that one still stand."]
-    record.sender, record.files = sender, files
+def _grade_changed(stored: Submissions, jobs: Jobs, pool: Pool, watcher: Watcher, scheduler: str | None) -> Submissions:
+    changed = [submission for submission in handed_in(stored).values() if jobs.needs_grading(submission)]
+    if scheduler and changed:
+        graded = grade_on_cluster(scheduler, jobs, changed)
+    else:
+        graded = pool.each(Jobs.grade, [(submission,) for submission in changed])
+    return {submission.student: submission for submission in watcher.progress(graded, len(changed))}
 
 
-def _update(
-    course: Course, desk: Desk, records: dict[str, Record], watcher: Watcher, scheduler: str | None
+def _work_out_grades(
+    course: Course, jobs: Jobs, stored: Submissions, marks: dict[str, Marks], graded_now: int
 ) -> ClassResults:
-    assignment, folder = desk.assignment, desk.folder
-    marks, roster = gradebook.read_marks(folder.gradebook, folder.id), folder.roster()
-    deadlines, known = Deadlines(course.settings, folder.id), set(records)
-    graded_now = sum(desk.needs_grading(record) for record in records.values() if not record.sender.teammate_of)
-    key = f"{engine_fingerprint()} {assignment.fingerprint}"
-    is_registered = nbgrader_course.is_registered(folder, key)
-    with desks(desk, len(records) + (not is_registered)) as pool:
-        # The pool forks on its first job, so it always gets one before this process starts a thread.
-        registration = pool.submit(int) if is_registered else pool.submit(register, course.settings, key)
-        # Teams are known only once the notebooks have been read, so teammates are added in a second round.
-        for teammates_too in (False, True):
-            attendance = place(records, roster, course.settings.aliases, deadlines, teammates_too)
-            jobs = [
-                (record, marks_for(record.sender, marks))
-                for record in records.values()
-                if teammates_too or not record.sender.teammate_of
-            ]
-            jobs = [job for job in jobs if not desk.is_done(*job)]
-            finished = _process(desk, pool, jobs, scheduler)
-            for record in finished if teammates_too else watcher.progress(finished, len(jobs)):
-                records[record.sender.student] = record
-        standings = [
-            standing(assignment, records[student], marks_for(records[student].sender, marks))
-            for student in sorted(records, key=str.casefold)
-        ]
-        results = ClassResults(assignment, folder, records, standings, attendance, str(deadlines), graded_now)
-        watcher.settled(results)
-        _write_tables(results, desk)
-        registration.result()
-    gradebook.write_scores(folder.gradebook, assignment, results.standings, records, deadlines.due)
-    for student in known - records.keys():
-        gradebook.withdraw(folder.gradebook, folder.id, student)
-        folder.forget(student)
-    return results
+    assignment, folder = jobs.assignment, jobs.folder
+    attendance = attendance_of(stored, folder.roster(), course.settings.aliases)
+    submissions, deadlines = with_teammates(stored, attendance), Deadlines(course.settings, folder.id)
+    grades = []
+    for student in sorted(submissions, key=str.casefold):
+        submission = submissions[student]
+        enrol(submission, attendance, deadlines)
+        grades.append(grade_of(assignment, submission, marks_for(submission.origin, marks)))
+    return ClassResults(assignment, folder, submissions, grades, attendance, deadlines, graded_now)
 
 
-def _process(
-    desk: Desk, pool: ProcessPoolExecutor, jobs: list[tuple[Record, Marks]], scheduler: str | None
-) -> Iterable[Record]:
-    if scheduler and any(desk.needs_grading(record) for record, _ in jobs):
-        return process_on_cluster(scheduler, pool, desk, jobs)
-    return [desk.process(*jobs[0])] if len(jobs) == 1 else process_all(pool, jobs)
+def _write_students_files(results: ClassResults, marks: dict[str, Marks], jobs: Jobs, pool: Pool) -> None:
+    calls = [(submission, marks_for(submission.origin, marks)) for submission in results.submissions.values()]
+    list(pool.each(Jobs.write_files, [call for call in calls if jobs.needs_files(*call)]))
 
 
-def _write_tables(results: ClassResults, desk: Desk) -> None:
-    assignment, folder, standings = results.assignment, results.folder, results.standings
+def _write_class_files(results: ClassResults) -> None:
+    assignment, folder, grades = results.assignment, results.folder, results.grades
+    missing, warnings = results.attendance.missing, results.warnings
     report = class_report(
         assignment,
-        standings,
-        results.attendance,
-        results.warnings,
+        grades,
+        missing,
+        warnings,
         results.due,
-        lambda student: desk.work(results.records[student]),
+        lambda student: folder.graded_notebook(results.submissions[student], assignment.cells),
     )
-    write_whole(
-        folder.results / "results.json",
-        tables.results_json(folder.id, standings, results.attendance.missing, results.warnings),
-    )
-    write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, standings))
+    write_whole(folder.results / "results.json", tables.results_json(folder.id, grades, missing, warnings))
+    write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, grades))
     write_whole(folder.results / "report.html", report)
+
+
+def _update_nbgraders_gradebook(results: ClassResults, former_teammates: set[str]) -> None:
+    folder = results.folder
+    nbgrader_database.write_scores(
+        folder.gradebook, results.assignment, results.grades, results.submissions, results.deadlines.due
+    )
+    for student in former_teammates:
+        nbgrader_database.withdraw(folder.gradebook, folder.id, student)
+        folder.forget(student)

@@ -1,4 +1,4 @@
-"""Takes one student's record from the received files to the notebook copies and the feedback page."""
+"""The work on one submission, which any process can do: grading it, and writing its files."""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,25 +7,27 @@ from pathlib import Path
 
 import autograder
 from autograder.course.assignment import Assignment
+from autograder.course.settings import CourseSettings
 from autograder.files import write_whole
-from autograder.gradebook.folder import OutputFolder, Record
-from autograder.gradebook.grades import Marks, standing
+from autograder.gradebook import nbgrader_course
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.grades import grade_of
+from autograder.gradebook.marks import Marks
 from autograder.gradebook.nbgrader_notebook import notebook_copy
+from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.grader import Grader
-from autograder.notebooks.alignment import StudentNotebook, align
-from autograder.notebooks.documents import read_document
+from autograder.grading.results import Result
 from autograder.reports.feedback import feedback_page
+
+_COPIES = ("submitted", "autograded")
 
 
 @cache
-def engine_fingerprint() -> str:
+def package_fingerprint() -> str:
     package = Path(autograder.__file__).parent
-    files = sorted(
-        path
-        for pattern in ("*.py", "*/*.py", "checks/*/*.py", "grading/*/*.py", "reports/*/*.html")
-        for path in package.glob(pattern)
-    )
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in files)).hexdigest()
+    files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
+    own = [path for path in files if not path.is_relative_to(package / "bundled")]
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in own)).hexdigest()
 
 
 def _digest(*things: object) -> str:
@@ -33,62 +35,60 @@ def _digest(*things: object) -> str:
 
 
 @dataclass
-class Desk:
+class Jobs:
+    """Each job saves the submission last, so that an interrupted one is simply done again."""
+
     assignment: Assignment
     folder: OutputFolder
 
     @cached_property
-    def grader(self) -> Grader:
+    def _grader(self) -> Grader:
         return Grader(self.assignment)
 
     def close(self) -> None:
-        if "grader" in vars(self):
-            self.grader.close()
+        if "_grader" in vars(self):
+            self._grader.close()
 
-    def verdict_key(self, record: Record) -> str:
-        return _digest(engine_fingerprint(), self.assignment.fingerprint, record.files)
+    def needs_grading(self, submission: StoredSubmission) -> bool:
+        return submission.result is None or submission.result_key != self._result_key(submission)
 
-    def needs_grading(self, record: Record) -> bool:
-        return record.verdict is None or record.verdict_key != self.verdict_key(record)
+    def grade(self, submission: StoredSubmission) -> StoredSubmission:
+        return self.keep_result(submission, self._grader.grade(self.folder.contents(submission)))
 
-    def _page_key(self, record: Record, marks: Marks) -> str:
-        return _digest(self.verdict_key(record), record.sender, record.notes, record.placing, sorted(marks.items()))
+    def keep_result(self, submission: StoredSubmission, result: Result) -> StoredSubmission:
+        submission.result, submission.result_key = result, self._result_key(submission)
+        self.folder.save(submission)
+        return submission
 
-    def is_done(self, record: Record, marks: Marks) -> bool:
-        files = (self.folder.place(stage, record.sender.student, kind) for stage, kind in _OUTPUTS)
-        return record.page_key == self._page_key(record, marks) and all(path.exists() for path in files)
+    def needs_files(self, submission: StoredSubmission, marks: Marks) -> bool:
+        files = [self.folder.file(stage, submission.student, "ipynb") for stage in _COPIES]
+        files.append(self.folder.file("feedback", submission.student, "html"))
+        return submission.page_key != self._page_key(submission, marks) or not all(path.exists() for path in files)
 
-    def work(self, record: Record) -> StudentNotebook | None:
-        """The file that was graded, read again."""
-        if record.verdict is None or record.verdict.status == "unreadable":
-            return None
-        data = self.folder.contents(record)[record.verdict.source]
-        return (
-            align(read_document(record.verdict.source, data), self.assignment.cells)
-            if isinstance(data, bytes)
-            else None
-        )
+    def write_files(self, submission: StoredSubmission, marks: Marks) -> None:
+        """The feedback page, and the copies of the notebook that nbgrader's tools read."""
+        assert submission.result
+        notebook = self.folder.graded_notebook(submission, self.assignment.cells)
+        copy = notebook_copy(self.assignment, notebook, submission.result)
+        for stage in _COPIES:
+            path = self.folder.file(stage, submission.student, "ipynb")
+            write_whole(path, copy)
+            if time := submission.enrolment.lateness.submitted_at:
+                write_whole(path.with_name("timestamp.txt"), f"{time[:19].replace('T', ' ')} UTC")
+        page = feedback_page(self.assignment, grade_of(self.assignment, submission, marks), notebook)
+        write_whole(self.folder.file("feedback", submission.student, "html"), page)
+        submission.page_key = self._page_key(submission, marks)
+        self.folder.save(submission)
 
-    def process(self, record: Record, marks: Marks) -> Record:
-        """The record is saved last, so that an interrupted one is simply done again."""
-        if record.verdict is None or self.needs_grading(record):
-            record.verdict, work = self.grader.grade_files(self.folder.contents(record))
-            record.verdict_key = self.verdict_key(record)
-        else:
-            work = self.work(record)
-        copy = notebook_copy(self.assignment, work, record.verdict)
-        page = feedback_page(self.assignment, standing(self.assignment, record, marks), work)
-        if time := record.placing.lateness.submitted_at:
-            for stage in ("submitted", "autograded"):
-                write_whole(
-                    self.folder.place(stage, record.sender.student, "").with_name("timestamp.txt"),
-                    f"{time[:19].replace('T', ' ')} UTC",
-                )
-        for stage, kind in _OUTPUTS:
-            write_whole(self.folder.place(stage, record.sender.student, kind), page if kind == "html" else copy)
-        record.page_key = self._page_key(record, marks)
-        self.folder.save(record)
-        return record
+    def register(self, settings: CourseSettings) -> None:
+        """Enter the assignment in nbgrader's course, unless it is there as it is now."""
+        key = f"{package_fingerprint()} {self.assignment.fingerprint}"
+        if not nbgrader_course.is_registered(self.folder, key):
+            nbgrader_course.register(self.folder, self.assignment, settings, key)
 
+    def _result_key(self, submission: StoredSubmission) -> str:
+        return _digest(package_fingerprint(), self.assignment.fingerprint, submission.files)
 
-_OUTPUTS = [("submitted", "ipynb"), ("autograded", "ipynb"), ("feedback", "html")]
+    def _page_key(self, submission: StoredSubmission, marks: Marks) -> str:
+        known = submission.origin, submission.notes, submission.enrolment
+        return _digest(submission.result_key, known, sorted(marks.items()))

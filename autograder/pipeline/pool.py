@@ -1,4 +1,4 @@
-"""Spreads records over the machine's cores."""
+"""Spreads jobs over the machine's cores."""
 
 import gc
 import multiprocessing
@@ -6,23 +6,39 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.util import Finalize
 from pathlib import Path
+from typing import Any, TypeVar
 
 from autograder.course.assignment import Spec, load_assignment
-from autograder.course.settings import CourseSettings
 from autograder.errors import UserError
-from autograder.gradebook import nbgrader_course
-from autograder.gradebook.folder import OutputFolder, Record
-from autograder.gradebook.grades import Marks
-from autograder.pipeline.jobs import Desk
+from autograder.gradebook.folder import OutputFolder
+from autograder.pipeline.jobs import Jobs
 from autograder.sandbox.starting import can_fork
 
-_desks: list[Desk] = []
+Outcome = TypeVar("Outcome")
+_jobs_here: list[Jobs] = []  # In a process of the pool, its own one.
+
+
+class Pool:
+    """A job is a method of `Jobs`, with its arguments."""
+
+    def __init__(self, jobs: Jobs, executor: ProcessPoolExecutor) -> None:
+        self._jobs, self._executor = jobs, executor
+
+    def start(self, job: Callable[..., Outcome], *arguments: object) -> Future[Outcome]:
+        return self._executor.submit(_do, job, *arguments)
+
+    def each(self, job: Callable[..., Outcome], calls: Sequence[tuple[object, ...]]) -> Iterator[Outcome]:
+        """Do a job once for each tuple of arguments, and give back the outcomes as they come."""
+        if len(calls) == 1:  # Sooner done here than handed over.
+            return iter([job(self._jobs, *calls[0])])
+        futures = [self.start(job, *arguments) for arguments in calls]
+        return (future.result() for future in as_completed(futures))
 
 
 def cores() -> int:
@@ -30,15 +46,15 @@ def cores() -> int:
 
 
 @contextmanager
-def desks(desk: Desk, jobs: int) -> Iterator[ProcessPoolExecutor]:
-    """Processes that each have a desk like this one, and that end with this process however it ends."""
+def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
+    """Processes that end with this one however it ends. They are forked at the first job: start no thread before."""
     forks = sys.platform == "linux" and can_fork()
-    # A forked process inherits the desk. Checks cannot be pickled, so a spawned one loads them again.
-    setup = desk if forks else (desk.assignment.folder, desk.assignment.spec, desk.folder)
+    # A forked process inherits the assignment. Checks cannot be pickled, so a spawned one loads them again.
+    setup = jobs if forks else (jobs.assignment.folder, jobs.assignment.spec, jobs.folder)
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    pool = ProcessPoolExecutor(max(1, min(cores(), jobs)), context, _start, (setup,))
+    executor = ProcessPoolExecutor(max(1, min(cores(), most_processes)), context, _set_up, (setup,))
     try:
-        yield pool
+        yield Pool(jobs, executor)
     except BaseException as error:
         for child in multiprocessing.active_children():
             child.kill()
@@ -46,16 +62,16 @@ def desks(desk: Desk, jobs: int) -> Iterator[ProcessPoolExecutor]:
             raise UserError("A grading process was killed. Run the command again to go on from here.") from None
         raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        executor.shutdown(cancel_futures=True)
 
 
-def _start(setup: Desk | tuple[Path, Spec, OutputFolder]) -> None:
+def _set_up(setup: Jobs | tuple[Path, Spec, OutputFolder]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after_parent, daemon=True).start()
-    desk = setup if isinstance(setup, Desk) else Desk(load_assignment(*setup[:2]), setup[2])
-    _desks[:] = [desk]
+    jobs = setup if isinstance(setup, Jobs) else Jobs(load_assignment(*setup[:2]), setup[2])
+    _jobs_here[:] = [jobs]
     gc.freeze()
-    Finalize(None, desk.close, exitpriority=0)
+    Finalize(None, jobs.close, exitpriority=0)
 
 
 def _exit_after_parent() -> None:
@@ -64,15 +80,5 @@ def _exit_after_parent() -> None:
         os._exit(1)
 
 
-def process_all(pool: ProcessPoolExecutor, jobs: list[tuple[Record, Marks]]) -> Iterator[Record]:
-    """Start the jobs at once, and give back each record as it is finished."""
-    futures = [pool.submit(_process, record, marks) for record, marks in jobs]
-    return (future.result() for future in as_completed(futures))
-
-
-def _process(record: Record, marks: Marks) -> Record:
-    return _desks[0].process(record, marks)
-
-
-def register(settings: CourseSettings, key: str) -> None:
-    nbgrader_course.register(_desks[0].folder, _desks[0].assignment, settings, key)
+def _do(job: Callable[..., Any], *arguments: object) -> Any:
+    return job(_jobs_here[0], *arguments)

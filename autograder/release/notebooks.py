@@ -54,10 +54,10 @@ def release(course: Course, ids: list[str], to: Path | None) -> list[Path]:
 def require_full_marks(assignment: Assignment) -> None:
     path = assignment.source_path
     with closing(Grader(assignment)) as grader:
-        verdict, _ = grader.grade_files({path.name: assignment.files[path.name]})
-    if verdict.faults:
-        raise CourseError(verdict.faults[0])
-    for name, step in verdict.steps.items():
+        result = grader.grade({path.name: assignment.files[path.name]})
+    if result.faults:
+        raise CourseError(result.faults[0])
+    for name, step in result.steps.items():
         if step.status not in ("passed", "pending"):
             call = f" ({step.findings[0].call})" if step.findings and step.findings[0].call else ""
             raise CourseError(f"{path}: the solution does not pass {name}{call}. {step.message}")

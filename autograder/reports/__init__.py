@@ -1,1 +1,1 @@
-"""Results to feedback pages, the class report, the gradebook and exports."""
+"""Feedback pages, the class report, tables and uploads, all made from the gradebook."""

@@ -9,50 +9,49 @@ from statistics import median
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
-from autograder.gradebook.grades import Standing
+from autograder.gradebook.grades import Grade
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.reports.pages import render_page
-from autograder.roster.attendance import Attendance
 
 _BINS = 10
-_MOST_CLUSTERS = 25
+_MOST_GROUPS = 25
 
 
 @dataclass
-class Cluster:
+class FailureGroup:
     """The students who failed a step in one way, with the first of them as the example."""
 
     step: str
     mistake: str | None
-    students: list[Standing]
+    students: list[Grade]
     example: StepResult
     code: str = ""
 
 
 def class_report(
     assignment: Assignment,
-    standings: list[Standing],
-    attendance: Attendance,
+    grades: list[Grade],
+    missing: list[str],
     warnings: list[str],
     due: str,
-    work_of: Callable[[str], StudentNotebook | None],
+    notebook_of: Callable[[str], StudentNotebook | None],
 ) -> str:
-    readable = [row for row in standings if row.status != "unreadable"]
-    clusters = _clusters([row for row in readable if not row.teammate_of])
-    named = [cluster for cluster in clusters if cluster.mistake][:_MOST_CLUSTERS]
-    unnamed = [cluster for cluster in clusters if not cluster.mistake][:_MOST_CLUSTERS]
-    for cluster in named + unnamed:
-        cluster.code = _code(cluster, work_of(cluster.students[0].student))
-    automatic = [part.step for part in assignment.parts if part.kind != "manual"]
+    readable = [row for row in grades if row.status != "unreadable"]
+    groups = _groups([row for row in readable if not row.teammate_of])
+    named = [group for group in groups if group.mistake][:_MOST_GROUPS]
+    unnamed = [group for group in groups if not group.mistake][:_MOST_GROUPS]
+    for group in named + unnamed:
+        group.code = _code(group, notebook_of(group.students[0].student))
+    automatic = assignment.automatic_steps
     return render_page(
         "report.html",
         assignment=assignment,
-        standings=standings,
+        grades=grades,
         due=due,
         warnings=warnings,
-        missing=attendance.missing,
-        open_cases=[(row, row.reason) for row in standings if row.status != "graded"],
-        to_mark=[row for row in standings if row.status == "graded" and row.pending],
+        missing=missing,
+        open_cases=[(row, row.reason) for row in grades if row.status != "graded"],
+        to_mark=[row for row in grades if row.status == "graded" and row.pending],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
         median=median(row.score for row in readable) if readable else 0,
         histogram=_histogram([row.score for row in readable], assignment.max_score),
@@ -76,20 +75,22 @@ def _behaviour(finding: Finding) -> tuple[str, ...]:
     return finding.call, finding.actual, finding.error.partition(":")[0], re.sub(r"\d+", "#", finding.message)
 
 
-def _clusters(standings: list[Standing]) -> list[Cluster]:
-    found: dict[tuple[str, ...], list[tuple[Standing, Finding]]] = defaultdict(list)
-    for row in standings:
+def _groups(grades: list[Grade]) -> list[FailureGroup]:
+    found: dict[tuple[str, ...], list[tuple[Grade, Finding]]] = defaultdict(list)
+    for row in grades:
         for name, step in row.steps.items():
             for finding in step.findings if step.status == "failed" else ():
                 found[name, *_behaviour(finding)].append((row, finding))
     return [
-        Cluster(key[0], rows[0][1].mistake, [row for row, _ in rows], StepResult("failed", 0, 0, findings=[rows[0][1]]))
+        FailureGroup(
+            key[0], rows[0][1].mistake, [row for row, _ in rows], StepResult("failed", 0, 0, findings=[rows[0][1]])
+        )
         for key, rows in sorted(found.items(), key=lambda item: -len(item[1]))
     ]
 
 
-def _code(cluster: Cluster, work: StudentNotebook | None) -> str:
-    for number, first, last in cluster.students[0].steps[cluster.step].graded_lines[-1:]:
-        if work and (cell := work.code.cell(number)):
+def _code(group: FailureGroup, notebook: StudentNotebook | None) -> str:
+    for number, first, last in group.students[0].steps[group.step].graded_lines[-1:]:
+        if notebook and (cell := notebook.code.cell(number)):
             return "\n".join(cell.source.split("\n")[first - 1 : last][:60])
     return ""

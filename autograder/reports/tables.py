@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from autograder.course.assignment import Assignment
-from autograder.gradebook.grades import Standing
+from autograder.gradebook.grades import Grade
 from autograder.reports.pages import number
 
 
@@ -15,7 +15,7 @@ from autograder.reports.pages import number
 class _Results:
     format: int
     assignment: str
-    submissions: list[Standing]
+    submissions: list[Grade]
     missing: list[str]
     warnings: list[str]
 
@@ -23,8 +23,8 @@ class _Results:
 _SIGNS = {"passed": "+", "failed": "x", "not_attempted": ".", "needs_review": "?"}
 
 
-def results_json(id: str, standings: list[Standing], missing: list[str], warnings: list[str]) -> bytes:
-    return TypeAdapter(_Results).dump_json(_Results(1, id, standings, missing, warnings), indent=1) + b"\n"
+def results_json(id: str, grades: list[Grade], missing: list[str], warnings: list[str]) -> bytes:
+    return TypeAdapter(_Results).dump_json(_Results(1, id, grades, missing, warnings), indent=1) + b"\n"
 
 
 def as_text(cell: str) -> str:
@@ -32,7 +32,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
 
 
-def grades_csv(assignment: Assignment, standings: list[Standing]) -> bytes:
+def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(
@@ -50,7 +50,7 @@ def grades_csv(assignment: Assignment, standings: list[Standing]) -> bytes:
             *assignment.points,
         ]
     )
-    for row in standings:
+    for row in grades:
         steps = ["" if step.pending and not step.score else number(step.score) for step in row.steps.values()]
         score = "" if row.status == "unreadable" else number(row.score)
         names = map(as_text, [row.student, row.name, row.roster_id, row.source])
@@ -70,10 +70,10 @@ def grades_csv(assignment: Assignment, standings: list[Standing]) -> bytes:
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
 
 
-def terminal_table(assignment: Assignment, standings: list[Standing]) -> str:
-    automatic = [part.step for part in assignment.parts if part.kind != "manual"]
+def terminal_table(assignment: Assignment, grades: list[Grade]) -> str:
+    automatic = assignment.automatic_steps
     rows = [["Student", "Score", "Pending", "Steps", "Notes"]]
-    for row in standings:
+    for row in grades:
         if row.status == "unreadable":
             rows.append([row.label[:40], "-", "-", "", "unreadable: " + row.reason])
             continue

@@ -1,4 +1,4 @@
-"""How late a submission is. Penalties are never stored, so a new due date or extension takes effect at once."""
+"""How late a submission is, and what that costs. It is worked out on every run, so a new due date counts at once."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 
 from autograder.course.settings import CourseSettings
 from autograder.roster.matching import tokens
-from autograder.roster.origins import Sender
+from autograder.roster.origins import Origin
+from autograder.text import counted
 
 
 @dataclass
@@ -18,6 +19,10 @@ class Lateness:
     days: int = 0
     percent: float = 0
     note: str = ""
+
+    def penalty(self, score: float, max_score: float) -> float:
+        """The points taken off, which are never more than were earned."""
+        return round(max(0, min(score, max_score * self.percent / 100)), 2)
 
 
 class Deadlines:
@@ -39,23 +44,23 @@ class Deadlines:
     def _show(self, time: datetime) -> str:
         return f"{time.astimezone(self._zone):%Y-%m-%d %H:%M} {self._zone.key}"
 
-    def lateness(self, sender: Sender, also_known_as: list[str]) -> Lateness:
-        time = self._in_utc(datetime.fromisoformat(sender.submitted_at)) if sender.submitted_at else None
-        names = [sorted(tokens(name)) for name in [sender.student, sender.name, *sender.ids, *also_known_as] if name]
+    def lateness(self, origin: Origin, also_known_as: list[str]) -> Lateness:
+        time = self._in_utc(datetime.fromisoformat(origin.submitted_at)) if origin.submitted_at else None
+        names = [sorted(tokens(name)) for name in [origin.student, origin.name, *origin.ids, *also_known_as] if name]
         granted = {
             key: self._in_utc(due) for key, due in self._entry.extensions.items() if sorted(tokens(key)) in names
         }
         self.unused_extensions -= granted.keys()
         due = max(granted.values(), default=self.due)
         if time is None:
-            flag = "The platform marks this as late, but the" if sender.flagged_late else "The"
-            return Lateness(
-                note=f"{flag} download has no time, so no late penalty was applied."
-                if due or sender.flagged_late
-                else ""
-            )
+            return Lateness(note=_without_a_time(origin) if due or origin.flagged_late else "")
         if due is None or time <= due + timedelta(minutes=self._late.grace_minutes):
             return Lateness(time.isoformat())
         days = math.ceil((time - due) / timedelta(days=1))
-        note = f"Handed in {self._show(time)}, which counts as {days} day{'s' * (days > 1)} after {self._show(due)}."
+        note = f"Handed in {self._show(time)}, which counts as {counted(days, 'day')} after {self._show(due)}."
         return Lateness(time.isoformat(), days, min(100, days * self._late.percent_per_day), note)
+
+
+def _without_a_time(origin: Origin) -> str:
+    start = "The platform marks this as late, but the" if origin.flagged_late else "The"
+    return f"{start} download has no time, so no late penalty was applied."

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
-from autograder.roster.origins import Sender
+from autograder.roster.origins import Origin
 from autograder.roster.people import Person, Roster
 
 _SHORTEST_ID_IN_A_NAME = 4
@@ -46,29 +46,29 @@ class Directory:
             or self._get("joined", "".join(words))
         )
 
-    def group_of(self, sender: Sender) -> list[Person]:
-        return self._get("group", " ".join(tokens(sender.name))) if sender.platform == "moodle" else []
+    def group_of(self, origin: Origin) -> list[Person]:
+        return self._get("group", " ".join(tokens(origin.name))) if origin.platform == "moodle" else []
 
-    def find(self, sender: Sender) -> list[Person]:
-        if sender.platform and sender.platform == self._platform:
-            people = self._get("platform", "".join(sender.ids))
+    def find(self, origin: Origin) -> list[Person]:
+        if origin.platform and origin.platform == self._platform:
+            people = self._get("platform", "".join(origin.ids))
             # A Moodle group's number may equal some participant's, so there the name has to agree.
-            is_blind = len(tokens(sender.name)) == 1
+            is_blind = len(tokens(origin.name)) == 1
             return [
                 p
                 for p in people
-                if sender.platform != "moodle" or is_blind or {*tokens(p.name)} & {*tokens(sender.name)}
+                if origin.platform != "moodle" or is_blind or {*tokens(p.name)} & {*tokens(origin.name)}
             ]
-        return next(filter(None, self._candidates(sender)), [])
+        return next(filter(None, self._candidates(origin)), [])
 
-    def _candidates(self, sender: Sender) -> Iterator[list[Person]]:
-        if sender.platform != "moodle":  # Its numbers mean nothing outside one assignment.
-            yield from (self._get("id", id.casefold().removeprefix("#")) for id in sender.ids)
-        if sender.platform:
-            yield self.named(sender.name or sender.student.rpartition("_")[0] or sender.student)
+    def _candidates(self, origin: Origin) -> Iterator[list[Person]]:
+        if origin.platform != "moodle":  # Its numbers mean nothing outside one assignment.
+            yield from (self._get("id", id.casefold().removeprefix("#")) for id in origin.ids)
+        if origin.platform:
+            yield self.named(origin.name or origin.student.rpartition("_")[0] or origin.student)
             return
-        yield self.named(sender.name or sender.student)
-        yield self.within(sender.name or sender.student)
+        yield self.named(origin.name or origin.student)
+        yield self.within(origin.name or origin.student)
 
     def within(self, text: str) -> list[Person]:
         """The people whose whole id or name stands in a text such as "Copy of homework - Mira Okafor"."""

@@ -4,11 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from autograder.intake.entries import Entry
-
 
 @dataclass
-class Sender:
+class Origin:
     """`student` names the folders. `ids` are what a roster may know them by, the likeliest first.
 
     `submitted_at` is in ISO form, without an offset where the platform gives none. `upload_prefix` starts the name
@@ -39,15 +37,5 @@ def endings(text: str, separator: str) -> list[str]:
     return [separator.join(parts[start:]) for start in range(len(parts))]
 
 
-@dataclass
-class Submission:
-    """`kept` are earlier attempts and receipts, which are stored but not graded."""
-
-    sender: Sender
-    files: list[Entry]
-    kept: list[Entry] = field(default_factory=list)
-    link: str = ""
-
-
-def plain_sender(name: str) -> Sender:
-    return Sender(safe_id(name), ids=[name])
+def plain_origin(name: str) -> Origin:
+    return Origin(safe_id(name), ids=[name])

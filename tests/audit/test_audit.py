@@ -95,7 +95,7 @@ def test_a_wrong_solution_fails_with_status_1(course, dice):
 def test_an_error_in_the_checks_names_the_file_the_line_and_the_fix(course, file, old, new, message):
     edit(new_assignment(find_course(course), "dice") / file, old, new)
     with pytest.raises(CourseError, match=message):
-        find_course(course).assignment("dice")
+        Grader(find_course(course).assignment("dice"))
     assert next(audit(find_course(course), "dice")).problems
 
 

@@ -1,4 +1,4 @@
-"""Times --help, and the wait for one submission's verdict: python -m tests.benchmarks.startup"""
+"""Times --help, and the wait for one submission's result: python -m tests.benchmarks.startup"""
 
 import subprocess
 import sys

@@ -8,6 +8,7 @@ from autograder.course.course import find_course
 from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader
+from tests.support import edit
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def solution_result(course):
         with (folder / "checks.py").open("a", encoding="utf-8") as file:
             file.write(f"from autograder.checks import Failure\n{lines}")
         with closing(Grader(find_course(course).assignment("dice"))) as grader:
-            return grader.grade_files({"dice.ipynb": (folder / "dice.ipynb").read_bytes()})[0].steps["add_up"]
+            return grader.grade({"dice.ipynb": (folder / "dice.ipynb").read_bytes()}).steps["add_up"]
 
     return result
 
@@ -39,3 +40,11 @@ def test_two_checks_with_one_title_both_count(solution_result):
 def test_two_steps_with_one_name_are_refused(solution_result):
     with pytest.raises(CourseError, match="checks.py: two steps are called add_up"):
         solution_result("again = Step('add_up')")
+
+
+def test_the_solution_never_runs_outside_its_scratch_folder(course, solution_result, tmp_path, monkeypatch):
+    source = course / "solutions/dice/dice.ipynb"
+    edit(source, '"def add_up(', """"open('left.txt', 'w').close()\\ndef add_up(""")
+    monkeypatch.chdir(tmp_path)
+    assert solution_result("").status == "passed"
+    assert list(tmp_path.rglob("left.txt")) == []

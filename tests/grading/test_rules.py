@@ -10,8 +10,8 @@ FULL = 22
 WRONG_BULLS = "def count_bulls(first, second):\n    'Wrong.'\n    return len(first)"
 
 
-def notes(verdict):
-    return "\n".join([*verdict.notes, *(note for step in verdict.steps.values() for note in step.notes)])
+def notes(result):
+    return "\n".join([*result.notes, *(note for step in result.steps.values() for note in step.notes)])
 
 
 def test_answers_without_labels_are_found_by_id_or_by_name(grade):
@@ -20,38 +20,38 @@ def test_answers_without_labels_are_found_by_id_or_by_name(grade):
         cell = labelled(notebook, grade_id)
         cell["metadata"] = {}
     del cell["id"]
-    verdict = grade(notebook)
-    assert verdict.score == FULL
-    assert "lost their labels and were found by their id or content: count_cows, response" in notes(verdict)
+    result = grade(notebook)
+    assert result.score == FULL
+    assert "lost their labels and were found by their id or content: count_cows, response" in notes(result)
 
 
 def test_copied_cells_count_once_and_are_named(grade):
     notebook = filled()
     for grade_id in ("count_bulls", "test_count_bulls"):
         notebook["cells"].append(copy.deepcopy(labelled(notebook, grade_id)))
-    verdict = grade(notebook)
-    assert verdict.score == FULL
-    assert "copied or split, and every copy was read: count_bulls" in notes(verdict)
+    result = grade(notebook)
+    assert result.score == FULL
+    assert "copied or split, and every copy was read: count_bulls" in notes(result)
 
 
 def test_deleted_tests_are_restored_and_a_deleted_answer_gets_zero(grade):
     notebook = filled()
     for grade_id in ("setup", "test_response", "count_animals"):
         notebook["cells"].remove(labelled(notebook, grade_id))
-    verdict = grade(notebook)
-    assert (verdict.score, verdict.steps["count_animals"].status) == (FULL - 2, "not_attempted")
-    assert "restored: test_response" in notes(verdict)
-    assert "are missing, so the other cells were searched: count_animals" in notes(verdict)
+    result = grade(notebook)
+    assert (result.score, result.steps["count_animals"].status) == (FULL - 2, "not_attempted")
+    assert "restored: test_response" in notes(result)
+    assert "are missing, so the other cells were searched: count_animals" in notes(result)
 
 
 def test_retyped_cells_are_restored(grade):
     notebook = filled()
     labelled(notebook, "count_cows")["cell_type"] = "markdown"
     labelled(notebook, "reflection")["cell_type"] = "code"
-    verdict = grade(notebook)
-    assert verdict.score == FULL
-    assert "count_cows had been changed to markdown" in notes(verdict)
-    assert "Skipped" not in notes(verdict)
+    result = grade(notebook)
+    assert result.score == FULL
+    assert "count_cows had been changed to markdown" in notes(result)
+    assert "Skipped" not in notes(result)
 
 
 @pytest.mark.parametrize("grade_id", ["test_count_cows", "setup"])
@@ -72,39 +72,39 @@ def test_code_typed_into_a_locked_cell_counts(grade, grade_id):
     ],
 )
 def test_a_bad_statement_is_skipped_and_the_rest_of_its_cell_runs(grade, statement, reason):
-    verdict = grade(filled(edit={"count_bulls": ["def count_bulls", f"{statement}\ndef count_bulls"]}))
-    assert verdict.score == FULL
-    assert f"(cell 1, line 1), since {reason}" in notes(verdict)
+    result = grade(filled(edit={"count_bulls": ["def count_bulls", f"{statement}\ndef count_bulls"]}))
+    assert result.score == FULL
+    assert f"(cell 1, line 1), since {reason}" in notes(result)
 
 
 def test_an_endless_step_is_named_and_the_rest_are_graded(grade):
-    verdict = grade(filled(edit={"count_animals": ["for item in second:", "item = 0\n    while True:"]}))
-    assert verdict.steps["count_animals"].mistakes == ["never-ends"]
-    assert not verdict.steps["count_animals"].hit_clock
-    assert verdict.score == FULL - 2
+    result = grade(filled(edit={"count_animals": ["for item in second:", "item = 0\n    while True:"]}))
+    assert result.steps["count_animals"].mistakes == ["never-ends"]
+    assert not result.steps["count_animals"].hit_clock
+    assert result.score == FULL - 2
 
 
 def test_a_dead_process_earns_nothing_and_costs_nothing_else(grade):
-    verdict = grade(filled(edit={"count_bulls": ["bulls = 0", "__import__('os')._exit(0)"]}))
-    assert (verdict.steps["count_bulls"].score, verdict.score) == (0, FULL - 2)
+    result = grade(filled(edit={"count_bulls": ["bulls = 0", "__import__('os')._exit(0)"]}))
+    assert (result.steps["count_bulls"].score, result.score) == (0, FULL - 2)
 
 
 def test_the_best_definition_counts_and_the_later_one_is_named(grade):
-    verdict = grade(filled(after=[WRONG_BULLS, "response = response([1], [1])"]))
-    assert verdict.score == FULL
-    assert "does not work as well" in verdict.steps["count_bulls"].notes[0]
-    assert "reuses its name" in verdict.steps["response"].notes[0]
+    result = grade(filled(after=[WRONG_BULLS, "response = response([1], [1])"]))
+    assert result.score == FULL
+    assert "does not work as well" in result.steps["count_bulls"].notes[0]
+    assert "reuses its name" in result.steps["response"].notes[0]
 
 
 def test_a_failed_helper_costs_marks_once_and_is_pointed_at(grade):
-    verdict = grade(filled(cells={"count_bulls": WRONG_BULLS}))
-    assert verdict.score == FULL - 2
-    assert "with a correct `count_bulls`" in verdict.steps["count_cows"].notes[0]
+    result = grade(filled(cells={"count_bulls": WRONG_BULLS}))
+    assert result.score == FULL - 2
+    assert "with a correct `count_bulls`" in result.steps["count_cows"].notes[0]
 
 
 def test_a_stand_in_does_not_hide_a_second_mistake(grade):
-    verdict = grade(filled(cells={"count_bulls": WRONG_BULLS}, edit={"count_cows": [" - ", " + "]}))
-    assert verdict.steps["count_cows"].mistakes == ["adds-bulls"]
+    result = grade(filled(cells={"count_bulls": WRONG_BULLS}, edit={"count_cows": [" - ", " + "]}))
+    assert result.steps["count_cows"].mistakes == ["adds-bulls"]
 
 
 @pytest.mark.parametrize(
@@ -133,14 +133,14 @@ def test_the_smallest_failing_call_is_shown(grade):
 
 def test_install_lines_and_magics_do_nothing(grade, tmp_path):
     lines = [f"!touch {tmp_path}/ran", "%pip install numpy", "pip install numpy", "x = !ls", "%time y = 1", "len?"]
-    verdict = grade(bare_solution(*lines, "from google.colab import drive\ndrive.mount('/content/drive')"))
-    assert (verdict.score, len(verdict.notes), list(tmp_path.iterdir())) == (FULL, 1, [])
+    result = grade(bare_solution(*lines, "from google.colab import drive\ndrive.mount('/content/drive')"))
+    assert (result.score, len(result.notes), list(tmp_path.iterdir())) == (FULL, 1, [])
 
 
 def test_the_wrong_file_goes_to_the_instructor(grade):
-    verdict = grade(plain("total = sum(range(10))\nprint(total)"))
-    assert verdict.status == "needs_review"
-    assert "does not seem to hold this assignment" in verdict.notes[0]
+    result = grade(plain("total = sum(range(10))\nprint(total)"))
+    assert result.status == "needs_review"
+    assert "does not seem to hold this assignment" in result.notes[0]
 
 
 def test_written_answers_alone_are_pending(grade):
@@ -151,9 +151,9 @@ def test_written_answers_alone_are_pending(grade):
 
 def test_a_script_with_one_broken_block_loses_that_block_only(grade):
     cells = solution_cells(edit={"count_animals": ["in first:", "in first"]})
-    verdict = grade("import random\n!pip install x\n\n" + "\n".join(cells) + "\nbulls_cows()\n", name="work.py")
-    (finding,) = verdict.steps["count_animals"].findings
-    assert (verdict.score, finding.mistake, finding.where) == (FULL - 2, "syntax-error", "line 16")
+    result = grade("import random\n!pip install x\n\n" + "\n".join(cells) + "\nbulls_cows()\n", name="work.py")
+    (finding,) = result.steps["count_animals"].findings
+    assert (result.score, finding.mistake, finding.where) == (FULL - 2, "syntax-error", "line 16")
 
 
 def test_the_same_file_gets_the_same_result(grade):

@@ -10,17 +10,17 @@ from tests.support import IDS, as_bytes, assignment, filled, released
 
 @pytest.mark.parametrize("id", IDS)
 def test_solution_scores_all_automatic_points(grade, id):
-    verdict = grade(filled(id), id)
-    assert verdict.score == sum(part.points for part in assignment(id).parts if part.kind != "manual")
-    assert verdict.status == "graded"
-    assert [note for note in verdict.notes if not note.startswith("Graded cell")] == []
+    result = grade(filled(id), id)
+    assert result.score == sum(part.points for part in assignment(id).parts if part.kind != "manual")
+    assert result.status == "graded"
+    assert [note for note in result.notes if not note.startswith("Graded cell")] == []
 
 
 @pytest.mark.parametrize("id", IDS)
 def test_blank_notebook_is_not_attempted(grade, id):
-    verdict = grade(released(id), id)
-    assert (verdict.status, verdict.score, verdict.notes) == ("graded", 0, [])
-    assert {step.status for step in verdict.steps.values()} == {"not_attempted"}
+    result = grade(released(id), id)
+    assert (result.status, result.score, result.notes) == ("graded", 0, [])
+    assert {step.status for step in result.steps.values()} == {"not_attempted"}
 
 
 def test_hidden_cells_score_every_listed_answer_as_the_runner_does(grade):
@@ -28,6 +28,6 @@ def test_hidden_cells_score_every_listed_answer_as_the_runner_does(grade):
     differing = []
     for answer in read_answers(assignment()).answer:
         notebook = as_bytes(filled(answer=answer))
-        if kernel._grade(assignment(), read_document("a.ipynb", notebook)).score != grade(notebook).score:
+        if kernel._grade("bulls_cows", read_document("a.ipynb", notebook)).score != grade(notebook).score:
             differing.append(answer.name)
     assert differing == []

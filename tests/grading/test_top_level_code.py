@@ -8,26 +8,26 @@ SECRET, INTRO, HISTORY, GAME = solution_cells(ID)
 
 
 def test_the_graded_cells_are_named(grade):
-    verdict = grade(plain(SECRET, INTRO, HISTORY, "n = input('practice')", GAME, "x = input()"), ID)
-    assert verdict.score == 10
-    assert "Graded cell 5, after running cells 1, 2, 3." in verdict.notes
+    result = grade(plain(SECRET, INTRO, HISTORY, "n = input('practice')", GAME, "x = input()"), ID)
+    assert result.score == 10
+    assert "Graded cell 5, after running cells 1, 2, 3." in result.notes
 
 
 def test_empty_starter_loops_are_not_attempted(grade):
-    verdict = grade(plain("", "while True:\n    \n    pass", "while True:\n    # later\n    pass"), ID)
-    assert (verdict.status, {step.status for step in verdict.steps.values()}) == ("graded", {"not_attempted"})
+    result = grade(plain("", "while True:\n    \n    pass", "while True:\n    # later\n    pass"), ID)
+    assert (result.status, {step.status for step in result.steps.values()}) == ("graded", {"not_attempted"})
 
 
 def test_one_crash_is_reported_once(grade):
-    verdict = grade(filled(ID, listed(ID, "the previous guess is read before there is one")), ID)
-    assert [name for name, step in verdict.steps.items() if step.findings] == ["bounds"]
-    assert "shown under `bounds`" in verdict.steps["win"].message
+    result = grade(filled(ID, listed(ID, "the previous guess is read before there is one")), ID)
+    assert [name for name, step in result.steps.items() if step.findings] == ["bounds"]
+    assert "shown under `bounds`" in result.steps["win"].message
 
 
 def test_unknown_wording_comes_with_its_transcript(grade):
-    verdict = grade(filled(ID, listed(ID, "hotter")), ID)
-    assert verdict.status == "needs_review"
-    assert "Hotter!" in [line.text for line in verdict.steps["later_hints"].findings[0].transcript]
+    result = grade(filled(ID, listed(ID, "hotter")), ID)
+    assert result.status == "needs_review"
+    assert "Hotter!" in [line.text for line in result.steps["later_hints"].findings[0].transcript]
 
 
 def test_a_script_is_played_too(grade):
@@ -45,9 +45,9 @@ def test_a_colab_download_with_leftover_lines_is_graded(grade):
     setup = "".join(labelled(released("classic"), "setup")["source"])
     parts = ['# -*- coding: utf-8 -*-\n"""classic.ipynb\n\n## Rules\ndef is a keyword\n"""', setup, "!pip install rich"]
     parts += [make, 'check("make_secret")', '"""Step 2: it\'s easy"""', commented, read, "!ls -l", play, "play()"]
-    verdict = grade("\n\n".join(parts), "classic", "classic.py")
-    assert verdict.score == 11
-    assert [note for note in verdict.notes if "Skipped" in note and "play()" not in note] == []
+    result = grade("\n\n".join(parts), "classic", "classic.py")
+    assert result.score == 11
+    assert [note for note in result.notes if "Skipped" in note and "play()" not in note] == []
 
 
 def test_check_plays_the_game_that_was_run_last(tmp_path):

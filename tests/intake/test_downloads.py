@@ -21,7 +21,7 @@ def received(path, out):
         except Unreadable as problem:
             return str(problem)
 
-    return {found.sender.student: list(map(content, found.files)) for found in collect([path], "bulls_cows", out)}
+    return {found.origin.student: list(map(content, found.files)) for found in collect([path], "bulls_cows", out)}
 
 
 def test_entries_cannot_leave_their_folder_and_links_are_not_followed(tmp_path):
@@ -74,7 +74,7 @@ def test_cloned_repositories_are_known_by_the_end_of_their_names(tmp_path):
         tmp_path / "class", {"lab-1-mira-o/.git/HEAD": "", "lab-1-mira-o/a.ipynb": "a", "lab-1-ben/src/a.py": "b"}
     )
     ben, mira = collect([tmp_path / "class"], "bulls_cows", tmp_path / "out")
-    assert "mira-o" in mira.sender.ids and [entry.name for entry in ben.files + mira.files] == [
+    assert "mira-o" in mira.origin.ids and [entry.name for entry in ben.files + mira.files] == [
         "lab-1-ben/src/a.py",
         "lab-1-mira-o/a.ipynb",
     ]

@@ -32,7 +32,7 @@ class Instructor:
         self.results = grade_class(
             find_course(self.course), "bulls_cows", [self.root / "download.zip"], self.out, Watcher(), people
         )
-        return {row.student: row for row in self.results.standings}
+        return {row.student: row for row in self.results.grades}
 
     def export(self, gradebook, allow_pending=True, column=None):
         write_files(self.root, {"export.csv": gradebook})

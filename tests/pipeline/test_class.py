@@ -119,7 +119,7 @@ def test_a_regrade_reruns_only_what_changed_and_keeps_marks_when_cells_are_added
     source.write_bytes(json.dumps(notebook).encode())
     instructor.grade(files)
     instructor.mark("a", more=1)
-    assert (instructor.grade(files)["a"].score, instructor.results.standings[0].max_score) == (25, 31)
+    assert (instructor.grade(files)["a"].score, instructor.results.grades[0].max_score) == (25, 31)
 
 
 def test_the_report_ranks_mistakes_and_groups_the_rest_by_behaviour(instructor):

@@ -5,7 +5,7 @@ import pytest
 
 from autograder.errors import UserError
 from autograder.roster.matching import Directory
-from autograder.roster.origins import Sender
+from autograder.roster.origins import Origin
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import parse_sheet
 
@@ -46,7 +46,7 @@ def test_a_roster_is_read_as_people_save_it(data):
 
 @pytest.mark.parametrize("text", ["José Ñúñez\nBen Ito\n", "Ñúñez, José\nIto, Ben", "1001,José Ñúñez\n1002,Ben Ito"])
 def test_a_bare_list_will_do(text):
-    assert [person.row for person in Directory(roster(text.encode())).find(Sender("hw-jose-nunez"))] == [0]
+    assert [person.row for person in Directory(roster(text.encode())).find(Origin("hw-jose-nunez"))] == [0]
 
 
 @pytest.mark.parametrize(
@@ -64,5 +64,5 @@ def test_what_is_no_roster_is_refused_with_the_cause(data, cause):
 
 
 def test_an_id_outranks_a_name():
-    (person,) = Directory(roster(TABLE.encode())).find(Sender("x", "Ben Ito", "blackboard", ["1001"]))
+    (person,) = Directory(roster(TABLE.encode())).find(Origin("x", "Ben Ito", "blackboard", ["1001"]))
     assert person.name == "Ñúñez, José"

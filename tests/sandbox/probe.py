@@ -69,8 +69,8 @@ ALLOWED = {
 
 def outcomes(launcher, attempts, limits):
     cells = ["import os, random, resource, socket, threading", *(f"if True: {code}" for code in attempts.values())]
-    with closing(ConfinedHarness(launcher, Code(numbered(cells)), limits)) as session:
-        skipped = session.load().skipped
+    with closing(ConfinedHarness(launcher, Code(numbered(cells)), limits)) as harness:
+        skipped = harness.load().skipped
     return {
         name: skipped[n].error or skipped[n].ending if n in skipped else "done" for n, name in enumerate(attempts, 1)
     }

@@ -65,7 +65,7 @@ def test_the_same_value(both, name):
     for source in ["value = None", *NOTEBOOKS[name]]:
         assert "ERROR" not in run(source)
     code = Code(numbered([*NOTEBOOKS[name], "def get(): return value"]))
-    with closing(ConfinedHarness(launcher, code, Limits())) as session:
-        assert session.load().skipped == {}
-        (answer,) = session.run(View(), [CallRequest("get")], None)
+    with closing(ConfinedHarness(launcher, code, Limits())) as harness:
+        assert harness.load().skipped == {}
+        (answer,) = harness.run(View(), [CallRequest("get")], None)
     assert answer.value == ast.literal_eval(run("print(repr(value))"))

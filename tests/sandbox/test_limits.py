@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.checks.harness.runs import Run
-from autograder.grading.by_checks.notebook import grade_work
-from autograder.grading.by_checks.stand_ins import Reference
+from autograder.grading.by_checks.all_steps import grade_by_checks
 from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
@@ -26,7 +25,7 @@ def grade_with(notebook, **limits):
     usual = assignment()
     limited = replace(usual, spec=replace(usual.spec, limits=replace(usual.spec.limits, **limits)))
     with closing(Grader(limited)) as grader:
-        return grader.grade_files({"a.ipynb": as_bytes(notebook)})[0]
+        return grader.grade({"a.ipynb": as_bytes(notebook)})
 
 
 @pytest.mark.parametrize(
@@ -49,23 +48,23 @@ def grade_with(notebook, **limits):
     ],
 )
 def test_an_accident_is_skipped_and_noted(cell, limits, note):
-    verdict = grade_with(filled(before=[cell]), **limits)
-    assert verdict.score == 22
-    assert note in verdict.notes[-1]
+    result = grade_with(filled(before=[cell]), **limits)
+    assert result.score == 22
+    assert note in result.notes[-1]
 
 
 def test_a_step_that_hits_a_clock_is_marked_and_earlier_points_are_kept():
-    verdict = grade_with(
+    result = grade_with(
         filled(edit={"response": ["bulls = count", "sum(range(10**12 * (len(first) == 7))); bulls = count"]}),
         cpu_seconds=0.5,
     )
-    assert [name for name, step in verdict.steps.items() if step.hit_clock] == ["response"]
-    assert (verdict.score, verdict.steps["response"].findings[0].call.count(",")) == (20.5, 13)
+    assert [name for name, step in result.steps.items() if step.hit_clock] == ["response"]
+    assert (result.score, result.steps["response"].findings[0].call.count(",")) == (20.5, 13)
 
 
 def test_a_notebook_that_uses_up_its_time_goes_to_the_instructor():
-    verdict = grade_with(filled(before=[BLOCK] * 3), total_seconds=1)
-    assert (verdict.status, verdict.steps["style"].status) == ("needs_review", "needs_review")
+    result = grade_with(filled(before=[BLOCK] * 3), total_seconds=1)
+    assert (result.status, result.steps["style"].status) == ("needs_review", "needs_review")
 
 
 def test_a_worker_holds_no_expected_value_and_cannot_forge_a_result(grade):
@@ -124,8 +123,8 @@ LINES = st.lists(MESSAGES.map(lambda message: json.dumps(message).encode()) | st
 
 @given(lines=LINES, loads=st.booleans())
 def test_no_message_crashes_the_grader_or_earns_marks(lines, loads):
-    work = align(read_document("a.ipynb", as_bytes(filled())), assignment().cells)
-    session = ConfinedHarness(Babbler([b'["loaded", {}]'] * loads + lines), work.code, assignment().spec.limits)
-    verdict = grade_work(assignment(), work, session, Reference(lambda request: Run()))
-    assert verdict.faults == []
-    assert verdict.score <= assignment().points["style"]
+    notebook = align(read_document("a.ipynb", as_bytes(filled())), assignment().cells)
+    harness = ConfinedHarness(Babbler([b'["loaded", {}]'] * loads + lines), notebook.code, assignment().spec.limits)
+    result = grade_by_checks(assignment(), notebook.code, harness, lambda request: Run())
+    assert result.faults == []
+    assert result.score <= assignment().points["style"]

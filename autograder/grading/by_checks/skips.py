@@ -28,8 +28,9 @@ def skip_notes(code: Code, loaded: Loaded, plays_cells: bool) -> list[str]:
         if not is_placeholder(statement.node) and (statement.cell.number not in played or run.ending == "time"):
             text = statement.cell.text_at(statement.node.lineno)[:60].replace("`", "'")
             notes.append(f"Skipped `{text}` ({statement.where}), since {_reason(run)}.")
-    more = len(notes) - _MOST_NOTES
-    return notes[:_MOST_NOTES] + [f"{more} more skips are not listed."] * (more > 0)
+    if len(notes) > _MOST_NOTES:
+        return [*notes[:_MOST_NOTES], f"{len(notes) - _MOST_NOTES} more skips are not listed."]
+    return notes
 
 
 def _reason(run: Run) -> str:

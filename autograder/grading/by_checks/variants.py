@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from autograder.checks.harness.requests import CallRequest, View
-from autograder.checks.harness.runner import Runner
+from autograder.checks.harness.runner import AskSolution, Runner
 from autograder.checks.harness.runs import Loaded, Run
 from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
-from autograder.grading.by_checks.stand_ins import Reference, StandIn
+from autograder.grading.by_checks.stand_ins import StandIn
 from autograder.notebooks.code import Code, Function, is_stub
 from autograder.tutor import crashes
 from autograder.tutor.absent import judge_absent
@@ -22,23 +22,23 @@ MAX_STAND_IN_SETS = 8
 
 
 @dataclass
-class Attempt:
-    """`definition` is the statement whose version of the function is tried; None means as the notebook ends."""
+class Variant:
+    """One way to try a step. `definition` is the statement that defined the function; None is as the notebook ends."""
 
     definition: int | None = None
     view: View = field(default_factory=View)
     stand_ins: tuple[StandIn, ...] = ()
 
 
-class Attempts:
+class StepJudge:
     """Judges one submission's steps, in order: each may rely on what was learnt of the earlier ones."""
 
-    def __init__(self, assignment: Assignment, code: Code, session: Runner, reference: Reference) -> None:
-        self._assignment, self._code, self._session, self._reference = assignment, code, session, reference
-        self.loaded: Loaded = session.load()
-        self.student = self._student(Attempt())
+    def __init__(self, assignment: Assignment, code: Code, runner: Runner, ask: AskSolution) -> None:
+        self._assignment, self._code, self._runner, self._ask = assignment, code, runner, ask
+        self.loaded: Loaded = runner.load()
+        self.student = self._student(Variant())
         self._results: dict[str, StepResult] = {}
-        self._best: dict[str, Attempt] = {}
+        self._best: dict[str, Variant] = {}
 
     def judge(self, step: Step, points: float) -> StepResult:
         if not step.function:
@@ -60,39 +60,41 @@ class Attempts:
         return [(cell.number, 1, cell.source.count("\n") + 1)] if cell else []
 
     def _best_result(self, step: Step, points: float) -> StepResult:
-        tried: list[tuple[StepResult, Attempt]] = []
-        for attempt in self._attempts(step):
-            result = judge(step, self._student(attempt) if attempt != Attempt() else self.student, points)
-            tried.append((result, attempt))
+        tried: list[tuple[StepResult, Variant]] = []
+        for variant in self._variants(step):
+            result = judge(step, self._student(variant) if variant != Variant() else self.student, points)
+            tried.append((result, variant))
             if result.status == "passed":
                 break
-        # Among equals, an attempt with right helpers shows the step's own mistake.
-        result, attempt = max(
+        # Among equals, a variant with right helpers shows the step's own mistake.
+        result, variant = max(
             tried, key=lambda pair: (pair[0].status == "passed", _share(pair[0]), bool(pair[1].stand_ins))
         )
-        self._best[step.name] = attempt
-        result.notes += self._notes(step, attempt)
+        self._best[step.name] = variant
+        result.notes += self._notes(step, variant)
         result.hit_clock = result.status != "passed" and any(other.hit_clock for other, _ in tried)
         return result
 
-    def _attempts(self, step: Step) -> Iterator[Attempt]:
+    def _variants(self, step: Step) -> Iterator[Variant]:
         """With right helpers first, since a step that calls a failed one seldom passes as it is."""
         helpers = self._helpers(step)
         failed = [name for name in helpers if name in self._results and self._results[name].status != "passed"]
         sets = list(itertools.islice(self._stand_in_sets(failed), MAX_STAND_IN_SETS))
         for stand_ins in [*sets[:1], (), *sets[1:]]:
             for definition, view in self._versions(step, helpers):
-                yield Attempt(definition, replace(view, stand_ins=[each.name for each in stand_ins]), stand_ins)
+                yield Variant(definition, replace(view, stand_ins=[each.name for each in stand_ins]), stand_ins)
 
     def _versions(self, step: Step, helpers: list[str]) -> Iterator[tuple[int | None, View]]:
         """The notebook as it ends, then each definition as its cell left it, with the helpers' best definitions."""
         definitions = self._definitions(step.name)
-        pins = {name: best for name in helpers if (best := self._best.get(name, Attempt()).definition) is not None}
+        pins = {name: best for name in helpers if (best := self._best.get(name, Variant()).definition) is not None}
         ends_well = not definitions or (
             step.name not in self.loaded.rebound and definitions[0] == self.loaded.definitions[step.name][-1]
         )
         if ends_well:
-            yield from [(None, View()), *[(None, View(pins=pins))] * bool(pins)]
+            yield None, View()
+            if pins:
+                yield None, View(pins=pins)
         for definition in definitions:
             moment = self._moment(definition)
             if not ends_well or definition != definitions[0] or self._changes_after(step.name, moment):
@@ -100,10 +102,9 @@ class Attempts:
 
     def _definitions(self, name: str) -> list[int]:
         """The statements that gave the name a real function, newest first."""
-        nodes = ((number, self._code.statements[number].node) for number in self.loaded.definitions.get(name, []))
-        return [number for number, node in nodes if not (isinstance(node, Function) and is_stub(node))][::-1][
-            :MAX_DEFINITIONS
-        ]
+        statements = [self._code.statements[number] for number in reversed(self.loaded.definitions.get(name, []))]
+        written = [each.number for each in statements if not (isinstance(each.node, Function) and is_stub(each.node))]
+        return written[:MAX_DEFINITIONS]
 
     def _moment(self, definition: int) -> int:
         """The end of the definition's cell: the state in which the student last tried it."""
@@ -133,40 +134,40 @@ class Attempts:
 
     def _stand_ins(self, name: str) -> list[StandIn]:
         shapes = self._assignment.steps[name].shapes
-        choices = (
-            [StandIn(name, shape) for shape in shapes(self._student(self._best.get(name, Attempt())))]
-            if shapes
-            else [StandIn(name)]
-        )
+        if shapes:
+            student = self._student(self._best.get(name, Variant()))
+            choices = [StandIn(name, shape) for shape in shapes(student)]
+        else:
+            choices = [StandIn(name)]
         if "prints-instead-of-returning" in self._results[name].mistakes:
             choices.append(StandIn(name, prints=True))
         return choices
 
-    def _student(self, attempt: Attempt) -> Student:
-        by_name = {stand_in.name: stand_in for stand_in in attempt.stand_ins}
+    def _student(self, variant: Variant) -> Student:
+        by_name = {stand_in.name: stand_in for stand_in in variant.stand_ins}
 
-        def helper(request: CallRequest) -> Run:
-            return by_name[request.function].adapt(self._reference.answer(request))
+        def ask(request: CallRequest) -> Run:
+            return by_name[request.function].adapt(self._ask(request))
 
-        return Student(self._code, lambda requests: self._session.run(attempt.view, requests, helper), crashes)
+        return Student(self._code, lambda requests: self._runner.run(variant.view, requests, ask), crashes)
 
-    def _notes(self, step: Step, attempt: Attempt) -> list[str]:
+    def _notes(self, step: Step, variant: Variant) -> list[str]:
         notes = []
-        if attempt.definition is not None:
+        if variant.definition is not None:
             statements = self._code.statements
             latest = self.loaded.definitions[step.name][-1]
             if step.name in self.loaded.rebound:
                 why = f"{statements[self.loaded.rebound[step.name]].where} reuses its name for a value"
-            elif latest != attempt.definition:
+            elif latest != variant.definition:
                 why = f"the later one at {statements[latest].where} does not work as well"
             else:
                 why = "a later cell changes something that it needs"
             notes.append(
-                f"The definition of `{step.name}` at {statements[attempt.definition].where} "
+                f"The definition of `{step.name}` at {statements[variant.definition].where} "
                 f"was graded as it stood then, since {why}."
             )
-        if attempt.stand_ins:
-            names = " and ".join(f"`{stand_in.name}`" for stand_in in attempt.stand_ins)
+        if variant.stand_ins:
+            names = " and ".join(f"`{stand_in.name}`" for stand_in in variant.stand_ins)
             notes.append(
                 f"This was graded with a correct {names} in place of yours, so that one mistake costs marks only once."
             )

@@ -1,0 +1,64 @@
+"""The instructor's solution, run in a confined worker: it gives the expected values, and answers for stand-ins."""
+
+from dataclasses import replace
+
+from autograder.checks.harness.requests import CallRequest, View
+from autograder.checks.harness.runs import RUNAWAY, Run
+from autograder.checks.steps import Raises, Step
+from autograder.course.assignment import Assignment
+from autograder.errors import CourseError
+from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
+from autograder.sandbox.launcher import Launcher
+
+_MAX_REMEMBERED = 20_000
+_LONGEST_REMEMBERED = 500
+
+
+class Solution:
+    """Making one fills in the expected value of each of the assignment's hidden cases."""
+
+    def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
+        self._path = assignment.source_path
+        self._harness = ConfinedHarness(launcher, assignment.solution, assignment.spec.limits)
+        self._answers: dict[tuple[object, ...], Run] = {}
+        try:
+            defined = set(self._harness.load().definitions) if assignment.steps else set()
+            for step in assignment.steps.values():
+                self._fill_expected(step, defined)
+        except OutOfTime:
+            raise CourseError(f"{self._path}: the solution uses up all that the limits allow a notebook.") from None
+
+    def _fill_expected(self, step: Step, defined: set[str]) -> None:
+        if step.function and step.name not in defined:
+            fix = "Define it in an answer cell, or give the Step function=False."
+            raise CourseError(f"{self._path}: the solution has no working definition of {step.name}. {fix}")
+        cases = [case for group in step.groups.values() for case in group]
+        runs = self._harness.run(View(), [case.request for case in cases])
+        promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
+        for case, run in zip(cases, runs, strict=False):
+            if run.ending != "returned" and run.error not in promised:
+                fix = "Correct the solution or the case; if that error is wanted, add an example with raises=."
+                cause = f"{run.error}: {run.error_text}" if run.ending == "raised" else f"stopped: {run.ending}"
+                raise CourseError(f"{self._path}: the solution fails on {case.call} ({cause}). {fix}")
+            case.expected = run.value if run.ending == "returned" else Raises(run.error)
+
+    def answer(self, request: CallRequest) -> Run:
+        """What the solution makes of a student's call. Answers are remembered for the whole class."""
+        arguments = repr(request.arguments)
+        without_input = (request.function, arguments)
+        with_input = (request.function, arguments, tuple(request.inputs))
+        if run := self._answers.get(without_input) or self._answers.get(with_input):
+            return run
+        run = self._call(request)
+        if run.error == "TypeError" and request.arguments:
+            # The student's version may take a prompt or a length where the task's takes nothing.
+            bare = self._call(replace(request, arguments=[]))
+            run = bare if bare.prompts else run
+        is_repeatable = not run.draws and run.ending not in RUNAWAY
+        if is_repeatable and len(self._answers) < _MAX_REMEMBERED and len(arguments) < _LONGEST_REMEMBERED:
+            self._answers[with_input if run.prompts else without_input] = run
+        return run
+
+    def _call(self, request: CallRequest) -> Run:
+        self._harness.renew()
+        return self._harness.run(View(), [request])[0]

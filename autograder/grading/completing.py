@@ -1,0 +1,65 @@
+"""Makes a whole result of the automatic steps: it adds the written ones, and settles the submission's status."""
+
+from dataclasses import replace
+
+from autograder.checks.results import StepResult
+from autograder.course.assignment import Assignment
+from autograder.grading.results import Result
+from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.code import is_placeholder
+from autograder.roster.teams import team_lines
+
+_WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
+
+
+def complete(automatic: Result, assignment: Assignment, notebook: StudentNotebook) -> Result:
+    steps = {
+        name: automatic.steps.get(name) or StepResult("pending", 0, points)
+        for name, points in assignment.points.items()
+    }
+    result = replace(
+        automatic, steps=steps, notes=notebook.notes + automatic.notes, team=team_lines(notebook.own_cells)
+    )
+    _report_crashes_once(result)
+    _settle_status(result, notebook)
+    return result
+
+
+def unreadable(assignment: Assignment, reason: str) -> Result:
+    steps = {name: StepResult("needs_review", 0, points, message=reason) for name, points in assignment.points.items()}
+    return Result("unreadable", steps, notes=[reason])
+
+
+def _report_crashes_once(result: Result) -> None:
+    first: dict[tuple[object, ...], str] = {}
+    for name, step in result.steps.items():
+        if step.status == "failed" and len(step.findings) == 1 and not (finding := step.findings[0]).call:
+            key = (finding.cell, finding.line, finding.error, finding.message)
+            if finding.line and first.setdefault(key, name) != name:
+                step.message = f"This could not be tried, because of the problem shown under `{first[key]}`."
+                step.findings, step.mistakes, step.groups = [], [], []
+
+
+def _settle_status(result: Result, notebook: StudentNotebook) -> None:
+    statuses = {step.status for step in result.steps.values()} - {"pending"}
+    nothing_found = statuses == {"not_attempted"}
+    if notebook.is_foreign or (nothing_found and _has_own_code(notebook)):
+        result.status = "needs_review"
+        result.notes.insert(0, _WRONG_FILE)
+    elif "needs_review" in statuses:
+        result.status = "needs_review"
+    elif nothing_found and not _has_own_text(notebook):
+        for step in result.steps.values():
+            step.status = "not_attempted"
+
+
+def _has_own_code(notebook: StudentNotebook) -> bool:
+    if any(cell.error for cell in notebook.code.cells):
+        return True
+    own_sources = {cell.source for cell in notebook.own_cells}
+    own = [statement for statement in notebook.code.statements if statement.cell.source in own_sources]
+    return any(not statement.is_import and not is_placeholder(statement.node) for statement in own)
+
+
+def _has_own_text(notebook: StudentNotebook) -> bool:
+    return any(cell.kind == "markdown" and not cell.id.endswith("team") for cell in notebook.own_cells)
