@@ -25,7 +25,7 @@ class Claim(NamedTuple):
     problems: list[str]
 
 
-def audit(course: Course, id: str) -> Iterator[Claim]:
+def audit_assignment(course: Course, id: str) -> Iterator[Claim]:
     claim = "The solution gets all the automatic points"
     try:
         assignment = course.assignment(id)

@@ -1,20 +1,39 @@
-"""Starts the finished game."""
+"""`autograder play`"""
 
-from autograder.course.course import bundled_root
-from autograder.course.settings import nearest
-from autograder.errors import UserError
-from autograder.games.rules import PRESETS
-from autograder.games.terminal import play_in_terminal
+from typing import Annotated
+
+import typer
 
 
-def in_terminal(rules: str) -> None:
+def play(
+    text: Annotated[bool, typer.Option("--text", help="Play in the terminal.")] = False,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME", help="For --text: course, classic, mastermind or letters.")
+    ] = "course",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="For the web app.")] = 8866,
+) -> None:
+    """Play the finished game, as a web app on this computer."""
+    if text:
+        _play_in_terminal(rules)
+    else:
+        _play_in_browser(port)
+
+
+def _play_in_terminal(rules: str) -> None:
+    from autograder.course.settings import nearest
+    from autograder.errors import UserError
+    from autograder.games.rules import PRESETS
+    from autograder.games.terminal import play_in_terminal
+
     if rules not in PRESETS:
         raise UserError(f"There are no rules called '{rules}'. {nearest(rules, list(PRESETS))}")
     play_in_terminal(PRESETS[rules])
 
 
-def in_browser(port: int) -> None:
+def _play_in_browser(port: int) -> None:
     from voila.app import Voila
+
+    from autograder.course.course import bundled_root
 
     print("Starting the game. Press Ctrl-C to stop it.", flush=True)
     notebook = bundled_root() / "assignments" / "play" / "play.ipynb"

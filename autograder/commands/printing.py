@@ -6,10 +6,12 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+from rich.console import Console
+
+from autograder.commands.score_table import print_scores
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.grade import Watcher
-from autograder.reports.tables import terminal_table
 
 
 def short(path: Path) -> Path:
@@ -19,10 +21,7 @@ def short(path: Path) -> Path:
 def watcher(table: bool) -> Watcher:
     def settled(results: ClassResults) -> None:
         if table:
-            print(
-                f"\n{results.assignment.spec.title}\n\n{terminal_table(results.assignment, results.grades)}",
-                flush=True,
-            )
+            print_scores(results.assignment, results.grades)
         if results.due:
             print(results.due, file=sys.stdout if table else sys.stderr)
         if missing := results.attendance.missing:
@@ -35,8 +34,7 @@ def watcher(table: bool) -> Watcher:
 
 def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
     if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
+        from rich.progress import track  # Slow to import.
 
         yield from track(graded, "Grading", total, console=Console(stderr=True), transient=True)
         return
@@ -49,7 +47,7 @@ def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[Stored
 def print_json(results: ClassResults) -> None:
     text = (results.folder.results / "results.json").read_text(encoding="utf-8")
     # Escapes keep it valid JSON whatever the terminal's encoding.
-    print(text if text.isascii() else json.dumps(json.loads(text), indent=1), end="" if text.isascii() else "\n")
+    print(text.rstrip() if text.isascii() else json.dumps(json.loads(text), indent=1))
 
 
 def print_places(results: ClassResults) -> None:
@@ -75,10 +73,7 @@ def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:
     passed = True
     for claim, problems in findings:
         passed &= not problems
-        print(
-            f"  {'FAIL' if problems else 'ok  '}  {claim}",
-            *(textwrap.indent(text, " " * 8) for text in problems),
-            sep="\n",
-            flush=True,
-        )
+        print(f"  FAIL  {claim}" if problems else f"  ok    {claim}", flush=True)
+        for problem in problems:
+            print(textwrap.indent(problem, " " * 8), flush=True)
     return passed

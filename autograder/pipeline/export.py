@@ -33,7 +33,7 @@ def course_of(folder: OutputFolder, root: Path | None) -> Course:
     return find_course(root or folder.course_root())
 
 
-def export(folder: OutputFolder, course_root: Path | None, wanted: Wanted, watcher: Watcher) -> list[str]:
+def export_grades(folder: OutputFolder, course_root: Path | None, wanted: Wanted, watcher: Watcher) -> list[str]:
     """Write what is wanted from the latest marks and due dates, and say what was done."""
     if bool(wanted.gradebook) != bool(wanted.to) or not (wanted.to or wanted.feedback):
         raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")

@@ -12,7 +12,7 @@ from autograder.pipeline.export import course_of
 from autograder.pipeline.grade import Watcher, grade_class
 
 
-def review(out: Path, course_root: Path | None, watcher: Watcher) -> None:
+def review_in_formgrader(out: Path, course_root: Path | None, watcher: Watcher) -> None:
     """Serve until interrupted, then bring the results and the feedback up to date with the new marks."""
     folders = [OutputFolder(out.resolve(), path.parent.name) for path in sorted(out.glob("results/*/records"))]
     if not folders or not folders[0].gradebook.exists():

@@ -1,9 +1,6 @@
 """One student's feedback page: their code beside the verdicts."""
 
-import keyword
-import re
 from dataclasses import dataclass, field
-from html import escape
 
 from markupsafe import Markup
 
@@ -11,15 +8,8 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.grades import Grade, StepGrade
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
+from autograder.reports.highlighting import highlighted_lines
 from autograder.reports.pages import render_page
-
-_LONGEST_HIGHLIGHTED = 20_000
-# Pygments took a fifth of all grading time, and five colours need only this. Each group's name is a CSS class.
-_TOKEN = re.compile(
-    r"(?P<c>#.*)"
-    r"""|(?P<s>\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
-    rf"|\b(?:(?P<k>(?:{'|'.join(keyword.kwlist)})\b)|(?P<n>\d[\d.]*)|(?P<f>\w++(?=\()))"
-)
 
 
 @dataclass
@@ -39,7 +29,7 @@ class Row:
 
 def feedback_page(assignment: Assignment, grade: Grade, notebook: StudentNotebook | None) -> str:
     cells = {cell.number: cell for cell in notebook.code.cells} if notebook else {}
-    coloured = {number: _highlight(cell.source) for number, cell in cells.items()}
+    coloured = {number: highlighted_lines(cell.source) for number, cell in cells.items()}
     marked = {(f.cell, f.line) for step in grade.steps.values() for f in step.findings}
 
     def listing(cell: Cell, first: int, last: int) -> Listing:
@@ -74,14 +64,3 @@ def feedback_page(assignment: Assignment, grade: Grade, notebook: StudentNoteboo
 def _written(assignment: Assignment, step: str, notebook: StudentNotebook | None) -> list[str]:
     ids = [part.cell.grade_id for part in assignment.parts if part.step == step and part.kind == "manual"]
     return [cell.source for cell in notebook.own_cells if cell.grade_id in ids] if notebook else []
-
-
-def _highlight(source: str) -> list[Markup]:
-    def colour(match: re.Match[str]) -> str:
-        start = f'<i class="{match.lastgroup}">'
-        return start + match[0].replace("\n", f"</i>\n{start}") + "</i>"
-
-    text = escape(source, quote=False)
-    return [
-        Markup(line) for line in (text if len(text) > _LONGEST_HIGHLIGHTED else _TOKEN.sub(colour, text)).split("\n")
-    ]

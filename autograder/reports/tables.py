@@ -1,4 +1,4 @@
-"""The class's results as results.json, as grades.csv, and as a table for the terminal."""
+"""The class's results as results.json and as grades.csv."""
 
 import csv
 import io
@@ -10,6 +10,8 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.grades import Grade
 from autograder.reports.pages import number
 
+_COLUMNS = ["student", "name", "roster_id", "source", "status", "score", "max_score", "pending", "late_days", "penalty"]
+
 
 @dataclass
 class _Results:
@@ -18,9 +20,6 @@ class _Results:
     submissions: list[Grade]
     missing: list[str]
     warnings: list[str]
-
-
-_SIGNS = {"passed": "+", "failed": "x", "not_attempted": ".", "needs_review": "?"}
 
 
 def results_json(id: str, grades: list[Grade], missing: list[str], warnings: list[str]) -> bytes:
@@ -35,21 +34,7 @@ def as_text(cell: str) -> str:
 def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow(
-        [
-            "student",
-            "name",
-            "roster_id",
-            "source",
-            "status",
-            "score",
-            "max_score",
-            "pending",
-            "late_days",
-            "penalty",
-            *assignment.points,
-        ]
-    )
+    table.writerow([*_COLUMNS, *assignment.points])
     for row in grades:
         steps = ["" if step.pending and not step.score else number(step.score) for step in row.steps.values()]
         score = "" if row.status == "unreadable" else number(row.score)
@@ -68,24 +53,3 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
         )
     # Excel needs the byte order mark to read accents, and only then.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
-
-
-def terminal_table(assignment: Assignment, grades: list[Grade]) -> str:
-    automatic = assignment.automatic_steps
-    rows = [["Student", "Score", "Pending", "Steps", "Notes"]]
-    for row in grades:
-        if row.status == "unreadable":
-            rows.append([row.label[:40], "-", "-", "", "unreadable: " + row.reason])
-            continue
-        signs = " ".join(_SIGNS[row.steps[name].status] for name in automatic)
-        mistakes = ", ".join(dict.fromkeys(id for step in row.steps.values() for id in step.mistakes[:1]))
-        note = (
-            "NEEDS REVIEW " * (row.status == "needs_review")
-            + f"late -{number(row.penalty)} " * bool(row.penalty)
-            + (mistakes if len(mistakes) < 70 else mistakes[:67] + "...")
-        )
-        rows.append([row.label[:40], f"{number(row.score)}/{number(row.max_score)}", number(row.pending), signs, note])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]
-    key = "+ passed, x failed, . not attempted, ? needs review"
-    return "\n".join([*lines, "", f"Steps, in order: {', '.join(automatic)} ({key})"])

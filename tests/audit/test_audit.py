@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from autograder.audit.audit import Auditor, audit
+from autograder.audit.audit import Auditor, audit_assignment
 from autograder.course.course import find_course
 from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError, UserError
@@ -96,7 +96,7 @@ def test_an_error_in_the_checks_names_the_file_the_line_and_the_fix(course, file
     edit(new_assignment(find_course(course), "dice") / file, old, new)
     with pytest.raises(CourseError, match=message):
         Grader(find_course(course).assignment("dice"))
-    assert next(audit(find_course(course), "dice")).problems
+    assert next(audit_assignment(find_course(course), "dice")).problems
 
 
 @pytest.mark.parametrize("id", ["classic", "../up", "My Dice"])

@@ -1,0 +1,29 @@
+"""`autograder export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.commands.options import GRADING, Id, Out, UsedCourse
+
+
+def export(
+    id: Id,
+    out: Out = GRADING,
+    gradebook: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The gradebook as the platform exported it.")
+    ] = None,
+    to: Annotated[Path | None, typer.Option(metavar="FILE", help="Where the filled-in copy goes.")] = None,
+    column: Annotated[str | None, typer.Option(metavar="HEADING", help="Default: the assignment's title.")] = None,
+    feedback: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Pack the feedback pages.")] = None,
+    allow_pending: Annotated[bool, typer.Option("--allow-pending", help="Export scores that are not final.")] = False,
+    course: UsedCourse = None,
+) -> None:
+    """Fill this assignment's column in your platform's gradebook, ready to upload."""
+    from autograder.commands import printing
+    from autograder.gradebook.folder import OutputFolder
+    from autograder.pipeline.export import Wanted, export_grades
+
+    wanted = Wanted(gradebook, to, column, feedback, allow_pending)
+    print(*export_grades(OutputFolder(out.resolve(), id), course, wanted, printing.watcher(table=False)), sep="\n")

@@ -1,0 +1,39 @@
+"""`autograder grade`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.commands.options import GRADING, CourseOption, Id, Out
+
+
+def grade(
+    id: Id,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.")],
+    out: Out = GRADING,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The platform's gradebook export, or a list.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print results.json instead of a table.")] = False,
+    course: CourseOption = None,
+) -> None:
+    """Grade submissions, and write feedback and the gradebook."""
+    from autograder.sandbox.starting import start_early
+
+    if len(paths) == 1 and paths[0].is_file():
+        start_early()
+
+    from autograder.commands import printing
+    from autograder.course.course import find_course
+    from autograder.pipeline.grade import grade_class
+    from autograder.roster.people import read_roster
+    from autograder.roster.sheets import read_sheet
+
+    people = read_roster(read_sheet(roster)) if roster else None
+    results = grade_class(find_course(course), id, paths, out, printing.watcher(table=not json), people, scheduler)
+    if json:
+        printing.print_json(results)
+    else:
+        printing.print_places(results)

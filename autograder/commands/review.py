@@ -1,0 +1,11 @@
+"""`autograder review`"""
+
+from autograder.commands.options import GRADING, Out, UsedCourse
+
+
+def review(out: Out = GRADING, course: UsedCourse = None) -> None:
+    """Mark written answers and override scores, in nbgrader's formgrader."""
+    from autograder.commands import printing
+    from autograder.pipeline.review import review_in_formgrader
+
+    review_in_formgrader(out, course, printing.watcher(table=True))
