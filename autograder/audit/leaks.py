@@ -30,7 +30,8 @@ def leaks(assignment: Assignment, released: bytes) -> list[str]:
                 if line.strip() and not line.strip().startswith(("#", '"""', "import ", "from "))
             ]
             pieces = [line for line in lines if len(_squeeze(line)) >= _SHORTEST_LINE]
-            pieces += ["\n".join(lines)] * (len(_squeeze("".join(lines))) >= _SHORTEST_WHOLE)
+            if len(_squeeze("".join(lines))) >= _SHORTEST_WHOLE:
+                pieces.append("\n".join(lines))
             if piece := next((piece for piece in pieces if _squeeze(piece) in visible), None):
                 found.append(f"this, from the cell '{cell.grade_id}', can be read in it: {piece}")
     return found

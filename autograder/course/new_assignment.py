@@ -5,10 +5,9 @@ import tomllib
 from pathlib import Path
 
 from autograder.course.course import Course
-from autograder.course.settings import ID_PATTERN
+from autograder.course.settings import ID_PATTERN, PLAY
 from autograder.errors import UserError
 from autograder.files import decode_text, write_whole
-from autograder.release.start_page import PLAY
 
 TEMPLATE = Path(__file__).parent / "template"
 

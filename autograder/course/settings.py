@@ -14,6 +14,7 @@ from pydantic_core import ErrorDetails
 from autograder.errors import CourseError
 from autograder.files import decode_text
 
+PLAY = "play"  # The finished game's notebook, which is released but is no assignment.
 ID_PATTERN = r"^[a-z][a-z0-9_]{0,59}$"
 
 

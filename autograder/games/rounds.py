@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from autograder.games.rules import Feedback, Rules, RulesError, score
+from autograder.text import counted
 
 Scorer = Callable[[str, str], Feedback]
 History = list[tuple[str, Feedback]]
@@ -45,11 +46,12 @@ class Tally:
 
     def add(self, won: bool, guesses: int) -> None:
         self.played += 1
-        self.wins += [guesses] * won
+        if won:
+            self.wins.append(guesses)
 
     def __str__(self) -> str:
         return f"Played {self.played} · Won {len(self.wins)}" + (f" · Best {min(self.wins)}" if self.wins else "")
 
 
 def guesses(count: int) -> str:
-    return f"{count} guess{'es' * (count != 1)}"
+    return counted(count, "guess", "guesses")

@@ -5,6 +5,8 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 
+from autograder.text import counted
+
 MAX_SYMBOLS = 26
 MAX_LENGTH = 9
 MAX_GUESSES = 99
@@ -72,8 +74,9 @@ class Rules:
         return "digit" if self.symbols.isdigit() else "letter" if self.symbols.isalpha() else "symbol"
 
     def __str__(self) -> str:
-        what = f"{self.length} {'' if self.repeats else 'different '}{self.noun}{'s' * (self.length > 1)}"
-        return f"{what} from {self.choices}{', repeats allowed' * self.repeats}"
+        if self.repeats:
+            return f"{counted(self.length, self.noun)} from {self.choices}, repeats allowed"
+        return f"{counted(self.length, f'different {self.noun}')} from {self.choices}"
 
     def draw(self, dice: random.Random) -> str:
         return "".join((dice.choices if self.repeats else dice.sample)(self.symbols, k=self.length))
@@ -84,9 +87,7 @@ class Rules:
         if stranger := next((symbol for symbol in code if symbol not in self.symbols), None):
             raise RulesError(f"{stranger} is not in this game. Use {self.choices}.")
         if len(code) != self.length:
-            raise RulesError(
-                f"A code has {self.length} {self.noun}{'s' * (self.length > 1)}, and that has {len(code)}."
-            )
+            raise RulesError(f"A code has {counted(self.length, self.noun)}, and that has {len(code)}.")
         if not self.repeats and (twice := next((symbol for symbol in code if code.count(symbol) > 1), None)):
             raise RulesError(f"{twice} is there more than once. No {self.noun} may repeat.")
         return code

@@ -83,7 +83,9 @@ def _brightspace_time(text: str) -> str:
     match = _BRIGHTSPACE_TIME.match(text.lower())
     if not match or (match[1] or match[4]) not in _MONTHS:
         return ""
-    hour = int(match[6]) % 12 + 12 * (match[8] == "p") if match[8] else int(match[6])
+    hour = int(match[6])
+    if match[8]:
+        hour = hour % 12 + (12 if match[8] == "p" else 0)
     return _iso(int(match[5]), _MONTHS.index(match[1] or match[4]) + 1, int(match[2] or match[3]), hour, int(match[7]))
 
 

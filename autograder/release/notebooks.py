@@ -5,13 +5,14 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.course.settings import PLAY
 from autograder.course.source import read_source
 from autograder.errors import CourseError, UserError
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.release.convert import convert
 from autograder.release.prepare import finish, prepare, to_text
-from autograder.release.start_page import PLAY, start_page
+from autograder.release.start_page import start_page
 
 
 def build(course: Course, assignment: Assignment) -> bytes:
@@ -37,7 +38,8 @@ def release(course: Course, ids: list[str], to: Path | None) -> list[Path]:
     if to and (course.root.is_relative_to(to.resolve()) or to.resolve().is_relative_to(course.root / "solutions")):
         raise UserError(f"{to} holds the course's answers. Choose a folder of its own to publish.")
     files = {}
-    for id in ids or [*course.settings.assignments, *[PLAY] * has_play(course)]:
+    every = [*course.settings.assignments, PLAY] if has_play(course) else list(course.settings.assignments)
+    for id in ids or every:
         if id == PLAY and has_play(course):
             files[folder / id / f"{id}.ipynb"] = build_play(course)
             continue

@@ -1,9 +1,7 @@
 """The page that tells students where to begin."""
 
-from autograder.course.settings import CourseSettings
+from autograder.course.settings import PLAY, CourseSettings
 from autograder.release.prepare import colab_link
-
-PLAY = "play"
 
 
 def start_page(settings: CourseSettings, has_play: bool) -> str:
@@ -15,8 +13,10 @@ def start_page(settings: CourseSettings, has_play: bool) -> str:
         "Take these in order. Each is one file with nothing to install: open it in Colab "
         "(**File ▸ Upload notebook**) or in Jupyter, and follow it from the top."
     )
-    play = [f"To see what you are building, {_links('play the finished games', PLAY, settings)}."] * has_play
-    return "\n\n".join([f"# {settings.title}", intro, "\n".join(rows), *play]) + "\n"
+    paragraphs = [f"# {settings.title}", intro, "\n".join(rows)]
+    if has_play:
+        paragraphs.append(f"To see what you are building, {_links('play the finished games', PLAY, settings)}.")
+    return "\n\n".join(paragraphs) + "\n"
 
 
 def _links(title: str, id: str, settings: CourseSettings) -> str:

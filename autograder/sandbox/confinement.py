@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from autograder.limits import Limits
 
 if TYPE_CHECKING:
-    from autograder.sandbox.landlock import FileRules
-    from autograder.sandbox.seccomp import SystemCalls
+    from autograder.sandbox.landlock import Landlock
+    from autograder.sandbox.seccomp import Seccomp
 
 MB = 2**20
 FILES_OPEN = "student code can read and change your files"
@@ -20,8 +20,8 @@ class Confinement:
 
     def __init__(self, scratch_root: Path) -> None:
         self._scratch_root, self._is_hiding = scratch_root, False
-        self._files: FileRules | None = None
-        self._calls: SystemCalls | None = None
+        self._files: Landlock | None = None
+        self._calls: Seccomp | None = None
         if sys.platform == "linux":
             from autograder.sandbox import landlock, seccomp
 
@@ -38,13 +38,14 @@ class Confinement:
         left_open = _limit_resources(limits)
         if self._files:
             self._files.apply(scratch)
+            left_open += self._files.left_open
+        else:
+            left_open.append(FILES_OPEN)
         if self._calls:
             self._calls.apply(may_fork=limits.processes > 0)
-        return [
-            *(self._files.left_open if self._files else [FILES_OPEN]),
-            *[SYSTEM_OPEN] * (not self._calls),
-            *left_open,
-        ]
+        else:
+            left_open.append(SYSTEM_OPEN)
+        return left_open
 
 
 def _limit_resources(limits: Limits) -> list[str]:

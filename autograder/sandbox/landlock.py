@@ -18,11 +18,11 @@ MANAGE = AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs
 # What extension modules load.
 _SYSTEM = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", "/usr/share/zoneinfo", "/dev/urandom"]
 
-Rule = tuple[str, int]
+Grant = tuple[str, int]
 
 
-class FileRules:
-    """Two layers. The first, with many rules, cuts out what is hidden and is inherited. The second is each worker's."""
+class Landlock:
+    """Two layers. The first cuts out what is hidden, and is inherited. The second is each worker's own."""
 
     def __init__(self) -> None:
         version = landlock.ABIVersion(landlock.get_abi_version())
@@ -35,20 +35,20 @@ class FileRules:
     def hide(self, hidden: list[Path], scratch_root: Path) -> None:
         packages = [Path(folder, "autograder") for folder in sys.path]
         hidden = [path.resolve() for path in hidden + packages if path.exists()]
-        rules = [rule for tree in self._trees for rule in _without(tree, hidden)]
+        grants = [grant for tree in self._trees for grant in _without(tree, hidden)]
         scratch = [
             (str(scratch_root), int(READ | WRITE | MANAGE)),
             (str(scratch_root.parent), int(AccessFs.REMOVE_DIR)),
         ]
-        self._restrict([*rules, self._common[-1], *scratch])
+        self._restrict([*grants, self._common[-1], *scratch])
 
     def apply(self, scratch: str) -> None:
         self._restrict([*self._common, (scratch, int(READ | WRITE | MANAGE))])
 
-    def _restrict(self, rules: list[Rule]) -> None:
+    def _restrict(self, grants: list[Grant]) -> None:
         set_no_new_privs()
         ruleset = landlock.create_ruleset(self._ruleset)
-        for path, access in rules:
+        for path, access in grants:
             descriptor = os.open(path, os.O_PATH)
             landlock.add_rule(ruleset, landlock.PathBeneathAttr(access & self._handled, descriptor))
             os.close(descriptor)
@@ -56,9 +56,9 @@ class FileRules:
         os.close(ruleset)
 
 
-def prepare() -> FileRules | None:
+def prepare() -> Landlock | None:
     try:
-        return FileRules()
+        return Landlock()
     except (landlock.LandlockError, OSError):
         return None
 
@@ -72,11 +72,11 @@ def _installation() -> list[Path]:
     return sorted(path for path in found if found.isdisjoint(path.parents))
 
 
-def _readable(path: Path) -> Rule:
+def _readable(path: Path) -> Grant:
     return str(path), int(READ if path.is_dir() else AccessFs.READ_FILE)
 
 
-def _without(tree: Path, hidden: list[Path]) -> Iterator[Rule]:
+def _without(tree: Path, hidden: list[Path]) -> Iterator[Grant]:
     """Landlock can only allow, so a tree with something hidden in it is allowed piece by piece."""
     inside = [path for path in hidden if path.is_relative_to(tree)]
     if not inside:

@@ -30,7 +30,7 @@ class _Program(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
-class SystemCalls:
+class Seccomp:
     """The filters are compiled once, so that a worker has only to load one."""
 
     def __init__(self, seccomp: Any) -> None:
@@ -58,11 +58,11 @@ class SystemCalls:
         return False
 
 
-def prepare() -> SystemCalls | None:
+def prepare() -> Seccomp | None:
     try:
         import pyseccomp
 
-        calls = SystemCalls(pyseccomp)
+        calls = Seccomp(pyseccomp)
     except (ImportError, OSError, RuntimeError):  # libseccomp is not installed.
         return None
     return calls if calls.is_supported else None
@@ -70,7 +70,7 @@ def prepare() -> SystemCalls | None:
 
 def _compile(seccomp: Any, may_fork: bool) -> bytes:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-    allowed: list[tuple[Any, ...]] = [(name,) for name in [*_ALLOWED, *["clone", "fork"] * may_fork]]
+    allowed: list[tuple[Any, ...]] = [(name,) for name in _ALLOWED]
     allowed += [("fcntl", seccomp.Arg(1, seccomp.EQ, command)) for command in _SAFE_FCNTL]
     allowed += [("ioctl", seccomp.Arg(1, seccomp.EQ, request)) for request in _SAFE_IOCTL]
     allowed += [("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))]
@@ -82,7 +82,10 @@ def _compile(seccomp: Any, may_fork: bool) -> bytes:
             seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM),
         )
     ]
-    allowed += [] if may_fork else [("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))]
+    if may_fork:
+        allowed += [("clone",), ("fork",)]
+    else:
+        allowed.append(("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)))
     for name, *conditions in allowed:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
             rules.add_rule(seccomp.ALLOW, name, *conditions)

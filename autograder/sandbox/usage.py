@@ -15,7 +15,8 @@ def fills(folder: str, most_bytes: int) -> bool:
         with suppress(OSError), os.scandir(waiting.pop()) as entries:
             for entry in entries:
                 files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
-                waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(entry.path)
                 if files > MAX_FILES or size > most_bytes:
                     return True
     return False

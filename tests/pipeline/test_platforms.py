@@ -90,7 +90,7 @@ PLATFORMS = {
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_only_the_students_cells_change(instructor, platform):
     download, gradebook, encoding, scores, feedback_name = PLATFORMS[platform]
-    assert len(instructor.grade(download)) == 3 - (platform == "blackboard")
+    assert len(instructor.grade(download)) == (2 if platform == "blackboard" else 3)
     assert instructor.export(gradebook.format("", "").encode(encoding)) == gradebook.format(*scores).encode(encoding)
     assert feedback_name in zipfile.ZipFile(instructor.root / "feedback.zip").namelist()
     assert len([path for path in (instructor.out / "received").rglob("*") if path.is_file()]) == len(

@@ -124,7 +124,9 @@ LINES = st.lists(MESSAGES.map(lambda message: json.dumps(message).encode()) | st
 @given(lines=LINES, loads=st.booleans())
 def test_no_message_crashes_the_grader_or_earns_marks(lines, loads):
     notebook = align(read_document("a.ipynb", as_bytes(filled())), assignment().cells)
-    harness = ConfinedHarness(Babbler([b'["loaded", {}]'] * loads + lines), notebook.code, assignment().spec.limits)
+    harness = ConfinedHarness(
+        Babbler([b'["loaded", {}]', *lines] if loads else lines), notebook.code, assignment().spec.limits
+    )
     result = grade_by_checks(assignment(), notebook.code, harness, lambda request: Run())
     assert result.faults == []
     assert result.score <= assignment().points["style"]

@@ -9,6 +9,7 @@ from autograder.games.rounds import Round, Scorer, Tally, guesses
 from autograder.games.rules import Rules, RulesError, score, tidy
 from autograder.games.widgets import look
 from autograder.games.widgets.controls import Keypad, button, show
+from autograder.text import counted
 
 _MOST_EMPTY_ROWS = 6
 _PRAISE = {1: "Unbelievable!", 2: "Brilliant!", 3: "Sharp work!", 4: "Well cracked!"}
@@ -57,7 +58,7 @@ class Board:
             self.tell(f"Out of guesses. The secret was {game.secret}.")
         else:
             bulls, cows = feedback.bulls, feedback.cows
-            self.tell(f"{game.history[-1][0]} has {bulls} bull{'s' * (bulls != 1)} and {cows} cow{'s' * (cows != 1)}.")
+            self.tell(f"{game.history[-1][0]} has {counted(bulls, 'bull')} and {counted(cows, 'cow')}.")
         self._moved()
         return True
 

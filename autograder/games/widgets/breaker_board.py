@@ -91,9 +91,8 @@ class BreakerBoard:
             )
             self._message.value = look.say(text, "bad")
         else:
-            self._message.value = look.say(
-                f"{'Think of a code. ' * (not game.history)}Is it {game.guess}? Count the bulls and cows."
-            )
+            opening = "" if game.history else "Think of a code. "
+            self._message.value = look.say(f"{opening}Is it {game.guess}? Count the bulls and cows.")
         show(self._answering, bool(game.guess))
         show(self._keypad.widget, game.contradicted)
         show(self._undo, bool(game.history))

@@ -89,7 +89,7 @@ def row(label: object, code: str, length: int, feedback: Feedback | None = None,
         else f'<span style="width:{min(length * 26 + 6, 110) if length < 5 else 84}px"></span>'
     )
     kind = kind or ("won" if feedback and feedback.bulls == length else "done")
-    classes = f"bc-row bc-{kind}{' bc-long' * (length > 4)}"
+    classes = f"bc-row bc-{kind}{' bc-long' if length > 4 else ''}"
     return f'<div class="{classes}"><small>{label}</small><span class="bc-code">{tiles}</span>{marks}</div>'
 
 
