@@ -1,15 +1,15 @@
 """The audit's questions, in order."""
 
 import json
-import textwrap
 from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
 from autograder.audit.leaks import leaks
 from autograder.audit.mistakes import misdiagnoses
-from autograder.audit.mutants import mutants
+from autograder.audit.mutants import Mutant, mutants
 from autograder.audit.stock import disagreements
+from autograder.audit.typos import undefined_names
 from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdicts
 from autograder.course.course import Course
 from autograder.errors import CourseError
@@ -57,11 +57,14 @@ class Auditor:
         return result
 
     def _wrong_verdicts(self, answers: list[Answer]) -> list[str]:
-        return [
-            f"'{answer.name}': {problem}"
-            for answer in answers
-            for problem in wrong_verdicts(answer, self._grade(self._filled(answer)).steps)
-        ]
+        problems = []
+        for answer in answers:
+            try:
+                found = wrong_verdicts(answer, self._grade(self._filled(answer)).steps)
+            except CourseError as fault:
+                found = [str(fault)]
+            problems += [f"'{answer.name}': {problem}" for problem in found]
+        return problems
 
     def blank(self) -> Claim:
         steps = self._grade(self._released).steps
@@ -82,26 +85,29 @@ class Auditor:
     def mutations(self) -> Claim:
         declared = {(each.cell, each.old, each.new) for each in self._listed.equivalent}
         every = mutants(self._assignment)
-        survivors = [
-            m for m in every if self._grader.passes(self._filled(Answer(name="mutant", cells={m.cell: m.source})))
-        ]
-        problems = [
-            f"this change to '{m.cell}' goes unnoticed:\n{textwrap.indent(m.diff, '  ')}\n"
-            "Add a case that catches it. If it changes nothing that the task asks for, put this in answers.toml:\n"
-            f"  [[equivalent]]\n  cell = {json.dumps(m.cell)}\n  old "
-            f"= {json.dumps(m.old)}\n  new = {json.dumps(m.new)}\n"
-            '  reason = "..."'
-            for m in survivors
-            if (m.cell, m.old, m.new) not in declared
-        ]
-        stale = declared - {(m.cell, m.old, m.new) for m in survivors}
+        survivors, faults = self._try_mutants(every)
+        problems = undefined_names(self._assignment) + faults
+        problems += [_unnoticed(mutant) for mutant in survivors if mutant.change not in declared]
         problems += [
             f"answers.toml calls {new!r} in '{cell}' equivalent, but no such change survives. Remove it."
-            for cell, _, new in sorted(stale)
+            for cell, _, new in sorted(declared - {mutant.change for mutant in survivors})
         ]
-        return Claim(
-            f"Changes to the solution are caught ({len(every)}, of which {len(declared)} declared equivalent)", problems
-        )
+        counts = f"{len(every)}, of which {len(declared)} declared equivalent"
+        return Claim(f"Changes to the solution are caught ({counts})", problems)
+
+    def _try_mutants(self, every: list[Mutant]) -> tuple[list[Mutant], list[str]]:
+        """Those that pass, and the faults of checks that crashed instead of catching one."""
+        survivors, faults = [], dict[str, Mutant]()
+        for mutant in every:
+            try:
+                if self._grader.passes(self._filled(Answer(name="mutant", cells={mutant.cell: mutant.source}))):
+                    survivors.append(mutant)
+            except CourseError as fault:
+                faults.setdefault(str(fault), mutant)
+        return survivors, [
+            f"a check has a fault: {fault}\nIt shows with this change to '{mutant.cell}':\n{mutant.diff}"
+            for fault, mutant in faults.items()
+        ]
 
     def release(self) -> Claim:
         id = self._assignment.id
@@ -120,3 +126,12 @@ class Auditor:
         return Claim(
             "Stock nbgrader gives the same totals", disagreements(self._course, self._assignment.id, notebooks)
         )
+
+
+def _unnoticed(mutant: Mutant) -> str:
+    cell, old, new = map(json.dumps, mutant.change)
+    return (
+        f"this change to '{mutant.cell}' goes unnoticed:\n{mutant.diff}\n"
+        "Add a case that catches it. If it changes nothing that the task asks for, put this in answers.toml:\n"
+        f'  [[equivalent]]\n  cell = {cell}\n  old = {old}\n  new = {new}\n  reason = "..."'
+    )

@@ -29,9 +29,13 @@ class Mutant:
     source: str
 
     @property
+    def change(self) -> tuple[str, str, str]:
+        return self.cell, self.old, self.new
+
+    @property
     def diff(self) -> str:
         lines = difflib.unified_diff(self.original.splitlines(), self.source.splitlines(), lineterm="", n=1)
-        return "\n".join(list(lines)[3:])
+        return "\n".join(f"  {line}" for line in list(lines)[3:])
 
 
 def mutants(assignment: Assignment) -> list[Mutant]:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -53,6 +54,22 @@ def test_a_mistake_that_passes_or_is_misnamed_fails(course, dice):
     edit(dice / "answers.toml", "prints-instead-of-returning", "wrong-type")
     said = problems(course, "mistakes")
     assert "'counts-instead-of-adding' (counts) passes" in said and "should name wrong-type" in said
+
+
+@pytest.mark.parametrize(
+    ("condition", "branch", "fault"),
+    [
+        ("value != 2", "raise Failure(value.upper())", "a check has a fault: .*hidden.py, line 20: AttributeError"),
+        ("value == 'never'", "raise Falure('No.')", "hidden.py, line 20: `Falure` is not defined"),
+    ],
+)
+def test_a_typo_in_a_failure_branch_fails(course, dice, condition, branch, fault):
+    with (dice / "hidden.py").open("a", encoding="utf-8") as file:
+        file.write(
+            "from autograder.checks import Failure\n@add_up.check\ndef two(student):\n    'Two.'\n"
+            f"    value = student.call('add_up', [2]).value\n    if {condition}:\n        {branch}\n"
+        )
+    assert re.search(fault, problems(course, "mutations"))
 
 
 def test_a_leak_fails(course, dice):
