@@ -15,6 +15,7 @@ from autograder.course.course import Course
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
+from autograder.release.comparing import same_release
 from autograder.release.notebooks import build, require_full_marks
 
 
@@ -113,7 +114,7 @@ class Auditor:
         id = self._assignment.id
         path = self._course.root / "assignments" / id / f"{id}.ipynb"
         problems = leaks(self._assignment, self._released)
-        if not path.is_file() or path.read_bytes() != self._released:
+        if not path.is_file() or not same_release(path.read_bytes(), self._released):
             problems.append(f"{path} is {'stale' if path.is_file() else 'missing'}. Run `autograder release {id}`.")
         extras = (other for other in path.parent.glob("*") if other != path and not other.name.startswith("."))
         problems += [f"{other} would be handed out too. Remove it." for other in extras]

@@ -1,0 +1,34 @@
+"""Compares two releases by what the course puts into them. This package's own inlined code is left out."""
+
+import ast
+import json
+
+from autograder.notebooks.cells import Json
+from autograder.notebooks.generated import GENERATED_START
+
+
+def same_release(one: bytes, other: bytes) -> bool:
+    """A notebook that is out with the students stays current when the package is upgraded."""
+    try:
+        return _content(one) == _content(other)
+    except (ValueError, SyntaxError, LookupError, TypeError, AttributeError):  # It is damaged, or was edited.
+        return False
+
+
+def _content(released: bytes) -> list[object]:
+    return [_cell_content(cell) for cell in json.loads(released)["cells"]]
+
+
+def _cell_content(cell: Json) -> object:
+    source = "".join(cell["source"])
+    if GENERATED_START not in source:
+        return cell
+    statements = [node for node in ast.parse(source).body if not isinstance(node, ast.FunctionDef | ast.ImportFrom)]
+    return cell["id"], source.partition("\n")[0], list(map(_statement_content, statements))
+
+
+def _statement_content(statement: ast.stmt) -> object:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("_course_install"), [_, table])):
+            return {name: text for name, text in ast.literal_eval(table).items() if ".assignment." in name}
+    return ast.dump(statement)
