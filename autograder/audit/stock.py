@@ -1,6 +1,5 @@
 """Compares our totals with stock nbgrader's."""
 
-import os
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 from autograder.course.course import Course
 from autograder.files import write_whole
 from autograder.pipeline.grade import Watcher, grade_class
+from autograder.programs import environment
 
 _TOTALS = """SELECT student_id, total(auto_score) FROM grade
     JOIN submitted_notebook notebook ON notebook.id = grade.notebook_id
@@ -26,9 +26,8 @@ def disagreements(course: Course, id: str, notebooks: dict[str, bytes]) -> list[
         with closing(sqlite3.connect(out / "gradebook.db")) as database:
             with database:
                 database.execute("UPDATE grade SET auto_score = NULL")
-            path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
             command = [sys.executable, "-m", "nbgrader", "autograde", id, "--force"]
-            done = subprocess.run(command, cwd=out, env={**os.environ, "PATH": path}, capture_output=True)
+            done = subprocess.run(command, cwd=out, env=environment(), capture_output=True)
             if done.returncode:
                 return [f"nbgrader autograde failed: {done.stderr.decode(errors='replace').strip()[-400:]}"]
             theirs = dict(database.execute(_TOTALS).fetchall())

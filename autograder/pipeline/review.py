@@ -1,6 +1,5 @@
 """Opens nbgrader's formgrader on the output folder."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from autograder.errors import UserError
 from autograder.gradebook.folder import OutputFolder
 from autograder.pipeline.export import course_of
 from autograder.pipeline.grade import Watcher, grade_class
+from autograder.programs import environment
 
 
 def review_in_formgrader(out: Path, course_root: Path | None, watcher: Watcher) -> None:
@@ -19,12 +19,11 @@ def review_in_formgrader(out: Path, course_root: Path | None, watcher: Watcher) 
         raise UserError(f"{out} holds no gradebook. Run `autograder grade` first, or name --out.")
     courses = [course_of(folder, course_root) for folder in folders]
     options = ["--ip=127.0.0.1", "--allow-root", "-y", "--ServerApp.default_url=/formgrader"]
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     print("Opening the formgrader. When you have finished marking, press Ctrl-C here.", flush=True)
     with subprocess.Popen(
         [sys.executable, "-m", "jupyter_server", *options, "--ServerApp.open_browser=True"],
         cwd=out,
-        env={**os.environ, "PATH": path},
+        env=environment(),
     ) as server:
         previous = signal.signal(signal.SIGINT, lambda *_: server.terminate())
         server.wait()
