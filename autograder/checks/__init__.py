@@ -4,10 +4,12 @@ from autograder.checks import reading
 from autograder.checks.failures import Failure, NotAttempted, Unclear, Untested
 from autograder.checks.harness.runs import Run
 from autograder.checks.questions import Question, Rule
+from autograder.checks.script_study import ScriptStudy
 from autograder.checks.scripts import Script, quiet_script, scripts
 from autograder.checks.steps import Step
 from autograder.checks.student import Student, once
 from autograder.checks.style import style_step
+from autograder.text import counted
 
 __all__ = [
     "Failure",
@@ -16,10 +18,12 @@ __all__ = [
     "Rule",
     "Run",
     "Script",
+    "ScriptStudy",
     "Step",
     "Student",
     "Unclear",
     "Untested",
+    "counted",
     "once",
     "quiet_script",
     "reading",

@@ -1,11 +1,15 @@
 """What a check raises when it does not pass, and the evidence that goes with it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.checks.harness.runs import Run
 from autograder.notebooks.cells import Cell
 
 _SCREEN_LINES = 8
+_VALUE_CHARACTERS = 200
+UNSET: Any = object()  # Where `None` is a value like any other.
 
 
 @dataclass
@@ -40,11 +44,26 @@ class Finding:
 
 
 class Failure(Exception):
-    """Raised by a check that fails. `run` is shown as a transcript, with the reply to answer `turn` marked."""
+    """Raised by a check that fails. `run` is shown as a transcript, with the reply to answer `turn` marked.
 
-    def __init__(self, message: str, mistake: str | None = None, run: Run | None = None, turn: int | None = None):
+    raise Failure("The game goes on after the win.", "continues-after-win", run, turn=-1)
+    raise Failure("Half of 3 is not whole.", call="half(3)", expected=1.5, actual=1)
+    """
+
+    def __init__(
+        self,
+        message: str,
+        mistake: str | None = None,
+        run: Run | None = None,
+        turn: int | None = None,
+        *,
+        call: str = "",
+        expected: Any = UNSET,
+        actual: Any = UNSET,
+    ) -> None:
         super().__init__(message)
-        self.finding = Finding(message, mistake, transcript=transcript(run, turn) if run else [])
+        lines = transcript(run, turn) if run else []
+        self.finding = Finding(message, mistake, call, _value_text(expected), _value_text(actual), lines)
 
 
 class Unclear(Failure):
@@ -59,8 +78,18 @@ class NotAttempted(Exception):
     """Raised by a check that finds nothing to judge."""
 
 
+def call_text(function: str, arguments: Iterable[Any]) -> str:
+    return f"{function}({', '.join(map(repr, arguments))})"
+
+
+def _value_text(value: Any) -> str:
+    return "" if value is UNSET else repr(value)[:_VALUE_CHARACTERS]
+
+
 def transcript(run: Run, turn: int | None) -> list[Line]:
-    """The dialogue as a player saw it, up to the reply to answer `turn`."""
+    """The dialogue as a player saw it, up to the reply to answer `turn`. A negative one counts from the end."""
+    if turn is not None and turn < 0:
+        turn += len(run.typed)
     lines: list[Line] = []
     for index, screen in enumerate(run.screens if turn is None else run.screens[: turn + 2]):
         texts = [text[:200] for text in screen.splitlines() if text.strip()]

@@ -12,11 +12,15 @@ from autograder.checks.student import Student, once
 
 @dataclass
 class Rule:
-    """Texts that must be refused. `fault` says what is wrong with them, as in "repeats a digit"."""
+    """Texts that must be refused. `fault` says what is wrong with them, as in "repeats a digit".
+
+    Rule(["-1", "200"], "accepts-out-of-range", "is no age", title="Asks again if the age is impossible")
+    """
 
     texts: list[str]
     mistake: str
     fault: str
+    title: str = ""
 
 
 class Question:
@@ -33,9 +37,10 @@ class Question:
         rules: list[Rule],
         answers: Callable[[str], list[Any]],
         wanted: str,
+        title: str = "Returns the first legal answer",
     ) -> None:
         self.function, self.arguments, self.legal, self.rules = function, arguments, legal, rules
-        self._answers, self._wanted = answers, wanted
+        self.title, self._answers, self._wanted = title, answers, wanted
         self._legal_runs, self._illegal_runs = once(self._try_legal), once(self._try_illegal)
 
     def require_answer(self, student: Student) -> None:
@@ -108,26 +113,25 @@ class Question:
         else:
             is_same_type = type(run.value) in map(type, answers)
             message, mistake = f"Return {self._wanted}.", "" if is_same_type else "wrong-type"
-        failure = Failure(message, mistake or None, run)
-        failure.finding.expected, failure.finding.actual = " or ".join(map(repr, answers)), repr(run.value)[:200]
+        failure = Failure(message, mistake or None, run, actual=run.value)
+        failure.finding.expected = " or ".join(map(repr, answers))
         return failure
 
     def _require_retry(self, student: Student, script: list[str], run: Run) -> None:
-        last = len(run.typed) - 1
         if run.ending == "waiting":
             message = f"After an illegal answer, your function refuses the legal `{script[-1]}` too."
-            raise Failure(f"{message} Is something left over from the earlier try?", "refuses-valid-guess", run, last)
+            raise Failure(f"{message} Is something left over from the earlier try?", "refuses-valid-guess", run, -1)
         if 0 < len(run.typed) < len(script) and (run.finished or _is_parsing_crash(run.typed[-1], run)):
             message = f"`{run.typed[-1]}` is refused on the first try, but not on a later one."
             raise Failure(
-                f"{message} Every new try has to go through all the tests again.", "checks-only-once", run, last
+                f"{message} Every new try has to go through all the tests again.", "checks-only-once", run, -1
             )
         if run.ending != "returned":
             raise student.crash(run)
         if run.value not in self._answers(script[-1]):
             message = f"After asking again, your function returns `{repr(run.value)[:80]}` instead of the legal answer."
             advice = "If it calls itself to ask again, it must `return` what that call gives."
-            raise Failure(f"{message} {advice}", "loses-the-retry", run, last)
+            raise Failure(f"{message} {advice}", "loses-the-retry", run, -1)
 
     def _accepted(self, student: Student, run: Run, rule: Rule) -> Failure:
         if run.ending != "returned" or not run.typed:

@@ -3,18 +3,20 @@
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
+from autograder.checks.failures import UNSET, call_text
 from autograder.checks.harness.requests import CallRequest
 from autograder.checks.harness.values import decode, encode
+from autograder.checks.questions import Question
 from autograder.checks.student import Student
 
 Check = Callable[[Student], None]
 Shape = Callable[[Any], Any]
 Program = TypeVar("Program", bound=Callable[..., Any])
-_UNSET = object()
+Sample = TypeVar("Sample")
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Case:
 
     @cached_property
     def call(self) -> str:
-        return f"{self.function}({', '.join(map(repr, self.arguments))})"
+        return call_text(self.function, self.arguments)
 
     def answer_of(self, program: Callable[..., Any]) -> Any:
         """What one of the course's own functions makes of this case."""
@@ -73,14 +75,15 @@ class Step:
         self.hint_texts: list[str] = []
         self.mistakes: list[Mistake] = []
         self.shapes: Callable[[Student], list[Shape]] | None = None
+        self._samples: list[tuple[str, list[Any]]] = []
 
     @property
     def cases(self) -> list[Case]:
         return [*self.examples, *(case for cases in self.groups.values() for case in cases)]
 
-    def example(self, *arguments: Any, returns: Any = _UNSET, raises: type[Exception] | None = None) -> None:
+    def example(self, *arguments: Any, returns: Any = UNSET, raises: type[Exception] | None = None) -> None:
         """A call that students' own check tries. Examples carry no marks of their own."""
-        if (returns is _UNSET) == (raises is None):
+        if (returns is UNSET) == (raises is None):
             raise TypeError("an example needs either returns= or raises=")
         self.examples.append(Case(self.name, arguments, Raises(raises.__name__) if raises else returns))
 
@@ -91,6 +94,28 @@ class Step:
             raise TypeError("hidden takes a title and tuples of arguments, such as [(1, 2), (3, 4)] or [(5,), (6,)]")
         self.groups.setdefault(title, []).extend(Case(self.name, arguments, None) for arguments in calls)
 
+    def samples(self, name: str, public: Iterable[Sample]) -> list[Sample]:
+        """A list of things for checks to try, which `hidden_samples` makes longer for grading.
+
+        SEEDS = game.samples("seeds", range(10))
+        """
+        samples = list(public)
+        self._samples.append((name, samples))
+        return samples
+
+    def hidden_samples(self, name: str, hidden: Iterable[Any]) -> None:
+        """In hidden.py, add to the `samples` of that name.
+
+        game.hidden_samples("seeds", range(100, 110))
+        """
+        if isinstance(hidden, str):
+            raise TypeError(f"hidden_samples takes a list: write [{hidden!r}]")
+        named = [samples for known, samples in self._samples if known == name]
+        if len(named) != 1:
+            names = [known for known, _ in self._samples]
+            raise TypeError(f"{self.name} needs exactly one list of samples called {name!r}, and it has {names}")
+        named[0].extend(hidden)
+
     def hints(self, *texts: str) -> None:
         """What `hint()` shows, one more on each call."""
         self.hint_texts += texts
@@ -100,8 +125,35 @@ class Step:
         self.checks.append((_docstring(function, "its title").rstrip("."), function))
         return function
 
-    def mistake(self, id: str) -> Callable[[Program], Program]:
-        """Decorates a wrong program. Its docstring is shown to whoever's answers are all the same as its own."""
+    def asks(self, question: Question) -> None:
+        """Add a check for the question's legal answers, and one for each of its rules.
+
+        Its texts become samples: "legal", and each rule's under the id of its mistake.
+
+        age.asks(Question("read_age", legal=["7"], rules=[NEGATIVE], answers=lambda text: [int(text)], wanted="an int"))
+        """
+        self.checks.append((question.title, question.require_answer))
+        self._samples.append(("legal", question.legal))
+        for rule in question.rules:
+            title = rule.title or f"Asks again if the answer {rule.fault}"
+            self.checks.append((title, partial(question.require_refusal, rule=rule)))
+            self._samples.append((rule.mistake, rule.texts))
+
+    @overload
+    def mistake(self, id: str) -> Callable[[Program], Program]: ...
+
+    @overload
+    def mistake(self, id: str, message: str, *programs: Callable[..., Any]) -> None: ...
+
+    def mistake(
+        self, id: str, message: str | None = None, *programs: Callable[..., Any]
+    ) -> Callable[[Program], Program] | None:
+        """Show the message to whoever's answers are all the same as those of one of these wrong programs.
+
+        add_up.mistake("picks-one", "You pick one number, but the task is to add them.", min, max)
+
+        With only an id, it decorates a wrong program whose docstring is the message.
+        """
         if not isinstance(id, str):
             raise TypeError('a mistake needs an id: write @step.mistake("some-id")')
 
@@ -109,7 +161,12 @@ class Step:
             self.mistakes.append(Mistake(id, _docstring(program, "what the student is told"), program))
             return program
 
-        return register
+        if message is None:
+            return register
+        if not isinstance(message, str) or not programs or not all(map(callable, programs)):
+            raise TypeError("mistake takes an id, a message and then one or more wrong functions")
+        self.mistakes += [Mistake(id, message, program) for program in programs]
+        return None
 
     def stand_in(self, shapes: Callable[[Student], list[Shape]]) -> Callable[[Student], list[Shape]]:
         """Decorates a function that lists the ways to convert the solution's result for a student's later steps."""

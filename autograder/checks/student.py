@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Protocol, TypeVar
 
-from autograder.checks.failures import Failure, NotAttempted, Untested
+from autograder.checks.failures import Failure, NotAttempted, Untested, call_text
 from autograder.checks.harness.requests import CallRequest, Request
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import encode
@@ -63,9 +63,43 @@ class Student:
         ]
         return self.run(requests)
 
-    def crash(self, run: Run) -> Failure:
-        """The failure to raise for a run that crashed, explained in plain words."""
-        return self._explainer.explain_crash(run, self.code)
+    def value(self, function: str, *arguments: Any, inputs: Iterable[object] = (), seed: int = 0) -> Any:
+        """What a call returns. One that does not return fails the check, with the reason explained.
+
+        total = student.value("add_up", [3, 4])
+        """
+        return self._returned(self.call(function, *arguments, inputs=inputs, seed=seed), function, arguments)
+
+    def values(self, function: str, calls: Iterable[tuple[Any, ...]], seed: int = 0) -> list[Any]:
+        """The `value` for each tuple of arguments, in one batch.
+
+        small, large = student.values("add_up", [([1],), ([100],)])
+        """
+        calls = list(calls)
+        runs = self.call_each(function, calls, seed)
+        return [self._returned(run, function, arguments) for run, arguments in zip(runs, calls, strict=True)]
+
+    def game(self, function: str, *arguments: Any, moves: Iterable[object], seed: int = 0) -> Run:
+        """Play one game, which may end or be left waiting for a move. A crash fails the check, explained.
+
+        run = student.game("quiz", moves=["Paris", "quit"])
+        """
+        (run,) = self.play(function, *arguments, games=[(seed, moves)])
+        if run.crashed:
+            raise self.crash(run)
+        return run
+
+    def _returned(self, run: Run, function: str, arguments: tuple[Any, ...]) -> Any:
+        if run.ending != "returned":
+            # Without arguments, the call tells the student nothing.
+            raise self.crash(run, call=call_text(function, arguments) if arguments else "")
+        return run.value
+
+    def crash(self, run: Run, *, call: str = "") -> Failure:
+        """The failure to raise for a run that crashed, explained in plain words. `call` is shown with it."""
+        failure = self._explainer.explain_crash(run, self.code)
+        failure.finding.call = call
+        return failure
 
     def unreadable(self, cell: Cell) -> Failure:
         """The failure to raise for a cell that does not parse."""
