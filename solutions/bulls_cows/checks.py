@@ -1,8 +1,9 @@
 """The steps of Bulls and Cows. This file, and those it imports, ship inside the student's notebook."""
 
-from autograder.checks import Step, style_step
+from autograder.checks import Question, Rule, Step, style_step
+from autograder.games.codes import length_rule, letters_rule, repeats_rule
 
-from . import game_checks, guess_checks
+from . import game_checks
 
 FIRST, SECOND = [11, 3, 17, 5, 1], [20, 2, 17, 3, 1]
 
@@ -67,7 +68,19 @@ response.hints(
     "Two of the numbers come from your counting functions. The third is the length of a list.",
 )
 
-guess = guess_checks.guess
+RANGE = Rule(
+    ["1237", "0123"], "accepts-out-of-range", "has a digit outside 1 to 6", "Asks again if a digit is not from 1 to 6"
+)
+GUESS = Question(
+    "get_guess",
+    title="Returns the first legal guess, as a list of its digits",
+    legal=["2653", "1326"],
+    answers=lambda typed: [list(map(int, typed)), list(typed)],
+    wanted="a list with one item for each digit, in the order in which they were typed",
+    rules=[length_rule(4, ["123", "12345"]), RANGE, repeats_rule(["1123", "4564"]), letters_rule(["12a4", "moo!"])],
+)
+guess = Step("get_guess")
+guess.asks(GUESS)
 guess.hints(
     "Use `while True:` to keep asking, and `return` only when the guess has passed every test.",
     "There are three things to test: the length, that each character is one of 1 to 6, and that none repeats.",
@@ -76,11 +89,5 @@ guess.hints(
 )
 
 game = game_checks.game
-game.hints(
-    "Draw the secret once, before the loop. Then loop six times: get a guess, and compare it with the secret.",
-    '`3` and `"3"` are not equal. Does your secret hold the same type of thing as your guess?',
-    "`return` ends the function at once, which is just what a win needs.",
-    "Code after the loop runs only if the player never won. That is the place for the bad news.",
-)
 
 style = style_step([step.name for step in (bulls, animals, cows, letters, response, guess, game)])

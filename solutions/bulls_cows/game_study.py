@@ -1,14 +1,13 @@
 """Loses some games on purpose, and works out each secret from what the game printed."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from itertools import permutations
 
-from autograder.checks import Failure, Run, Student, once, reading
+from autograder.checks import Failure, Run, Student, reading
+from autograder.games.codes import by_weight, codes_from, counts_in
 
-SEEDS = list(range(10))  # hidden.py adds to these.
 TURNS = 6
 # The feedback to the first six differs for every one of the 360 secrets. The rest show up extra turns.
 PROBES = ["2536", "5263", "5321", "2165", "1635", "1426", "6152", "2416", "5314", "3625", "4163", "1542"]
@@ -22,22 +21,9 @@ _LETTERS = re.compile(
 _CODE = re.compile(r"(?<!\d)(\d)(\W{0,4})(\d)\2(\d)\2(\d)(?!\d)")
 
 
-def weight(code: str, probe: str) -> int:
-    """One number for a pair of codes: 10 for each digit that lines up, 1 for each that is elsewhere."""
-    return 9 * sum(map(str.__eq__, code, probe)) + sum(map(code.count, probe))
-
-
 @cache
-def codes_from(digits: str) -> frozenset[str]:
-    return frozenset(map("".join, permutations(digits, 4)))
-
-
-@cache
-def codes_by_weight(digits: str, probe: str) -> dict[int, frozenset[str]]:
-    found: dict[int, list[str]] = {}
-    for code in codes_from(digits):
-        found.setdefault(weight(code, probe), []).append(code)
-    return {value: frozenset(codes) for value, codes in found.items()}
+def piles(digits: str, probe: str) -> dict[int, list[str]]:
+    return by_weight(codes_from(digits), probe)
 
 
 @lru_cache(maxsize=4096)
@@ -81,10 +67,8 @@ class Game:
 
     def fitting(self, digits: str = "123456", turns: int | None = None) -> frozenset[str]:
         shown = zip(self.run.typed, self.feedback[:turns], strict=False)
-        fields = [
-            codes_by_weight(digits, probe).get(weight_of(letters), frozenset()) for probe, letters in shown if letters
-        ]
-        return frozenset.intersection(*fields) if fields else codes_from(digits)
+        fields = [piles(digits, probe).get(weight_of(letters), []) for probe, letters in shown if letters]
+        return codes_from(digits).intersection(*fields)
 
     @cached_property
     def secret(self) -> str:
@@ -102,6 +86,10 @@ class Game:
             if won and self.run.typed[turn] in self.fitting(turns=turn) and not self.revealed:
                 return True
         return "BBBB" in self.feedback and self.revealed in self.run.typed
+
+    def failure(self, message: str, mistake: str, turn: int | None = None) -> Failure:
+        """Shows this game up to that turn, or else up to its last guess."""
+        return Failure(message, mistake, self.run, self.turns - 1 if turn is None else turn)
 
 
 Reader = Callable[[str], str]
@@ -122,6 +110,11 @@ class Study:
         if not run.asked_after(after):
             return False
         return _prompt_pattern(run.prompts[after + 1]) in self.prompts or bool(self.read(run.reply(after + 1)))
+
+    def announcement(self, text: str) -> list[str]:
+        """The lines of a reply that an ordinary turn doesn't have, apart from bare numbers."""
+        lines = reading.news(wording(text), self.ordinary_replies)
+        return [line for line in lines if re.search(r"[^\s\d#,.'\"\[\]()]", line)]
 
     def game(self, seed: int, run: Run) -> Game:
         turns = next((turn + 1 for turn in range(len(run.typed)) if not self.asks_for_guess(run, turn)), len(run.typed))
@@ -153,14 +146,15 @@ def _readers(runs: list[Run]) -> list[Reader]:
 
         return read
 
-    def counted(text: str) -> str:
-        bulls, cows = reading.counts(text, "bull", "cow") or reading.counts(text, "b", "c") or (0, -1)
+    def from_counts(text: str) -> str:
+        bulls, cows = counts_in(text) or (0, -1)
+        # Roundabout, since the direct way is an exercise.
         return "" if cows < 0 else "".join("BCX"[(n >= bulls) + (n >= bulls + cows)] for n in range(4))
 
-    return [letters_at(-1), letters_at(0), counted]
+    return [letters_at(-1), letters_at(0), from_counts]
 
 
-def _study(runs: list[Run]) -> Study:
+def _study(seeds: Sequence[int], runs: list[Run]) -> Study:
     prompts = {_prompt_pattern(prompt) for run in runs for prompt in run.prompts[: TURNS - 1]}
 
     def merit(read: Reader) -> tuple[int, int]:
@@ -171,7 +165,7 @@ def _study(runs: list[Run]) -> Study:
     readers = _readers(runs)
     fitting, shown = merit(readers[0])
     study = Study([], readers[0] if fitting == shown > 3 * TURNS else max(readers, key=merit), prompts)
-    games = [study.game(seed, run) for seed, run in zip(SEEDS, runs, strict=True)]
+    games = [study.game(seed, run) for seed, run in zip(seeds, runs, strict=True)]
     # Four digits that stay the same while the feedback changes are part of the wording.
     if len({game.revealed for game in games}) == 1 and len({tuple(game.feedback) for game in games}) > 1:
         for game in games:
@@ -180,31 +174,16 @@ def _study(runs: list[Run]) -> Study:
     return study
 
 
-@once
-def study_game(student: Student) -> Study:
+def lose_games(student: Student, seeds: Sequence[int]) -> Study:
     for probes in (PROBES, [probe[::-1] for probe in PROBES]):
-        runs = play(student, SEEDS, probes)
+        runs = play(student, seeds, probes)
         if all(run.crashed and len(run.typed) < 2 for run in runs):
             raise student.crash(runs[0])
-        for run in (run for run in runs if not run.typed):
+        if silent := next((run for run in runs if not run.typed), None):
             message = "The game ends without asking for a guess. Call `get_guess()` in a loop."
-            raise student.crash(run) if run.crashed else Failure(message, "never-asks", run)
-        study = _study(runs)
-        if len(study.games) > len(SEEDS) / 2:
+            raise student.crash(silent) if silent.crashed else Failure(message, "never-asks", silent)
+        study = _study(seeds, runs)
+        if len(study.games) > len(seeds) / 2:
             return study
     message = "The game stops after a wrong guess, with no feedback. It should go on until a win or the sixth guess."
-    raise Failure(message, "ends-too-early", runs[0], len(runs[0].typed) - 1)
-
-
-@once
-def winnable_games(student: Student) -> list[Game]:
-    """Games whose secret is known and can be typed. Where that is rare, more are played."""
-    study, legal = study_game(student), codes_from("123456")
-    games = study.games
-    for start in range(1000, 1080, 20):
-        if (found := [game for game in games if game.secret in legal]) or not any(game.secret for game in games):
-            return found
-        seeds = range(start, start + 20)
-        runs = play(student, seeds, study.games[0].run.typed)
-        games = [game for game in map(study.game, seeds, runs) if not game.was_lucky]
-    return []
+    raise Failure(message, "ends-too-early", runs[0], -1)

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from autograder.checks import Student
+from autograder.games.codes import line_up
 
-from . import game_study, guess_checks
-from .checks import animals, bulls, cows, letters, response
-from .guess_checks import guess
+from .checks import animals, bulls, cows, game, guess, letters, response
 
 Items = list[Any]
 rng = random.Random(1326)
@@ -20,10 +19,7 @@ def pairs(lengths: Iterable[int], items: Sequence[Any]) -> list[tuple[Items, Ite
     for length in lengths:
         pool = rng.sample(items, min(length + 2, len(items)))
         first, second = pool[:length], rng.sample(pool, length)
-        for place in rng.sample(range(length), rng.randint(0, length // 2 + 1)):
-            if first[place] in second:
-                second[second.index(first[place])] = second[place]
-            second[place] = first[place]
+        line_up(first, second, length // 2 + 1, rng)
         found.append((first, second))
     return found
 
@@ -47,12 +43,12 @@ letters.hidden(
     "Other lengths", [(1, 0, 1), (0, 0, 1), (1, 1, 3), (3, 2, 5), (2, 3, 7), (0, 5, 9), (6, 0, 8), (5, 4, 12)]
 )
 
-guess_checks.QUESTION.legal += ["1234", "4652", "3165"]
-guess_checks.LENGTH.texts += ["5", "61", "", "654321", "12341"]
-guess_checks.RANGE.texts += ["1230", "7123", "2841", "3095", "1073"]
-guess_checks.REPEATS.texts += ["1231", "2553", "1233", "6162", "4444"]
-guess_checks.LETTERS.texts += ["abcd", "x123", "123?", "-123"]
-game_study.SEEDS += range(100, 110)
+guess.hidden_samples("legal", ["1234", "4652", "3165"])
+guess.hidden_samples("accepts-wrong-length", ["5", "61", "", "654321", "12341"])
+guess.hidden_samples("accepts-out-of-range", ["1230", "7123", "2841", "3095", "1073"])
+guess.hidden_samples("accepts-repeats", ["1231", "2553", "1233", "6162", "4444"])
+guess.hidden_samples("accepts-letters", ["abcd", "x123", "123?", "-123"])
+game.hidden_samples("seeds", range(100, 110))
 
 
 @guess.stand_in
@@ -77,189 +73,129 @@ def shared(first: Items, second: Items) -> int:
     return sum(item in first for item in second)
 
 
+def moved(first: Items, second: Items) -> int:
+    return shared(first, second) - matches(first, second)
+
+
 def spell(b: int, c: int, length: int) -> str:
     return "B" * b + "C" * c + "X" * (length - b - c)
 
 
-def assumes(length: int, right: Callable[[Items, Items], Any]) -> Callable[[Items, Items], Any]:
-    def program(first: Items, second: Items) -> Any:
-        return right([first[i] for i in range(length)], [second[i] for i in range(length)])
-
-    program.__doc__ = f"Your function always looks at {length} places, but the lists can have any length. Use `len()`."
-    return program
-
-
-for size in (4, 5):
-    bulls.mistake("assumes-length")(assumes(size, matches))
-    animals.mistake("assumes-length")(assumes(size, shared))
-    cows.mistake("assumes-length")(assumes(size, lambda a, b: shared(a, b) - matches(a, b)))
-
-
-@bulls.mistake("ignores-positions")
-def any_place(first: Items, second: Items) -> int:
-    """You count items that are anywhere in the other list. A bull has to be at the same position in both."""
-    return shared(first, second)
-
-
-@bulls.mistake("ignores-positions")
-def any_place_reversed(first: Items, second: Items) -> int:
-    """You count items that are anywhere in the other list. A bull has to be at the same position in both."""
-    return shared(second, first)
-
-
-@bulls.mistake("ignores-positions")
-def every_pair(first: Items, second: Items) -> int:
-    """You compare every item with every other. A bull has to be at the same position in both, so one loop is enough."""
-    return sum(a == b for a in first for b in second)
-
-
-@bulls.mistake("returns-too-early")
-def first_place_only(first: Items, second: Items) -> int:
-    """Only the first position is looked at. A `return` inside the loop ends the function, so move it after the loop."""
-    return int(first[0] == second[0])
-
-
-@bulls.mistake("skips-a-position")
-def misses_the_last(first: Items, second: Items) -> int:
-    """The last position is never compared. `range(n)` already stops at `n - 1`."""
-    return matches(first[:-1], second[:-1])
-
-
-@bulls.mistake("skips-a-position")
-def misses_the_first(first: Items, second: Items) -> int:
-    """The first position is never compared. Positions start at 0."""
-    return matches(first[1:], second[1:])
-
-
-@bulls.mistake("finds-first-occurrence")
-def uses_index(first: Items, second: Items) -> int:
-    """`.index()` finds only the first place of an item, which goes wrong when one repeats. Loop over the positions."""
-    return sum(item in second and first.index(item) == second.index(item) for item in first)
-
-
-@animals.mistake("returns-too-early")
-def first_of_second(first: Items, second: Items) -> int:
-    """Only the first item is looked at. A `return` inside the loop ends the function, so move it after the loop."""
-    return int(second[0] in first)
-
-
-@animals.mistake("returns-too-early")
-def first_of_first(first: Items, second: Items) -> int:
-    """Only the first item is looked at. A `return` inside the loop ends the function, so move it after the loop."""
-    return int(first[0] in second)
-
-
-@animals.mistake("counts-only-bulls")
-def same_place_only(first: Items, second: Items) -> int:
-    """You count only items at the same position. An animal may be anywhere in the other list."""
-    return matches(first, second)
-
-
-@animals.mistake("counts-only-cows")
-def other_place_only(first: Items, second: Items) -> int:
-    """You leave out the items at the same position. Bulls are animals too."""
-    return shared(first, second) - matches(first, second)
-
-
-@cows.mistake("counts-bulls-as-cows")
-def includes_bulls(first: Items, second: Items) -> int:
-    """A digit in its right place is a bull, so it can't be a cow as well."""
-    return shared(first, second)
-
-
-@cows.mistake("counts-misses-as-cows")
-def includes_misses(first: Items, second: Items) -> int:
-    """You count everything that isn't a bull. A cow also has to be somewhere in the other list."""
-    return len(first) - matches(first, second)
-
-
-@cows.mistake("subtracts-backwards")
-def negative(first: Items, second: Items) -> int:
-    """Your answer has the wrong sign. Which is larger, the number of animals or the number of bulls?"""
-    return matches(first, second) - shared(first, second)
-
-
-@cows.mistake("adds-bulls")
-def adds(first: Items, second: Items) -> int:
-    """You add the bulls to the animals, but the animals already include them."""
-    return matches(first, second) + shared(first, second)
-
-
-def always(length: int) -> Callable[[int, int, int], str]:
-    def program(b: int, c: int, _: int) -> str:
-        return spell(b, c, length)
-
-    program.__doc__ = (
-        f"Your string is always filled up to {length} letters. Its length should come from the third parameter."
-    )
-    return program
-
-
-for size in (4, 9):
-    letters.mistake("assumes-length")(always(size))
-
-
-@letters.mistake("too-many-misses")
-def length_as_misses(b: int, c: int, length: int) -> str:
-    """The third number is the length of the whole string, not the number of Xs."""
-    return spell(b, c, length + b + c)
-
-
-@letters.mistake("no-misses")
-def unpadded(b: int, c: int, length: int) -> str:
-    """The Xs are missing. They fill the string up to its full length."""
-    return spell(b, c, 0)
-
-
-@letters.mistake("lower-case")
-def lower_case(b: int, c: int, length: int) -> str:
-    """The letters are right, but they should be capitals."""
-    return spell(b, c, length).lower()
-
-
-@response.mistake("counts-bulls-as-cows")
-def bulls_twice(first: Items, second: Items) -> str:
-    """Each bull gets a C as well as its B. A digit in its right place is a bull, so it can't be a cow too."""
-    return spell(matches(first, second), shared(first, second), len(first))
-
-
-@response.mistake("reveals-positions")
 def in_guess_order(first: Items, second: Items) -> str:
-    """Your letters follow the order of the digits, which tells the player which is which.
-
-    List all Bs, then Cs, then Xs.
-    """
     return "".join("B" if a == b else "C" if b in first else "X" for a, b in zip(first, second, strict=True))
 
 
-@response.mistake("reveals-positions")
-def in_secret_order(first: Items, second: Items) -> str:
-    """Your letters follow the order of the digits, which tells the player which is which.
-
-    List all Bs, then Cs, then Xs.
-    """
-    return in_guess_order(second, first)
+def assumes(length: int, count: Callable[[Items, Items], int]) -> Callable[[Items, Items], int]:
+    return lambda a, b: count([a[i] for i in range(length)], [b[i] for i in range(length)])
 
 
-@response.mistake("swaps-bulls-and-cows")
-def swapped(first: Items, second: Items) -> str:
-    """The numbers of Bs and Cs are the wrong way round. Check the order of your arguments."""
-    return spell(shared(first, second) - matches(first, second), matches(first, second), len(first))
+for size in (4, 5):
+    message = f"Your function always looks at {size} places, but the lists can have any length. Use `len()`."
+    bulls.mistake("assumes-length", message, assumes(size, matches))
+    animals.mistake("assumes-length", message, assumes(size, shared))
+    cows.mistake("assumes-length", message, assumes(size, moved))
 
+bulls.mistake(
+    "ignores-positions",
+    "You count items that are anywhere in the other list. A bull has to be at the same position in both.",
+    shared,
+    lambda a, b: shared(b, a),
+)
+bulls.mistake(
+    "ignores-positions",
+    "You compare every item with every other. A bull has to be at the same position in both, so one loop is enough.",
+    lambda a, b: sum(x == y for x in a for y in b),
+)
+bulls.mistake(
+    "returns-too-early",
+    "Only the first position is looked at. A `return` inside the loop ends the function, so move it after the loop.",
+    lambda a, b: int(a[0] == b[0]),
+)
+bulls.mistake(
+    "skips-a-position",
+    "The last position is never compared. `range(n)` already stops at `n - 1`.",
+    lambda a, b: matches(a[:-1], b[:-1]),
+)
+bulls.mistake(
+    "skips-a-position",
+    "The first position is never compared. Positions start at 0.",
+    lambda a, b: matches(a[1:], b[1:]),
+)
+bulls.mistake(
+    "finds-first-occurrence",
+    "`.index()` finds only the first place of an item, which goes wrong when one repeats. Loop over the positions.",
+    lambda a, b: sum(item in b and a.index(item) == b.index(item) for item in a),
+)
 
-@response.mistake("counts-misses-as-cows")
-def never_misses(first: Items, second: Items) -> str:
-    """Everything that isn't a bull gets a C. A digit that is not in the secret at all is a miss, an X."""
-    return spell(matches(first, second), len(first) - matches(first, second), len(first))
+animals.mistake(
+    "returns-too-early",
+    "Only the first item is looked at. A `return` inside the loop ends the function, so move it after the loop.",
+    lambda a, b: int(b[0] in a),
+    lambda a, b: int(a[0] in b),
+)
+animals.mistake(
+    "counts-only-bulls",
+    "You count only items at the same position. An animal may be anywhere in the other list.",
+    matches,
+)
+animals.mistake("counts-only-cows", "You leave out the items at the same position. Bulls are animals too.", moved)
 
+cows.mistake("counts-bulls-as-cows", "A digit in its right place is a bull, so it can't be a cow as well.", shared)
+cows.mistake(
+    "counts-misses-as-cows",
+    "You count everything that isn't a bull. A cow also has to be somewhere in the other list.",
+    lambda a, b: len(a) - matches(a, b),
+)
+cows.mistake(
+    "subtracts-backwards",
+    "Your answer has the wrong sign. Which is larger, the number of animals or the number of bulls?",
+    lambda a, b: -moved(a, b),
+)
+cows.mistake(
+    "adds-bulls",
+    "You add the bulls to the animals, but the animals already include them.",
+    lambda a, b: matches(a, b) + shared(a, b),
+)
 
-def padded_to(length: int) -> Callable[[Items, Items], str]:
-    def program(first: Items, second: Items) -> str:
-        return spell(matches(first, second), shared(first, second) - matches(first, second), length)
+for size in (4, 9):
+    message = f"Your string is always filled up to {size} letters. Its length should come from the third parameter."
+    letters.mistake("assumes-length", message, lambda b, c, length, size=size: spell(b, c, size))
+letters.mistake(
+    "too-many-misses",
+    "The third number is the length of the whole string, not the number of Xs.",
+    lambda b, c, length: spell(b, c, length + b + c),
+)
+letters.mistake(
+    "no-misses", "The Xs are missing. They fill the string up to its full length.", lambda b, c, length: spell(b, c, 0)
+)
+letters.mistake(
+    "lower-case",
+    "The letters are right, but they should be capitals.",
+    lambda b, c, length: spell(b, c, length).lower(),
+)
 
-    program.__doc__ = f"Your feedback is always filled up to {length} letters. It should be as long as the lists."
-    return program
-
-
+response.mistake(
+    "counts-bulls-as-cows",
+    "Each bull gets a C as well as its B. A digit in its right place is a bull, so it can't be a cow too.",
+    lambda a, b: spell(matches(a, b), shared(a, b), len(a)),
+)
+response.mistake(
+    "reveals-positions",
+    "Your letters follow the order of the digits, which tells the player which is which. "
+    "List all Bs, then Cs, then Xs.",
+    in_guess_order,
+    lambda a, b: in_guess_order(b, a),
+)
+response.mistake(
+    "swaps-bulls-and-cows",
+    "The numbers of Bs and Cs are the wrong way round. Check the order of your arguments.",
+    lambda a, b: spell(moved(a, b), matches(a, b), len(a)),
+)
+response.mistake(
+    "counts-misses-as-cows",
+    "Everything that isn't a bull gets a C. A digit that is not in the secret at all is a miss, an X.",
+    lambda a, b: spell(matches(a, b), len(a) - matches(a, b), len(a)),
+)
 for size in (4, 5, 9):
-    response.mistake("assumes-length")(padded_to(size))
+    message = f"Your feedback is always filled up to {size} letters. It should be as long as the lists."
+    response.mistake("assumes-length", message, lambda a, b, size=size: spell(matches(a, b), moved(a, b), size))

@@ -1,67 +1,53 @@
-"""Checks for read_guess. hidden.py adds more texts."""
+"""The step read_guess."""
 
 from autograder.checks import Failure, Question, Rule, Step, Student
+from autograder.games.codes import length_rule, letters_rule, repeats_rule
 
 
-def question(legal: list[str], lengths: list[str], repeats: list[str], letters: list[str]) -> Question:
-    length = len(legal[0])
-    rules = [
-        Rule(lengths, "accepts-wrong-length", f"does not have exactly {length} digits"),
-        Rule(repeats, "accepts-repeats", "repeats a digit"),
-        Rule(letters, "accepts-letters", "is not all digits"),
-    ]
-    return Question(
-        "read_guess",
-        length,
-        legal=legal,
-        rules=rules,
-        answers=lambda typed: [typed],
-        wanted="the guess as a string, just as it was typed",
-    )
+class Guess(Question):
+    """The question at one length. The `others`, at other lengths, are tested with it, for the same marks."""
+
+    def __init__(self, legal: list[str], lengths: list[str], repeats: list[str], letters: list[str], *others: "Guess"):
+        self.length, self.others = len(legal[0]), others
+        super().__init__(
+            "read_guess",
+            self.length,
+            title="Returns the first legal guess as a string, at any length",
+            legal=legal,
+            answers=lambda typed: [typed],
+            wanted="the guess as a string, just as it was typed",
+            rules=[length_rule(self.length, lengths), repeats_rule(repeats), letters_rule(letters)],
+        )
+
+    def require_answer(self, student: Student) -> None:
+        super().require_answer(student)
+        for other in self.others:
+            run = student.call("read_guess", other.length, inputs=[other.legal[0], self.legal[0]])
+            if run.asked_after(0) and run.finished:
+                message = f"`read_guess({other.length})` still wants 4 digits. Use the parameter `length`."
+                raise Failure(message, "assumes-length", run, 0)
+            other.require_answer(student)
+
+    def require_refusal(self, student: Student, rule: Rule) -> None:
+        super().require_refusal(student, rule)
+        if rule.mistake == "accepts-letters":
+            return  # Letters are the same at any length.
+        for other in self.others:
+            if student.call("read_guess", other.length, inputs=other.legal).finished:
+                other.require_refusal(student, other.rules[self.rules.index(rule)])
 
 
-FOUR = question(["5032", "0987"], ["503", "50321"], ["5035", "7712"], ["50a2", "moo!"])
-OTHERS = [question(["70"], ["7", "7012"], [], []), question(["908172635"], ["9081"], ["908172639"], [])]
+TWO = Guess(["70"], ["7", "7012"], [], [])
+NINE = Guess(["908172635"], ["9081"], ["908172639"], [])
+FOUR = Guess(["5032", "0987"], ["503", "50321"], ["5035", "7712"], ["50a2", "moo!"], TWO, NINE)
 
 guess = Step("read_guess")
-
-
-@guess.check
-def returns_the_guess(student: Student) -> None:
-    """Returns the first legal guess as a string, at any length."""
-    FOUR.require_answer(student)
-    for other in OTHERS:
-        (length,) = other.arguments
-        run = student.call("read_guess", length, inputs=[other.legal[0], FOUR.legal[0]])
-        if run.asked_after(0) and run.finished:
-            message = f"`read_guess({length})` still wants 4 digits. Use the parameter `length`."
-            raise Failure(message, "assumes-length", run, 0)
-        other.require_answer(student)
-
-
-def require_refusal(student: Student, rule: int) -> None:
-    FOUR.require_refusal(student, FOUR.rules[rule])
-    for other in OTHERS:
-        if student.call("read_guess", *other.arguments, inputs=other.legal).finished:
-            other.require_refusal(student, other.rules[rule])
-
-
-@guess.check
-def refuses_wrong_length(student: Student) -> None:
-    """Asks again if the guess is too short or too long."""
-    require_refusal(student, 0)
-
-
-@guess.check
-def refuses_repeats(student: Student) -> None:
-    """Asks again if a digit repeats."""
-    require_refusal(student, 1)
-
-
-@guess.check
-def refuses_letters(student: Student) -> None:
-    """Asks again, without crashing, if the guess is not a number."""
-    FOUR.require_refusal(student, FOUR.rules[2])
+guess.asks(FOUR)
+guess.hints(
+    'Test for `"exit"` first, since it would fail all the other tests.',
+    "A legal guess has the right length, digits only, and no repeats. `.isdigit()` and `set()` can help.",
+    "Return the text just as it was typed. Converting it to a number would lose a leading zero.",
+)
 
 
 @guess.check
@@ -75,4 +61,4 @@ def exit_gives_none(student: Student) -> None:
             raise student.crash(run)
         if run.ending == "waiting" or run.value is not None:
             message = "Typing `exit` should make `read_guess` return `None`. Test for it first, in every try."
-            raise Failure(message, "exit-ignored", run, len(run.typed) - 1)
+            raise Failure(message, "exit-ignored", run, -1)

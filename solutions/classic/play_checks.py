@@ -1,12 +1,17 @@
-"""Checks for play, which judge the game by what it prints and returns."""
+"""The step play, whose checks judge the game by what it prints and returns."""
 
-from autograder.checks import Failure, Run, Step, Student, Unclear, Untested, once, reading
+from autograder.checks import Failure, Step, Student, Unclear, Untested, counted, once, reading
+from autograder.games.codes import counts_in
 
-from .play_study import Game, counts_in, play, probes, study
-
-SEEDS = [0, 1]  # hidden.py adds to these.
+from .play_study import PROBES, Game, arguments, study
 
 game = Step("play", uses=["make_secret", "score_guess", "read_guess"])
+game.hints(
+    "Pass `length` on to the functions that need it.",
+    "Add 1 to a count for every guess, the winning one too.",
+    "There are two ways out of the loop: the guess is `None`, or every digit is a bull.",
+)
+SEEDS = game.samples("seeds", [0, 1])
 
 
 @once
@@ -23,50 +28,30 @@ def reports_counts(student: Student) -> None:
             raise played.problem
     if len({played.secret for played in games}) == 1:
         if len(games[0].run.typed) == 1:
-            raise Failure(
-                "The game ends after one guess. Keep asking until the guess is right.",
-                "ends-too-early",
-                games[0].run,
-                0,
-            )
+            message = "The game ends after one guess. Keep asking until the guess is right."
+            raise Failure(message, "ends-too-early", games[0].run, 0)
         message = f"The secret was {games[0].secret} in every game. Draw it inside `play`, so that each game is new."
         raise Failure(message, "secret-not-random")
 
 
-def wins(student: Student, played: Game) -> list[Run]:
-    wrong = [probe for probe in probes(played.length) if probe != played.secret]
-    return play(student, played.length, [(played.seed, [*wrong[:count], played.secret]) for count in (11, 6, 0)])
-
-
 def require_score(student: Student, played: Game) -> None:
-    for run in wins(student, played):
-        count, turn = len(run.typed), len(run.typed) - 1
-        if run.crashed:
-            raise student.crash(run)
+    wrong = [probe for probe in PROBES[played.length] if probe != played.secret]
+    for misses in (11, 6, 0):
+        run = student.game("play", *arguments(played.length), moves=[*wrong[:misses], played.secret], seed=played.seed)
         if run.ending == "waiting":
-            raise Failure(
-                f"{played.secret} is the secret, but the game goes on. End it with `return`.",
-                "continues-after-win",
-                run,
-                turn,
-            )
-        shown = reading.numbers(run.screens[-1].replace(played.secret, ""))
-        took = f"This game took {count} guess{'es' * (count > 1)}"
-        if run.value in (count - 1, count + 1) or (
-            run.value is None and count not in shown and {count - 1, count + 1} & {*shown}
-        ):
-            raise Failure(
-                f"{took}, but your score is one off. The winning guess counts, once.", "count-off-by-one", run, turn
-            )
+            message = f"{played.secret} is the secret, but the game goes on. End it with `return`."
+            raise Failure(message, "continues-after-win", run, -1)
+        count, shown = len(run.typed), reading.numbers(run.screens[-1].replace(played.secret, ""))
+        took = f"This game took {counted(count, 'guess', 'guesses')}"
+        shows_one_off = count not in shown and (count - 1 in shown or count + 1 in shown)
+        if run.value in (count - 1, count + 1) or (run.value is None and shows_one_off):
+            message = f"{took}, but your score is one off. The winning guess counts, once."
+            raise Failure(message, "count-off-by-one", run, -1)
         if count not in shown:
-            raise Failure(f"{took}. That is the score: print it, and return it too.", "count-missing", run, turn)
+            raise Failure(f"{took}. That is the score: print it, and return it too.", "count-missing", run, -1)
         if run.value != count:
-            raise Failure(
-                f"{took}, but `play` returns `{repr(run.value)[:60]}`. Return the score as a number.",
-                "score-not-returned",
-                run,
-                turn,
-            )
+            message = f"{took}, but `play` returns `{repr(run.value)[:60]}`. Return the score as a number."
+            raise Failure(message, "score-not-returned", run, -1)
 
 
 @game.check
@@ -83,14 +68,12 @@ def gives_the_score(student: Student) -> None:
 def exit_ends_it(student: Student) -> None:
     """Ends when the player types exit."""
     usual_games(student)
-    for run in play(student, 4, [(SEEDS[0], ["exit"]), (SEEDS[0], [*probes(4)[:2], "exit"])]):
+    for run in student.play("play", games=[(SEEDS[0], ["exit"]), (SEEDS[0], [*PROBES[4][:2], "exit"])]):
         if run.crashed and "NoneType" not in run.error_text:
             raise student.crash(run)
         if not run.finished or run.typed[-1:] != ["exit"]:
-            message = (
-                "Typing `exit` should end the game. `read_guess` gives `None` then, so test for that before you score."
-            )
-            raise Failure(message, "exit-ignored", run, len(run.typed) - 1)
+            advice = "`read_guess` gives `None` then, so test for that before you score."
+            raise Failure(f"Typing `exit` should end the game. {advice}", "exit-ignored", run, -1)
 
 
 @game.check
@@ -98,11 +81,10 @@ def other_lengths(student: Student) -> None:
     """Works with 2 digits and with 9."""
     usual = usual_games(student)[0]
     for length in (2, 9):
-        run = play(student, length, [(SEEDS[0], [*probes(length)[:1], *probes(4)[:1]])])[0]
+        (run,) = student.play("play", length, games=[(SEEDS[0], [PROBES[length][0], PROBES[4][0]])])
         if counts_in(run.reply(1)) and not counts_in(run.reply(0)):
-            raise Failure(
-                f"`play({length})` still wants 4 digits. Pass `length` on to your helpers.", "assumes-length", run, 0
-            )
+            message = f"`play({length})` still wants 4 digits. Pass `length` on to your helpers."
+            raise Failure(message, "assumes-length", run, 0)
         played = study(student, length, SEEDS[0])
         if played.problem and not usual.problem:
             raise played.problem
@@ -115,8 +97,7 @@ def other_lengths(student: Student) -> None:
         try:
             require_score(student, played)
         except Failure as failure:
+            advice = "Does your test for a win use 4 in place of `length`?"
+            failure.finding.message = f"`play({length})` goes wrong at the win. {advice}"
             failure.finding.mistake = "assumes-length"
-            failure.finding.message = (
-                f"`play({length})` goes wrong at the win. Does your test for a win use 4 in place of `length`?"
-            )
             raise

@@ -3,34 +3,24 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from autograder.checks import Failure, Run, Student, Unclear, reading
-
-# How many guesses it takes for their bulls alone to leave one secret, nearly always.
-PROBES = {2: 30, 4: 36, 9: 50}
-Counts = tuple[int, int]
+from autograder.checks import Failure, Run, Student, Unclear
+from autograder.games.codes import counts_in, weight
 
 
-def _draw_probes(length: int) -> list[str]:
+def _draw_probes(length: int, count: int) -> list[str]:
     dice = random.Random(length)
-    return list(dict.fromkeys("".join(dice.sample("0123456789", length)) for _ in range(PROBES[length])))
+    return list(dict.fromkeys("".join(dice.sample("0123456789", length)) for _ in range(count)))
 
 
-_PROBES = {length: _draw_probes(length) for length in PROBES}
+# For each length, enough guesses that their bulls alone leave one secret, nearly always.
+PROBES = {2: _draw_probes(2, 30), 4: _draw_probes(4, 36), 9: _draw_probes(9, 50)}
 
 
-def probes(length: int) -> list[str]:
-    return _PROBES[length]
-
-
-def play(student: Student, length: int, games: list[tuple[int, list[str]]]) -> list[Run]:
+def arguments(length: int) -> list[int]:
     """The default length is left to the function."""
-    return student.play("play", *[length] * (length != 4), games=games)
-
-
-def weight(code: str, probe: str) -> int:
-    """One number for a pair of codes: 10 for each digit that lines up, 1 for each that is elsewhere."""
-    return sum(10 if i == j else 1 for i, a in enumerate(code) for j, b in enumerate(probe) if a == b)
+    return [] if length == 4 else [length]
 
 
 def codes_with(matches: dict[str, int], length: int, start: str = "") -> Iterator[str]:
@@ -42,10 +32,6 @@ def codes_with(matches: dict[str, int], length: int, start: str = "") -> Iterato
         left = {probe: count - (probe[len(start)] == digit) for probe, count in matches.items()}
         if all(0 <= count < length - len(start) for count in left.values()):
             yield from codes_with(left, length, start + digit)
-
-
-def counts_in(text: str) -> Counts | None:
-    return reading.counts(text, "bull", "cow") or reading.counts(text, "b", "c")
 
 
 @dataclass
@@ -60,7 +46,7 @@ class Game:
 
 
 def study(student: Student, length: int, seed: int) -> Game:
-    run = play(student, length, [(seed, probes(length))])[0]
+    (run,) = student.play("play", *arguments(length), games=[(seed, PROBES[length])])
     game = Game(length, seed, run)
     if run.crashed and len(run.typed) < 2:
         raise student.crash(run)
@@ -75,27 +61,20 @@ def study(student: Student, length: int, seed: int) -> Game:
         return game
     for side in (0, 1):
         matches = {typed: counts[side] for typed, counts in known.items()} | dict.fromkeys(unread, length)
-        codes = [code for code, _ in zip(codes_with(matches, length), range(50), strict=False)]
-        if codes:
+        if codes := list(islice(codes_with(matches, length), 50)):
             game.secret = min(codes, key=lambda code: sum(divmod(weight(code, p), 10) != known[p] for p in known))
             game.problem = _wrong_report(game, known)
             return game
     if run.finished:
-        game.problem = Failure(
-            "The game ends after a wrong guess. There is no limit on guesses.",
-            "ends-too-early",
-            run,
-            len(run.typed) - 1,
-        )
+        message = "The game ends after a wrong guess. There is no limit on guesses."
+        game.problem = Failure(message, "ends-too-early", run, -1)
     elif run.crashed:
         game.problem = student.crash(run)
     elif unread:
         game.problem = _unread(run, run.typed.index(unread[0]), True)
     else:
-        message = (
-            f"No secret of {length} digits gives all of these counts. Draw it once, with `length`, before the loop."
-        )
-        game.problem = Failure(message, "wrong-feedback", run, 5)
+        message = f"No secret of {length} digits gives all of these counts."
+        game.problem = Failure(f"{message} Draw it once, with `length`, before the loop.", "wrong-feedback", run, 5)
     return game
 
 
@@ -104,30 +83,24 @@ def _unread(run: Run, turn: int, some_are_read: bool) -> Failure:
     # A turn number makes every reply differ, whereas counts repeat.
     names_one = ("bull" in run.printed.lower()) != ("cow" in run.printed.lower())
     if not some_are_read and not names_one and 1 < len(replies) < len(run.typed) - 1:
-        return Unclear(
-            "The counts are not labelled as bulls and cows, so your instructor will read them.", run=run, turn=4
-        )
-    return Failure(
-        "After each wrong guess, print both the bulls and the cows, even when one is 0.", "no-feedback", run, turn
-    )
+        message = "The counts are not labelled as bulls and cows, so your instructor will read them."
+        return Unclear(message, run=run, turn=4)
+    message = "After each wrong guess, print both the bulls and the cows, even when one is 0."
+    return Failure(message, "no-feedback", run, turn)
 
 
-def _wrong_report(game: Game, known: dict[str, Counts]) -> Failure | None:
-    right = {probe: divmod(weight(game.secret, probe), 10) for probe in known}
-    if len(set(game.secret)) < game.length:
-        return Failure(
-            f"These counts fit only the secret {game.secret}, which repeats a digit.", "secret-repeats", game.run, 5
-        )
-    for probe in (probe for probe in known if known[probe] != right[probe]):
-        facts = (
-            f"The secret was {game.secret}, so {probe} should get bulls: {right[probe][0]}, cows: {right[probe][1]}."
-        )
-        turn = game.run.typed.index(probe)
-        if all(known[other] == right[other][::-1] for other in known):
-            return Failure(f"{facts} Your two counts are swapped.", "swaps-bulls-and-cows", game.run, turn)
-        if all(sum(counts) == game.length for counts in known.values()):
-            return Failure(
-                f"{facts} A digit that is not in the secret is no cow.", "counts-misses-as-cows", game.run, turn
-            )
-        return Failure(facts, "wrong-feedback", game.run, turn)
-    return None
+def _wrong_report(game: Game, known: dict[str, tuple[int, int]]) -> Failure | None:
+    run, secret = game.run, game.secret
+    if len(set(secret)) < game.length:
+        return Failure(f"These counts fit only the secret {secret}, which repeats a digit.", "secret-repeats", run, 5)
+    right = {probe: divmod(weight(secret, probe), 10) for probe in known}
+    if known == right:
+        return None
+    probe = next(probe for probe in known if known[probe] != right[probe])
+    facts = f"The secret was {secret}, so {probe} should get bulls: {right[probe][0]}, cows: {right[probe][1]}."
+    turn = run.typed.index(probe)
+    if all(known[other] == right[other][::-1] for other in known):
+        return Failure(f"{facts} Your two counts are swapped.", "swaps-bulls-and-cows", run, turn)
+    if all(sum(counts) == game.length for counts in known.values()):
+        return Failure(f"{facts} A digit that is not in the secret is no cow.", "counts-misses-as-cows", run, turn)
+    return Failure(facts, "wrong-feedback", run, turn)

@@ -1,10 +1,8 @@
 """The steps of Codebreaker. This file, and those it imports, ship inside the student's notebook."""
 
-from itertools import product
-
 from autograder.checks import Failure, Step, Student
 
-from .tournament import is_legal, require_wins
+from .tournament import CODES, require_wins
 
 FEW = ["1234", "1243", "1326", "2156", "4316", "6543"]
 
@@ -22,6 +20,23 @@ codes.hints(
     "There is a shorter way: look up `itertools.permutations`.",
 )
 
+
+@codes.check
+def lists_them_all(student: Student) -> None:
+    """Lists each of the 360 codes once."""
+    listed = student.value("all_codes")
+    if not isinstance(listed, list):
+        raise Failure("Return a list of the codes.", "missing-return" if listed is None else "wrong-type")
+    for code in listed:
+        if code not in CODES:
+            message = f"Your list holds `{repr(code)[:40]}`. A code is a string of 4 different digits from 1 to 6."
+            raise Failure(message, "illegal-code" if isinstance(code, str) else "wrong-type")
+    if missing := set(CODES) - set(listed):
+        raise Failure(f'Your list lacks {len(missing)} codes, such as `"{min(missing)}"`.', "codes-missing")
+    if len(listed) > 360:
+        raise Failure(f"Your list has {len(listed)} items, so some codes are in it twice.", "codes-repeated")
+
+
 possible = Step("still_possible", uses=["response"])
 possible.example(FEW, "4316", "BBCX", returns=["1326"])
 possible.example(FEW, "1256", "BBXX", returns=["1234", "1243"])
@@ -35,6 +50,13 @@ possible.hints(
 
 simple = Step("next_guess", uses=["all_codes", "still_possible"])
 simple.hints("Any code that still fits might be the secret.", "The simplest choice is good enough here.")
+
+
+@simple.check
+def wins_within_six(student: Student) -> None:
+    """Wins all 360 games within 6 guesses."""
+    require_wins(student, "next_guess", within=6)
+
 
 worst = Step("worst_case", uses=["still_possible"])
 worst.example(FEW, "1256", returns=2)
@@ -54,31 +76,6 @@ best.hints(
     "A guess that can't be the secret may still split the codes best.",
     "With one or two codes left, guess one of them. Otherwise you may never name the secret.",
 )
-
-
-@codes.check
-def lists_them_all(student: Student) -> None:
-    """Lists each of the 360 codes once."""
-    run = student.call("all_codes")
-    if run.ending != "returned":
-        raise student.crash(run)
-    if not isinstance(run.value, list):
-        raise Failure("Return a list of the codes.", "missing-return" if run.value is None else "wrong-type")
-    for code in (code for code in run.value if not is_legal(code)):
-        mistake = "illegal-code" if isinstance(code, str) else "wrong-type"
-        raise Failure(
-            f"Your list holds `{repr(code)[:40]}`. A code is a string of 4 different digits from 1 to 6.", mistake
-        )
-    if missing := set(filter(is_legal, map("".join, product("123456", repeat=4)))) - set(run.value):
-        raise Failure(f'Your list lacks {len(missing)} codes, such as `"{min(missing)}"`.', "codes-missing")
-    if len(run.value) > 360:
-        raise Failure(f"Your list has {len(run.value)} items, so some codes are in it twice.", "codes-repeated")
-
-
-@simple.check
-def wins_within_six(student: Student) -> None:
-    """Wins all 360 games within 6 guesses."""
-    require_wins(student, "next_guess", within=6)
 
 
 @best.check

@@ -1,64 +1,17 @@
-"""Judges the hints: WARM or COLD first, then WARMER or COLDER."""
+"""The steps first_hint and later_hints: WARM or COLD first, then WARMER or COLDER."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from autograder.checks import Failure, Run, Unclear, reading
 
-from .game import Game, hints_in
+from .game_study import Game, first_hint, hints_in, later_hints
 
-Rule = Callable[[list[int]], bool]
+__all__ = ["first_hint", "later_hints"]
+
 OPPOSITE = {"warm": "cold", "cold": "warm", "warmer": "colder", "colder": "warmer"}
-
-# Wrong rules for "this guess is warm(er)", given each guess so far minus the secret.
-WRONG_FIRST: list[tuple[str, str, Rule]] = [
-    ("boundary-off-by-one", "Exactly 10 away still counts as warm. Compare `<` with `<=`.", lambda d: abs(d[0]) < 10),
-    (
-        "boundary-off-by-one",
-        "Exactly 10 away is warm on both sides. `range` leaves out its end.",
-        lambda d: -10 <= d[0] < 10,
-    ),
-    ("boundary-off-by-one", "Exactly 10 away is warm on both sides of the secret.", lambda d: -10 < d[0] <= 10),
-    ("boundary-off-by-one", "11 away is already cold.", lambda d: abs(d[0]) <= 11),
-    ("hints-reversed", "Your WARM and COLD are the wrong way round.", lambda d: abs(d[0]) > 10),
-    ("hints-reversed", "Your WARM and COLD are the wrong way round.", lambda d: abs(d[0]) >= 10),
-    ("missing-abs", "A difference can be negative. `abs()` turns it into a distance.", lambda d: d[0] <= 10),
-    ("missing-abs", "A difference can be negative. `abs()` turns it into a distance.", lambda d: -d[0] <= 10),
-]
-WRONG_LATER: list[tuple[str, str, Rule]] = [
-    (
-        "hints-reversed",
-        "Your hints are the wrong way round: a smaller distance is warmer.",
-        lambda d: abs(d[-1]) > abs(d[-2]),
-    ),
-    (
-        "compares-with-first-guess",
-        "You always compare with the first guess. Use the one just before.",
-        lambda d: abs(d[-1]) < abs(d[0]),
-    ),
-    (
-        "compares-with-best-guess",
-        "You compare with the best guess so far. Use the one just before.",
-        lambda d: abs(d[-1]) < min(map(abs, d[:-1])),
-    ),
-    (
-        "missing-abs",
-        "You compare the guesses, not their distances from the secret. Use `abs()`.",
-        lambda d: d[-1] < d[-2],
-    ),
-    (
-        "missing-abs",
-        "You compare the guesses, not their distances from the secret. Use `abs()`.",
-        lambda d: d[-1] > d[-2],
-    ),
-    (
-        "ignores-previous-guess",
-        "You test for within 10 again. Compare with the previous guess instead.",
-        lambda d: abs(d[-1]) <= 10,
-    ),
-    ("same-hint-always", "Every later guess gets this hint. Is the guess being compared with itself?", lambda d: True),
-    ("same-hint-always", "Every later guess gets this hint. Is the guess being compared with itself?", lambda d: False),
-]
+IsWarm = Callable[[list[int]], bool]  # Given each guess so far minus the secret.
+WrongTest = tuple[str, str, IsWarm]  # With the mistake's id and its advice.
 
 
 @dataclass
@@ -84,15 +37,11 @@ class Turn:
         kind = (self.wanted, OPPOSITE[self.wanted])
         return {word for line in self.lines for word in [word for word in hints_in(line) if word in kind][:1]}
 
-    @property
-    def has_hint_words(self) -> bool:
-        return any(map(hints_in, self.lines))
-
-    def fits(self, rule: Rule) -> bool:
-        """No hint at all fits where the rule goes wrong: the student's comparisons leave a gap there."""
+    def fits(self, is_warm: IsWarm) -> bool:
+        """No hint at all fits where the test goes wrong: the student's comparisons leave a gap there."""
         if self.given:
-            return rule(self.offsets) == min(self.given).startswith("warm")
-        return not self.lines and rule(self.offsets) != self.wanted.startswith("warm")
+            return is_warm(self.offsets) == min(self.given).startswith("warm")
+        return not self.lines and is_warm(self.offsets) != self.wanted.startswith("warm")
 
     def failure(self, advice: str, mistake: str | None) -> Failure:
         facts = f"The secret was {self.secret}, so {self.run.typed[self.number]} is {abs(self.offsets[-1])} away"
@@ -100,50 +49,101 @@ class Turn:
         return Failure(f"{facts}. That is {self.wanted.upper()}! {advice}".strip(), mistake, self.run, self.number)
 
 
-def judge_first_hint(game: Game) -> None:
+first_hint.hints(
+    "`abs(a - b)` is the distance between two numbers, whichever is larger.",
+    "The length of your list of guesses tells you whether this is the first one.",
+    "Try a guess that is exactly 10 away. It should be warm.",
+)
+WRONG_FIRST: list[WrongTest] = [
+    ("boundary-off-by-one", "Exactly 10 away still counts as warm. Compare `<` with `<=`.", lambda d: abs(d[0]) < 10),
+    (
+        "boundary-off-by-one",
+        "Exactly 10 away is warm on both sides. `range` leaves out its end.",
+        lambda d: -10 <= d[0] < 10,
+    ),
+    ("boundary-off-by-one", "Exactly 10 away is warm on both sides of the secret.", lambda d: -10 < d[0] <= 10),
+    ("boundary-off-by-one", "11 away is already cold.", lambda d: abs(d[0]) <= 11),
+    ("hints-reversed", "Your WARM and COLD are the wrong way round.", lambda d: abs(d[0]) > 10),
+    ("hints-reversed", "Your WARM and COLD are the wrong way round.", lambda d: abs(d[0]) >= 10),
+    ("missing-abs", "A difference can be negative. `abs()` turns it into a distance.", lambda d: d[0] <= 10),
+    ("missing-abs", "A difference can be negative. `abs()` turns it into a distance.", lambda d: -d[0] <= 10),
+]
+
+
+@Game.check(first_hint)
+def warm_or_cold(game: Game) -> None:
+    """The first guess gets WARM! within 10 of the secret, else COLD!."""
     for _, run in game.first_turns:
         if run.crashed or not run.typed:
-            raise game.script.student.crash(run)
+            raise game.student.crash(run)
     turns = [Turn(run, 0, draw.secret, game.said(run, 0)) for draw, run in game.first_turns]
     for turn in turns:
-        bare = [
-            line
-            for line in turn.lines
-            if len(reading.words(line)) < 4 and hints_in(line)[:1] in (["warmer"], ["colder"])
-        ]
-        if bare:
+        if any(len(reading.words(line)) < 4 and hints_in(line)[:1] in (["warmer"], ["colder"]) for line in turn.lines):
             advice = "The first guess has nothing to be compared with, so it gets no WARMER or COLDER."
             raise turn.failure(advice, "compares-first-guess")
-    _judge(turns, WRONG_FIRST)
+    _require_hints(turns, WRONG_FIRST)
 
 
-def judge_later_hints(game: Game) -> None:
+later_hints.hints(
+    "You need two distances from the secret: this guess's, and the previous guess's.",
+    "In a list, `[-1]` is the last item and `[-2]` the one before it.",
+    "`[-2]` exists only from the second guess on, so keep it out of the first turn.",
+)
+NO_DISTANCE = "You compare the guesses, not their distances from the secret. Use `abs()`."
+WRONG_LATER: list[WrongTest] = [
+    (
+        "hints-reversed",
+        "Your hints are the wrong way round: a smaller distance is warmer.",
+        lambda d: abs(d[-1]) > abs(d[-2]),
+    ),
+    (
+        "compares-with-first-guess",
+        "You always compare with the first guess. Use the one just before.",
+        lambda d: abs(d[-1]) < abs(d[0]),
+    ),
+    (
+        "compares-with-best-guess",
+        "You compare with the best guess so far. Use the one just before.",
+        lambda d: abs(d[-1]) < min(map(abs, d[:-1])),
+    ),
+    ("missing-abs", NO_DISTANCE, lambda d: d[-1] < d[-2]),
+    ("missing-abs", NO_DISTANCE, lambda d: d[-1] > d[-2]),
+    (
+        "ignores-previous-guess",
+        "You test for within 10 again. Compare with the previous guess instead.",
+        lambda d: abs(d[-1]) <= 10,
+    ),
+    ("same-hint-always", "Every later guess gets this hint. Is the guess being compared with itself?", lambda d: True),
+    ("same-hint-always", "Every later guess gets this hint. Is the guess being compared with itself?", lambda d: False),
+]
+
+
+@Game.check(later_hints)
+def warmer_or_colder(game: Game) -> None:
+    """Later guesses get WARMER! or COLDER!."""
     turns = []
     for draw, run in game.later_turns:
         if run.crashed and (len(run.typed) > 1 or len(game.openers) == 1):
-            raise game.script.student.crash(run)
+            raise game.student.crash(run)
         if run.finished and run.typed:
-            message = (
-                f"The game ends after the wrong guess {run.typed[-1]}. It should keep asking until the guess is right."
-            )
-            raise Failure(message, "ends-too-early", run, len(run.typed) - 1)
+            message = f"The game ends after the wrong guess {run.typed[-1]}."
+            raise Failure(f"{message} It should keep asking until the guess is right.", "ends-too-early", run, -1)
         turns += [Turn(run, number, draw.secret, game.said(run, number)) for number in range(1, len(run.typed))]
     for turn in turns:
-        if turn.has_hint_words and not turn.given:
+        if any(map(hints_in, turn.lines)) and not turn.given:
             raise turn.failure("WARM and COLD are for the first guess only.", "first-hint-repeated")
-    _judge(turns, WRONG_LATER)
+    _require_hints(turns, WRONG_LATER)
 
 
-def _judge(turns: list[Turn], wrong_rules: list[tuple[str, str, Rule]]) -> None:
+def _require_hints(turns: list[Turn], wrong_tests: list[WrongTest]) -> None:
     wrong = sorted((turn for turn in turns if turn.given != {turn.wanted}), key=lambda turn: turn.number)
     if not wrong:
         return
     if both := next((turn for turn in wrong if len(turn.given) == 2), None):
-        raise both.failure(
-            "Your game gives both hints. Use `if` and `else`, so that only one is printed.", "both-hints"
-        )
-    for mistake, advice, rule in wrong_rules:
-        if any(turn.given for turn in turns) and all(turn.fits(rule) for turn in turns):
+        advice = "Your game gives both hints. Use `if` and `else`, so that only one is printed."
+        raise both.failure(advice, "both-hints")
+    for mistake, advice, is_warm in wrong_tests:
+        if any(turn.given for turn in turns) and all(turn.fits(is_warm) for turn in turns):
             raise wrong[0].failure(advice, mistake)
     if silent := next((turn for turn in wrong if not turn.lines), None):
         raise silent.failure("Your game gives no hint here.", "no-hint")

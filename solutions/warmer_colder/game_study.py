@@ -4,16 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.checks import Run, Script, Untested, reading
+from autograder.checks import Failure, Run, ScriptStudy, Step, Untested, reading
 
 HINTS = ("warm", "cold", "warmer", "colder")
-# How far each guess is from the secret. hidden.py adds to both.
-FIRST_GUESSES = [-25, -11, -10, -3, 4, 10, 11, 27]
-LATER_GUESSES = [[28, 20, 25, -5, 8], [-4, 19, -12, -15, 2]]
 
-
-def alive(run: Run) -> bool:
-    return run.ending == "waiting"
+# The games of these two steps show every step what an ordinary reply is. An offset is a guess minus the secret.
+first_hint = Step("first_hint", function=False)
+later_hints = Step("later_hints", function=False)
+FIRST_OFFSETS = first_hint.samples("offsets", [-25, -11, -10, -3, 4, 10, 11, 27])
+LATER_OFFSETS = later_hints.samples("offsets", [[28, 20, 25, -5, 8], [-4, 19, -12, -15, 2]])
 
 
 @dataclass
@@ -29,9 +28,23 @@ class Draw:
         return [self.secret + (offset if 1 < self.secret + offset < 100 else -offset) for offset in offsets]
 
 
-class Game:
-    def __init__(self, script: Script) -> None:
-        self.script = script
+class Game(ScriptStudy):
+    absent = "No cell asks for a guess yet. Write the game and run it once."
+
+    def is_one_program(self) -> bool:
+        """An earlier cell is part of this game only if it hands over after a guess or two."""
+        return not self.script.lead or self.script.lead.play([[3, 97]], luck=0.5)[0].finished
+
+    def is_on_topic(self) -> bool:
+        has_hints = re.search(r"warm|cold|hot", self.script.source, re.IGNORECASE)
+        return bool(has_hints) or self.variable in self.script.names
+
+    def require_start(self) -> None:
+        if self.opening.crashed:
+            raise self.student.crash(self.opening)
+        if not self.opening.prompts:
+            message = "The game ends before it asks for a guess. Is the loop's condition true at the start?"
+            raise Failure(message, "never-asks")
 
     def play(self, draw: Draw, games: list[list[int]]) -> list[Run]:
         return self.script.play(games, draw.seed, draw.luck)
@@ -55,19 +68,14 @@ class Game:
         varying = [name for name in samples[0] if len({sample.get(name) for sample in samples} - {None}) > 1]
         if len(varying) < 2:
             return next(iter(varying), None)
-        used = self.script.names
-        return max(
-            reversed(varying), key=lambda name: (self._evidence(Draw(0, 0.4, int(samples[0][name]))), name in used)
-        )
+        used, draws = self.script.names, {name: Draw(0, 0.4, int(samples[0][name])) for name in varying}
+        return max(reversed(varying), key=lambda name: (self._evidence(draws[name]), name in used))
 
     def _evidence(self, draw: Draw) -> int:
-        """How differently the game answers this number and its neighbours."""
-        games = [draw.guesses([20, offset]) for offset in (0, 1, -1)] + [
-            draw.guesses([offset]) for offset in (0, 1, -1)
-        ]
-        runs = self.play(draw, games)
+        """How differently the game answers this number and its neighbours, as a second guess and as a first."""
+        runs = self.play(draw, [draw.guesses([*before, offset]) for before in ([20], []) for offset in (0, 1, -1)])
         endings = [(run.ending, reading.pattern_of(run.screens[-1])) for run in runs]
-        return sum((endings[n] not in endings[n + 1 : n + 3]) * (1 + runs[n].finished) for n in (0, 3))
+        return sum(2 if runs[n].finished else 1 for n in (0, 3) if endings[n] not in endings[n + 1 : n + 3])
 
     def secret_at(self, seed: int, luck: float | None) -> float | None:
         if self.variable:
@@ -99,11 +107,11 @@ class Game:
 
     @cached_property
     def first_turns(self) -> list[tuple[Draw, Run]]:
-        return self._trials([[offset] for offset in FIRST_GUESSES])
+        return self._trials([[offset] for offset in FIRST_OFFSETS])
 
     @cached_property
     def later_turns(self) -> list[tuple[Draw, Run]]:
-        return self._trials(LATER_GUESSES)
+        return self._trials(LATER_OFFSETS)
 
     @cached_property
     def ordinary_runs(self) -> list[Run]:
@@ -111,9 +119,8 @@ class Game:
 
     @cached_property
     def ordinary_replies(self) -> list[str]:
-        return [
-            run.reply(turn) for run in self.ordinary_runs for turn in range(len(run.typed)) if run.asked_after(turn)
-        ]
+        runs = self.ordinary_runs
+        return [run.reply(turn) for run in runs for turn in range(len(run.typed)) if run.asked_after(turn)]
 
     @cached_property
     def openers(self) -> list[list[int]]:
@@ -130,18 +137,20 @@ class Game:
 
     def said(self, run: Run, turn: int) -> list[str]:
         """The lines that answer a guess. A prompt counts only if it holds a hint."""
-        lines = reading.lines(run.screens[turn + 1])
-        lines += [
-            line for prompt in run.prompts[turn + 1 : turn + 2] for line in reading.lines(prompt) if hints_in(line)
-        ]
+        prompt = "".join(run.prompts[turn + 1 : turn + 2])
+        lines = reading.lines(run.screens[turn + 1]) + [line for line in reading.lines(prompt) if hints_in(line)]
         return [line for line in lines if reading.pattern_of(line) not in self._boilerplate]
 
-    @property
-    def looks_like_the_game(self) -> bool:
-        """Whether this is more than a practice loop."""
-        return (
-            bool(re.search(r"warm|cold|hot", self.script.source, re.IGNORECASE)) or self.variable in self.script.names
-        )
+    def unusual(self, run: Run, turn: int) -> list[str]:
+        """What a reply says that no reply to an ordinary guess says, hints aside."""
+        lines = reading.news(run.reply(turn), [*self.ordinary_replies, *self.opening.prompts])
+        return [line for line in lines if not hints_in(line) or "bound" in line.lower() or "100" in line]
+
+    def require_one_turn(self) -> None:
+        """Fails with the crash, if that is why the game survives no wrong guess."""
+        for run in self.ordinary_runs:
+            if run.crashed and len(self.openers) == 1:
+                raise self.student.crash(run)
 
 
 def hints_in(line: str) -> list[str]:
