@@ -36,7 +36,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
     passed = sum(group.status == "passed" for group in groups)
     if passed == len(groups):
         return StepResult("passed", points, points, groups=groups, charts=student.charts)
-    if failures and step.function and (cause := uncalled_helper(step, student.code)):
+    if failures and step.function and (cause := uncalled_helper(step, student.code, failures[0])):
         failures[0] = cause  # What the check saw is only its symptom.
     result = failed(failures, points) if failures else StepResult("failed", 0, points, message=untested)
     result.groups, result.hit_clock, result.charts = groups, student.hit_clock, student.charts

@@ -162,3 +162,9 @@ def test_the_same_file_gets_the_same_result(grade):
     )
     notebook["cells"].append(code_cell("import secrets\nprint(secrets.randbelow(9))"))
     assert grade(notebook) == grade(notebook)
+
+
+def test_a_helper_given_as_a_default_is_not_called_uncalled(grade):
+    source = "def get_guess(read=input):\n    'Asks.'\n    return [int(digit) for digit in read('Guess: ')]"
+    step = grade(filled(cells={"get_guess": source})).steps["get_guess"]
+    assert step.mistakes and "function-not-called" not in step.mistakes
