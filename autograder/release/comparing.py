@@ -23,8 +23,15 @@ def _cell_content(cell: Json) -> object:
     source = "".join(cell["source"])
     if GENERATED_START not in source:
         return cell
-    statements = [node for node in ast.parse(source).body if not isinstance(node, ast.FunctionDef | ast.ImportFrom)]
+    statements = [node for node in ast.parse(source).body if not _is_ours(node)]
     return cell["id"], source.partition("\n")[0], list(map(_statement_content, statements))
+
+
+def _is_ours(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.FunctionDef("_course_install") | ast.ImportFrom(names=[ast.alias(asname="_course_start")]):
+            return True
+    return False
 
 
 def _statement_content(statement: ast.stmt) -> object:

@@ -8,6 +8,8 @@ import pytest
 from autograder.course.course import find_course
 from autograder.errors import UserError
 from autograder.notebooks.generated import GENERATED_START
+from autograder.release.bundle import generated_cell
+from autograder.release.comparing import same_release
 from autograder.release.notebooks import release
 from tests.support import IDS, ROOT, assignment, cli, edit, released, solution_cells
 
@@ -76,3 +78,14 @@ def test_a_faulty_assignment_is_not_released(course, file, old, new, message):
 def test_the_course_itself_is_refused_as_the_folder_to_publish(course):
     with pytest.raises(UserError, match="holds the course's answers"):
         release(find_course(course), [], course)
+
+
+def test_a_change_to_a_function_in_a_folded_cell_makes_the_release_stale():
+    def released_with(body):
+        source = generated_cell(
+            "Tools", "_course_app", f"from autograder.text import counted\ndef days(n):\n    {body}"
+        )
+        return json.dumps({"cells": [{"id": "tools", "source": source}]}).encode()
+
+    assert same_release(released_with("return n"), released_with("return n"))
+    assert not same_release(released_with("return n"), released_with("return n + 1"))
