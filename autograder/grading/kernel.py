@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+from contextlib import ExitStack
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -29,6 +30,9 @@ SPEC_FILE = "settings.json"
 
 __all__ = ["hidden_score", "set_up"]
 
+_running = ExitStack()  # The solution's processes.
+atexit.register(_running.close)
+
 
 def set_up(id: str) -> None:
     """Give a source notebook `check` and `hint`. The release replaces this call with the checks themselves."""
@@ -52,7 +56,7 @@ def hidden_score(id: str, step: str) -> float:
     return float(judged.score)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _load(id: str) -> tuple[Assignment, Solution]:
     assignment = _find_assignment(id)
     launcher = Launcher(hidden=[])

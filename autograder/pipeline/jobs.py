@@ -84,6 +84,7 @@ class Jobs:
         """Enter the assignment in nbgrader's course, unless it is there as it is now."""
         key = f"{package_fingerprint()} {self.assignment.fingerprint}"
         if not nbgrader_course.is_registered(self.folder, key):
+            _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
             nbgrader_course.register(self.folder, self.assignment, settings, key)
 
     def _result_key(self, submission: StoredSubmission) -> str:
