@@ -8,8 +8,8 @@ from typing import NamedTuple
 from autograder.audit.leaks import leaks
 from autograder.audit.mistakes import misdiagnoses
 from autograder.audit.mutants import Mutant, mutants
+from autograder.audit.slips import slips
 from autograder.audit.stock import disagreements
-from autograder.audit.typos import undefined_names
 from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdicts
 from autograder.course.course import Course
 from autograder.errors import CourseError
@@ -35,6 +35,7 @@ def audit_assignment(course: Course, id: str) -> Iterator[Claim]:
         yield Claim(claim, [str(error)])
         return
     yield Claim(claim, [])
+    yield Claim("The checks and their cells hold no slip", slips(assignment))
     with closing(Grader(assignment)) as grader:
         auditor = Auditor(course, grader)
         questions = [auditor.blank, auditor.right_answers, auditor.mistakes, auditor.mutations, auditor.release]
@@ -87,8 +88,7 @@ class Auditor:
         declared = {(each.cell, each.old, each.new) for each in self._listed.equivalent}
         every = mutants(self._assignment)
         survivors, faults = self._try_mutants(every)
-        problems = undefined_names(self._assignment) + faults
-        problems += [_unnoticed(mutant) for mutant in survivors if mutant.change not in declared]
+        problems = faults + [_unnoticed(mutant) for mutant in survivors if mutant.change not in declared]
         problems += [
             f"answers.toml calls {new!r} in '{cell}' equivalent, but no such change survives. Remove it."
             for cell, _, new in sorted(declared - {mutant.change for mutant in survivors})

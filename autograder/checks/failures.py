@@ -62,6 +62,9 @@ class Failure(Exception):
         actual: Any = UNSET,
     ) -> None:
         super().__init__(message)
+        if run is not None and not isinstance(run, Run):
+            raise TypeError("a Failure's third argument is a run. Name the others: call=, expected=, actual=")
+        require_id_and_words(mistake, message, "a Failure takes the message first, and then the mistake's id")
         lines = transcript(run, turn) if run else []
         self.finding = Finding(message, mistake, call, _value_text(expected), _value_text(actual), lines)
 
@@ -76,6 +79,12 @@ class Untested(Exception):
 
 class NotAttempted(Exception):
     """Raised by a check that finds nothing to judge."""
+
+
+def require_id_and_words(id: str | None, words: str, order: str) -> None:
+    """Two texts that have changed places would show the student an id."""
+    if id and " " in id and " " not in words and "-" in words:
+        raise TypeError(order)
 
 
 def call_text(function: str, arguments: Iterable[Any]) -> str:

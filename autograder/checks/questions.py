@@ -1,11 +1,11 @@
 """Checks for a function that asks until it gets a legal answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from autograder.checks import reading
-from autograder.checks.failures import Failure
+from autograder.checks.failures import Failure, require_id_and_words
 from autograder.checks.harness.runs import Run
 from autograder.checks.student import Student, once
 
@@ -21,6 +21,12 @@ class Rule:
     mistake: str
     fault: str
     title: str = ""
+
+    def __post_init__(self) -> None:
+        order = "a Rule takes a list of texts, then the mistake's id, then the fault in words"
+        if not isinstance(self.mistake, str):
+            raise TypeError(order)
+        require_id_and_words(self.mistake, self.fault, order)
 
 
 class Question:
@@ -39,6 +45,8 @@ class Question:
         wanted: str,
         title: str = "Returns the first legal answer",
     ) -> None:
+        if legal and not isinstance(answers(legal[0]), Container):
+            raise TypeError("answers must give a list of values, as in answers=lambda text: [int(text)]")
         self.function, self.arguments, self.legal, self.rules = function, arguments, legal, rules
         self.title, self._answers, self._wanted = title, answers, wanted
         self._legal_runs, self._illegal_runs = once(self._try_legal), once(self._try_illegal)

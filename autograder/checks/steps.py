@@ -13,7 +13,7 @@ from autograder.checks.harness.values import decode, encode
 from autograder.checks.questions import Question
 from autograder.checks.student import Student
 
-Check = Callable[[Student], None]
+Check = Callable[[Student], object]
 Shape = Callable[[Any], Any]
 Program = TypeVar("Program", bound=Callable[..., Any])
 Sample = TypeVar("Sample")
@@ -56,6 +56,7 @@ class Mistake:
     message: str
     program: Callable[..., Any] | None = None
     answers: list[Any] = field(default_factory=list)
+    is_hidden: bool = False
 
 
 class Step:
@@ -67,6 +68,8 @@ class Step:
     def __init__(self, name: str, *, uses: Sequence[str] = (), function: bool = True, bonus: bool = False) -> None:
         if isinstance(uses, str):
             raise TypeError(f'uses takes a list: write uses=["{uses}"]')
+        if not all(isinstance(used, str) for used in uses):
+            raise TypeError('uses takes the names of steps, in quotes: write uses=["name"]')
         self.name, self.uses, self.function = name, list(uses), function
         self.bonus = bonus
         self.examples: list[Case] = []
@@ -116,9 +119,10 @@ class Step:
             raise TypeError(f"{self.name} needs exactly one list of samples called {name!r}, and it has {names}")
         named[0].extend(hidden)
 
-    def hints(self, *texts: str) -> None:
+    def hints(self, *texts: str | list[str]) -> None:
         """What `hint()` shows, one more on each call."""
-        self.hint_texts += texts
+        for text in texts:
+            self.hint_texts += [text] if isinstance(text, str) else text
 
     def check(self, function: Check) -> Check:
         """Decorates a check with an equal share of the marks. Its docstring is its title."""

@@ -84,7 +84,8 @@ def wrong_verdicts(answer: Answer, steps: Mapping[str, StepResult]) -> list[str]
     for name, step in steps.items():
         wanted = "failed" if name in answer.fails else "needs_review" if name in answer.needs_review else "passed"
         if step.status not in (wanted, "pending"):
-            problems.append(f"{name} is {step.status}, but should be {wanted}. {step.message}".strip())
+            call = f" ({step.findings[0].call})" if step.findings and step.findings[0].call else ""
+            problems.append(f"{name} is {step.status}{call}, but should be {wanted}. {step.message}".strip())
         elif answer.fails.get(name) and step.mistakes[:1] != [answer.fails[name]]:
             problems.append(
                 f"{name} names {step.mistakes or 'no mistake'}, but should name {answer.fails[name]}. {step.message}"

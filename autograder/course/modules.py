@@ -35,8 +35,13 @@ def import_steps(folder: Path) -> dict[str, Step]:
     try:
         importlib.invalidate_caches()
         checks = importlib.import_module(f"{name}.checks")
+        steps = [step for step in vars(checks).values() if isinstance(step, Step)]
+        public = [len(step.mistakes) for step in steps]
         if (folder / "hidden.py").is_file():
             importlib.import_module(f"{name}.hidden")
+        for step, count in zip(steps, public, strict=True):
+            for mistake in step.mistakes[count:]:
+                mistake.is_hidden = True
     except Exception as error:
         raise CourseError(describe_fault(error, folder)) from None
     finally:

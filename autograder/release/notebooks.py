@@ -16,6 +16,10 @@ from autograder.release.start_page import start_page
 
 
 def build(course: Course, assignment: Assignment) -> bytes:
+    for cell in assignment.cells:
+        if cell.is_answer and "END SOLUTION" in cell.source and "BEGIN SOLUTION" not in cell.source:
+            fix = "Check the spelling of BEGIN SOLUTION, or students would get none of the cell."
+            raise CourseError(f"{assignment.source_path}: the solution in '{cell.grade_id}' never begins. {fix}")
     return convert(assignment.id, prepare(assignment, course.settings), assignment.source_path)
 
 

@@ -71,7 +71,7 @@ def _setup_code(assignment: Assignment) -> str:
     mistakes: dict[str, list[object]] = {}
     for step in assignment.steps.values():
         for mistake in step.mistakes:
-            if mistake.program and not mistake.program.__module__.endswith(".checks"):
+            if mistake.program and mistake.is_hidden:
                 answers = (case.answer_of(mistake.program) for case in step.examples)
                 shipped = [[None, a.error] if isinstance(a, Raises) else [encode(a), ""] for a in answers]
                 mistakes.setdefault(step.name, []).append([mistake.id, mistake.message, shipped])

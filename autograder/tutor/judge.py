@@ -18,7 +18,8 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
             failures.append(failure)
     for title, check in step.checks:
         try:
-            check(student)
+            if isinstance(returned := check(student), Exception):
+                raise returned  # It was meant to be raised, and must not earn the marks.
             groups.append(Group(title, "passed"))
         except NotAttempted as reason:
             return StepResult("not_attempted", 0, points, message=str(reason))

@@ -40,9 +40,9 @@ class Game(ScriptStudy):
         return bool(has_hints) or self.variable in self.script.names
 
     def require_start(self) -> None:
-        if self.opening.crashed:
-            raise self.student.crash(self.opening)
-        if not self.opening.prompts:
+        if self.first_run.crashed:
+            raise self.student.crash(self.first_run)
+        if not self.first_run.prompts:
             message = "The game ends before it asks for a guess. Is the loop's condition true at the start?"
             raise Failure(message, "never-asks")
 
@@ -50,13 +50,13 @@ class Game(ScriptStudy):
         return self.script.play(games, draw.seed, draw.luck)
 
     @cached_property
-    def opening(self) -> Run:
+    def first_run(self) -> Run:
         return self.script.play([[]], luck=0.5)[0]
 
     @cached_property
     def _moves_to_draw(self) -> list[int]:
         """Some games draw their secret only after the first prompt."""
-        return [17] if not self.opening.draws and self.script.play([[17]], luck=0.5)[0].draws else []
+        return [17] if not self.first_run.draws and self.script.play([[17]], luck=0.5)[0].draws else []
 
     def variables(self, seed: int, luck: float | None, moves: list[int] | None = None) -> dict[str, float]:
         return self.script.play([moves or self._moves_to_draw], seed, luck)[0].numbers
@@ -85,7 +85,7 @@ class Game(ScriptStudy):
             run = self.script.play([guesses], seed, luck)[0]
             if run.finished and run.typed and self._evidence(Draw(seed, luck or 0, int(run.typed[-1]))):
                 return int(run.typed[-1])
-        constants = [int(value) for value in self.opening.numbers.values() if 1 < value < 100 and value != 10]
+        constants = [int(value) for value in self.first_run.numbers.values() if 1 < value < 100 and value != 10]
         return max(constants, key=lambda value: self._evidence(Draw(seed, luck or 0, value)), default=None)
 
     @cached_property
@@ -132,7 +132,7 @@ class Game(ScriptStudy):
     @cached_property
     def _boilerplate(self) -> set[str]:
         """Lines that are shown before every guess, such as rules that mention the hints."""
-        texts = [self.opening.reply(-1), *self.ordinary_replies]
+        texts = [self.first_run.opening, *self.ordinary_replies]
         return set.intersection(*({reading.pattern_of(line) for line in reading.lines(text)} for text in texts))
 
     def said(self, run: Run, turn: int) -> list[str]:
@@ -143,7 +143,7 @@ class Game(ScriptStudy):
 
     def unusual(self, run: Run, turn: int) -> list[str]:
         """What a reply says that no reply to an ordinary guess says, hints aside."""
-        lines = reading.news(run.reply(turn), [*self.ordinary_replies, *self.opening.prompts])
+        lines = reading.news(run.reply(turn), [*self.ordinary_replies, *self.first_run.prompts])
         return [line for line in lines if not hints_in(line) or "bound" in line.lower() or "100" in line]
 
     def require_one_turn(self) -> None:

@@ -65,14 +65,14 @@ intro.hints("Use `print` to tell the player what to guess, and what the hints me
 def explains(student: Student) -> None:
     """The game is explained before the first guess."""
     game = Game.best(student)
-    opening, quiet = game.opening, quiet_script(student).setup
-    drawn = f"{opening.numbers.get(game.variable or '', -1):g}"
+    first_run, quiet = game.first_run, quiet_script(student).setup
+    drawn = f"{first_run.numbers.get(game.variable or '', -1):g}"
     last = max((statement.number for statement in game.script.body), default=None)
     earlier = Script(student, [s for s in quiet if last is None or s.number < last or student.code.is_history], [])
     # What is printed again after a guess is a prompt, unless it is long enough to hold the rules.
     again = [game.script.play([[17]], luck=0.5)[0].reply(0)]
-    for text in (opening.reply(-1), earlier.play([[]], luck=0.5)[0].printed):
-        fresh = reading.news(text, again + opening.prompts)
+    for text in (first_run.opening, earlier.play([[]], luck=0.5)[0].printed):
+        fresh = reading.news(text, again + first_run.prompts)
         lines = [line for line in fresh if not line.endswith(f" {drawn}")]
         if sum(map(str.isalpha, "".join(lines))) >= 12 or len(reading.words(text)) >= 20:
             return
@@ -82,4 +82,4 @@ def explains(student: Student) -> None:
                 return  # A notebook shows a cell's last value.
     if not opening.prompts and not any("print" in statement.names for statement in quiet):
         raise NotAttempted("Nothing is printed before the game yet.")
-    raise Failure("Before the first guess, `print` a few lines that explain the game.", "intro-missing", opening)
+    raise Failure("Before the first guess, `print` a few lines that explain the game.", "intro-missing", first_run)

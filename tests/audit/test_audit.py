@@ -4,6 +4,7 @@ import re
 import pytest
 
 from autograder.audit.audit import Auditor, audit_assignment
+from autograder.audit.slips import slips
 from autograder.course.course import find_course
 from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError, UserError
@@ -15,7 +16,7 @@ from tests.support import IDS, cli, edit
 @pytest.mark.slow
 @pytest.mark.parametrize("id", IDS)
 def test_the_course_passes_its_audit(id):
-    assert cli("audit", id).stdout.count("  ok  ") == 7
+    assert cli("audit", id).stdout.count("  ok  ") == 8
 
 
 @pytest.fixture
@@ -61,6 +62,9 @@ def test_a_mistake_that_passes_or_is_misnamed_fails(course, dice):
     [
         ("value != 2", "raise Failure(value.upper())", "a check has a fault: .*hidden.py, line 20: AttributeError"),
         ("value == 'never'", "raise Falure('No.')", "hidden.py, line 20: `Falure` is not defined"),
+        ("value == 'never'", "Failure('No.')", "hidden.py, line 20: this Failure does nothing"),
+        ("value != 2", "raise Failure('No.', 'f(2)', 2, value)", "line 20: TypeError: a Failure's third argument"),
+        ("value != 2", "raise Failure('not-two', 'It is not 2.')", "line 20: TypeError: a Failure takes the message"),
     ],
 )
 def test_a_typo_in_a_failure_branch_fails(course, dice, condition, branch, fault):
@@ -69,7 +73,30 @@ def test_a_typo_in_a_failure_branch_fails(course, dice, condition, branch, fault
             "from autograder.checks import Failure\n@add_up.check\ndef two(student):\n    'Two.'\n"
             f"    value = student.call('add_up', [2]).value\n    if {condition}:\n        {branch}\n"
         )
-    assert re.search(fault, problems(course, "mutations"))
+    assert re.search(fault, "\n".join([*slips(find_course(course).assignment("dice")), problems(course, "mutations")]))
+
+
+def test_a_failure_that_is_returned_earns_nothing(course, dice):
+    with (dice / "hidden.py").open("a", encoding="utf-8") as file:
+        file.write(
+            "from autograder.checks import Failure\n@add_up.check\ndef no(_):\n 'No.'\n return Failure('Not so.')"
+        )
+    with pytest.raises(CourseError, match="does not pass add_up.*Not so"):
+        release(find_course(course), ["dice"], None)
+
+
+def test_a_copied_test_cell_and_a_misspelled_marker_are_named(course, dice):
+    edit(dice / "dice.ipynb", 'hidden_score(\\"dice\\", \\"add_up', 'hidden_score(\\"dice\\", \\"other')
+    assert "the cell 'test_add_up' names other" in slips(find_course(course).assignment("dice"))[0]
+    edit(dice / "dice.ipynb", "BEGIN SOLUTION", "BEGIN SOLUTON")
+    with pytest.raises(CourseError, match="the solution in 'add_up' never begins"):
+        release(find_course(course), ["dice"], None)
+
+
+def test_a_built_in_can_be_a_mistake(course, dice):
+    with (dice / "hidden.py").open("a", encoding="utf-8") as file:
+        file.write('add_up.mistake("takes-last", "You take only the last number.", list.pop)')
+    assert "You take only the last" in release(find_course(course), ["dice"], None)[0].read_text("utf-8")
 
 
 def test_a_leak_fails(course, dice):
@@ -101,6 +128,7 @@ def test_a_wrong_solution_fails_with_status_1(course, dice):
     ("file", "old", "new", "message"),
     [
         ("checks.py", "returns=7", "", "checks.py, line 6: TypeError: an example needs either returns= or raises="),
+        ("checks.py", 'Step("add_up")', 'Step("add_up", uses=[Step("a")])', "line 5: TypeError: uses takes the names"),
         ("checks.py", ".hints(", ".hint(", "checks.py, line 8: AttributeError.*Check the spelling"),
         ("checks.py", "returns=9)", "returns=9", "checks.py, line 7: SyntaxError.*Correct the Python"),
         ("checks.py", 'Step("add_up")', 'Step("addup")', "dice.ipynb.*must be test_ and then the name of a Step"),

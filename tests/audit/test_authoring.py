@@ -9,7 +9,7 @@ from tests.support import ROOT, cli, code_cell, labelled, page, results, run, st
 
 pytestmark = pytest.mark.slow
 EXAMPLES = re.findall(
-    r"(?s)```\w+\n# (cell|file): (\S+)\n(.*?)```", (ROOT / "docs" / "authoring.md").read_text("utf-8")
+    r"(?s)```\w+\n# (cell|file|more): (\S+)\n(.*?)```", (ROOT / "docs" / "authoring.md").read_text("utf-8")
 )
 
 
@@ -48,6 +48,8 @@ def test_the_tutorial_grades_floats_dictionaries_and_an_exception(course):
     labelled(notebook, "bill")["source"] = cells["bill"]
     notebook["cells"].append(nbgrader_cell("test_large", cells["test_large"], 1))
     write_files(folder, {"shop.ipynb": notebook} | {name: source for kind, name, source in EXAMPLES if kind == "file"})
+    for name, source in ((name, source) for kind, name, source in EXAMPLES if kind == "more"):
+        write_files(folder, {name: f"{(folder / name).read_text('utf-8')}\n{source}"})
     cli("release", "shop", cwd=course)
     cli("audit", "shop", cwd=course)
     answers = {
@@ -63,8 +65,8 @@ def test_the_tutorial_grades_floats_dictionaries_and_an_exception(course):
     rows = results(course / "grading", "shop")
     assert {name: (row["score"], row["steps"]["bill"]["mistakes"]) for name, row in rows.items()} == {
         "right": (3, []),
-        "once": (1.33, ["ignores-counts"]),
-        "vague": (2.33, ["vague-error"]),
+        "once": (1.5, ["ignores-counts"]),
+        "vague": (2.5, ["vague-error"]),
     }
 
 

@@ -43,6 +43,11 @@ class Run:
         """It raised an error or had to be stopped, rather than finishing or waiting for more input."""
         return not self.finished and self.ending != "waiting"
 
+    @property
+    def opening(self) -> str:
+        """What a player saw before typing anything, the first prompt included."""
+        return self.reply(-1)
+
     def reply(self, turn: int) -> str:
         """What a player saw after the answer `typed[turn]`, the next prompt included."""
         return "\n".join(self.screens[turn + 1 : turn + 2] + self.prompts[turn + 1 : turn + 2])
