@@ -51,7 +51,7 @@ def class_report(
         warnings=warnings,
         missing=missing,
         open_cases=[(row, row.reason) for row in grades if row.status != "graded"],
-        to_mark=[row for row in grades if row.status == "graded" and row.pending],
+        to_mark=[row for row in grades if any(step.status == "pending" for step in row.steps.values())],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
         median=median(row.score for row in readable) if readable else 0,
         histogram=_histogram([row.score for row in readable], assignment.max_score),
