@@ -3,7 +3,7 @@
 import atexit
 import json
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -59,9 +59,8 @@ def hidden_score(id: str, step: str) -> float:
 @lru_cache(maxsize=1)
 def _load(id: str) -> tuple[Assignment, Solution]:
     assignment = _find_assignment(id)
-    launcher = Launcher(hidden=[])
-    atexit.register(launcher.close)
-    return assignment, Solution(assignment, launcher)
+    _running.close()
+    return assignment, Solution(assignment, _running.enter_context(closing(Launcher(hidden=[]))))
 
 
 def _find_assignment(id: str) -> Assignment:

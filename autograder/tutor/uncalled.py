@@ -31,7 +31,7 @@ def uncalled_helper(step: Step, code: Code, failure: Failure) -> Failure | None:
 
 
 def _used_as_functions(function: Function, step: Step) -> list[ast.expr]:
-    """The expressions that are defaults, called, given a name that is called, or passed to something that may call them."""
+    """What is a default, is called, is given a name that is called, or is passed to something that may call it."""
     calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
     used = [*function.args.defaults, *filter(None, function.args.kw_defaults)]
     for call in calls:

@@ -80,6 +80,6 @@ def explains(student: Student) -> None:
         match cell.statements:
             case [*_, ast.Expr(ast.Constant(str(text)))] if len(reading.words(text)) >= 8:
                 return  # A notebook shows a cell's last value.
-    if not opening.prompts and not any("print" in statement.names for statement in quiet):
+    if not first_run.prompts and not any("print" in statement.names for statement in quiet):
         raise NotAttempted("Nothing is printed before the game yet.")
     raise Failure("Before the first guess, `print` a few lines that explain the game.", "intro-missing", first_run)
