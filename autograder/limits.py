@@ -15,3 +15,7 @@ class Limits:
     memory_mb: int = 512
     file_mb: int = 10
     processes: int = 0
+
+
+# For notebooks that are run cell by cell. They load real libraries and data, and may start programs.
+CELL_LIMITS = Limits(output_kb=1000, total_seconds=3600, memory_mb=4096, file_mb=500, processes=32)

@@ -17,6 +17,7 @@ from autograder.notebooks.code import Code
 from autograder.notebooks.documents import read_document
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.plan import Plan
 
 Files = Mapping[str, bytes | Unreadable]  # By name: each file's content, or why it could not be had.
 MOST_FILES_GRADED = 4
@@ -25,7 +26,7 @@ MOST_FILES_GRADED = 4
 class Grader:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self._launcher = Launcher(hidden=[assignment.folder.parent])
+        self._launcher = Launcher(Plan(hidden=[str(assignment.folder.parent)]))
         try:
             self._solution = Solution(assignment, self._launcher)
         except BaseException:
@@ -89,7 +90,7 @@ class Grader:
             return {part.step: out_of_time(part.points) for part in parts}
 
     def _open(self, code: Code) -> AbstractContextManager[ConfinedHarness]:
-        return closing(ConfinedHarness(self._launcher, code, self.assignment.spec.limits))
+        return closing(ConfinedHarness(self._launcher, code, self.assignment.spec.limits, {}))
 
     def _likeness(self, notebook: StudentNotebook) -> int:
         """How many of the assignment's words a file's own cells use."""

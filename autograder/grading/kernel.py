@@ -21,6 +21,7 @@ from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
 from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.plan import Plan
 from autograder.tutor.render import details_text
 from autograder.tutor.setup import start
 from autograder.tutor.tutor import CheckFailed, history_cells
@@ -60,7 +61,7 @@ def hidden_score(id: str, step: str) -> float:
 def _load(id: str) -> tuple[Assignment, Solution]:
     assignment = _find_assignment(id)
     _running.close()
-    return assignment, Solution(assignment, _running.enter_context(closing(Launcher(hidden=[]))))
+    return assignment, Solution(assignment, _running.enter_context(closing(Launcher(Plan()))))
 
 
 def _find_assignment(id: str) -> Assignment:

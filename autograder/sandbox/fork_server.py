@@ -1,69 +1,61 @@
 """A warm process that holds no test and no student's code, and forks a worker for each submission."""
 
 import gc
-import importlib
 import json
 import os
 import shutil
 import signal
 import socket
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.requests import CallRequest, View
 from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
-from autograder.sandbox.harness_stubs import install_stubs
-from autograder.sandbox.harness_worker import work
-from autograder.sandbox.wire import pack
-
-# What beginners import, loaded once here instead of once in every worker.
-_WARM = ("collections", "copy", "itertools", "math", "string", "typing")
+from autograder.sandbox.plan import Kind, Plan
+from autograder.sandbox.worker import Program, preload, warm_program, work
 
 
-def serve(control_fd: int, root: str) -> None:
-    for module in _WARM:
-        importlib.import_module(module)
-    install_stubs()
-    confinement = Confinement(Path(root))
-    _warm_up()
-    gc.freeze()
-    gc.set_threshold(20_000)
+def serve(kind: Kind, control_fd: int, root: str) -> None:
+    """The first order gives the plan. Each later one asks for a worker, or for the end of one."""
     control, workers = socket.socket(fileno=control_fd), set[int]()
     try:
+        confinement = Confinement(kind, Path(root))
+        program = warm_program(kind, tempfile.mkdtemp(dir=root))
         while True:
             message, descriptors, _, _ = socket.recv_fds(control, 65536, 1)
             if not message:
                 return
-            order = json.loads(message)
-            if descriptors:
-                confinement.hide(list(map(Path, order["hidden"])))
-                workers.add(
-                    answer := _fork(control, descriptors[0], order["scratch"], Limits(**order["limits"]), confinement)
-                )
-            else:
+            order, answer = json.loads(message), 0
+            if "plan" in order:
+                _follow(Plan(**order["plan"]), confinement)
+            elif "reap" in order:
                 workers.discard(order["reap"])
                 answer = _reap(order["reap"])
+                confinement.clean_up_after_worker()
+            else:
+                answer = _fork(
+                    program, control, descriptors[0], order["scratch"], Limits(**order["limits"]), confinement
+                )
+                workers.add(answer)
             control.sendall(b"%d" % answer)
+    except ConnectionError:  # The grader was interrupted.
+        return
     finally:
         for worker in workers:
             _reap(worker)
         shutil.rmtree(root, ignore_errors=True)
 
 
-def _warm_up() -> None:
-    """Python specialises code as it runs. Done here, no worker has to do it again, on pages that it must first copy."""
-    source = (
-        "import random\ndef echo(*items):\n    for _ in items:\n        print(input('?'), random.sample(range(9), 2))"
-    )
-    for _ in range(10):
-        harness = Harness([(1, source)], Limits())
-        pack("loaded", harness.load())
-        pack("runs", harness.run(View(), [CallRequest("echo", [[1], "a"], inputs=["b", "c"], as_player=True)] * 3))
+def _follow(plan: Plan, confinement: Confinement) -> None:
+    preload(plan.preload)
+    confinement.restrict_server(plan)
+    gc.freeze()
 
 
-def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits, confinement: Confinement) -> int:
+def _fork(
+    program: Program, control: socket.socket, channel: int, scratch: str, limits: Limits, confinement: Confinement
+) -> int:
     if pid := os.fork():
         with suppress(OSError):
             os.setpgid(pid, pid)
@@ -72,7 +64,7 @@ def _fork(control: socket.socket, channel: int, scratch: str, limits: Limits, co
     try:
         control.close()
         os.setpgid(0, 0)
-        work(channel, os.dup(channel), scratch, limits, confinement)
+        work(program, (channel, os.dup(channel)), scratch, limits, confinement)
     finally:
         os._exit(1)
 

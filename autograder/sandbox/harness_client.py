@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter
@@ -13,7 +13,8 @@ from autograder.checks.harness.runner import AskSolution, no_solution
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
 from autograder.limits import Limits
 from autograder.notebooks.code import Code
-from autograder.sandbox.launcher import Launcher, Worker
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.watching import Worker
 from autograder.sandbox.wire import MAX_LINE_BYTES, pack
 from autograder.text import clean
 
@@ -34,8 +35,9 @@ class _Lost(Exception):
 class ConfinedHarness:
     """When a worker is lost, a new one takes over, without the statement that killed the last."""
 
-    def __init__(self, launcher: Launcher, code: Code, limits: Limits) -> None:
-        self._launcher, self._code, self._limits = launcher, code, limits
+    def __init__(self, launcher: Launcher, code: Code, limits: Limits, files: Mapping[str, bytes]) -> None:
+        """The code finds `files` in its working folder."""
+        self._launcher, self._code, self._limits, self._files = launcher, code, limits, files
         self._worker: Worker | None = None
         self._fatal: dict[int, Run] = {}
         self._one_by_one = False
@@ -49,7 +51,7 @@ class ConfinedHarness:
     def load(self) -> Loaded:
         while len(self._fatal) <= _MAX_FATAL_STATEMENTS:
             self._require_allowance()
-            self._worker = self._launcher.start(self._limits)
+            self._worker = self._launcher.start(self._limits, self._launcher.new_scratch(self._files))
             at, count = -1, len(self._code.statements)
             try:
                 self._send("start", {"cells": self._code.sources, "fatal": list(self._fatal)})
@@ -112,7 +114,11 @@ class ConfinedHarness:
 
     def _end_worker(self) -> Literal["time", "died"]:
         worker, self._worker = self._worker, None
-        return "time" if worker and self._launcher.end(worker) else "died"
+        if worker is None:
+            return "died"
+        excess = self._launcher.end(worker)
+        worker.scratch.close()
+        return "time" if excess == "time" else "died"
 
     def _waiting_worker(self) -> Worker:
         if self._worker is None:

@@ -1,14 +1,14 @@
 """The process that holds one student's code and answers the grader's requests."""
 
+import gc
+import importlib
 import json
 import os
 import signal
 import sys
-import tempfile
 import time
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
-from pathlib import Path
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
@@ -16,12 +16,13 @@ from autograder.checks.harness.requests import CallRequest, Request, ScriptReque
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
-from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.harness_stubs import ScratchShell, install_stubs
 from autograder.sandbox.wire import pack
 
 # Runs are sent in bundles, since waking the grader costs more than most runs do.
 _MOST_RUNS_HELD, _MOST_SECONDS_HELD, _LONG_OUTPUT = 100, 0.2, 5_000
+_BEGINNERS_IMPORT = ("collections", "copy", "itertools", "math", "string", "typing")
+_ECHO = "import random\ndef echo(*items):\n    for _ in items:\n        print(input('?'), random.sample(range(9), 2))"
 _clock = time.monotonic
 _loads = json.JSONDecoder().decode
 
@@ -87,29 +88,19 @@ def _request(fields: dict[str, Any]) -> Request:
     return ScriptRequest(**fields) if "body" in fields else CallRequest(**fields)
 
 
-def work(incoming: int, outgoing: int, scratch: str, limits: Limits, confinement: Confinement) -> None:
-    """Serve on these descriptors until the grader hangs up. Never returns."""
-    try:
-        null = os.open(os.devnull, os.O_RDWR)
-        for standard in (0, 1, 2):
-            os.dup2(null, standard)
-        os.chdir(scratch)
-        os.environ.update(HOME=scratch, TMPDIR=scratch, TEMP=scratch, MPLCONFIGDIR=scratch)
-        tempfile.tempdir = scratch
-        sys.path.append(scratch)
-        sys.argv = [""]
-        with open(incoming, "rb") as reader, open(outgoing, "wb") as writer:
-            # Sent before any student code is here, so this message alone can be trusted.
-            writer.write(pack("ready", confinement.apply(scratch, limits)))
-            writer.flush()
-            WorkerHarness(reader, writer, limits).serve()
-    finally:
-        os._exit(1)
-
-
-def work_alone(scratch: str, hidden: list[str], limits: dict[str, Any]) -> None:
-    """Where there is no fork: serve on standard input and output."""
+def warm_up() -> None:
+    """Python specialises code as it runs. Done here, no worker has to do it again, on pages that it must first copy."""
+    for module in _BEGINNERS_IMPORT:
+        importlib.import_module(module)
     install_stubs()
-    confinement = Confinement(Path(scratch).parent)
-    confinement.hide(list(map(Path, hidden)))
-    work(os.dup(0), os.dup(1), scratch, Limits(**limits), confinement)
+    gc.set_threshold(20_000)
+    for _ in range(10):
+        harness = Harness([(1, _ECHO)], Limits())
+        pack("loaded", harness.load())
+        pack("runs", harness.run(View(), [CallRequest("echo", [[1], "a"], inputs=["b", "c"], as_player=True)] * 3))
+
+
+def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
+    sys.path.append(os.getcwd())
+    sys.argv = [""]
+    WorkerHarness(reader, writer, limits).serve()

@@ -20,9 +20,21 @@ clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep sch
 poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait recvfrom sendto getsockname
 getpid gettid getppid getuid geteuid getgid getegid getrandom getrusage getrlimit uname sysinfo wait4 exit exit_group
 """.split()  # noqa: SIM905
+# For a shell. Still left out: setsid and setpgid, so that ending the worker's group ends all that it started.
+_FOR_PROGRAMS = """
+execve execveat waitid pidfd_open arch_prctl getpgrp getpgid getsid getgroups getresuid getresgid getpriority getcpu
+statfs fstatfs fadvise64 copy_file_range flock creat link linkat symlink symlinkat truncate memfd_create msync mincore
+eventfd2 epoll_create rt_sigsuspend rt_sigtimedwait rt_sigpending timer_create timer_settime timer_delete
+sendmsg recvmsg shutdown getpeername getsockopt setsockopt sched_getparam sched_getscheduler preadv pwritev
+""".split()  # noqa: SIM905
+# Copying or unpacking a file makes these calls. They report success, and do nothing.
+_IGNORED = "chmod fchmod fchmodat fchmodat2 chown fchown fchownat lchown utime utimes utimensat".split()  # noqa: SIM905
+_UNSUPPORTED = ["getxattr", "lgetxattr", "fgetxattr", "listxattr", "llistxattr", "flistxattr", "fsetxattr", "setxattr"]
+_SIGNALS = ["kill", "tkill", "tgkill", "pidfd_send_signal"]
+_FORKS = ["clone", "fork", "vfork"]
 _CLONE_THREAD = 0x10000
-_SAFE_FCNTL = (0, 1, 2, 3, 4, 1030)  # Duplicating a descriptor, and its flags.
-_SAFE_IOCTL = (0x5421, 0x5450, 0x5451)  # Non-blocking, and close on exec.
+_SAFE_FCNTL = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # Duplicating a descriptor, its flags, and locks.
+_SAFE_IOCTL = (0x5421, 0x5450, 0x5451, 0x541B, 0x5401, 0x5413)  # Blocking, close on exec, and questions.
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
 
 
@@ -33,9 +45,10 @@ class _Program(ctypes.Structure):
 class Seccomp:
     """The filters are compiled once, so that a worker has only to load one."""
 
-    def __init__(self, seccomp: Any) -> None:
+    def __init__(self, seccomp: Any, runs_programs: bool, may_signal: bool) -> None:
         self._libc = ctypes.CDLL(None, use_errno=True)
-        self._filters = {may_fork: _compile(seccomp, may_fork) for may_fork in (False, True)}
+        extra = [*_FOR_PROGRAMS, *(_SIGNALS if may_signal else [])] if runs_programs else []
+        self._filters = {may_fork: _compile(seccomp, may_fork, extra) for may_fork in (False, True)}
 
     def apply(self, may_fork: bool) -> None:
         code = self._filters[may_fork]
@@ -58,19 +71,20 @@ class Seccomp:
         return False
 
 
-def prepare() -> Seccomp | None:
+def prepare(runs_programs: bool, may_signal: bool) -> Seccomp | None:
+    """`may_signal` is for where Landlock keeps signals within the worker's own processes."""
     try:
         import pyseccomp
 
-        calls = Seccomp(pyseccomp)
+        calls = Seccomp(pyseccomp, runs_programs, may_signal)
     except (ImportError, OSError, RuntimeError):  # libseccomp is not installed.
         return None
     return calls if calls.is_supported else None
 
 
-def _compile(seccomp: Any, may_fork: bool) -> bytes:
+def _compile(seccomp: Any, may_fork: bool, for_programs: list[str]) -> bytes:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-    allowed: list[tuple[Any, ...]] = [(name,) for name in _ALLOWED]
+    allowed: list[tuple[Any, ...]] = [(name,) for name in _ALLOWED + for_programs]
     allowed += [("fcntl", seccomp.Arg(1, seccomp.EQ, command)) for command in _SAFE_FCNTL]
     allowed += [("ioctl", seccomp.Arg(1, seccomp.EQ, request)) for request in _SAFE_IOCTL]
     allowed += [("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))]
@@ -83,14 +97,18 @@ def _compile(seccomp: Any, may_fork: bool) -> bytes:
         )
     ]
     if may_fork:
-        allowed += [("clone",), ("fork",)]
+        allowed += [(name,) for name in _FORKS]
     else:
         allowed.append(("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)))
-    for name, *conditions in allowed:
-        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-            rules.add_rule(seccomp.ALLOW, name, *conditions)
+    answers = [(seccomp.ALLOW, *rule) for rule in allowed]
     # Its flags cannot be inspected, and this answer makes the C library use clone instead.
-    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    answers.append((seccomp.ERRNO(errno.ENOSYS), "clone3"))
+    if for_programs:
+        answers += [(seccomp.ERRNO(0), name) for name in _IGNORED]
+        answers += [(seccomp.ERRNO(errno.ENOTSUP), name) for name in _UNSUPPORTED]
+    for action, name, *conditions in answers:
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
+            rules.add_rule(action, name, *conditions)
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

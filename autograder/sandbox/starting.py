@@ -12,8 +12,24 @@ from pathlib import Path
 
 import autograder
 from autograder.errors import UserError
+from autograder.sandbox.plan import Kind
 
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+_ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")  # One core each.
+_COMMON = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "JOBLIB_MULTIPROCESSING": "0", **_ONE_THREAD}
+_ENVIRONMENTS = {
+    "harness": {"MPLBACKEND": "agg"},
+    "shell": {
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "NBGRADER_EXECUTION": "autograde",
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath]),
+        "LANG": "C.UTF-8",
+        "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # Or ipykernel's debugger complains as it is imported.
+        "PIP_NO_INDEX": "1",  # There is no network, and pip would keep trying.
+        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+    },
+}
+# What Python and its numerical libraries need to start, and to compute rightly on this processor.
+_PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _early: dict[int, "ForkServer"] = {}
 
 
@@ -29,22 +45,22 @@ def python_command(module: str, call: str) -> list[str]:
     return [sys.executable, "-B", "-P", "-c", start]
 
 
-def bare_environment() -> dict[str, str]:
-    """None of the instructor's variables, but for those that Python itself needs to start."""
-    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH")
-    return _ENVIRONMENT | {name: os.environ[name] for name in needed if name in os.environ}
+def bare_environment(kind: Kind) -> dict[str, str]:
+    """It has nearly none of the instructor's variables."""
+    names = [*_PASSED_ON, "PYTHONPATH"] if kind == "shell" else _PASSED_ON
+    return _COMMON | _ENVIRONMENTS[kind] | {name: os.environ[name] for name in names if name in os.environ}
 
 
 class ForkServer:
     """The grader's end of a fork server. Workers' scratch folders go under `root`."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: Kind) -> None:
         self.root = tempfile.mkdtemp(prefix="autograder-")
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                python_command("fork_server", f"serve({theirs.fileno()}, {self.root!r})"),
-                env=bare_environment(),
+                python_command("fork_server", f"serve({kind!r}, {theirs.fileno()}, {self.root!r})"),
+                env=bare_environment(kind),
                 cwd=self.root,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -71,9 +87,11 @@ class ForkServer:
 def start_early() -> None:
     """Let this process's first fork server start while the rest of the package is being imported."""
     if can_fork():
-        server = _early[os.getpid()] = ForkServer()
+        server = _early[os.getpid()] = ForkServer("harness")
         atexit.register(server.close)
 
 
-def fork_server() -> ForkServer:
-    return _early.pop(os.getpid(), None) or ForkServer()
+def fork_server(kind: Kind) -> ForkServer:
+    if kind == "harness" and os.getpid() in _early:
+        return _early.pop(os.getpid())
+    return ForkServer(kind)

@@ -1,38 +1,43 @@
-"""Measures what the kernel's own limits cannot cap for one worker: its files in total, and its processes."""
+"""Measures a worker and the processes that it started, through Linux's /proc. Elsewhere, all of it reads as 0."""
 
 import os
-import shutil
-import subprocess
+import re
 from contextlib import suppress
 from pathlib import Path
 
-MAX_FILES = 1_000
 
-
-def fills(folder: str, most_bytes: int) -> bool:
-    waiting, files, size = [folder], 0, 0
-    while waiting:
-        with suppress(OSError), os.scandir(waiting.pop()) as entries:
-            for entry in entries:
-                files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
-                if entry.is_dir(follow_symlinks=False):
-                    waiting.append(entry.path)
-                if files > MAX_FILES or size > most_bytes:
-                    return True
-    return False
-
-
-def group_size(leader: int) -> int:
-    size = 0
-    for process in Path("/proc").glob("[0-9]*"):
+def group_of(leader: int) -> list[int]:
+    members = []
+    for name in os.listdir("/proc") if os.path.isdir("/proc") else []:
         with suppress(OSError):
-            size += os.getpgid(int(process.name)) == leader
-    return size
+            if name.isdigit() and os.getpgid(int(name)) == leader:
+                members.append(int(name))
+    return members
 
 
-def remove(folder: str) -> None:
-    with suppress(RecursionError):
-        shutil.rmtree(folder, ignore_errors=True)
-    if os.path.exists(folder) and os.name == "posix":  # It is very deep, or was made without permissions.
-        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-            subprocess.run([*command, folder], capture_output=True)
+def use_more_memory_than(processes: list[int], most_bytes: int) -> bool:
+    # The resident size is quick to read, but counts a shared page once for each process.
+    if sum(_kilobytes(pid, "status", "VmRSS") for pid in processes) * 1024 <= most_bytes:
+        return False
+    return sum(_kilobytes(pid, "smaps_rollup", "Pss") for pid in processes) * 1024 > most_bytes
+
+
+def address_space() -> int:
+    """This process's, in bytes."""
+    return _kilobytes(os.getpid(), "status", "VmSize") * 1024
+
+
+def seconds_queued(pid: int) -> float:
+    """How long a process has waited for a core, which is the machine's doing and not its own."""
+    try:
+        return int(Path(f"/proc/{pid}/schedstat").read_bytes().split()[1]) / 1e9
+    except (OSError, IndexError, ValueError):
+        return 0
+
+
+def _kilobytes(pid: int, file: str, field: str) -> int:
+    try:
+        found = re.search(rf"(?m)^{field}:\s*(\d+)", Path(f"/proc/{pid}/{file}").read_text("latin-1"))
+    except OSError:
+        return 0
+    return int(found[1]) if found else 0

@@ -19,6 +19,7 @@ from autograder.notebooks.cells import numbered
 from autograder.notebooks.code import Code
 from autograder.sandbox import launcher as launching
 from autograder.sandbox.harness_client import ConfinedHarness
+from autograder.sandbox.plan import Plan
 
 folder = Path(sys.argv[1])
 if "spawn" in sys.argv:
@@ -69,14 +70,15 @@ ALLOWED = {
 
 def outcomes(launcher, attempts, limits):
     cells = ["import os, random, resource, socket, threading", *(f"if True: {code}" for code in attempts.values())]
-    with closing(ConfinedHarness(launcher, Code(numbered(cells)), limits)) as harness:
+    with closing(ConfinedHarness(launcher, Code(numbered(cells)), limits, {})) as harness:
         skipped = harness.load().skipped
     return {
         name: skipped[n].error or skipped[n].ending if n in skipped else "done" for n, name in enumerate(attempts, 1)
     }
 
 
-with closing(launching.Launcher([])) as launcher:
+with closing(launching.Launcher(Plan())) as launcher:
+    before = os.listdir(launcher._root)
     report = {"allowed": outcomes(launcher, ALLOWED, Limits()), "refused": outcomes(launcher, REFUSED, Limits())}
     sleeper = "os.fork() or (os.closerange(3, 99), threading.Event().wait(100))"
     report["forks"] = outcomes(
@@ -84,7 +86,7 @@ with closing(launching.Launcher([])) as launcher:
         {"one": sleeper, "many": f"[{sleeper} for _ in range(5)]; threading.Event().wait(20)"},
         Limits(processes=2),
     )
-    report["scratch left"] = os.listdir(launcher._root)
+    report["scratch left"] = [name for name in os.listdir(launcher._root) if name not in before]
     report["left open"] = launcher.left_open
     root = launcher._root
 report["processes left"] = [

@@ -64,7 +64,7 @@ def test_every_guarantee_holds_for_an_ordinary_user():
 
 def test_without_fork_or_protections_grading_works_and_says_what_is_off(tmp_path):
     """As on Windows: this Python has no fork, and its workers find neither Landlock nor seccomp."""
-    absent = "from autograder.sandbox import landlock as f, seccomp as s; f.prepare = s.prepare = lambda: None; "
+    absent = "from autograder.sandbox import landlock as f, seccomp as s; f.prepare = s.prepare = lambda *_: None; "
     script = f"""
 import os
 del os.fork

@@ -11,6 +11,7 @@ from autograder.notebooks.cells import numbered
 from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.plan import Plan
 from tests.kernels import kernel
 
 NOTEBOOKS = {
@@ -55,7 +56,7 @@ NOTEBOOKS = {
 
 @pytest.fixture(scope="module")
 def both(tmp_path_factory):
-    with kernel("newest", tmp_path_factory.mktemp("kernel")) as run, closing(Launcher([])) as launcher:
+    with kernel("newest", tmp_path_factory.mktemp("kernel")) as run, closing(Launcher(Plan())) as launcher:
         yield run, launcher
 
 
@@ -65,7 +66,7 @@ def test_the_same_value(both, name):
     for source in ["value = None", *NOTEBOOKS[name]]:
         assert "ERROR" not in run(source)
     code = Code(numbered([*NOTEBOOKS[name], "def get(): return value"]))
-    with closing(ConfinedHarness(launcher, code, Limits())) as harness:
+    with closing(ConfinedHarness(launcher, code, Limits(), {})) as harness:
         assert harness.load().skipped == {}
         (answer,) = harness.run(View(), [CallRequest("get")], None)
     assert answer.value == ast.literal_eval(run("print(repr(value))"))

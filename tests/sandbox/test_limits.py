@@ -15,7 +15,7 @@ from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
 from autograder.sandbox.harness_client import ConfinedHarness
-from autograder.sandbox.launcher import Worker
+from autograder.sandbox.watching import Worker
 from tests.support import as_bytes, assignment, filled
 
 BLOCK = "__import__('threading').Event().wait()"
@@ -87,11 +87,14 @@ class Babbler:
     def __init__(self, lines):
         self.said = b"".join(line + b"\n" for line in lines)
 
-    def start(self, limits):
-        return Worker(io.BytesIO(self.said), io.BytesIO(), "", 0, limits, lambda: None, lambda: 0)
+    def new_scratch(self, files):
+        return io.BytesIO()
+
+    def start(self, limits, scratch):
+        return Worker(io.BytesIO(self.said), io.BytesIO(), scratch, 0, limits, None, None, None)
 
     def end(self, worker):
-        return False
+        return None
 
 
 KEYS = [
@@ -125,7 +128,7 @@ LINES = st.lists(MESSAGES.map(lambda message: json.dumps(message).encode()) | st
 def test_no_message_crashes_the_grader_or_earns_marks(lines, loads):
     notebook = align(read_document("a.ipynb", as_bytes(filled())), assignment().cells)
     harness = ConfinedHarness(
-        Babbler([b'["loaded", {}]', *lines] if loads else lines), notebook.code, assignment().spec.limits
+        Babbler([b'["loaded", {}]', *lines] if loads else lines), notebook.code, assignment().spec.limits, {}
     )
     result = grade_by_checks(assignment(), notebook.code, harness, lambda request: Run())
     assert result.faults == []

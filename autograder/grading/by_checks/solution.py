@@ -19,7 +19,7 @@ class Solution:
 
     def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
         self._path = assignment.source_path
-        self._harness = ConfinedHarness(launcher, assignment.solution, assignment.spec.limits)
+        self._harness = ConfinedHarness(launcher, assignment.solution, assignment.spec.limits, {})
         self._answers: dict[tuple[object, ...], Run] = {}
         try:
             defined = set(self._harness.load().definitions) if assignment.steps else set()

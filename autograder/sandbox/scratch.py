@@ -1,0 +1,61 @@
+"""The one folder that a worker may write in."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+WORKING_FOLDER = "work"  # Where a shell runs. The folder around it is its home, and holds temporary files.
+MAX_NEW_FILES = 10_000
+
+
+class Scratch:
+    def __init__(self, root: str, files: Mapping[str, bytes]) -> None:
+        """`files` are by relative path. Of two whose paths clash, the first is kept."""
+        self.path = tempfile.mkdtemp(dir=root)
+        self._given_files = self._given_bytes = 0
+        for name, content in files.items():
+            path = Path(self.path, name)
+            if ".." in path.parts[1:] or not path.is_relative_to(self.path):
+                continue
+            with suppress(FileExistsError, NotADirectoryError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("xb") as file:
+                    file.write(content)
+            self._given_files += name.count("/") + 1
+            self._given_bytes += len(content)
+
+    def has_grown_by(self, most_bytes: int) -> bool:
+        """The system caps single files only, so the total is measured."""
+        waiting, files, size = [self.path], -self._given_files, -self._given_bytes
+        while waiting:
+            with suppress(OSError), os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+                    if files > MAX_NEW_FILES or size > most_bytes:
+                        return True
+        return False
+
+    def read(self, name: str, most_bytes: int) -> bytes | None:
+        """An ordinary file inside this folder, unless it is larger. Only for when no worker is left in it."""
+        with suppress(OSError, ValueError, RuntimeError):
+            path = Path(self.path, name).resolve()
+            if path.is_relative_to(Path(self.path).resolve()) and path.is_file() and path.stat().st_size <= most_bytes:
+                return path.read_bytes()
+        return None
+
+    def close(self) -> None:
+        remove_folder(self.path)
+
+
+def remove_folder(folder: str) -> None:
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.path.exists(folder) and os.name == "posix":  # It is very deep, or was made without permissions.
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], capture_output=True)

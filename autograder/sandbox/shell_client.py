@@ -1,0 +1,91 @@
+"""The grader's end of the pipe to a shell that runs one notebook."""
+
+import json
+import math
+import time
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from autograder.limits import Limits
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.scratch import Scratch
+from autograder.sandbox.watching import Alarm, Excess
+from autograder.sandbox.wire import pack
+from autograder.text import clean
+
+Json = dict[str, Any]
+Ending = Literal["finished", "interrupted", "died"] | Excess
+_MAX_LINE_BYTES = 64 * 2**20
+
+
+@dataclass
+class CellRun:
+    """`frames` lead to the cell's error, outermost first: each is a cell's number or a file's name, and a line."""
+
+    outputs: list[Json] = field(default_factory=list)
+    frames: list[tuple[int | str, int]] = field(default_factory=list)
+    asked_to_exit: bool = False
+    ending: Ending = "finished"
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.ending not in ("finished", "interrupted")
+
+
+class _Stream(BaseModel):
+    output_type: Literal["stream"]
+    name: Literal["stdout", "stderr"]
+    text: str
+
+
+class _Display(BaseModel):
+    output_type: Literal["display_data", "execute_result"]
+    data: dict[str, str]
+
+
+class _Error(BaseModel):
+    output_type: Literal["error"]
+    ename: str
+    evalue: str
+
+
+_OUTPUTS = TypeAdapter(list[Annotated[_Stream | _Display | _Error, Field(discriminator="output_type")]])
+_ANSWER = TypeAdapter(tuple[Literal["ran"], CellRun])
+
+
+class ConfinedShell:
+    def __init__(self, launcher: Launcher, scratch: Scratch, limits: Limits, seed: int, end_time: float) -> None:
+        """`seed` starts the global random generators. At `end_time`, by the monotonic clock, the shell is killed."""
+        self._launcher, self._end_time = launcher, end_time
+        self._worker = launcher.start(limits, scratch)
+        self._is_open = True
+        self._worker.writer.write(pack("start", seed))
+
+    def run(self, number: int, source: str, seconds: float | None) -> CellRun:
+        """After a run that is fatal, the shell is gone."""
+        worker = self._worker
+        worker.was_interrupted, worker.deadline = False, self._end_time
+        worker.alarm = Alarm(worker.pid, seconds) if seconds else None
+        try:
+            worker.writer.write(pack("cell", {"number": number, "source": source}))
+            worker.writer.flush()
+            line = worker.reader.readline(_MAX_LINE_BYTES)
+            if b"\\ud" in line:  # It may hold half a character, which no file can.
+                line = clean(json.dumps(json.loads(line), ensure_ascii=False)).encode()
+            run = _ANSWER.validate_python(json.loads(line))[1]
+            run.outputs = [output.model_dump() for output in _OUTPUTS.validate_python(run.outputs)]
+        except (OSError, ValueError, RecursionError):
+            return CellRun(ending=self.close() or "died")
+        worker.alarm, worker.deadline = None, math.inf
+        run.ending = "interrupted" if worker.was_interrupted else "finished"
+        return run
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self._end_time
+
+    def close(self) -> Excess | None:
+        was_open, self._is_open = self._is_open, False
+        return self._launcher.end(self._worker) if was_open else None

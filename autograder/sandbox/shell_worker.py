@@ -1,0 +1,186 @@
+"""The process that runs one notebook's cells in ipykernel's own shell, with no sockets around it."""
+
+import asyncio
+import builtins
+import contextvars
+import getpass
+import importlib
+import json
+import logging
+import os
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from io import BufferedIOBase
+from types import TracebackType
+from typing import Any
+
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.kernelapp import IPKernelApp
+from traitlets.config import Config
+
+from autograder.limits import Limits
+from autograder.sandbox.scratch import WORKING_FOLDER
+from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream
+from autograder.sandbox.wire import pack
+
+_FRAMES_KEPT = 30
+_kernels: list["Kernel"] = []
+
+
+class Kernel:
+    def __init__(self) -> None:
+        self._outputs = Outputs()
+        self._streams = [Stream("stdout", 1, self._outputs), Stream("stderr", 2, self._outputs)]
+        self._session = RecordingSession()
+        self._session.outputs = self._outputs
+        app = IPKernelApp.instance(config=Config(HistoryManager={"hist_file": ":memory:"}))
+        app.init_path()
+        self._kernel = app.kernel = IPythonKernel.instance(
+            parent=app, session=self._session, log=logging.getLogger("kernel")
+        )
+        self._shell = self._kernel.shell
+        self._shell.system = self._run_command
+        self._shell.ask_exit = self._note_exit
+        self._shell.InteractiveTB.structured_traceback = self._short_traceback
+        self._cache_code, self._shell.compile.cache = self._shell.compile.cache, self._name_code
+        self._cells_by_file: dict[str, int] = {}
+        self._context = contextvars.copy_context()  # One for all cells, since numpy and decimal keep settings there.
+        self._number, self._asked_to_exit = 0, False
+        self._frames: list[tuple[int | str, int]] = []
+        sys.stdout, sys.stderr = self._streams
+        sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
+        builtins.input, getpass.getpass = self._kernel.raw_input, self._kernel.getpass
+
+    def start(self, limits: Limits, seed: int) -> None:
+        """Become one student's kernel."""
+        self._outputs.text_limit = limits.output_kb * 1000
+        self._outputs.take()
+        for stream in self._streams:
+            stream.attach(os.path.join(tempfile.mkdtemp(), stream.name))
+        os.chdir(WORKING_FOLDER)
+        self._shell.starting_dir = os.getcwd()
+        importlib.invalidate_caches()
+        # Forks would otherwise all draw the same numbers.
+        random.seed(seed)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed(seed)
+        self._loop = asyncio.new_event_loop()
+        asyncio.set_event_loop(self._loop)
+
+    def run(self, number: int, source: str) -> Json:
+        self._number, self._asked_to_exit, self._frames = number, False, []
+        # As in a kernel, an event loop is running.
+        task = self._loop.create_task(self._execute(source), context=self._context)
+        while not task.done():
+            try:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+                self._loop.run_until_complete(task)
+            except (KeyboardInterrupt, SystemExit, asyncio.CancelledError):
+                task.cancel()
+            finally:
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for stream in self._streams:
+            stream.flush()
+        outputs = self._outputs.take()
+        error = None if task.cancelled() else task.exception() or task.result()
+        name = type(error).__name__
+        if error is not None and not any(output.get("ename") == name for output in outputs):
+            outputs.append({"output_type": "error", "ename": name, "evalue": _text_of(error), "traceback": []})
+        if error is not None and not self._frames:
+            self._frames = self._frames_of(error, error.__traceback__)
+        return {"outputs": outputs, "frames": self._frames, "asked_to_exit": self._asked_to_exit}
+
+    async def _execute(self, source: str) -> BaseException | None:
+        shell = self._shell
+        self._kernel.set_parent([], self._session.msg("execute_request"))
+        if not (translated := self._if_it_awaits(source)):
+            result = shell.run_cell(source, store_history=True)
+        else:
+            result = None
+            try:
+                result = await shell.run_cell_async(source, store_history=True, transformed_cell=translated)
+            finally:
+                shell.events.trigger("post_execute")
+                shell.events.trigger("post_run_cell", result)
+        shell.payload_manager.clear_payload()
+        error: BaseException | None = (
+            result.error_in_exec if result.error_before_exec is None else result.error_before_exec
+        )
+        return error
+
+    def _if_it_awaits(self, source: str) -> str | None:
+        if "await" not in source and "async" not in source:
+            return None
+        with suppress(Exception):  # run_cell will report it.
+            translated: str = self._shell.transform_cell(source)
+            if self._shell.should_run_async(source, transformed_cell=translated):
+                return translated
+        return None
+
+    def _name_code(self, *arguments: Any, **options: Any) -> str:
+        name: str = self._cache_code(*arguments, **options)
+        self._cells_by_file[name] = self._number
+        return name
+
+    def _frames_of(self, error: BaseException, trace: TracebackType | None) -> list[tuple[int | str, int]]:
+        """The way to the error, through cells, by number, and through files of the working folder."""
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(trace)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno or 1))
+        folder = self._shell.starting_dir + os.sep
+        frames = [
+            (self._cells_by_file.get(file, file.removeprefix(folder)), line or 1)
+            for file, line in places
+            if file in self._cells_by_file or file.startswith(folder)
+        ]
+        return frames if len(frames) <= _FRAMES_KEPT else [frames[0], *frames[-_FRAMES_KEPT:]]
+
+    def _short_traceback(self, kind: type, error: BaseException, trace: Any = None, *_: Any, **__: Any) -> list[str]:
+        """IPython's own takes up to a second, and quotes the tests."""
+        self._frames = self._frames_of(error, trace)
+        return [f"{kind.__name__}: {_text_of(error)}"]
+
+    def _note_exit(self) -> None:
+        self._asked_to_exit = True
+
+    def _run_command(self, command: str) -> None:
+        """A `!` line. IPython would open a terminal for it, which a worker may not."""
+        if command.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")
+        command = self._shell.var_expand(command, depth=1)
+        with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+            assert process.stdout
+            while line := process.stdout.readline(2**16):
+                sys.stdout.write(line.decode(errors="replace").replace("\n", "\r\n"))
+        self._shell.user_ns["_exit_code"] = process.returncode
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return str(error)[:10_000]
+    except Exception:
+        return ""
+
+
+def warm_up() -> None:
+    _kernels.append(Kernel())
+    # IPython imports these at its first cell.
+    for module in ("IPython.core.guarded_eval", "IPython.lib.pretty", "IPython.display"):
+        with suppress(ImportError):
+            importlib.import_module(module)
+
+
+def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
+    kernel, own_pid, loads = _kernels[0], os.getpid(), json.JSONDecoder().decode
+    kernel.start(limits, loads(reader.readline().decode("ascii"))[1])
+    while line := reader.readline():
+        answer = kernel.run(**loads(line.decode("ascii"))[1])
+        if os.getpid() != own_pid:  # The cell forked, and this is the child.
+            return
+        writer.write(pack("ran", answer))
+        writer.flush()

@@ -1,0 +1,76 @@
+"""The start of a worker's life: it loads its libraries, confines itself, and serves the grader."""
+
+import importlib
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any, Protocol
+
+from autograder.limits import Limits
+from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.plan import Kind, Plan
+from autograder.sandbox.wire import pack
+
+
+class Program(Protocol):
+    """The modules harness_worker and shell_worker are each one."""
+
+    def warm_up(self) -> None: ...
+
+    def serve(self, reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None: ...
+
+
+def warm_program(kind: Kind, home: str) -> Program:
+    _make_home(home)
+    program: Any = importlib.import_module(f"autograder.sandbox.{kind}_worker")
+    program.warm_up()
+    return program  # type: ignore[no-any-return]
+
+
+def preload(modules: list[str]) -> None:
+    for module in modules:
+        with suppress(Exception):  # Whoever imports it will meet the same error.
+            importlib.import_module(module)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        with suppress(Exception):  # The first figure loads the fonts and the backend.
+            figure, axes = pyplot.subplots()
+            axes.set_title("Warm")
+            figure.savefig(os.devnull, format="png")
+            pyplot.close(figure)
+
+
+def _make_home(folder: str) -> None:
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "MPLCONFIGDIR", "IPYTHONDIR"], folder))
+    tempfile.tempdir = folder
+
+
+def work(program: Program, channel: tuple[int, int], scratch: str, limits: Limits, confinement: Confinement) -> None:
+    """Serve on a pair of descriptors, one to read and one to write, until the grader hangs up. Never returns."""
+    try:
+        null = os.open(os.devnull, os.O_RDWR)
+        for standard in (0, 1, 2):
+            os.dup2(null, standard)
+        os.chdir(scratch)
+        _make_home(scratch)
+        for descriptor in channel:
+            os.set_inheritable(descriptor, False)
+        with open(channel[0], "rb") as reader, open(channel[1], "wb") as writer:
+            # Sent before any student code is here, so this message alone can be trusted.
+            writer.write(pack("ready", confinement.restrict_worker(scratch, limits)))
+            writer.flush()
+            program.serve(reader, writer, limits)
+    finally:
+        os._exit(1)
+
+
+def work_alone(fields: dict[str, Any], scratch: str, limits: dict[str, Any]) -> None:
+    """Where there is no fork: serve on standard input and output."""
+    plan, channel = Plan(**fields), (os.dup(0), os.dup(1))
+    confinement = Confinement(plan.kind, Path(scratch).parent)
+    program = warm_program(plan.kind, scratch)
+    preload(plan.preload)
+    confinement.restrict_server(plan)
+    work(program, channel, scratch, Limits(**limits), confinement)
