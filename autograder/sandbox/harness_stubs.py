@@ -30,6 +30,6 @@ def _module(name: str, **contents: object) -> ModuleType:
 def install_stubs() -> None:
     rich_types = dict.fromkeys(["HTML", "Markdown", "Latex", "Image", "Audio", "Javascript"], _shown)
     shown = _module("IPython.display", display=display, clear_output=nothing, **rich_types)
-    _module("IPython", display=shown, get_ipython=IdleShell)
+    _module("IPython", display=shown, get_ipython=IdleShell, version_info=(9, 0, 0, ""))  # matplotlib asks.
     colab = _module("google.colab", **dict.fromkeys(["drive", "files", "output", "auth", "userdata"], IdleShell()))
     _module("google", colab=colab)

@@ -7,7 +7,8 @@ import os
 import signal
 import sys
 import time
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BufferedIOBase
 from typing import Any
 
@@ -63,11 +64,15 @@ class WorkerHarness(Harness):
 
     def set_clock(self, running: bool) -> None:
         # The signal's default action ends the process, even inside one long call into C.
-        if running and hasattr(signal, "setitimer"):
-            signal.setitimer(signal.ITIMER_PROF, self.limits.cpu_seconds)
+        if running:
+            self.swap_clock(self.limits.cpu_seconds)
 
-    def clock_handler(self) -> AbstractContextManager[None]:
-        return nullcontext()
+    def swap_clock(self, seconds: float) -> float:
+        return signal.setitimer(signal.ITIMER_PROF, seconds)[0] if hasattr(signal, "setitimer") else 0
+
+    @contextmanager
+    def around_runs(self) -> Iterator[None]:
+        yield
 
     def _ask_grader(self, request: CallRequest) -> Run:
         self._send("help", request)

@@ -11,7 +11,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
@@ -21,7 +21,7 @@ from autograder.checks.harness.loop_counter import TICK, LoopCounter, Stop
 from autograder.checks.harness.notebook_names import notebook_names, nothing
 from autograder.checks.harness.patches import Patch, patched
 from autograder.checks.harness.program import Program, cell_of
-from autograder.checks.harness.randomness import Randomness
+from autograder.checks.harness.randomness import Randomness, generators_kept
 from autograder.checks.harness.requests import CallRequest, Conditions, Request, ScriptRequest, View
 from autograder.checks.harness.runner import AskSolution, no_solution
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
@@ -29,6 +29,9 @@ from autograder.checks.harness.snapshots import Names, Snapshots
 from autograder.checks.harness.values import decode, encode
 from autograder.limits import Limits
 from autograder.text import clean
+
+_BUILT_ON_NUMPY = ("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn")
+_IMPORT = builtins.__import__
 
 
 class Harness:
@@ -48,12 +51,14 @@ class Harness:
         self._snapshots = Snapshots(self._names)
         self._runaways = set(fatal)
         self._numbers: dict[str, float] | None = None
-        self._uses_numpy = any("numpy" in python for _, python in cells)
+        self._is_importing = False
+        self._uses_numpy = any(name in python for _, python in cells for name in _BUILT_ON_NUMPY)
 
     def load(self, only: Collection[int] | None = None, names: Names | None = None) -> Loaded:
         """Run the statements, skipping each one that fails. `names` are variables to start from."""
         self._names.update((names or {}) | self._base)
         with self._patched_python():
+            self._randomness.start(0, None)  # Once, so that each statement draws where the last one stopped.
             for number in range(len(self._program.statements)) if only is None else only:
                 if number in self._runaways:
                     continue
@@ -96,12 +101,18 @@ class Harness:
         return decode(json.loads(json.dumps(request.arguments)))
 
     def set_clock(self, running: bool) -> None:
-        if _has_alarm():
-            # Wall time is all that a shared kernel can measure, so be generous.
-            signal.setitimer(signal.ITIMER_REAL, self.limits.cpu_seconds * 3 if running else 0, 0.1)
+        # Wall time is all that a shared kernel can measure, so be generous.
+        self.swap_clock(self.limits.cpu_seconds * 3 if running else 0)
 
-    def clock_handler(self) -> AbstractContextManager[None]:
-        return _on_alarm(lambda *_: self._loops.stop("time")) if _has_alarm() else nullcontext()
+    def swap_clock(self, seconds: float) -> float:
+        """Set the running clock, and give the time that was left on it."""
+        return signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)[0] if _has_alarm() else 0
+
+    @contextmanager
+    def around_runs(self) -> Iterator[None]:
+        """What sharing a kernel calls for."""
+        with generators_kept(), _on_alarm(lambda *_: self._loops.stop("time")) if _has_alarm() else nullcontext():
+            yield
 
     @contextmanager
     def _patched_python(self) -> Iterator[None]:
@@ -109,10 +120,27 @@ class Harness:
             with suppress(ImportError):
                 importlib.import_module("numpy.random")
         patches: list[Patch] = [(sys, stream, self._console) for stream in ("stdin", "stdout", "stderr")]
-        patches += [(builtins, "input", self._ask), (time, "sleep", nothing), *self._randomness.patches()]
+        patches += [(builtins, "input", self._ask), (time, "sleep", nothing), (builtins, "__import__", self._import)]
         patches += [(builtins, "check", nothing), (builtins, "hint", nothing)]
-        with warnings.catch_warnings(action="ignore"), patched(patches), self.clock_handler():
+        with (
+            warnings.catch_warnings(action="ignore"),
+            patched(patches),
+            self.around_runs(),
+            self._randomness.in_charge(),
+        ):
             yield
+
+    def _import(self, name: str, *arguments: Any, **options: Any) -> ModuleType:
+        """A large library takes seconds to load, which is not the doing of the student's code."""
+        if self._is_importing or name.partition(".")[0] in sys.stdlib_module_names:
+            return _IMPORT(name, *arguments, **options)
+        self._is_importing = True
+        left = self.swap_clock(self.limits.wall_seconds * 3)
+        try:
+            return _IMPORT(name, *arguments, **options)
+        finally:
+            self._is_importing = False
+            self.swap_clock(left)
 
     def _call(self, request: CallRequest) -> Run:
         arguments = self.arguments_of(request)
@@ -178,7 +206,9 @@ class Harness:
         run = Run()
         self._loops.start(self.limits.steps)
         self._console.start(conditions)
-        self._randomness.start(conditions.seed, conditions.luck)
+        if isinstance(conditions, CallRequest | ScriptRequest):
+            self._randomness.start(conditions.seed, conditions.luck)
+        self._randomness.draws = 0
         sys.stdout = sys.stderr = self._console
         try:
             try:

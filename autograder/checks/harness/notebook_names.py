@@ -1,6 +1,7 @@
 """The names that a notebook offers without an import, with a shell that does nothing."""
 
 import sys
+from types import SimpleNamespace
 from typing import Any
 
 
@@ -15,6 +16,8 @@ def display(*things: object, **options: object) -> None:
 
 class IdleShell:
     """Takes the calls that `!pip install`, `%magic` and `name?` turn into."""
+
+    events = SimpleNamespace(register=nothing, unregister=nothing)  # matplotlib hooks itself in.
 
     def __getattr__(self, name: str) -> Any:
         return (lambda *_: []) if name == "getoutput" else nothing

@@ -3,25 +3,34 @@
 import _random
 import random
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from autograder.checks.harness.patches import Patch
+from autograder.checks.harness.patches import Patch, patched
 
 # A loop that redraws until it likes the result would never end on a steered draw.
 STEERED_DRAWS = 20
 _EDGE = 1e-9
+_EARLIEST_CLOCK = 1_500_000_000
+_SHARED: Any = vars(random)["_inst"]  # The generator behind the module's functions.
+_REAL_SEED, _REAL_BELOW = random.Random.seed, vars(random.Random)["_randbelow_with_getrandbits"]
 
 
 class Randomness:
+    """A generator that the code seeds with a constant gives Python's own sequence. All others share one source."""
+
     def __init__(self) -> None:
         self._source = _random.Random(0)
         self._seed: int | None = 0
         self._luck: float | None = None
+        self._seeded: set[random.Random] = set()
         self.draws = 0
 
     def start(self, seed: int, luck: float | None) -> None:
         """With a `luck` of 0 each draw gives its lowest result, with 1 its highest."""
         self._seed, self._luck, self.draws = seed, luck, 0
+        self._seeded.clear()
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(seed)
 
@@ -34,24 +43,61 @@ class Randomness:
             self._seed = None
         return self._source.random()
 
-    def _reseed(self, a: object = None, version: int = 2) -> None:
-        # A small constant fixes the secret for real. Anything else comes from a clock.
-        if isinstance(a, int) and abs(a) < 10**9:
-            self._seed, self._luck = a, None
+    def _random(self, generator: random.Random) -> float:
+        if generator not in self._seeded:
+            return self.fraction()
+        self.draws += 1
+        return _random.Random.random(generator)
 
-    def patches(self) -> list[Patch]:
-        patches: list[Patch] = [(random, "random", self.fraction), (random, "seed", self._reseed)]
-        for generator in (random.Random, random.SystemRandom):
+    def _below(self, generator: random.Random, size: int) -> int:
+        if generator not in self._seeded:
+            return int(self.fraction() * size)
+        self.draws += 1
+        return int(_REAL_BELOW(generator, size))
+
+    def _reseed(self, generator: random.Random, seed: Any) -> None:
+        is_small = isinstance(seed, int) and abs(seed) < _EARLIEST_CLOCK
+        is_word = isinstance(seed, str) and not any(map(str.isdigit, seed))
+        # Anything else may come from a clock.
+        if (is_small or is_word) and not isinstance(generator, random.SystemRandom):
+            _REAL_SEED(generator, seed)
+            self._seeded.add(generator)
+        else:
+            self._seeded.discard(generator)
+
+    @contextmanager
+    def in_charge(self) -> Iterator[None]:
+        patches: list[Patch] = [
+            (random, "random", lambda: self._random(_SHARED)),
+            (random, "seed", lambda a=None, version=2: self._reseed(_SHARED, a)),
+        ]
+        for kind in (random.Random, random.SystemRandom):
             patches += [
-                (generator, "random", lambda _: self.fraction()),
-                (generator, "_randbelow", lambda _, size: int(self.fraction() * size)),
-                (generator, "seed", lambda _, a=None, version=2: self._reseed(a)),
+                (kind, "random", lambda generator: self._random(generator)),
+                (kind, "_randbelow", lambda generator, size: self._below(generator, size)),
+                (kind, "seed", lambda generator, a=None, version=2: self._reseed(generator, a)),
             ]
         if numpy_random := sys.modules.get("numpy.random"):
+            make = numpy_random.default_rng
+            patches.append(
+                (
+                    numpy_random,
+                    "default_rng",
+                    lambda seed=None: make(numpy_random.randint(2**31) if seed is None else seed),
+                )
+            )
+        with patched(patches):
+            yield
 
-            def default_rng(seed: Any = None) -> Any:
-                bits = numpy_random.PCG64(numpy_random.randint(2**31) if seed is None else seed)
-                return numpy_random.Generator(bits)
 
-            patches.append((numpy_random, "default_rng", default_rng))
-        return patches
+@contextmanager
+def generators_kept() -> Iterator[None]:
+    """In a student's own kernel, their sequences go on afterwards as if nothing had been drawn."""
+    numpy_random = sys.modules.get("numpy.random")
+    state, numpy_state = _SHARED.getstate(), numpy_random.get_state() if numpy_random else None
+    try:
+        yield
+    finally:
+        _SHARED.setstate(state)
+        if numpy_random:
+            numpy_random.set_state(numpy_state)
