@@ -3,31 +3,29 @@
 import json
 from collections.abc import Iterator
 from contextlib import closing
-from typing import NamedTuple
 
+from autograder.audit.claims import RELEASE, SOLUTION, STOCK, Claim, blank_claim
 from autograder.audit.leaks import leaks
 from autograder.audit.mistakes import misdiagnoses
 from autograder.audit.mutants import Mutant, mutants
+from autograder.audit.nbgrader_audit import audit_nbgrader_assignment
 from autograder.audit.slips import slips
 from autograder.audit.stock import disagreements
 from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdicts
 from autograder.course.course import Course
+from autograder.course.support_files import read_folder
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.release.comparing import same_release
-from autograder.release.notebooks import build, require_full_marks
-
-
-class Claim(NamedTuple):
-    """Something that must be true before the assignment is handed out, and the ways in which it is not."""
-
-    text: str
-    problems: list[str]
+from autograder.release.notebooks import build, require_full_marks, students_files
 
 
 def audit_assignment(course: Course, id: str) -> Iterator[Claim]:
-    claim = "The solution gets all the automatic points"
+    if course.nbgrader_for(id):
+        yield from audit_nbgrader_assignment(course, id)
+        return
+    claim = SOLUTION
     try:
         assignment = course.assignment(id)
         require_full_marks(assignment)
@@ -36,6 +34,11 @@ def audit_assignment(course: Course, id: str) -> Iterator[Claim]:
         return
     yield Claim(claim, [])
     yield Claim("The checks and their cells hold no slip", slips(assignment))
+    try:
+        students_files(course, assignment)
+    except CourseError as error:
+        yield Claim(RELEASE, [str(error)])
+        return
     with closing(Grader(assignment)) as grader:
         auditor = Auditor(course, grader)
         questions = [auditor.blank, auditor.right_answers, auditor.mistakes, auditor.mutations, auditor.release]
@@ -69,9 +72,7 @@ class Auditor:
         return problems
 
     def blank(self) -> Claim:
-        steps = self._grade(self._released).steps
-        problems = [f"{name} gives it {step.score:g}" for name, step in steps.items() if step.score]
-        return Claim("The blank notebook gets none", problems)
+        return blank_claim(self._grade(self._released))
 
     def right_answers(self) -> Claim:
         answers = [answer for answer in self._listed.answer if not answer.fails and not answer.needs_review]
@@ -113,20 +114,24 @@ class Auditor:
     def release(self) -> Claim:
         id = self._assignment.id
         path = self._course.root / "assignments" / id / f"{id}.ipynb"
-        problems = leaks(self._assignment, self._released)
+        files = students_files(self._course, self._assignment)
+        problems = leaks(self._assignment, files)
         if not path.is_file() or not same_release(path.read_bytes(), self._released):
             problems.append(f"{path} is {'stale' if path.is_file() else 'missing'}. Run `autograder release {id}`.")
-        extras = (other for other in path.parent.glob("*") if other != path and not other.name.startswith("."))
-        problems += [f"{other} would be handed out too. Remove it." for other in extras]
-        return Claim("The release is current and leaks nothing", problems)
+        there = read_folder(path.parent)
+        for name in sorted((there.keys() | files.keys()) - {path.name}):
+            if name not in files:
+                problems.append(f"{path.parent / name} would be handed out too. Remove it.")
+            elif there.get(name) != files[name]:
+                problems.append(f"{path.parent / name} is stale or missing. Run `autograder release {id}`.")
+        return Claim(RELEASE, problems)
 
     def stock(self) -> Claim:
         notebooks = {"blank": self._released, "solution": self._filled(Answer(name="the solution"))}
         if wrong := [answer for answer in self._listed.answer if answer.fails and answer.demo]:
             notebooks["wrong"] = self._filled(max(wrong, key=lambda answer: len(answer.fails)))
-        return Claim(
-            "Stock nbgrader gives the same totals", disagreements(self._course, self._assignment.id, notebooks)
-        )
+        submissions = {student: {"answer.ipynb": content} for student, content in notebooks.items()}
+        return Claim(STOCK, disagreements(self._course, self._assignment.id, submissions))
 
 
 def _unnoticed(mutant: Mutant) -> str:

@@ -4,7 +4,6 @@ import json
 
 from autograder.course.assignment import Assignment
 from autograder.notebooks.generated import without_generated
-from autograder.notebooks.regions import secret_regions
 
 # Shorter pieces, such as `total = 0`, turn up in any lesson.
 _SHORTEST_WHOLE, _SHORTEST_LINE = 10, 28
@@ -14,22 +13,28 @@ def _squeeze(text: str) -> str:
     return "".join(text.split()).replace("'", '"')
 
 
-def leaks(assignment: Assignment, released: bytes) -> list[str]:
-    sources = ["".join(cell["source"]) for cell in json.loads(released)["cells"]]
-    everything = "\n".join(sources)
-    shipped = [text.decode() for name, text in assignment.files.items() if f'.assignment.{name[:-3]}"' in everything]
-    visible = _squeeze("\n".join([*map(without_generated, sources), *shipped]))
-    found = [
-        f"the marker {mark} is still there" for mark in ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS") if mark in everything
+def leaks(assignment: Assignment, released: dict[str, bytes]) -> list[str]:
+    """`released` are the files that students get."""
+    notebooks = [json.loads(content) for name, content in released.items() if name.endswith(".ipynb")]
+    sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
+    everything, delimiters = "\n".join(sources), assignment.spec.delimiters
+    modules = [name for name in assignment.files if f'.assignment.{name[:-3]}"' in everything and name.endswith(".py")]
+    shipped = [assignment.files[name] for name in modules] + [
+        released[name] for name in released if name.endswith(".py")
     ]
-    for cell in assignment.cells:
-        for region in secret_regions(cell):
+    texts = [*map(without_generated, sources), *(content.decode(errors="replace") for content in shipped)]
+    visible = _squeeze("\n".join(texts))
+    marker = delimiters.marker_in("\n".join(map(without_generated, sources)))
+    found = [f"the marker {marker} is still there"] if marker else []
+    for cell in (cell for notebook in assignment.notebooks for cell in notebook.cells):
+        for region in delimiters.secret_regions(cell):
             lines = [
                 line.strip()
                 for line in region.splitlines()
                 if line.strip() and not line.strip().startswith(("#", '"""', "import ", "from "))
             ]
-            pieces = [line for line in lines if len(_squeeze(line)) >= _SHORTEST_LINE]
+            # Teachers repeat a line of an example in a solution, or a visible test among the hidden ones.
+            pieces = [line for line in lines if len(_squeeze(line)) >= _SHORTEST_LINE and not assignment.is_nbgraders]
             if len(_squeeze("".join(lines))) >= _SHORTEST_WHOLE:
                 pieces.append("\n".join(lines))
             if piece := next((piece for piece in pieces if _squeeze(piece) in visible), None):

@@ -1,15 +1,21 @@
 """`autograder demo`"""
 
 from pathlib import Path
+from typing import Annotated
 
-from autograder.commands.options import CourseOption, Out
+import typer
+
+from autograder.commands.options import CourseOption
 
 
-def demo(out: Out = Path("grading/demo"), course: CourseOption = None) -> None:
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for results.")] = Path("grading/demo"),
+    course: CourseOption = None,
+) -> None:
     """Make up a small class, grade it, and say what to open."""
     from autograder.commands import printing
-    from autograder.course.course import find_course
     from autograder.course.demo_class import make_class
+    from autograder.course.finding import find_course
     from autograder.pipeline.grade import grade_class
 
     found = find_course(course)

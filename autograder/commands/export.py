@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands.options import GRADING, Id, Out, UsedCourse
+from autograder.commands.options import Id, Out, UsedCourse
 
 
 def export(
     id: Id,
-    out: Out = GRADING,
+    out: Out = None,
     gradebook: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The gradebook as the platform exported it.")
     ] = None,
@@ -22,8 +22,7 @@ def export(
 ) -> None:
     """Fill this assignment's column in your platform's gradebook, ready to upload."""
     from autograder.commands import printing
-    from autograder.gradebook.folder import OutputFolder
-    from autograder.pipeline.export import Wanted, export_grades
+    from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 
     wanted = Wanted(gradebook, to, column, feedback, allow_pending)
-    print(*export_grades(OutputFolder(out.resolve(), id), course, wanted, printing.watcher(table=False)), sep="\n")
+    print(*export_grades(*graded_earlier(id, out, course), wanted, printing.watcher(table=False)), sep="\n")

@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
-from autograder.commands.options import GRADING, CourseOption, Id, Out
+from autograder.commands.options import CourseOption, Id, Out
 
 
 def grade(
     id: Id,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zips.")],
-    out: Out = GRADING,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Files, folders or zips. Default: an nbgrader course's submitted/."),
+    ] = None,
+    out: Out = None,
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The platform's gradebook export, or a list.")
     ] = None,
@@ -22,17 +25,19 @@ def grade(
     """Grade submissions, and write feedback and the gradebook."""
     from autograder.sandbox.starting import start_early
 
-    if len(paths) == 1 and paths[0].is_file():
+    if paths and len(paths) == 1 and paths[0].is_file():
         start_early()
 
     from autograder.commands import printing
-    from autograder.course.course import find_course
+    from autograder.course.finding import find_course
     from autograder.pipeline.grade import grade_class
     from autograder.roster.people import read_roster
     from autograder.roster.sheets import read_sheet
 
     people = read_roster(read_sheet(roster)) if roster else None
-    results = grade_class(find_course(course), id, paths, out, printing.watcher(table=not json), people, scheduler)
+    results = grade_class(
+        find_course(course, [id]), id, paths or None, out, printing.watcher(table=not json), people, scheduler
+    )
     if json:
         printing.print_json(results)
     else:

@@ -14,9 +14,9 @@ def gradescope(
     course: CourseOption = None,
 ) -> None:
     """Build the autograder zip for Gradescope."""
-    from autograder.course.course import find_course
+    from autograder.course.finding import find_course
     from autograder.gradescope.pack import pack
 
     to = to or Path(f"{id}-gradescope.zip")
-    pack(find_course(course), id, to)
+    pack(find_course(course, [id]), id, to)
     print(f"Wrote {to}. It holds the answers, so upload it to Gradescope only.")

@@ -13,7 +13,7 @@ def new(
 ) -> None:
     """Add a small working assignment to your course, to change into your own."""
     from autograder.commands.printing import short
-    from autograder.course.course import own_course
+    from autograder.course.finding import own_course
     from autograder.course.new_assignment import new_assignment
 
     folder = new_assignment(own_course(course), id)

@@ -5,14 +5,18 @@ from typing import Annotated
 
 import typer
 
-Id = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The assignment's id in course.toml.")]
+Id = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The assignment's id.")]
 Ids = Annotated[list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="Default: all of them.")]
 CourseOption = Annotated[
     Path | None,
-    typer.Option("--course", metavar="DIR", help="Default: the nearest course.toml upwards, else the bundled course."),
+    typer.Option("--course", metavar="DIR", help="Default: the nearest course upwards, else the bundled one."),
 ]
-Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for results, feedback and the gradebook.")]
+Out = Annotated[
+    Path | None,
+    typer.Option(
+        "--out", metavar="DIR", help="The folder for results. Default: grading, or an nbgrader course itself."
+    ),
+]
 UsedCourse = Annotated[
     Path | None, typer.Option("--course", metavar="DIR", help="Default: the course that was graded with.")
 ]
-GRADING = Path("grading")

@@ -33,7 +33,7 @@ def _play_in_terminal(rules: str) -> None:
 def _play_in_browser(port: int) -> None:
     from voila.app import Voila
 
-    from autograder.course.course import bundled_root
+    from autograder.course.finding import bundled_root
 
     print("Starting the game. Press Ctrl-C to stop it.", flush=True)
     notebook = bundled_root() / "assignments" / "play" / "play.ipynb"

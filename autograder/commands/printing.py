@@ -19,6 +19,14 @@ def short(path: Path) -> Path:
 
 
 def watcher(table: bool) -> Watcher:
+    said: set[str] = set()
+
+    def warn(warnings: list[str]) -> None:
+        for warning in warnings:
+            if warning not in said:
+                print(f"Warning: {warning}", file=sys.stderr)
+        said.update(warnings)
+
     def settled(results: ClassResults) -> None:
         if table:
             print_scores(results.assignment, results.grades)
@@ -26,10 +34,9 @@ def watcher(table: bool) -> Watcher:
             print(results.due, file=sys.stdout if table else sys.stderr)
         if missing := results.attendance.missing:
             print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=sys.stdout if table else sys.stderr)
-        for warning in results.warnings:
-            print(f"Warning: {warning}", file=sys.stderr)
+        warn(results.warnings)
 
-    return Watcher(_progress, settled, lambda text: print(text, file=sys.stderr))
+    return Watcher(_progress, settled, warn, lambda text: print(text, file=sys.stderr))
 
 
 def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
@@ -56,7 +63,11 @@ def print_places(results: ClassResults) -> None:
     print(f"Report:   {short(results.folder.results / 'report.html')}")
     print(f"Grades:   {short(results.folder.results / 'grades.csv')}")
     student = results.grades[0].student if len(results.grades) == 1 else "STUDENT"
-    print(f"Feedback: {short(results.folder.file('feedback', student, 'html'))}")
+    print(f"Feedback: {short(_first_page(results, student))}")
+
+
+def _first_page(results: ClassResults, student: str) -> Path:
+    return results.folder.file("feedback", student, f"{results.assignment.notebooks[0].name}.html")
 
 
 def what_to_open(graded: list[ClassResults]) -> None:
@@ -64,7 +75,7 @@ def what_to_open(graded: list[ClassResults]) -> None:
     for results in graded:
         example = max(results.grades, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
         print(f"  {short(results.folder.results / 'report.html')}")
-        print(f"  {short(results.folder.file('feedback', example.student, 'html'))}")
+        print(f"  {short(_first_page(results, example.student))}")
 
 
 def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:

@@ -15,9 +15,9 @@ def release(
 ) -> None:
     """Build the students' notebooks from solutions/."""
     from autograder.commands.printing import short
-    from autograder.course.course import find_course, own_course
+    from autograder.course.finding import find_course, own_course
     from autograder.release import notebooks
 
-    found = find_course(course) if to else own_course(course)
+    found = find_course(course, ids or []) if to else own_course(course, ids or [])
     for path in notebooks.release(found, ids or [], to):
         print(f"Wrote {short(path)}")

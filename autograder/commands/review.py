@@ -1,9 +1,9 @@
 """`autograder review`"""
 
-from autograder.commands.options import GRADING, Out, UsedCourse
+from autograder.commands.options import Out, UsedCourse
 
 
-def review(out: Out = GRADING, course: UsedCourse = None) -> None:
+def review(out: Out = None, course: UsedCourse = None) -> None:
     """Mark written answers and override scores, in nbgrader's formgrader."""
     from autograder.commands import printing
     from autograder.pipeline.review import review_in_formgrader

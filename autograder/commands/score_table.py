@@ -45,6 +45,8 @@ def _notes(grade: Grade) -> str:
     notes = []
     if grade.status == "needs_review":
         notes.append("NEEDS REVIEW")
+    if grade.repairs:
+        notes.append("repaired")
     if grade.penalty:
         notes.append(f"late -{number(grade.penalty)}")
     mistakes = dict.fromkeys(step.mistakes[0] for step in grade.steps.values() if step.mistakes)

@@ -1,7 +1,6 @@
 """answers.toml: made-up answers to an assignment, with the verdicts that they must get."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -11,8 +10,6 @@ from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.course.settings import Table, read_table
 from autograder.errors import CourseError
-
-_MARKERS = re.compile(r"(?m)^.*### (BEGIN|END) SOLUTION.*\n?")
 
 
 class Answer(Table):
@@ -49,7 +46,8 @@ def read_answers(assignment: Assignment) -> Answers:
 
 def answer_cells(assignment: Assignment, answer: Answer) -> dict[str, str]:
     """The source of each answer cell, by grade id."""
-    cells = {cell.grade_id: _MARKERS.sub("", cell.source) for cell in assignment.cells if cell.is_answer}
+    solved = assignment.spec.delimiters.without_solution_markers
+    cells = {cell.grade_id: solved(cell.source) for cell in assignment.cells if cell.is_answer}
     where = f"{assignment.folder / 'answers.toml'}: the answer '{answer.name}'"
     if unknown := next((id for id in answer.cells | answer.edit if id not in cells), None):
         raise CourseError(f"{where} names the cell '{unknown}'. The answer cells are: {', '.join(cells)}.")

@@ -1,53 +1,73 @@
-"""An assignment: its source notebook, its steps, and what each is worth."""
+"""An assignment: its source notebooks, its steps, and what each is worth."""
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from autograder.checks.steps import Step
+from autograder.course.conversion import Conversion
 from autograder.course.modules import import_steps
 from autograder.course.settings import nearest
 from autograder.course.source import read_source
+from autograder.course.spec import Spec
+from autograder.course.support_files import read_folder, used_files
 from autograder.errors import CourseError
-from autograder.limits import Limits
-from autograder.notebooks.cells import Cell, Json, numbered
+from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
 
-PartKind = Literal["check", "asserts", "manual"]
+PartKind = Literal["check", "test", "manual"]
 
 
-@dataclass(frozen=True)
-class Spec:
-    """What course.toml says that bears on an assignment's marks."""
-
-    id: str
-    title: str
-    limits: Limits
-    points: tuple[tuple[str, float], ...] = ()
+def cell_key(notebook: str, grade_id: str) -> str:
+    """What a labelled cell is known by. A grade id is unique only within its notebook."""
+    return f"{notebook}/{grade_id}"
 
 
 @dataclass(frozen=True)
 class Part:
     """A cell that carries marks. A written step may have several."""
 
+    notebook: str
     cell: Cell
     step: str
     kind: PartKind
     points: float
 
+    @property
+    def key(self) -> str:
+        return cell_key(self.notebook, self.cell.grade_id)
+
+
+@dataclass
+class SourceNotebook:
+    """One of an nbgrader course has been through nbgrader's `conversion`."""
+
+    name: str
+    document: Json
+    cells: list[Cell]
+    conversion: Conversion | None = None
+
 
 @dataclass
 class Assignment:
+    """`files` are all that its folder holds. The `support_files` among them lie beside a notebook while it is graded.
+
+    In our own format there is one notebook, for which `source_path` and `cells` are short.
+    """
+
     folder: Path
     spec: Spec
-    notebook: Json
-    cells: list[Cell]
+    notebooks: list[SourceNotebook]
     steps: dict[str, Step]
     parts: list[Part]
+    files: dict[str, bytes]
+    support_files: dict[str, bytes]
+    is_nbgraders: bool = False
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def id(self) -> str:
@@ -55,7 +75,16 @@ class Assignment:
 
     @property
     def source_path(self) -> Path:
-        return self.folder / f"{self.id}.ipynb"
+        return self.folder / f"{self.notebooks[0].name}.ipynb"
+
+    @property
+    def cells(self) -> list[Cell]:
+        return self.notebooks[0].cells
+
+    @property
+    def runs_cells(self) -> bool:
+        """Whether notebooks are run from top to bottom, as nbgrader runs them."""
+        return self.is_nbgraders or bool(self.parts_of_kind("test"))
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -78,41 +107,53 @@ class Assignment:
     def automatic_steps(self) -> list[str]:
         return [part.step for part in self.parts if part.kind != "manual"]
 
-    @cached_property
-    def solution(self) -> Code:
-        sources = [own_part(cell.source) for cell in self.cells if cell.kind == "code" and not cell.is_test]
-        return Code(numbered(sources))
+    def part_of(self, step: str) -> Part:
+        """The first, if it has several."""
+        return next(part for part in self.parts if part.step == step)
 
     @cached_property
-    def files(self) -> dict[str, bytes]:
-        """The notebook and the Python files beside it."""
-        return {path.name: path.read_bytes() for path in [self.source_path, *sorted(self.folder.glob("*.py"))]}
+    def solution(self) -> Code:
+        cells = [cell for cell in self.cells if cell.kind == "code" and not cell.is_test]
+        return Code([replace(cell, source=own_part(cell.source), number=n) for n, cell in enumerate(cells, 1)])
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(repr((self.spec, self.files)).encode()).hexdigest()
+        cells = [(cell.source, cell.released, cell.label, cell.tags) for each in self.notebooks for cell in each.cells]
+        files = {name: hashlib.sha256(content).digest() for name, content in self.files.items()}
+        return hashlib.sha256(repr((self.spec, cells, files)).encode()).hexdigest()
 
 
 def load_assignment(folder: Path, spec: Spec) -> Assignment:
-    """Imports the checks, but runs none of the notebook's code."""
-    path = folder / f"{spec.id}.ipynb"
-    notebook, cells = read_source(path)
+    """One in our own format. It imports the checks, but runs none of the notebook's code."""
+    document, cells = read_source(folder / f"{spec.id}.ipynb")
+    cells = [replace(cell, released=spec.delimiters.released(cell)) for cell in cells]
     has_checks = any(cell.is_setup or "hidden_score(" in cell.source for cell in cells)
     steps = import_steps(folder) if has_checks else {}
-    parts = _with_points([_part(cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
-    assignment = Assignment(folder, spec, notebook, cells, steps, parts)
+    parts = _with_points([_part(spec.id, cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
+    files = read_folder(folder)
+    notebooks = [SourceNotebook(spec.id, document, cells)]
+    assignment = Assignment(folder, spec, notebooks, steps, parts, files, used_files(files, cells))
     _validate(assignment)
     return assignment
 
 
-def _part(cell: Cell, steps: dict[str, Step]) -> Part:
+def without_checks(assignment: Assignment) -> Assignment:
+    """For another process. Checks cannot be pickled, so it loads them again with `with_checks`."""
+    return replace(assignment, steps={})
+
+
+def with_checks(assignment: Assignment) -> Assignment:
+    return assignment if assignment.is_nbgraders else load_assignment(assignment.folder, assignment.spec)
+
+
+def _part(notebook: str, cell: Cell, steps: dict[str, Step]) -> Part:
     points = float(cell.label.get("points", 0))
     if cell.is_manual:
-        return Part(cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
+        return Part(notebook, cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
     name = cell.grade_id.removeprefix("test_")
     if name in steps and "hidden_score(" in cell.source:
-        return Part(cell, name, "check", points)
-    return Part(cell, cell.grade_id, "asserts", points)
+        return Part(notebook, cell, name, "check", points)
+    return Part(notebook, cell, cell.grade_id, "test", points)
 
 
 def _with_points(parts: list[Part], spec: Spec) -> list[Part]:
@@ -121,9 +162,7 @@ def _with_points(parts: list[Part], spec: Spec) -> list[Part]:
         offer = nearest(unknown, list(dict.fromkeys(names)))
         raise CourseError(f"course.toml: assignments.{spec.id}.points has no step '{unknown}'. {offer}")
     return [
-        Part(part.cell, part.step, part.kind, points[part.step] / names.count(part.step))
-        if part.step in points
-        else part
+        replace(part, points=points[part.step] / names.count(part.step)) if part.step in points else part
         for part in parts
     ]
 
@@ -133,12 +172,15 @@ def _validate(assignment: Assignment) -> None:
     if not assignment.parts:
         raise CourseError(f"{assignment.source_path} has no cell that carries points. Add a test cell.")
     for part in assignment.parts:
-        if part.kind == "asserts" and (error := Cell(part.cell.source).error):
+        if part.kind == "test" and (error := Cell(part.cell.source).error):
             where = f"the cell '{part.step}', line {error.lineno}"
             raise CourseError(f"{assignment.source_path}: {where}: {error.msg}. Correct the Python on this line.")
-        if part.kind == "asserts" and "hidden_score(" in part.cell.source:
+        if part.kind == "test" and "hidden_score(" in part.cell.source:
             fix = "Its grade id must be test_ and then the name of a Step in checks.py."
             raise CourseError(f"{assignment.source_path}: the cell '{part.step}' calls hidden_score. {fix}")
+        if part.kind == "test" and re.search(r"(?m)^\s*#.*AUTOTEST", part.cell.source):
+            fix = "Write the assertions out, or keep this assignment in an nbgrader course."
+            raise CourseError(f"{assignment.source_path}: the cell '{part.step}' uses AUTOTEST. {fix}")
         if part.kind == "check":
             step = assignment.steps[part.step]
             if unknown := next((name for name in step.uses if name not in earlier), None):

@@ -1,13 +1,28 @@
-"""Finding the course, and the assignments in it."""
+"""A course, ours or nbgrader's, and the assignments in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-import autograder
-from autograder.course.assignment import Assignment, Spec, load_assignment
-from autograder.course.settings import AssignmentSettings, CourseSettings, nearest, read_table
-from autograder.errors import UserError
-from autograder.limits import Limits
+from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.layout import usual_layout
+from autograder.course.nbgrader_assignment import load_nbgrader_assignment
+from autograder.course.nbgrader_settings import CONFIG_FILE, NbgraderSettings
+from autograder.course.settings import AssignmentSettings, CourseSettings, nearest
+from autograder.course.spec import Spec
+from autograder.errors import CourseError, UserError
+from autograder.limits import CELL_LIMITS, Limits
+
+OUTPUT_CONFIG_START = "# Lets stock nbgrader work in this folder."
+
+
+def has_nbgrader_files(folder: Path) -> bool:
+    """Our own output folders have them too, but are no course."""
+    config = folder / CONFIG_FILE
+    if config.is_file():
+        text = config.read_text(encoding="utf-8", errors="replace")
+        return OUTPUT_CONFIG_START not in text and "AUTOGRADER_SOURCES" not in text
+    return bool(usual_layout(folder).assignments())
 
 
 @dataclass(frozen=True)
@@ -15,42 +30,64 @@ class Course:
     root: Path
     settings: CourseSettings
 
+    @cached_property
+    def nbgrader(self) -> NbgraderSettings | None:
+        return NbgraderSettings(self.root) if has_nbgrader_files(self.root) else None
+
+    @cached_property
+    def _nbgrader_ids(self) -> list[str]:
+        ids = self.nbgrader.layout.assignments() if self.nbgrader else []
+        return [id for id in ids if not self._is_in_own_format(id)]
+
+    @property
+    def ids(self) -> list[str]:
+        return list(dict.fromkeys([*self.settings.assignments, *self._nbgrader_ids]))
+
+    def nbgrader_for(self, id: str) -> NbgraderSettings | None:
+        """The course's nbgrader settings, if this assignment is one of nbgrader's."""
+        return self.nbgrader if id in self._nbgrader_ids else None
+
+    def _is_in_own_format(self, id: str) -> bool:
+        folder = self.root / "solutions" / id
+        is_nbgraders = self.nbgrader and self.nbgrader.layout.folder("source", id) == folder
+        if id not in self.settings.assignments or not (folder / f"{id}.ipynb").is_file():
+            return False
+        return not is_nbgraders or (folder / "checks.py").is_file()
+
     def entry(self, id: str) -> AssignmentSettings:
-        if id not in self.settings.assignments:
-            offer = nearest(id, list(self.settings.assignments))
-            raise UserError(f"{self.root / 'course.toml'} has no assignment '{id}'. {offer}")
-        return self.settings.assignments[id]
+        if id not in self.ids:
+            place = self.root if self._nbgrader_ids else self.root / "course.toml"
+            raise UserError(f"{place} has no assignment '{id}'. {nearest(id, self.ids)}")
+        entry = self.settings.assignments.get(id) or AssignmentSettings(title=id)
+        return entry if entry.title else entry.model_copy(update={"title": id})
 
     def assignment(self, id: str) -> Assignment:
+        entry, spec = self.entry(id), self._spec(id)
+        if nbgrader := self.nbgrader_for(id):
+            self._require_known_ids()
+            assignment = load_nbgrader_assignment(nbgrader, spec)
+        else:
+            assignment = load_assignment(self.root / "solutions" / id, spec)
+        if seconds := entry.limits.wall_seconds or self.settings.limits.wall_seconds:
+            rules = replace(assignment.spec.rules, timeout=seconds, timeouts={})
+            assignment.spec = replace(assignment.spec, rules=rules)
+        return assignment
+
+    def _spec(self, id: str) -> Spec:
         entry = self.entry(id)
         limits = self.settings.limits.model_dump(exclude_none=True) | entry.limits.model_dump(exclude_none=True)
-        spec = Spec(id, entry.title, Limits(**limits), tuple(entry.points.items()))
-        return load_assignment(self.root / "solutions" / id, spec)
+        readable = [(self.root / Path(folder).expanduser()).resolve() for folder in self.settings.readable]
+        if missing := next((folder for folder in readable if not folder.exists()), None):
+            raise CourseError(f"{self.root / 'course.toml'}: readable names {missing}, which does not exist.")
+        points, cell_limits = tuple(entry.points.items()), replace(CELL_LIMITS, **limits)
+        spec = Spec(id, entry.title, Limits(**limits), points, cell_limits, readable=tuple(map(str, readable)))
+        if self.nbgrader is None:
+            return spec
+        return replace(spec, rules=self.nbgrader.rules(id, {}), delimiters=self.nbgrader.delimiters)
 
-
-def bundled_root() -> Path:
-    """The course inside an installed package, or the checkout around an editable one."""
-    package = Path(autograder.__file__).resolve().parent
-    return package / "bundled" if (package / "bundled").is_dir() else package.parent
-
-
-def own_course(root: Path | None) -> Course:
-    """A course that may be changed, which one that was merely fallen back on is not."""
-    course = find_course(root)
-    if root is None and not Path.cwd().resolve().is_relative_to(course.root):
-        raise UserError(
-            "There is no course.toml here or above. Make a course with `autograder init DIR`, and go there."
-        )
-    return course
-
-
-def find_course(root: Path | None = None) -> Course:
-    """The course at `root`, else the nearest one upwards, else the bundled one."""
-    if root is None:
-        here = Path.cwd()
-        root = next((folder for folder in (here, *here.parents) if (folder / "course.toml").is_file()), bundled_root())
-    elif root.is_file() and root.name == "course.toml":
-        root = root.parent
-    if not (root / "course.toml").is_file():
-        raise UserError(f"{root} has no course.toml. `autograder init DIR` makes a course.")
-    return Course(root.resolve(), read_table(root / "course.toml", CourseSettings))
+    def _require_known_ids(self) -> None:
+        """A mistyped id would take its due date with it."""
+        for id in self.settings.assignments:
+            if id not in self._nbgrader_ids and not (self.root / "solutions" / id).is_dir():
+                offer = nearest(id, self._nbgrader_ids)
+                raise CourseError(f"{self.root / 'course.toml'}: the course has no assignment '{id}'. {offer}")

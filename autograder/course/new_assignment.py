@@ -18,7 +18,9 @@ def new_assignment(course: Course, id: str) -> Path:
         raise UserError(
             f"'{id}' cannot be an assignment's id. Use lower-case letters, digits and underscores, as in dice_2."
         )
-    if id in course.settings.assignments or folder.exists():
+    if not settings.is_file():
+        raise UserError(f"{course.root} has no course.toml. Add an assignment to an nbgrader course as nbgrader does.")
+    if id in course.ids or folder.exists():
         raise UserError(f"{course.root} already has an assignment '{id}'.")
     title = id.replace("_", " ").capitalize()
     text = f'{decode_text(settings.read_bytes()).rstrip()}\n\n[assignments.{id}]\ntitle = "{title}"\n'

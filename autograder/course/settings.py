@@ -86,6 +86,7 @@ class CourseSettings(Table):
     time_zone: str = ""
     late: LateSettings = LateSettings()
     aliases: dict[str, str] = {}
+    readable: list[str] = []
 
     @field_validator("time_zone")
     @classmethod
@@ -108,6 +109,17 @@ class CourseSettings(Table):
                     f'assignments.{id}.due needs a time zone. Add time_zone = "America/New_York", or yours, at the top.'
                 )
         return self
+
+
+class NbgraderAssignmentSettings(AssignmentSettings):
+    title: str = ""
+
+
+class NbgraderCourseSettings(CourseSettings):
+    """Beside an nbgrader course, nothing is required, and an id is whatever its folder is called."""
+
+    title: str = ""
+    assignments: dict[str, NbgraderAssignmentSettings] = {}  # type: ignore[assignment]
 
 
 def read_table(path: Path, kind: type[Kind]) -> Kind:

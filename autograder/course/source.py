@@ -11,15 +11,9 @@ from autograder.notebooks.cells import Cell, Json
 def read_source(path: Path) -> tuple[Json, list[Cell]]:
     try:
         notebook = json.loads(decode_text(path.read_bytes()))
-        cells = [
-            Cell(
-                source="".join(cell["source"]),
-                kind=cell["cell_type"],
-                id=cell.setdefault("id", f"cell-{number}"),
-                label=cell["metadata"].get("nbgrader", {}),
-            )
-            for number, cell in enumerate(notebook["cells"], 1)
-        ]
+        for number, cell in enumerate(notebook["cells"], 1):
+            cell.setdefault("id", f"cell-{number}")
+        cells = cells_of(notebook)
     except FileNotFoundError:
         raise CourseError(f"{path} is missing. It is the assignment's source notebook.") from None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -28,3 +22,25 @@ def read_source(path: Path) -> tuple[Json, list[Cell]]:
     if repeated := next((id for id in ids if ids.count(id) > 1), None):
         raise CourseError(f"{path}: two cells have the grade id '{repeated}'. Give each its own.")
     return notebook, cells
+
+
+def cells_of(notebook: Json) -> list[Cell]:
+    return [
+        Cell(
+            source="".join(cell["source"]),
+            kind=cell["cell_type"],
+            id=cell.get("id", ""),
+            label=_label(cell["metadata"].get("nbgrader", {})),
+            tags=cell["metadata"].get("tags", []),
+            attachments={
+                name: {kind: "".join(content) for kind, content in bundle.items()}
+                for name, bundle in cell.get("attachments", {}).items()
+            },
+        )
+        for cell in notebook["cells"]
+    ]
+
+
+def _label(metadata: Json) -> Json:
+    """A cell that was once labelled and is no longer keeps its id, which nbgrader then ignores."""
+    return metadata if any(metadata.get(flag) for flag in ("grade", "solution", "locked", "task")) else {}

@@ -1,12 +1,16 @@
 """A student's grade: the automatic result, with the instructor's marks and the late penalty."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
 
 from autograder.checks.results import StepResult
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, cell_key
 from autograder.gradebook.marks import Mark, Marks
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import SubmissionStatus
+from autograder.roster.lateness import Deadlines
 
 
 @dataclass
@@ -36,6 +40,8 @@ class Grade:
     raw_score: float
     penalty: float
     steps: dict[str, StepGrade]
+    repairs: list[str]
+    penalties: Annotated[dict[str, float], Field(exclude=True)]  # By notebook.
 
     @property
     def is_final(self) -> bool:
@@ -58,19 +64,23 @@ class Grade:
         return next(iter(self.notes), "a step needs review")
 
 
-def grade_of(assignment: Assignment, submission: StoredSubmission, marks: Marks) -> Grade:
+def grade_of(assignment: Assignment, submission: StoredSubmission, marks: Marks, deadlines: Deadlines) -> Grade:
     origin, result, late = submission.origin, submission.result, submission.enrolment.lateness
     if result is None:
         raise ValueError(f"{origin.student} has not been graded")
     steps = {name: _marked(assignment, name, step, marks) for name, step in result.steps.items()}
-    placed = {part.cell.grade_id for part in assignment.parts} | set(steps)
+    placed = {key for name in steps for key in _keys(assignment, name)}
     status = "needs_review" if origin.teammate_of and result.status == "graded" else result.status
     # A mark given to this very student shows that the instructor has looked.
     was_seen = any(mark.score is not None and not mark.is_teams for mark in marks.values())
     if was_seen and all(step.status != "needs_review" for step in steps.values()):
         status = "graded"
     raw, most = round(sum(step.score for step in steps.values()), 2), assignment.max_score
-    penalty = late.penalty(raw, most)
+    scores = {notebook.name: 0.0 for notebook in assignment.notebooks}
+    for name, step in steps.items():
+        scores[assignment.part_of(name).notebook] += step.score
+    penalties = deadlines.penalties(origin.student, late, scores, most)
+    penalty = round(sum(penalties.values()), 2)
     notes = [*origin.notes, *result.notes] if origin.teammate_of else [*result.notes, *origin.notes]
     return Grade(
         student=origin.student,
@@ -89,12 +99,14 @@ def grade_of(assignment: Assignment, submission: StoredSubmission, marks: Marks)
         raw_score=raw,
         penalty=penalty,
         steps=steps,
+        repairs=result.repairs,
+        penalties=penalties,
     )
 
 
 def _marked(assignment: Assignment, name: str, result: StepResult, marks: Marks) -> StepGrade:
     step = StepGrade(**vars(result))
-    parts = [(part, marks.get(part.cell.grade_id, Mark())) for part in assignment.parts if part.step == name]
+    parts = [(part, marks.get(part.key, Mark())) for part in assignment.parts if part.step == name]
     given = [mark.score for _, mark in parts if mark.score is not None]
     if result.status in ("pending", "needs_review") and len(given) < len(parts):
         step.pending = round(sum(part.points for part, mark in parts if mark.score is None) - result.score, 2)
@@ -103,6 +115,11 @@ def _marked(assignment: Assignment, name: str, result: StepResult, marks: Marks)
         if not step.pending:
             step.status = "passed" if step.score >= step.max_score else "failed"
     step.score = round(step.score + sum(mark.extra for _, mark in parts), 2)
-    ids = dict.fromkeys([name, *(part.cell.grade_id for part, _ in parts)])
-    step.comments = [marks[id].comment for id in ids if id in marks and marks[id].comment]
+    step.comments = [marks[key].comment for key in _keys(assignment, name) if key in marks and marks[key].comment]
     return step
+
+
+def _keys(assignment: Assignment, step: str) -> list[str]:
+    """Of the cells whose comments belong to a step: its parts, and an answer cell of its name."""
+    parts = [part for part in assignment.parts if part.step == step]
+    return list(dict.fromkeys([cell_key(parts[0].notebook, step), *(part.key for part in parts)]))

@@ -15,7 +15,7 @@ class Mark:
     is_teams: bool = False
 
 
-Marks = dict[str, Mark]  # By grade id.
+Marks = dict[str, Mark]  # By the cell's key.
 
 
 def marks_for(origin: Origin, marks: dict[str, Marks]) -> Marks:

@@ -1,74 +1,73 @@
-"""A submission as a clean notebook for nbgrader: each labelled cell once, and the tests restored."""
+"""A submission as clean notebooks for nbgrader: each labelled cell once, the tests restored, and nothing active."""
 
 import json
-import re
+from dataclasses import replace
 from itertools import pairwise
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, SourceNotebook
+from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
-from autograder.notebooks.cells import Json
-from autograder.release.prepare import NOTEBOOK_METADATA, with_points
+from autograder.notebooks.cells import Cell, Json
+from autograder.notebooks.restoring import MISSING, restore
+from autograder.notebooks.sanitising import safe_markdown, safe_outputs
+from autograder.notebooks.writing import notebook_json
+from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.tutor.render import details_text
 
-_MISSING = {
-    "code": "# This cell was not in the submission.",
-    "markdown": "*This cell was not in the submission. The answer may be in the student's own text above.*",
-}
+
+def notebook_copy(assignment: Assignment, source: SourceNotebook, notebooks: GradedNotebooks, result: Result) -> str:
+    if assignment.runs_cells:
+        cells = notebooks.executed.get(source.name) or restore([], source.cells).cells
+    else:
+        cells = _from_aligned(source, notebooks.aligned)
+    originals = {cell.grade_id: cell for cell in source.cells if cell.grade_id}
+    parts = {part.cell.grade_id: part for part in assignment.parts if part.notebook == source.name}
+    given = {cell.source: cell for cell in source.cells if cell.kind != "code" and not cell.is_answer}
+    copies = [_safe(Cell("\n".join(f"- {note}" for note in result.notes), "markdown"))] if result.notes else []
+    for cell in cells:
+        original = originals.get(cell.grade_id)
+        if original and original.is_locked:
+            copy = replace(original, outputs=safe_outputs(cell.outputs))
+        elif not original and cell.kind != "code" and cell.source in given:
+            copy = replace(given[cell.source], label={})
+        else:
+            copy = replace(_safe(cell), label=original.label if original else {})
+        if part := parts.get(cell.grade_id):
+            copy = replace(copy, label=copy.label | {"points": part.points})
+            if part.kind == "check":
+                copy = replace(copy, outputs=[_verdict(result, part.step)])
+        copies.append(copy)
+    return json.dumps(
+        notebook_json(copies, source.document if assignment.is_nbgraders else {"metadata": NOTEBOOK_METADATA})
+    )
 
 
-def notebook_copy(assignment: Assignment, notebook: StudentNotebook | None, result: Result) -> str:
-    originals = {
-        cell["metadata"]["nbgrader"].get("grade_id"): cell
-        for cell in with_points(assignment)["cells"]
-        if "nbgrader" in cell["metadata"]
-    }
-    sources = {cell.grade_id: cell for cell in assignment.cells if cell.is_answer or cell.is_test or cell.is_manual}
-    steps = {part.cell.grade_id: result.steps[part.step] for part in assignment.parts}
+def _from_aligned(source: SourceNotebook, notebook: StudentNotebook | None) -> list[Cell]:
     # The short form of the setup cell, which is kinder to a marker. nbgrader puts the full one back to run it.
-    setup = [cell for cell in assignment.cells if cell.is_setup]
-    cells = [_cell("code", cell.source, "", originals.get(cell.grade_id, {}).get("metadata", {})) for cell in setup]
-    if result.notes:
-        cells.append(_cell("markdown", _as_text("\n".join(f"- {note}" for note in result.notes)), "", {}))
-
-    def labelled(id: str, source: str | None, output: str) -> Json:
-        original = sources.pop(id)
-        if original.is_test:
-            step = steps[id]
-            output = f"{step.status}: {step.score:g} of {step.max_score:g}\n{details_text(step)}"
-        text = (_MISSING[original.kind] if source is None else source) if original.is_answer else original.source
-        return _cell(original.kind, text, output, originals[id]["metadata"])
-
-    for cell, given in zip(notebook.cells, notebook.given, strict=True) if notebook else ():
-        known = cell.kind == "markdown" and given and not cell.grade_id
-        source = _as_text(cell.source) if cell.kind == "markdown" and not known else cell.source
-        cells.append(
-            labelled(cell.grade_id, source, cell.output) if cell.grade_id else _cell(cell.kind, source, cell.output, {})
-        )
-    for question, answer in pairwise([None, *assignment.cells]):
-        if answer and answer.grade_id in sources:
+    cells = [cell for cell in source.cells if cell.is_setup] + (notebook.cells if notebook else [])
+    present = {cell.grade_id for cell in cells}
+    for question, cell in pairwise([None, *source.cells]):
+        if cell and cell.grade_id not in present and (cell.is_answer or cell.is_test or cell.is_manual):
             if (
-                answer.is_answer
-                and answer.is_manual
+                cell.is_answer
+                and cell.is_manual
                 and question
                 and question.kind == "markdown"
                 and not question.is_answer
             ):
-                cells.append(_cell("markdown", question.source, "", {}))
-            cells.append(labelled(answer.grade_id, None, ""))
-    for number, copy in enumerate(cells):
-        copy["id"] = f"cell-{number}"
-    return json.dumps({"cells": cells, "metadata": NOTEBOOK_METADATA, "nbformat": 4, "nbformat_minor": 5})
+                cells.append(replace(question, label={}))
+            cells.append(replace(cell, source=MISSING.get(cell.kind, ""), attachments={}))
+    return cells
 
 
-def _as_text(markdown: str) -> str:
-    """The formgrader renders HTML in markdown as it is, so no tag may open."""
-    return re.sub(r"<(?=[A-Za-z/!?])", "&lt;", markdown)
+def _safe(cell: Cell) -> Cell:
+    if cell.kind == "code":
+        return replace(cell, outputs=safe_outputs(cell.outputs))
+    return replace(cell, kind="markdown", source=safe_markdown(cell.source, cell.attachments), attachments={})
 
 
-def _cell(kind: str, source: str, output: str, metadata: Json) -> Json:
-    cell = {"cell_type": kind, "metadata": metadata, "source": source}
-    if kind == "code":
-        outputs = [{"output_type": "stream", "name": "stdout", "text": output}] if output else []
-        return cell | {"execution_count": None, "outputs": outputs}
-    return cell
+def _verdict(result: Result, name: str) -> Json:
+    step = result.steps[name]
+    text = f"{step.status}: {step.score:g} of {step.max_score:g}\n{details_text(step)}"
+    return {"output_type": "stream", "name": "stdout", "text": text}

@@ -41,6 +41,7 @@ class StoredSubmission:
     notes: list[str] = field(default_factory=list)
     enrolment: Annotated[Enrolment, Field(alias="placing")] = field(default_factory=Enrolment)
     format: Literal[1] = 1
+    exchange_files: list[StoredFile] = field(default_factory=list)
 
     @property
     def student(self) -> str:

@@ -4,28 +4,47 @@ import base64
 import hashlib
 import io
 import zipfile
-from importlib.metadata import distribution
+from importlib.metadata import distribution, packages_distributions
 from pathlib import Path
 
 import autograder
+from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.course.nbgrader_settings import CONFIG_FILE
+from autograder.errors import UserError
 from autograder.files import write_whole
+from autograder.grading.imports import imported_modules
 from autograder.release.notebooks import require_full_marks
 
 _PACKAGE = Path(autograder.__file__).parent
 _NEEDED = ["ipython>=8", "numpy", "pydantic>=2.7,<3", "py-landlock>=0.1.1,<0.2", "pyseccomp"]
+_FOR_CELLS = ["ipykernel", "nbgrader>=0.9.6,<0.10"]
 
 
 def pack(course: Course, id: str, to: Path) -> None:
     assignment = course.assignment(id)
+    if assignment.is_nbgraders:
+        raise UserError(f"{assignment.folder} is in an nbgrader course. Only our own format is packed for Gradescope.")
     require_full_marks(assignment)
     files = {name: (_PACKAGE / "gradescope" / name).read_bytes() for name in ("setup.sh", "run_autograder")}
     files |= {f"course/solutions/{id}/{name}": content for name, content in assignment.files.items()}
     files["course/course.toml"] = (course.root / "course.toml").read_bytes()
+    if course.nbgrader and (config := course.root / CONFIG_FILE).is_file():
+        files[f"course/{CONFIG_FILE}"] = config.read_bytes()
     files["assignment.txt"] = id.encode()
-    files["requirements.txt"] = "\n".join([*_NEEDED, ""]).encode()
+    files["requirements.txt"] = "\n".join([*_requirements(course, assignment), ""]).encode()
     files[f"autograder-{autograder.__version__}-py3-none-any.whl"] = _wheel()
     write_whole(to, _zip(files))
+
+
+def _requirements(course: Course, assignment: Assignment) -> list[str]:
+    """With the packages that the notebook imports, by the names that they are installed under."""
+    installed, needed = packages_distributions(), list(_NEEDED)
+    if assignment.runs_cells or course.nbgrader:
+        needed += _FOR_CELLS
+    for module in imported_modules(assignment):
+        needed += installed.get(module.partition(".")[0], [])
+    return [name for name in dict.fromkeys(needed) if name != "autograder"]
 
 
 def _wheel() -> bytes:

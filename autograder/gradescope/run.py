@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.course import find_course
+from autograder.course.finding import find_course
 from autograder.errors import Unreadable
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
@@ -19,8 +19,6 @@ _MOST_FILES = 200
 
 
 def _content(entry: Entry) -> bytes | Unreadable:
-    if not (entry.name.lower().endswith((".ipynb", ".py")) or "." not in entry.parts[-1] or ".ipynb" in entry.name):
-        return Unreadable("is not a notebook.")
     try:
         return entry.read()
     except Unreadable as problem:

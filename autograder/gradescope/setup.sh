@@ -18,6 +18,6 @@ if [ -z "$python" ]; then
 fi
 
 "$python" -m venv "$here/env"
-# Grading one file needs neither Jupyter nor nbgrader.
+# Grading one file needs far less than the whole package asks for.
 "$here/env/bin/pip" install --quiet -r "$here/requirements.txt"
 "$here/env/bin/pip" install --quiet --no-deps "$here"/*.whl

@@ -9,7 +9,7 @@ from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.code import is_placeholder
 from autograder.roster.teams import team_lines
 
-_WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
+WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
 
 
 def complete(automatic: Result, assignment: Assignment, notebook: StudentNotebook) -> Result:
@@ -20,6 +20,7 @@ def complete(automatic: Result, assignment: Assignment, notebook: StudentNoteboo
     result = replace(
         automatic, steps=steps, notes=notebook.notes + automatic.notes, team=team_lines(notebook.own_cells)
     )
+    result.repairs = notebook.notes
     _report_crashes_once(result)
     _settle_status(result, notebook)
     return result
@@ -45,7 +46,7 @@ def _settle_status(result: Result, notebook: StudentNotebook) -> None:
     nothing_found = statuses == {"not_attempted"}
     if notebook.is_foreign or (nothing_found and _has_own_code(notebook)):
         result.status = "needs_review"
-        result.notes.insert(0, _WRONG_FILE)
+        result.notes.insert(0, WRONG_FILE)
     elif "needs_review" in statuses:
         result.status = "needs_review"
     elif nothing_found and not _has_own_text(notebook):

@@ -8,11 +8,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
+from pydantic import TypeAdapter
 
 from autograder.checks.harness.harness import Harness
-from autograder.course.assignment import Assignment, Spec, load_assignment
-from autograder.course.course import find_course
+from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.finding import find_course
+from autograder.course.spec import Spec
 from autograder.grading.by_checks.all_steps import grade_by_checks
+from autograder.grading.by_checks.check_grader import launcher_for
 from autograder.grading.by_checks.solution import Solution
 from autograder.grading.completing import complete
 from autograder.grading.results import Result
@@ -20,8 +23,7 @@ from autograder.limits import Limits
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.plan import Plan
+from autograder.notebooks.regions import Delimiters
 from autograder.tutor.render import details_text
 from autograder.tutor.setup import start
 from autograder.tutor.tutor import CheckFailed, history_cells
@@ -40,7 +42,7 @@ def set_up(id: str) -> None:
     _load.cache_clear()
     _grade_sources.cache_clear()
     assignment, _ = _load(id)
-    start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits)
+    start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits, skips=not assignment.runs_cells)
 
 
 def hidden_score(id: str, step: str) -> float:
@@ -61,7 +63,7 @@ def hidden_score(id: str, step: str) -> float:
 def _load(id: str) -> tuple[Assignment, Solution]:
     assignment = _find_assignment(id)
     _running.close()
-    return assignment, Solution(assignment, _running.enter_context(closing(Launcher(Plan()))))
+    return assignment, Solution(assignment, _running.enter_context(closing(launcher_for(assignment))))
 
 
 def _find_assignment(id: str) -> Assignment:
@@ -69,7 +71,8 @@ def _find_assignment(id: str) -> Assignment:
         return find_course().assignment(id)
     folder = Path(os.environ[SOURCES_VARIABLE]) / id
     settings = json.loads((folder / SPEC_FILE).read_text(encoding="utf-8"))
-    return load_assignment(folder, Spec(id, settings["title"], Limits(**settings["limits"])))
+    delimiters = TypeAdapter(Delimiters).validate_python(settings.get("delimiters", {}))
+    return load_assignment(folder, Spec(id, settings["title"], Limits(**settings["limits"]), delimiters=delimiters))
 
 
 @cache

@@ -1,16 +1,24 @@
 """The result of grading one submission."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from autograder.checks.results import StepResult
+from autograder.notebooks.cells import Cell
 
 SubmissionStatus = Literal["graded", "needs_review", "unreadable"]
+NO_RESPONSE = "No response."  # What nbgrader says of a written answer that is as it was released.
 
 
 @dataclass
 class Result:
-    """The automatic result, before any mark by hand or late penalty. `faults` are the course's, for the instructor."""
+    """The automatic result, before any mark by hand or late penalty. `faults` are the course's, for the instructor.
+
+    `repairs` are those of the notes that say what was mended. `notebooks` are the ones that were run cell by cell,
+    with their outputs and without hidden tests. They are large, and are stored apart.
+    """
 
     status: SubmissionStatus
     steps: dict[str, StepResult]
@@ -19,6 +27,9 @@ class Result:
     faults: list[str] = field(default_factory=list)
     left_open: list[str] = field(default_factory=list)
     team: list[str] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    unanswered: list[str] = field(default_factory=list)  # The keys of answer cells that are as they were released.
+    notebooks: Annotated[dict[str, list[Cell]], Field(exclude=True)] = field(default_factory=dict)
 
     @property
     def score(self) -> float:

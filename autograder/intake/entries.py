@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
@@ -45,6 +46,26 @@ def list_entries(path: Path, leave_out: Path) -> list[Entry]:
         return _unzip(path, (), 1, _Allowance())
     except Unreadable as problem:
         raise UserError(f"{path} {problem}") from None
+
+
+def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = ()) -> list[Entry]:
+    """Hidden files too, and zips unopened, since a notebook may read either. Names that fit `ignored` are left out."""
+    try:
+        children = sorted(folder.iterdir())
+    except OSError as error:
+        return [refused(parts or (folder.name,), f"cannot be opened: {error.strerror}.")]
+    entries = []
+    for path in children:
+        inner = (*parts, printable(path.name))
+        if any(fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, ".git", ".venv", "._*", ".DS_Store"]):
+            continue
+        if path.is_symlink():
+            entries.append(refused(inner, "is a link, and links are not followed."))
+        elif path.is_dir() and len(inner) <= MAX_FOLDER_DEPTH:
+            entries += list_as_they_are(path, ignored, inner)
+        elif path.is_file():
+            entries.append(Entry(inner, partial(_read_file, path)))
+    return entries
 
 
 def is_zip(name: str) -> bool:

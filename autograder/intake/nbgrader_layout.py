@@ -4,10 +4,15 @@ import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+from autograder.course.assignment import Assignment
+from autograder.course.database import known_students
+from autograder.course.nbgrader_settings import NbgraderSettings
 from autograder.errors import UserError
-from autograder.intake.entries import Entry, by_part, refused, text_of
+from autograder.intake.entries import Entry, by_part, is_zip, list_as_they_are, refused, text_of, unzip_inner
 from autograder.intake.submissions import Submission
-from autograder.roster.origins import plain_origin
+from autograder.roster.origins import Origin, plain_origin
+
+_EXCHANGE_FILES = [("timestamp.txt",), ("submission_secret.txt",)]
 
 
 def nbgrader_submissions(entries: list[Entry], depth: int, assignment: str, folder: str) -> list[Submission]:
@@ -19,14 +24,36 @@ def nbgrader_submissions(entries: list[Entry], depth: int, assignment: str, fold
         return []
     if not ours and entries and all(len(entry.parts) > depth + 2 for entry in entries):
         raise UserError(f"{folder} holds no submission of {assignment}.")
+    return [_submission(plain_origin(student), files, depth + 2) for student, files in by_part(ours, depth).items()]
+
+
+def submitted_in_course(settings: NbgraderSettings, assignment: Assignment) -> list[Submission]:
+    """The course's own submitted/, where a folder's name is the student's id as it stands."""
+    folders, known = settings.layout.submitted(assignment.id), known_students(settings.layout.database)
+    if not folders:
+        place = settings.layout.folder("submitted", assignment.id, "STUDENT")
+        raise UserError(f"There is no {place} for any student. Collect the work first, or name a download to grade.")
+    replaced = assignment.support_files.keys() - set(assignment.spec.rules.students_files)
     submissions = []
-    for student, files in by_part(ours, depth).items():
-        stamps = [entry for entry in files if entry.parts[depth + 2 :] == ("timestamp.txt",)]
-        work = [entry for entry in files if entry not in stamps] or [refused(files[0].parts[:-1], "holds no notebook.")]
-        origin = plain_origin(student)
-        origin.submitted_at = _nbgrader_time(text_of(stamps[0])) if stamps else ""
-        submissions.append(Submission(origin, work, stamps))
+    for student, folder in folders.items():
+        if student not in settings.excluded_students:
+            files = [entry for entry in list_as_they_are(folder, settings.ignored) if entry.name not in replaced]
+            if not any(".ipynb" in entry.name for entry in files):
+                files += [
+                    inner for entry in files if is_zip(entry.name) for inner in unzip_inner(entry.read, entry.parts)
+                ]
+            name, ids = known.get(student, ("", []))
+            submissions.append(_submission(Origin(student, name, "nbgrader", [student, *ids]), files, 0))
     return submissions
+
+
+def _submission(origin: Origin, files: list[Entry], depth: int) -> Submission:
+    exchanged = {entry.parts[-1]: entry for entry in files if entry.parts[depth:] in _EXCHANGE_FILES}
+    work = [entry for entry in files if entry not in exchanged.values()]
+    if "timestamp.txt" in exchanged:
+        origin.submitted_at = _nbgrader_time(text_of(exchanged["timestamp.txt"]))
+    empty = refused(files[0].parts[:depth] if depth else (origin.student,), "holds no notebook.")
+    return Submission(origin, work or [empty], exchange_files=list(exchanged.values()))
 
 
 def _nbgrader_time(text: str) -> str:

@@ -99,6 +99,15 @@ def _iso(*parts: int) -> str:
 _READERS: list[Callable[[str], Stamp | None]] = [_moodle, _blackboard, _brightspace, _canvas]
 
 
+def own_names(part: str) -> list[str]:
+    """A file's name, and what it was called if a platform has renamed it."""
+    for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE):
+        if (match := pattern.fullmatch(part)) and (file := (match["file"] or "").lstrip("_- ")):
+            return [part, file]
+    stamp = _canvas(part)
+    return [part, stamp.series] if stamp and stamp.series else [part]
+
+
 def read_stamps(entries: list[Entry], depth: int) -> dict[str, Stamp]:
     """The stamp of each file or folder at this depth that a platform has named."""
     parts = list(dict.fromkeys(entry.parts[depth] for entry in entries))

@@ -8,9 +8,13 @@ from autograder.roster.origins import Origin
 
 @dataclass
 class Submission:
-    """`kept` are earlier attempts and receipts, which are stored but not graded."""
+    """`kept` are earlier attempts and receipts, which are stored but not graded.
+
+    `exchange_files` are what nbgrader's exchange puts beside the work, and wants to find beside the feedback.
+    """
 
     origin: Origin
     files: list[Entry]
     kept: list[Entry] = field(default_factory=list)
     link: str = ""
+    exchange_files: list[Entry] = field(default_factory=list)

@@ -86,7 +86,7 @@ def _add_copy_of(original: Cell, notebook: StudentNotebook, cell: Cell, is_first
     if original.is_test or original.is_manual:
         if is_first:
             # The instructor's copy is restored at this place; whatever the student added follows it.
-            notebook.add(replace(cell, label=original.label, kind=original.kind, source="", output=""), given=True)
+            notebook.add(replace(cell, label=original.label, kind=original.kind, source="", outputs=[]), given=True)
         if unchanged:
             return
     if original.is_test:

@@ -12,18 +12,22 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Cell:
-    """`label` is the cell's nbgrader metadata, and `output` the text that it printed when it was last run.
+    """`label` is the cell's nbgrader metadata. `outputs` and `attachments` are as in a notebook file, and not yet safe.
 
     `number` counts from 1 through the cells that are run. A cell cut from a .py file knows its `first_line` there.
+    An instructor's cell knows the text that it is `released` with.
     """
 
     source: str
     kind: str = "code"
     id: str = ""
     label: Json = field(default_factory=dict)
-    output: str = ""
+    outputs: list[Json] = field(default_factory=list)
     number: int = 0
     first_line: int | None = None
+    released: str = ""
+    tags: list[str] = field(default_factory=list)
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def grade_id(self) -> str:
@@ -41,6 +45,11 @@ class Cell:
     def is_manual(self) -> bool:
         """Whether its points are given by hand."""
         return bool(self.label.get("task")) or (bool(self.label.get("grade")) and self.is_answer)
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether the instructor's text counts, whatever a student does to it."""
+        return not self.is_answer and any(self.label.get(flag) for flag in ("locked", "grade", "task"))
 
     @property
     def is_setup(self) -> bool:

@@ -6,13 +6,14 @@ from typing import Any
 
 from autograder.errors import Unreadable
 from autograder.files import decode_text
-from autograder.notebooks.cells import Cell
+from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.python_files import split_python_file
 from autograder.text import clean
 
 MAX_CELLS = 5_000
 MAX_CODE_CHARACTERS = 2_000_000
-_MAX_OUTPUT = 3_000
+_MOST_OUTPUTS = 200
+_LONGEST_TEXT = 3_000
 _SIGNATURES = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip or an Office document",
@@ -79,23 +80,45 @@ def _json_problem(text: str, error: json.JSONDecodeError) -> str:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     kind = cell.get("cell_type") or ("code" if "outputs" in cell else "markdown")
-    output = "".join(map(_output, _list(cell.get("outputs"))[:200]))
     grade_id = _text(_get(cell, "metadata", "nbgrader", "grade_id"))
+    attachments = _get(cell, "attachments")
     return Cell(
         kind="code" if kind == "code" else "markdown",
         source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n").replace("\r", "\n"),
         id=_text(cell.get("id")) or _text(_get(cell, "metadata", "id")),
         label={"grade_id": grade_id} if grade_id else {},
-        output=output if len(output) <= _MAX_OUTPUT else output[:_MAX_OUTPUT] + "\n…",
+        outputs=plain_outputs(cell.get("outputs")),
+        tags=[tag for tag in _list(_get(cell, "metadata", "tags")) if isinstance(tag, str)],
+        attachments={clean(name): _bundle(attachments[name]) for name in _keys(attachments)},
     )
 
 
-def _output(output: Any) -> str:
-    """Only the text of an output is kept, so that nothing in it can run in a marker's browser."""
-    text = _text(_get(output, "text")) or _text(_get(output, "data", "text/plain"))
+def plain_outputs(outputs: Any) -> list[Json]:
+    """Saved outputs in one shape, whatever wrote them."""
+    every = _list(outputs)
+    half = _MOST_OUTPUTS // 2  # An error comes last.
+    return list(map(_output, every if len(every) <= _MOST_OUTPUTS else every[:half] + every[-half:]))
+
+
+def _output(output: Any) -> Json:
     if name := _text(_get(output, "ename")):
-        text = f"{name}: {_text(_get(output, 'evalue'))}"
-    return text[:_MAX_OUTPUT].removesuffix("\n") + "\n" if text else ""
+        return {"output_type": "error", "ename": name[:200], "evalue": _shortened(_text(_get(output, "evalue")))}
+    if data := _bundle(_get(output, "data")):
+        return {"output_type": "display_data", "data": data}
+    stream = "stderr" if _get(output, "name") == "stderr" else "stdout"
+    return {"output_type": "stream", "name": stream, "text": _shortened(_text(_get(output, "text")))}
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "\n…"
+
+
+def _bundle(data: Any) -> dict[str, str]:
+    return {clean(kind): text for kind in _keys(data) if (text := _text(data[kind]))}
+
+
+def _keys(data: Any) -> list[str]:
+    return list(data) if isinstance(data, dict) else []
 
 
 def _get(data: Any, *keys: str) -> Any:

@@ -1,34 +1,69 @@
-"""The parts of a source cell that the release takes out: solutions and hidden tests."""
+"""The parts of a source cell that the release takes out: solutions, hidden tests and mark schemes."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.notebooks.cells import Cell
 
-_HIDDEN = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*\n?")
-_SOLUTION = re.compile(r"(?ms)^[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*\n?")
-_STUB_LINES = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
+Pair = tuple[str, str]  # The text that begins a region, and the text that ends it.
+_USUAL_MARKER = re.compile(r"(?im)^\W*((?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS?|MARK SCHEME))\W*$")
+_USUAL_STUBS = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
 
 
-def secret_regions(cell: Cell) -> list[str]:
-    hidden = _HIDDEN.findall(cell.source)
-    if not cell.is_answer:
-        return hidden
-    return [*(_SOLUTION.findall(cell.source) or [cell.source]), *hidden]
+@dataclass(frozen=True)
+class Delimiters:
+    """nbgrader's, unless nbgrader_config.py names others."""
+
+    solution: Pair = ("BEGIN SOLUTION", "END SOLUTION")
+    hidden_tests: Pair = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
+    mark_scheme: Pair = ("BEGIN MARK SCHEME", "END MARK SCHEME")
+    code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
+    text_stub: str = "YOUR ANSWER HERE"
+
+    def secret_regions(self, cell: Cell) -> list[str]:
+        hidden = _region(self.hidden_tests).findall(cell.source) + _region(self.mark_scheme).findall(cell.source)
+        if not cell.is_answer:
+            return hidden
+        return [*(_region(self.solution).findall(cell.source) or [cell.source]), *hidden]
+
+    def released(self, cell: Cell) -> str:
+        """The text that nbgrader gives the cell, worked out without the seconds that importing it takes."""
+        stub = self.code_stub if cell.kind == "code" else self.text_stub
+
+        def indented_stub(region: re.Match[str]) -> str:
+            indent = region[0][: len(region[0]) - len(region[0].lstrip())]
+            return "".join(f"{indent}{line}\n" for line in stub.split("\n"))
+
+        text, solutions = _region(self.solution).subn(indented_stub, f"{cell.source}\n")
+        if cell.is_answer and not solutions:
+            return stub
+        return _region(self.mark_scheme).sub("", _region(self.hidden_tests).sub("", text)).removesuffix("\n")
+
+    def without_solution_markers(self, source: str) -> str:
+        lines = source.splitlines(keepends=True)
+        return "".join(line for line in lines if not any(marker in line for marker in self.solution))
+
+    def marker_in(self, text: str) -> str | None:
+        """A marker that should not be in a release: one of these, or one of nbgrader's own, however it is cased."""
+        own = next((begin for begin, _ in (self.solution, self.hidden_tests, self.mark_scheme) if begin in text), None)
+        usual = _USUAL_MARKER.search(text)
+        return own or (usual[1] if usual else None)
+
+
+@lru_cache
+def _region(pair: Pair) -> re.Pattern[str]:
+    begin, end = map(re.escape, pair)
+    return re.compile(rf"(?ms)^[^\n]*{begin}.*?{end}[^\n]*\n?")
 
 
 def is_unchanged(original: Cell, source: str) -> bool:
     """Whether a student's copy of a cell says no more than the released one."""
-    return _lines(source) in _as_given(original.source, original.is_answer)
+    if _lines(source) == _lines(original.released):
+        return True
+    return not original.is_answer and _lines(source) == _lines(original.source)
 
 
 @lru_cache(maxsize=1024)
-def _as_given(source: str, is_answer: bool) -> list[list[str]]:
-    released = _HIDDEN.sub("", source)
-    if not is_answer:
-        return [_lines(released), _lines(source)]
-    return [_lines(_SOLUTION.sub("", released) if _SOLUTION.search(released) else "")]
-
-
 def _lines(source: str) -> list[str]:
-    return [line for line in map(str.strip, source.splitlines()) if line not in _STUB_LINES]
+    return [line for line in map(str.strip, source.splitlines()) if line not in _USUAL_STUBS]

@@ -1,6 +1,6 @@
 """A whole class's grades for one assignment, and what the instructor should know about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.folder import OutputFolder
@@ -18,7 +18,8 @@ class ClassResults:
     grades: list[Grade]
     attendance: Attendance
     deadlines: Deadlines
-    graded_now: int
+    graded_now: int = 0
+    course_warnings: list[str] = field(default_factory=list)
 
     @property
     def due(self) -> str:
@@ -30,6 +31,7 @@ class ClassResults:
         faults = {fault for result in results for fault in result.faults}
         left_open = {what for result in results for what in result.left_open}
         return [
+            *self.course_warnings,
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *(f"A protection is off on this system: {what}." for what in sorted(left_open)),
             *self.attendance.problems,

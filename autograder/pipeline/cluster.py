@@ -2,41 +2,48 @@
 
 import atexit
 import itertools
+import pickle
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from autograder.course.assignment import Assignment, Spec, load_assignment
+from autograder.course.assignment import Assignment, with_checks, without_checks
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.gradebook.submissions import StoredSubmission
-from autograder.grading.grader import Files, Grader
+from autograder.grading.files import Files
+from autograder.grading.grader import Grader
 from autograder.grading.results import Result
-from autograder.pipeline.jobs import Jobs, package_fingerprint
+from autograder.pipeline.jobs import package_fingerprint
 
 WAIT_SECONDS = 30
 JOBS_IN_FLIGHT = 64
 
+Tag = TypeVar("Tag")
 _loading = threading.Lock()
 _assignments: dict[str, tuple[Assignment, tempfile.TemporaryDirectory[str]]] = {}
 _graders: dict[tuple[str, int], Grader] = {}
 
 
-def grade_on_cluster(address: str, jobs: Jobs, submissions: list[StoredSubmission]) -> Iterator[StoredSubmission]:
-    """The cluster grades, and this machine keeps the results."""
-    waiting = iter(submissions)
+def grade_on_cluster(
+    address: str, assignment: Assignment, work: Iterable[tuple[Tag, Files]]
+) -> Iterator[tuple[Tag, Result]]:
+    """The results as they come, each with the tag that its files had."""
+    waiting = iter(work)
     with _connect(address) as client:
         from distributed import KilledWorker, as_completed
 
-        assignment, running = jobs.assignment, as_completed(loop=client.loop)
-        sent: dict[Any, StoredSubmission] = {}
-        source = (package_fingerprint(), assignment.fingerprint, assignment.spec, assignment.files)
+        running, sent = as_completed(loop=client.loop), dict[Any, Tag]()
+        # Its data may be large, so it is sent once.
+        source = client.submit(pickle.loads, pickle.dumps(without_checks(assignment)), pure=False)
         while True:
-            for submission in itertools.islice(waiting, JOBS_IN_FLIGHT - len(sent)):
-                future = client.submit(grade_remotely, *source, jobs.folder.contents(submission), pure=False)
-                sent[future] = submission
+            for tag, files in itertools.islice(waiting, JOBS_IN_FLIGHT - len(sent)):
+                future = client.submit(
+                    grade_remotely, package_fingerprint(), assignment.fingerprint, source, files, pure=False
+                )
+                sent[future] = tag
                 running.add(future)
             if not sent:
                 return
@@ -45,7 +52,7 @@ def grade_on_cluster(address: str, jobs: Jobs, submissions: list[StoredSubmissio
                 result = future.result()
             except (KilledWorker, OSError, ImportError) as error:
                 raise UserError(f"The cluster at {address} failed: {error}. Run the command again to go on.") from None
-            yield jobs.keep_result(sent.pop(future), result)
+            yield sent.pop(future), result
 
 
 def _connect(address: str) -> Any:
@@ -61,16 +68,17 @@ def _connect(address: str) -> Any:
     return client
 
 
-def grade_remotely(package: str, key: str, spec: Spec, source: dict[str, bytes], files: Files) -> Result:
+def grade_remotely(package: str, key: str, source: Assignment, files: Files) -> Result:
     """Runs on a Dask worker, each thread of which keeps a grader of its own."""
     if package != package_fingerprint():
         raise UserError("A Dask worker has another version of autograder. Install the same one on every machine.")
     with _loading:
         if key not in _assignments:
             temporary = tempfile.TemporaryDirectory(prefix="autograder-course-")
-            for name, content in source.items():
-                write_whole(Path(temporary.name, spec.id, name), content)
-            _assignments[key] = load_assignment(Path(temporary.name, spec.id), spec), temporary
+            folder = Path(temporary.name, source.id)
+            for name, content in () if source.is_nbgraders else source.files.items():
+                write_whole(folder / name, content)
+            _assignments[key] = with_checks(replace(source, folder=folder)), temporary
     mine = key, threading.get_ident()
     if mine not in _graders:
         _graders[mine] = Grader(_assignments[key][0])

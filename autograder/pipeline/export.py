@@ -5,10 +5,11 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course.course import Course, find_course
+from autograder.course.course import Course
+from autograder.course.finding import find_course
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.grade import Watcher, attendance_of, grade_class
 from autograder.reports.pages import number
@@ -26,18 +27,26 @@ class Wanted:
     allow_pending: bool
 
 
-def course_of(folder: OutputFolder, root: Path | None) -> Course:
-    """The course that was named, else the one that this folder was graded with."""
-    if not (folder.results / "records").is_dir():
-        raise UserError(f"{folder.root} holds no results for {folder.id}. Run `autograder grade` first, or name --out.")
-    return find_course(root or folder.course_root())
+def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course, OutputFolder]:
+    """An assignment's results, and the course that was named, or else the one that they were graded with."""
+    if out is None and (course := find_course(root, [id])).nbgrader_for(id):
+        if (folder := output_folder(course, id, None)).has_results:
+            return course, folder
+        if not OutputFolder(USUAL_FOLDER, id).has_results:
+            raise UserError(
+                f"{folder.root} holds no results for {id}. Run `autograder grade {id}` first, or name --out."
+            )
+    folder = OutputFolder((out or USUAL_FOLDER).resolve(), id)
+    if not folder.has_results:
+        raise UserError(f"{folder.root} holds no results for {id}. Run `autograder grade` first, or name --out.")
+    course = find_course(root or folder.course_root(), [id])
+    return course, output_folder(course, id, folder.root)
 
 
-def export_grades(folder: OutputFolder, course_root: Path | None, wanted: Wanted, watcher: Watcher) -> list[str]:
+def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher: Watcher) -> list[str]:
     """Write what is wanted from the latest marks and due dates, and say what was done."""
     if bool(wanted.gradebook) != bool(wanted.to) or not (wanted.to or wanted.feedback):
         raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")
-    course = course_of(folder, course_root)
     if wanted.gradebook and wanted.to:
         results, said = _write_upload(folder, course, wanted, watcher)
     else:
@@ -45,7 +54,9 @@ def export_grades(folder: OutputFolder, course_root: Path | None, wanted: Wanted
         _refuse_pending(results, wanted.allow_pending, set(results.submissions))
     if wanted.feedback:
         write_whole(wanted.feedback, _feedback_zip(results))
-        said.append(f"Wrote {wanted.feedback}: {len(results.grades)} feedback pages.")
+        said.append(
+            f"Wrote {wanted.feedback}: {len(results.grades) * len(results.assignment.notebooks)} feedback pages."
+        )
     return said
 
 
@@ -57,7 +68,7 @@ def _write_upload(
         raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
     sheet = read_sheet(wanted.gradebook)
     roster = read_roster(sheet)
-    others = [entry.title for id, entry in course.settings.assignments.items() if id != folder.id]
+    others = [course.entry(id).title for id in course.ids if id != folder.id]
     column = find_column(sheet, roster, course.entry(folder.id).title, others, wanted.column)
     if not attendance_of(folder.submissions(), roster, course.settings.aliases).people:
         raise UserError(f"No submission fits anybody in {wanted.gradebook}. Is it this class's gradebook?")
@@ -81,11 +92,11 @@ def _refuse_pending(results: ClassResults, allowed: bool, students: set[str]) ->
 
 
 def _feedback_zip(results: ClassResults) -> bytes:
-    data, id = io.BytesIO(), results.folder.id
+    data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for student, submission in results.submissions.items():
             prefix = submission.origin.upload_prefix.replace("\\", "_") or f"{student}-"
-            archive.writestr(
-                f"{prefix}{id}-feedback.html", results.folder.file("feedback", student, "html").read_bytes()
-            )
+            for name in (notebook.name for notebook in results.assignment.notebooks):
+                page = results.folder.file("feedback", student, f"{name}.html")
+                archive.writestr(f"{prefix}{name}-feedback.html", page.read_bytes())
     return data.getvalue()

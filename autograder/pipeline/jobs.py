@@ -1,25 +1,21 @@
 """The work on one submission, which any process can do: grading it, and writing its files."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 import autograder
 from autograder.course.assignment import Assignment
 from autograder.course.settings import CourseSettings
-from autograder.files import write_whole
 from autograder.gradebook import nbgrader_course
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.grades import grade_of
-from autograder.gradebook.marks import Marks
-from autograder.gradebook.nbgrader_notebook import notebook_copy
+from autograder.gradebook.grades import Grade
 from autograder.gradebook.submissions import StoredSubmission
+from autograder.grading.files import Files
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
-from autograder.reports.feedback import feedback_page
-
-_COPIES = ("submitted", "autograded")
+from autograder.pipeline.students_files import students_paths, write_students_files
 
 
 @cache
@@ -50,46 +46,45 @@ class Jobs:
             self._grader.close()
 
     def needs_grading(self, submission: StoredSubmission) -> bool:
-        return submission.result is None or submission.result_key != self._result_key(submission)
+        lacks_outputs = self.assignment.runs_cells and not self.folder.outputs_file(submission).exists()
+        return submission.result is None or submission.result_key != self._result_key(submission) or lacks_outputs
+
+    def grade_files(self, files: Files) -> Result:
+        return self._grader.grade(files)
 
     def grade(self, submission: StoredSubmission) -> StoredSubmission:
-        return self.keep_result(submission, self._grader.grade(self.folder.contents(submission)))
+        return self.keep_result(submission, self.grade_files(self.folder.contents(submission)))
 
     def keep_result(self, submission: StoredSubmission, result: Result) -> StoredSubmission:
-        submission.result, submission.result_key = result, self._result_key(submission)
+        if self.assignment.runs_cells:
+            self.folder.save_outputs(submission, result.notebooks)
+        submission.result, submission.result_key = replace(result, notebooks={}), self._result_key(submission)
         self.folder.save(submission)
         return submission
 
-    def needs_files(self, submission: StoredSubmission, marks: Marks) -> bool:
-        files = [self.folder.file(stage, submission.student, "ipynb") for stage in _COPIES]
-        files.append(self.folder.file("feedback", submission.student, "html"))
-        return submission.page_key != self._page_key(submission, marks) or not all(path.exists() for path in files)
+    def needs_files(self, submission: StoredSubmission, grade: Grade) -> bool:
+        is_whole = all(path.exists() for path in students_paths(self.assignment, self.folder, submission.student))
+        return submission.page_key != self._page_key(submission, grade) or not is_whole
 
-    def write_files(self, submission: StoredSubmission, marks: Marks) -> None:
-        """The feedback page, and the copies of the notebook that nbgrader's tools read."""
-        assert submission.result
-        notebook = self.folder.graded_notebook(submission, self.assignment.cells)
-        copy = notebook_copy(self.assignment, notebook, submission.result)
-        for stage in _COPIES:
-            path = self.folder.file(stage, submission.student, "ipynb")
-            write_whole(path, copy)
-            if time := submission.enrolment.lateness.submitted_at:
-                write_whole(path.with_name("timestamp.txt"), f"{time[:19].replace('T', ' ')} UTC")
-        page = feedback_page(self.assignment, grade_of(self.assignment, submission, marks), notebook)
-        write_whole(self.folder.file("feedback", submission.student, "html"), page)
-        submission.page_key = self._page_key(submission, marks)
+    def write_files(self, submission: StoredSubmission, grade: Grade) -> None:
+        write_students_files(self.assignment, self.folder, submission, grade)
+        submission.page_key = self._page_key(submission, grade)
         self.folder.save(submission)
 
-    def register(self, settings: CourseSettings) -> None:
+    @property
+    def key(self) -> str:
+        """It changes whenever the assignment or this package does."""
+        return f"{package_fingerprint()} {self.assignment.fingerprint}"
+
+    def register(self, settings: CourseSettings, course_id: str) -> None:
         """Enter the assignment in nbgrader's course, unless it is there as it is now."""
-        key = f"{package_fingerprint()} {self.assignment.fingerprint}"
-        if not nbgrader_course.is_registered(self.folder, key):
-            _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
-            nbgrader_course.register(self.folder, self.assignment, settings, key)
+        if not nbgrader_course.is_registered(self.folder, self.key):
+            if self.assignment.steps:
+                _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
+            nbgrader_course.register(self.folder, self.assignment, settings, course_id, self.key)
 
     def _result_key(self, submission: StoredSubmission) -> str:
-        return _digest(package_fingerprint(), self.assignment.fingerprint, submission.files)
+        return _digest(self.key, submission.files)
 
-    def _page_key(self, submission: StoredSubmission, marks: Marks) -> str:
-        known = submission.origin, submission.notes, submission.enrolment
-        return _digest(submission.result_key, known, sorted(marks.items()))
+    def _page_key(self, submission: StoredSubmission, grade: Grade) -> str:
+        return _digest(submission.result_key, submission.origin, submission.exchange_files, grade)

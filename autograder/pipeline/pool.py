@@ -11,10 +11,9 @@ from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.util import Finalize
-from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.course.assignment import Spec, load_assignment
+from autograder.course.assignment import Assignment, with_checks, without_checks
 from autograder.errors import UserError
 from autograder.gradebook.folder import OutputFolder
 from autograder.pipeline.jobs import Jobs
@@ -47,13 +46,13 @@ def cores() -> int:
 
 @contextmanager
 def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
-    """Processes that end with this one however it ends. They are forked at the first job: start no thread before."""
+    """Processes that end with this one however it ends. They are forked here: start no thread before."""
     forks = sys.platform == "linux" and can_fork()
-    # A forked process inherits the assignment. Checks cannot be pickled, so a spawned one loads them again.
-    setup = jobs if forks else (jobs.assignment.folder, jobs.assignment.spec, jobs.folder)
+    setup = jobs if forks else (without_checks(jobs.assignment), jobs.folder)
     context = multiprocessing.get_context("fork" if forks else "spawn")
     executor = ProcessPoolExecutor(max(1, min(cores(), most_processes)), context, _set_up, (setup,))
     try:
+        executor.submit(int)  # The first job starts them.
         yield Pool(jobs, executor)
     except BaseException as error:
         for child in multiprocessing.active_children():
@@ -65,10 +64,10 @@ def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
         executor.shutdown(cancel_futures=True)
 
 
-def _set_up(setup: Jobs | tuple[Path, Spec, OutputFolder]) -> None:
+def _set_up(setup: Jobs | tuple[Assignment, OutputFolder]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after_parent, daemon=True).start()
-    jobs = setup if isinstance(setup, Jobs) else Jobs(load_assignment(*setup[:2]), setup[2])
+    jobs = setup if isinstance(setup, Jobs) else Jobs(with_checks(setup[0]), setup[1])
     _jobs_here[:] = [jobs]
     gc.freeze()
     Finalize(None, jobs.close, exitpriority=0)

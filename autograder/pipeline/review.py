@@ -5,28 +5,41 @@ import subprocess
 import sys
 from pathlib import Path
 
+from autograder.course.course import Course
+from autograder.course.finding import find_course
 from autograder.errors import UserError
-from autograder.gradebook.folder import OutputFolder
-from autograder.pipeline.export import course_of
+from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
+from autograder.pipeline.export import graded_earlier
 from autograder.pipeline.grade import Watcher, grade_class
 from autograder.programs import environment
 
+_RECORDS = "results/*/records"
 
-def review_in_formgrader(out: Path, course_root: Path | None, watcher: Watcher) -> None:
-    """Serve until interrupted, then bring the results and the feedback up to date with the new marks."""
-    folders = [OutputFolder(out.resolve(), path.parent.name) for path in sorted(out.glob("results/*/records"))]
-    if not folders or not folders[0].gradebook.exists():
+
+def graded_assignments(out: Path | None, course_root: Path | None) -> list[tuple[Course, OutputFolder]]:
+    """All that were graded into one folder."""
+    if out is None:
+        nbgrader = find_course(course_root, []).nbgrader
+        out = nbgrader.layout.root if nbgrader and any(nbgrader.layout.root.glob(_RECORDS)) else USUAL_FOLDER
+    graded = [graded_earlier(path.parent.name, out, course_root) for path in sorted(out.glob(_RECORDS))]
+    if not graded or not graded[0][1].gradebook.exists():
         raise UserError(f"{out} holds no gradebook. Run `autograder grade` first, or name --out.")
-    courses = [course_of(folder, course_root) for folder in folders]
+    return graded
+
+
+def review_in_formgrader(out: Path | None, course_root: Path | None, watcher: Watcher) -> None:
+    """Serve until interrupted, then bring the results and the feedback up to date with the new marks."""
+    graded = graded_assignments(out, course_root)
+    course, folder = graded[0]
     options = ["--ip=127.0.0.1", "--allow-root", "-y", "--ServerApp.default_url=/formgrader"]
     print("Opening the formgrader. When you have finished marking, press Ctrl-C here.", flush=True)
     with subprocess.Popen(
         [sys.executable, "-m", "jupyter_server", *options, "--ServerApp.open_browser=True"],
-        cwd=out,
+        cwd=course.root if folder.course_layout else folder.root,
         env=environment(),
     ) as server:
         previous = signal.signal(signal.SIGINT, lambda *_: server.terminate())
         server.wait()
         signal.signal(signal.SIGINT, previous)
-    for course, folder in zip(courses, folders, strict=True):
-        grade_class(course, folder.id, [], out, watcher)
+    for course, folder in graded:
+        grade_class(course, folder.id, [], folder.root, watcher)

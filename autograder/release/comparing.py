@@ -38,4 +38,6 @@ def _statement_content(statement: ast.stmt) -> object:
     match statement:
         case ast.Expr(ast.Call(ast.Name("_course_install"), [_, table])):
             return {name: text for name, text in ast.literal_eval(table).items() if ".assignment." in name}
+        case ast.Expr(ast.Call(ast.Name("_course_start"), arguments)):  # Its options are this package's.
+            return list(map(ast.dump, arguments))
     return ast.dump(statement)

@@ -7,6 +7,7 @@ from autograder.checks.harness.values import encode
 from autograder.checks.steps import Raises
 from autograder.course.assignment import Assignment
 from autograder.course.settings import CourseSettings
+from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
 from autograder.release.bundle import generated_cell
 
@@ -21,11 +22,11 @@ _COLAB = "https://colab.research.google.com"
 def with_points(assignment: Assignment) -> Json:
     """The source notebook with the points that course.toml gives. Its cells and their metadata are copies."""
     points = {part.cell.grade_id: part.points for part in assignment.parts}
-    cells = [cell | {"metadata": dict(cell["metadata"])} for cell in assignment.notebook["cells"]]
+    cells = [cell | {"metadata": dict(cell["metadata"])} for cell in assignment.notebooks[0].document["cells"]]
     for cell, source in zip(cells, assignment.cells, strict=True):
         if source.grade_id in points:
             cell["metadata"]["nbgrader"] = source.label | {"points": points[source.grade_id]}
-    return assignment.notebook | {"cells": cells}
+    return assignment.notebooks[0].document | {"cells": cells}
 
 
 def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
@@ -42,7 +43,8 @@ def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
 def finish(notebook: Json, id: str, settings: CourseSettings) -> Json:
     """Inline what titled cells import from this package, add the badge, and drop what saving left behind."""
     for cell in notebook["cells"]:
-        cell["metadata"].pop("tags", None)
+        if tags := [tag for tag in cell["metadata"].pop("tags", []) if tag == CellRules.skip_tag]:
+            cell["metadata"]["tags"] = tags
         if cell["cell_type"] == "code" and (match := _TITLED.fullmatch("".join(cell["source"]))):
             _fold(cell, generated_cell(match[1], "_course_app", match[2]))
     if link := colab_link(id, settings):
@@ -76,10 +78,12 @@ def _setup_code(assignment: Assignment) -> str:
                 shipped = [[None, a.error] if isinstance(a, Raises) else [encode(a), ""] for a in answers]
                 mistakes.setdefault(step.name, []).append([mistake.id, mistake.message, shipped])
     data = json.dumps([vars(assignment.spec.limits), mistakes], ensure_ascii=False)
+    # Plain tests must meet under stock nbgrader just what they meet here: a kernel that skips nothing.
+    option = ", skips=False" if assignment.runs_cells else ""
     return "\n".join(
         [
             "from autograder.assignment import checks as _course_checks",
             "from autograder.tutor.setup import start_released as _course_start",
-            f"_course_start(get_ipython(), _course_checks, {json.dumps(data, ensure_ascii=False)})",
+            f"_course_start(get_ipython(), _course_checks, {json.dumps(data, ensure_ascii=False)}{option})",
         ]
     )

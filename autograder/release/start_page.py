@@ -4,11 +4,12 @@ from autograder.course.settings import PLAY, CourseSettings
 from autograder.release.prepare import colab_link
 
 
-def start_page(settings: CourseSettings, has_play: bool) -> str:
+def start_page(settings: CourseSettings, ids: list[str], has_play: bool) -> str:
     rows = ["| | Notebook | It teaches | Allow about |", "|---|---|---|---|"]
-    for number, (id, entry) in enumerate(settings.assignments.items(), 1):
+    for number, id in enumerate(ids, 1):
+        entry = settings.assignments[id]
         time = f"{entry.minutes} minutes" if entry.minutes else ""
-        rows.append(f"| {number} | {_links(entry.title, id, settings)} | {entry.teaches} | {time} |")
+        rows.append(f"| {number} | {_links(entry.title or id, id, settings)} | {entry.teaches} | {time} |")
     intro = (
         "Take these in order. Each is one file with nothing to install: open it in Colab "
         "(**File ▸ Upload notebook**) or in Jupyter, and follow it from the top."

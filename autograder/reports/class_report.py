@@ -9,8 +9,9 @@ from statistics import median
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
+from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade
-from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
 
 _BINS = 10
@@ -34,14 +35,16 @@ def class_report(
     missing: list[str],
     warnings: list[str],
     due: str,
-    notebook_of: Callable[[str], StudentNotebook | None],
+    notebooks_of: Callable[[str], GradedNotebooks],
+    page_of: Callable[[str, str], str],
 ) -> str:
+    """`page_of` gives the address of a student's feedback on a notebook."""
     readable = [row for row in grades if row.status != "unreadable"]
     groups = _groups([row for row in readable if not row.teammate_of])
     named = [group for group in groups if group.mistake][:_MOST_GROUPS]
     unnamed = [group for group in groups if not group.mistake][:_MOST_GROUPS]
     for group in named + unnamed:
-        group.code = _code(group, notebook_of(group.students[0].student))
+        group.code = _code(group, notebooks_of(group.students[0].student).numbered(assignment.part_of(group.step)))
     automatic = assignment.automatic_steps
     return render_page(
         "report.html",
@@ -57,6 +60,8 @@ def class_report(
         histogram=_histogram([row.score for row in readable], assignment.max_score),
         readable=len(readable),
         passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
+        repaired=[row for row in readable if row.repairs and not row.teammate_of],
+        page_of=page_of,
         named=named,
         unnamed=unnamed,
     )
@@ -89,8 +94,8 @@ def _groups(grades: list[Grade]) -> list[FailureGroup]:
     ]
 
 
-def _code(group: FailureGroup, notebook: StudentNotebook | None) -> str:
+def _code(group: FailureGroup, cells: dict[int, Cell]) -> str:
     for number, first, last in group.students[0].steps[group.step].graded_lines[-1:]:
-        if notebook and (cell := notebook.code.cell(number)):
+        if cell := cells.get(number):
             return "\n".join(cell.source.split("\n")[first - 1 : last][:60])
     return ""

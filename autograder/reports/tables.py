@@ -34,7 +34,7 @@ def as_text(cell: str) -> str:
 def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow([*_COLUMNS, *assignment.points])
+    table.writerow([*_COLUMNS, *map(as_text, assignment.points)])
     for row in grades:
         steps = ["" if step.pending and not step.score else number(step.score) for step in row.steps.values()]
         score = "" if row.status == "unreadable" else number(row.score)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 WORKING_FOLDER = "work"  # Where a shell runs. The folder around it is its home, and holds temporary files.
 MAX_NEW_FILES = 10_000
+_MOST_BYTES_READ = 10 * 2**20
 
 
 class Scratch:
@@ -41,11 +42,15 @@ class Scratch:
                         return True
         return False
 
-    def read(self, name: str, most_bytes: int) -> bytes | None:
-        """An ordinary file inside this folder, unless it is larger. Only for when no worker is left in it."""
+    def read(self, name: str) -> bytes | None:
+        """An ordinary file inside this folder, unless it is huge. Only for when no worker is left in it."""
         with suppress(OSError, ValueError, RuntimeError):
             path = Path(self.path, name).resolve()
-            if path.is_relative_to(Path(self.path).resolve()) and path.is_file() and path.stat().st_size <= most_bytes:
+            if (
+                path.is_relative_to(Path(self.path).resolve())
+                and path.is_file()
+                and path.stat().st_size <= _MOST_BYTES_READ
+            ):
                 return path.read_bytes()
         return None
 

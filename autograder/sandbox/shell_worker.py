@@ -39,7 +39,6 @@ class Kernel:
         self._session = RecordingSession()
         self._session.outputs = self._outputs
         app = IPKernelApp.instance(config=Config(HistoryManager={"hist_file": ":memory:"}))
-        app.init_path()
         self._kernel = app.kernel = IPythonKernel.instance(
             parent=app, session=self._session, log=logging.getLogger("kernel")
         )
@@ -64,6 +63,9 @@ class Kernel:
             stream.attach(os.path.join(tempfile.mkdtemp(), stream.name))
         os.chdir(WORKING_FOLDER)
         self._shell.starting_dir = os.getcwd()
+        # As in IPython, the working folder comes after the standard library and before installed packages.
+        installed = (index for index, path in enumerate(sys.path) if path.endswith(("site-packages", "dist-packages")))
+        sys.path.insert(next(installed, 0), "")
         importlib.invalidate_caches()
         # Forks would otherwise all draw the same numbers.
         random.seed(seed)

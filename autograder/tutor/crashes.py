@@ -85,14 +85,15 @@ def explain_crash(run: Run, code: Code) -> Failure:
     if package := _missing_package(run, code):
         failure: Failure = Unclear(f"Your code needs the package `{package}`, which is not installed here.")
     else:
-        mistake, message = _STOPPED.get(run.ending) or _explain_error(error)
+        mistake, message = _STOPPED.get(run.ending) or explain_error(error)
         failure = Failure(message, mistake, shown, turn)
     failure.finding.error = error
     failure.finding.point_at(code.cell(run.cell), run.line)
     return failure
 
 
-def _explain_error(error: str) -> tuple[str | None, str]:
+def explain_error(error: str) -> tuple[str | None, str]:
+    """The mistake's id and the message, for an error given as "Type: text"."""
     for pattern, mistake, message in _ERRORS:
         if match := re.search(pattern, error):
             return mistake, message.format(*match.groups())

@@ -29,17 +29,18 @@ class KeepChecksWorking(ast.NodeTransformer):
         return module
 
 
-def start_released(shell: Any, checks: ModuleType, data: str) -> None:
+def start_released(shell: Any, checks: ModuleType, data: str, skips: bool = True) -> None:
     """`data` is JSON: the limits, and each known mistake's answers to the examples."""
     steps, (limits, mistakes) = steps_in(checks), json.loads(data)
     for name, known in mistakes.items():
         for id, message, answers in known:
             decoded = [Raises(error) if error else decode(value) for value, error in answers]
             steps[name].mistakes.append(Mistake(id, message, answers=decoded))
-    start(shell, steps, Limits(**limits))
+    start(shell, steps, Limits(**limits), skips)
 
 
-def start(shell: Any, steps: dict[str, Step], limits: Limits) -> None:
+def start(shell: Any, steps: dict[str, Step], limits: Limits, skips: bool) -> None:
+    """With `skips`, nbgrader's run passes over statements that ask for input or never end."""
     if not hasattr(shell, "course_history"):
         # Kept here as well as by IPython, since tools such as nbval turn its history off.
         shell.course_history = list(shell.history_manager.input_hist_raw)
@@ -49,6 +50,6 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits) -> None:
     shell.user_ns["_course_call"] = tutor.call
     others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]
     shell.ast_transformers[:] = [*others, KeepChecksWorking(steps)]
-    if os.environ.get("NBGRADER_EXECUTION"):
+    if skips and os.environ.get("NBGRADER_EXECUTION"):
         guard(shell, limits)
     tutor.say(['Ready. Run `check("name")` to check a step, `hint("name")` for a hint, and `check()` to see them all.'])

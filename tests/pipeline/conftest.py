@@ -1,8 +1,7 @@
 import pytest
 
-from autograder.course.course import find_course
-from autograder.gradebook.folder import OutputFolder
-from autograder.pipeline.export import Wanted, export_grades
+from autograder.course.finding import find_course
+from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.grade import Watcher, grade_class
 from autograder.release.notebooks import build
 from autograder.roster.people import read_roster
@@ -39,7 +38,7 @@ class Instructor:
         wanted = Wanted(
             self.root / "export.csv", self.root / "upload.csv", column, self.root / "feedback.zip", allow_pending
         )
-        self.said = export_grades(OutputFolder(self.out, "bulls_cows"), None, wanted, Watcher())
+        self.said = export_grades(*graded_earlier("bulls_cows", self.out, None), wanted, Watcher())
         return wanted.to.read_bytes()
 
     def mark(self, student, **scores):

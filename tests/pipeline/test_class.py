@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from autograder.course.course import find_course
+from autograder.course.finding import find_course
 from autograder.errors import UserError
 from tests.support import code_cell, filled, page
 

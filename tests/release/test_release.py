@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from autograder.course.course import find_course
+from autograder.course.finding import find_course
 from autograder.errors import UserError
 from autograder.notebooks.generated import GENERATED_START
 from autograder.release.bundle import generated_cell

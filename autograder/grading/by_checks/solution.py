@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from autograder.checks.harness.requests import CallRequest, View
-from autograder.checks.harness.runs import RUNAWAY, Run
+from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
 from autograder.checks.steps import Raises, Step
 from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
+from autograder.notebooks.cells import Cell
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 
@@ -18,20 +19,23 @@ class Solution:
     """Making one fills in the expected value of each of the assignment's hidden cases."""
 
     def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
-        self._path = assignment.source_path
-        self._harness = ConfinedHarness(launcher, assignment.solution, assignment.spec.limits, {})
+        self._path, self._code = assignment.source_path, assignment.solution
+        self._harness = ConfinedHarness(launcher, assignment.solution, assignment.spec.limits, assignment.support_files)
         self._answers: dict[tuple[object, ...], Run] = {}
         try:
-            defined = set(self._harness.load().definitions) if assignment.steps else set()
+            loaded = self._harness.load()
+            self._stopped = _first_stop(assignment, loaded)
             for step in assignment.steps.values():
-                self._fill_expected(step, defined)
+                self._fill_expected(step, set(loaded.definitions))
         except OutOfTime:
             raise CourseError(f"{self._path}: the solution uses up all that the limits allow a notebook.") from None
 
     def _fill_expected(self, step: Step, defined: set[str]) -> None:
         if step.function and step.name not in defined:
             fix = "Define it in an answer cell, or give the Step function=False."
-            raise CourseError(f"{self._path}: the solution has no working definition of {step.name}. {fix}")
+            raise CourseError(
+                f"{self._path}: the solution has no working definition of {step.name}. {self._stopped or fix}"
+            )
         cases = [case for group in step.groups.values() for case in group]
         runs = self._harness.run(View(), [case.request for case in cases])
         promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
@@ -39,7 +43,11 @@ class Solution:
             if run.ending != "returned" and run.error not in promised:
                 fix = "Correct the solution or the case; if that error is wanted, add an example with raises=."
                 cause = f"{run.error}: {run.error_text}" if run.ending == "raised" else f"stopped: {run.ending}"
-                raise CourseError(f"{self._path}: the solution fails on {case.call} ({cause}). {fix}")
+                cell = self._code.cell(run.cell)
+                place = f" at `{cell.text_at(run.line)}`, {name_line(cell, run.line)}" if cell else ""
+                raise CourseError(
+                    f"{self._path}: the solution fails on {case.call} ({cause}){place}. {self._stopped or fix}"
+                )
             case.expected = run.value if run.ending == "returned" else Raises(run.error)
 
     def answer(self, request: CallRequest) -> Run:
@@ -62,3 +70,22 @@ class Solution:
     def _call(self, request: CallRequest) -> Run:
         self._harness.renew()
         return self._harness.run(View(), [request])[0]
+
+
+def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
+    """A statement that was skipped is the likeliest cause of whatever fails later."""
+    for cell in assignment.solution.cells:
+        if cell.error:
+            line = cell.error.lineno or 1
+            return f"Python cannot read `{cell.text_at(line)}`, {name_line(cell, line)}: {cell.error.msg}."
+    for number, run in loaded.skipped.items():
+        if run.ending == "raised":
+            statement = assignment.solution.statements[number]
+            cell, line = statement.cell, statement.node.lineno
+            error = f"{run.error}: {run.error_text}"
+            return f"Before that, `{cell.text_at(line)}`, {name_line(cell, line)}, stops with {error}."
+    return ""
+
+
+def name_line(cell: Cell, line: int) -> str:
+    return f"line {line} of the cell '{cell.grade_id}'" if cell.grade_id else cell.where(line)

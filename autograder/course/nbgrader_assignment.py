@@ -1,0 +1,155 @@
+"""Loads an assignment of an nbgrader course as nbgrader would grade it."""
+
+import os
+import tempfile
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatch
+from pathlib import Path
+
+from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
+from autograder.course.conversion import Conversion, convert
+from autograder.course.database import cells_from_nbgrader
+from autograder.course.nbgrader_settings import NbgraderSettings
+from autograder.course.source import cells_of
+from autograder.course.spec import Spec
+from autograder.errors import CourseError
+from autograder.files import decode_text, write_whole
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.regions import Delimiters
+
+_AUTOTEST = "AUTOTEST"
+
+
+def load_nbgrader_assignment(settings: NbgraderSettings, spec: Spec) -> Assignment:
+    """Once nbgrader has generated an assignment, the tests in its gradebook count, and not those in source/."""
+    if spec.points:
+        raise CourseError(
+            f"course.toml: assignments.{spec.id}.points cannot be used. nbgrader takes them from the cells."
+        )
+    folder = settings.layout.folder("source", spec.id)
+    files = _read_files(folder, settings.ignored)
+    recorded = cells_from_nbgrader(settings.layout.database, spec.id)
+    sources = {name[: -len(".ipynb")]: files[name] for name in files if name.endswith(".ipynb") and "/" not in name}
+    notebooks, changed = [], sorted(sources.keys() ^ recorded.keys()) if recorded else []
+    for name in sorted(recorded or sources):
+        text = decode_text(sources.get(name, b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'))
+        conversion = _convert(settings, folder / f"{name}.ipynb", text, files, fills_autotests=not recorded)
+        cells = _cells(conversion)
+        if recorded:
+            changed += [f"{name}: {id}" for id in _differences(cells_of(conversion.recorded), recorded[name])]
+            cells = _as_recorded(cells, cells_of(conversion.recorded), recorded[name], spec.delimiters)
+        notebooks.append(SourceNotebook(name, conversion.solved, cells, conversion))
+    spec = replace(spec, rules=settings.rules(spec.id, _labelled_cells(notebooks)))
+    support = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
+    warnings = settings.warnings + ([_changed_source(folder, spec.id, changed)] if changed else [])
+    return Assignment(
+        folder, spec, notebooks, {}, _parts(notebooks), files, support, is_nbgraders=True, warnings=warnings
+    )
+
+
+def _read_files(folder: Path, ignored: list[str]) -> dict[str, bytes]:
+    files = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not any(fnmatch(name, pattern) for pattern in [*ignored, ".git"])]
+        for path in (Path(parent, name) for name in names):
+            is_hidden_notebook = path.name.startswith(".") and path.suffix == ".ipynb"
+            if path.is_file() and not is_hidden_notebook and not any(fnmatch(path.name, each) for each in ignored):
+                files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return dict(sorted(files.items()))
+
+
+def _convert(
+    settings: NbgraderSettings, path: Path, text: str, files: dict[str, bytes], fills_autotests: bool
+) -> Conversion:
+    with settings.as_nbgrader(), tempfile.TemporaryDirectory() as copy:
+        if not fills_autotests:
+            return convert(text, path, settings.generator)
+        if _AUTOTEST in text:  # The solution will be run, and must not write into source/.
+            for name, content in files.items():
+                write_whole(Path(copy, name), content)
+        return convert(text, path, settings.generator, copy)
+
+
+def _cells(conversion: Conversion) -> list[Cell]:
+    """Answers hold the solution, and locked cells what nbgrader would restore."""
+    solved, recorded, released = map(cells_of, (conversion.solved, conversion.recorded, conversion.released))
+    cells = []
+    for index, cell in enumerate(recorded):
+        source = cell.source if cell.is_locked else _counterpart(solved, recorded, index).source
+        cells.append(replace(cell, source=source, released=_counterpart(released, recorded, index).source))
+    return cells
+
+
+def _counterpart(others: list[Cell], cells: list[Cell], index: int) -> Cell:
+    """The same cell at another stage. A course's own preprocessor may have added or dropped some."""
+    if len(others) == len(cells):
+        return others[index]
+    cell = cells[index]
+    return next((other for other in others if cell.grade_id and other.grade_id == cell.grade_id), cell)
+
+
+def _differences(in_source: list[Cell], in_gradebook: list[Cell]) -> list[str]:
+    generated = {cell.grade_id for cell in in_source if _AUTOTEST in cell.source}
+
+    def essence(cells: list[Cell]) -> set[tuple[str, str, float]]:
+        labelled = [cell for cell in cells if cell.is_locked or cell.is_answer]
+        texts = ["" if cell.grade_id in generated or cell.is_answer else cell.source for cell in labelled]
+        points = [float(cell.label.get("points", 0)) if cell.is_test or cell.is_manual else 0 for cell in labelled]
+        return set(zip((cell.grade_id for cell in labelled), texts, points, strict=True))
+
+    return sorted({id for id, _, _ in essence(in_source) ^ essence(in_gradebook)})
+
+
+def _as_recorded(
+    cells: list[Cell], from_source: list[Cell], recorded: list[Cell], delimiters: Delimiters
+) -> list[Cell]:
+    by_id, merged = {cell.grade_id: cell for cell in recorded}, []
+    for cell, source in zip(cells, from_source, strict=True):
+        if (kept := by_id.get(cell.grade_id)) is None:
+            merged.append(replace(cell, label={}))
+        elif (kept.source, kept.is_answer) == (source.source, source.is_answer):
+            merged.append(replace(cell, label=kept.label))
+        else:
+            text = cell.source if kept.is_answer else kept.source
+            merged.append(
+                replace(cell, source=text, kind=kept.kind, label=kept.label, released=_given(kept, delimiters))
+            )
+    for before, kept in zip([None, *recorded], recorded, strict=False):
+        ids = [cell.grade_id for cell in merged]
+        if kept.grade_id not in ids:
+            place = ids.index(before.grade_id) + 1 if before else 0
+            merged.insert(place, replace(kept, released=_given(kept, delimiters)))
+    return merged
+
+
+def _given(recorded: Cell, delimiters: Delimiters) -> str:
+    """A recorded answer is already a stub."""
+    return delimiters.released(replace(recorded, label={}))
+
+
+def _labelled_cells(notebooks: list[SourceNotebook]) -> dict[str, dict[str, object]]:
+    return {
+        cell_key(notebook.name, cell["metadata"]["nbgrader"]["grade_id"]): cell
+        for notebook in notebooks
+        for cell in (notebook.conversion.recorded["cells"] if notebook.conversion else [])
+        if cell["cell_type"] == "code" and "grade_id" in cell["metadata"].get("nbgrader", {})
+    }
+
+
+def _parts(notebooks: list[SourceNotebook]) -> list[Part]:
+    graded = [(each.name, cell) for each in notebooks for cell in each.cells if cell.is_test or cell.is_manual]
+    uses = Counter(cell.grade_id for _, cell in graded)
+    parts = []
+    for name, cell in graded:
+        step = cell.grade_id if uses[cell.grade_id] == 1 else cell_key(name, cell.grade_id)
+        parts.append(Part(name, cell, step, "manual" if cell.is_manual else "test", float(cell.label.get("points", 0))))
+    return parts
+
+
+def _changed_source(folder: Path, id: str, changed: list[str]) -> str:
+    listed = ", ".join(changed[:6]) + (" and more" if len(changed) > 6 else "")
+    return (
+        f"{folder} has changed since nbgrader generated it ({listed}). As in nbgrader, the tests in the gradebook "
+        f'count. To use the new ones, run: nbgrader generate_assignment "{id}" --force'
+    )

@@ -1,0 +1,81 @@
+"""Decides which of the files beside a source notebook are data and modules, and which of those students get.
+
+A file counts only if the notebook names it, so that notes and old solutions are never handed out by accident.
+"""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.regions import Delimiters
+
+_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "settings.json")
+
+
+def read_folder(folder: Path) -> dict[str, bytes]:
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    kept = (name for name in names if not any(part.startswith(".") or part == "__pycache__" for part in name.parts))
+    return {name.as_posix(): (folder / name).read_bytes() for name in kept}
+
+
+def candidates(files: dict[str, bytes]) -> dict[str, bytes]:
+    """All but the notebooks, the checks and the modules that only the checks import."""
+    checks = "\n".join(_text(content) for name, content in files.items() if name.endswith(".py") and "/" not in name)
+    return {
+        name: content
+        for name, content in files.items()
+        if name not in _COURSE_FILES and not name.endswith(".ipynb") and not _is_part_of_checks(name, checks)
+    }
+
+
+def used_files(files: dict[str, bytes], cells: list[Cell]) -> dict[str, bytes]:
+    """Those that grading needs."""
+    text = "\n".join([*(cell.source for cell in cells), *(_text(files.get(name, b"")) for name in _COURSE_FILES[:2])])
+    return _named_in(text, candidates(files))
+
+
+def released_files(files: dict[str, bytes], cells: list[Cell], delimiters: Delimiters) -> dict[str, bytes]:
+    """Those that are named outside the hidden tests."""
+    public, hidden = [_text(files.get("checks.py", b""))], [_text(files.get("hidden.py", b""))]
+    for cell in cells:
+        public.append(cell.source if cell.is_answer else cell.released)
+        hidden += [] if cell.is_answer else delimiters.secret_regions(cell)
+    text, secret = "\n".join(public), "\n".join(hidden)
+    # A folder that is named in the open may still hold a file that only the hidden tests name.
+    open_files = {
+        name: each for name, each in candidates(files).items() if _names(text, name) or not _names(secret, name)
+    }
+    return _named_in(text, open_files)
+
+
+def _named_in(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    found = {name: content for name, content in files.items() if _names(text, name) or _names_folder(text, name)}
+    modules = "\n".join(_text(content) for name, content in found.items() if name.endswith(".py"))
+    if modules:
+        found |= _named_in(modules, {name: content for name, content in files.items() if name not in found})
+    return found
+
+
+def _names(text: str, name: str) -> bool:
+    path = PurePosixPath(name)
+    is_imported = path.suffix == ".py" and _imports(text, path.stem)
+    return is_imported or bool(re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w-])", text))
+
+
+def _names_folder(text: str, name: str) -> bool:
+    folder, slash, _ = name.partition("/")
+    quoted = rf"""(?<![\w-]){re.escape(folder)}/|["']{re.escape(folder)}["']"""
+    return bool(slash) and (bool(re.search(quoted, text)) or _imports(text, folder))
+
+
+def _imports(text: str, module: str) -> bool:
+    return bool(re.search(rf"(?m)^\s*(from|import|import [\w., ]+,) +{re.escape(module)}\b", text))
+
+
+def _is_part_of_checks(name: str, checks: str) -> bool:
+    stem = re.escape(name.removesuffix(".py"))
+    return name.endswith(".py") and bool(re.search(rf"from \.{stem}\b|from \. import [\w, ]*\b{stem}\b", checks))
+
+
+def _text(content: bytes) -> str:
+    return content.decode(errors="replace")

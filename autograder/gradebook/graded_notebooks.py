@@ -1,0 +1,32 @@
+"""A submission's notebooks as they were graded, for the pages and copies that show them."""
+
+from dataclasses import dataclass, field
+
+from autograder.course.assignment import Part
+from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.cells import Cell
+
+
+@dataclass
+class GradedNotebooks:
+    """Checks see the `aligned` notebook. Those that were `executed` cell by cell have the outputs of that run."""
+
+    aligned: StudentNotebook | None = None
+    executed: dict[str, list[Cell]] = field(default_factory=dict)
+
+    def cells(self, notebook: str) -> list[Cell]:
+        """All that there is to show of one."""
+        if notebook in self.executed or self.aligned is None:
+            return self.executed.get(notebook, [])
+        code = iter(self.aligned.code.cells)
+        own = zip(self.aligned.cells, self.aligned.given, strict=True)
+        shown = [cell for cell, given in own if self.aligned.is_code(cell) or (cell.kind != "code" and not given)]
+        return [next(code) if cell.kind == "code" else cell for cell in shown]
+
+    def numbered(self, part: Part) -> dict[int, Cell]:
+        """The code cells, by the numbers that this part's result uses."""
+        cells = self.aligned.code.cells if self.aligned and part.kind == "check" else self.cells(part.notebook)
+        return {cell.number: cell for cell in cells if cell.number}
+
+    def labelled(self, part: Part) -> Cell | None:
+        return next((cell for cell in self.cells(part.notebook) if cell.grade_id == part.cell.grade_id), None)

@@ -1,0 +1,116 @@
+"""Enters an assignment's notebooks and cells in nbgrader's gradebook.
+
+nbgrader itself refuses to add or remove a cell once there are submissions.
+"""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from uuid import uuid4
+
+from autograder.course.assignment import SourceNotebook
+from autograder.course.database import exists, own_row_id, rows, transaction
+from autograder.course.nbgrader_import import import_nbgrader
+from autograder.files import write_whole
+from autograder.notebooks.cells import Cell
+
+_TABLES = {"GradeCell": "grade_cells", "TaskCell": "task_cells", "SolutionCell": "solution_cells"}
+_FLAGS = {"GradeCell": "grade", "TaskCell": "task", "SolutionCell": "solution"}
+
+
+def has_assignment(path: Path, id: str) -> bool:
+    query = "SELECT 1 FROM assignment a JOIN notebook n ON n.assignment_id = a.id WHERE a.name = ?"
+    return bool(rows(path, query, id))
+
+
+def copy_database(path: Path, to: Path) -> None:
+    """Whole, even while the formgrader has it open."""
+    partial = to.with_name(f".{to.name}.part")
+    with transaction(path) as database, closing(sqlite3.connect(partial)) as copy:
+        database.backup(copy)
+    partial.replace(to)
+
+
+def record_cells(path: Path, course_id: str, id: str, notebooks: list[SourceNotebook]) -> None:
+    """The notebooks' cells hold the text to be recorded. Rows that are already right are left as they are."""
+    if not exists(path):
+        _create(path, course_id)
+    with transaction(path) as database:
+        database.execute("INSERT OR IGNORE INTO course (id) VALUES (?)", [course_id])
+        database.execute(
+            "INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES (?, ?, ?)", [uuid4().hex, id, course_id]
+        )
+        (assignment,) = database.execute("SELECT id FROM assignment WHERE name = ?", [id]).fetchone()
+        for notebook in notebooks:
+            kernel = json.dumps(notebook.document["metadata"].get("kernelspec", {}))
+            database.execute(
+                "INSERT OR IGNORE INTO notebook (id, name, assignment_id, kernelspec) VALUES (?, ?, ?, ?)",
+                [uuid4().hex, notebook.name, assignment, kernel],
+            )
+        known = database.execute("SELECT name, id FROM notebook WHERE assignment_id = ?", [assignment]).fetchall()
+        cells = {each.name: [cell for cell in each.cells if cell.grade_id] for each in notebooks}
+        for name, row in known:
+            _record_kinds(database, path, row, cells.get(name, []))
+            _record_sources(database, row, (id, name), cells.get(name, []))
+            if name not in cells:
+                database.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [row])
+                database.execute("DELETE FROM notebook WHERE id = ?", [row])
+
+
+def _create(path: Path, course_id: str) -> None:
+    import_nbgrader()
+    from nbgrader.api import Gradebook
+
+    with tempfile.TemporaryDirectory() as folder:  # A course's own path may not fit in a URL.
+        Gradebook(f"sqlite:///{Path(folder, 'new.db')}", course_id).close()
+        write_whole(path, Path(folder, "new.db").read_bytes())
+
+
+def _record_kinds(database: sqlite3.Connection, path: Path, notebook: str, cells: list[Cell]) -> None:
+    found = database.execute("SELECT id, name, type FROM base_cell WHERE notebook_id = ?", [notebook])
+    old = {(name, kind): row for row, name, kind in found}
+    new = {(cell.grade_id, kind): cell for cell in cells for kind, flag in _FLAGS.items() if cell.label.get(flag)}
+    for row in (old[key] for key in old.keys() - new.keys()):
+        if not (backup := path.with_name(f"gradebook.before-{row[:8]}.db")).exists():
+            shutil.copy(path, backup)
+        for table in ("grade", "comment"):
+            database.execute(f"DELETE FROM {table} WHERE cell_id = ?", [row])
+        for table in (*_TABLES.values(), "base_cell"):
+            database.execute(f"DELETE FROM {table} WHERE id = ?", [row])
+    for (name, kind), cell in new.items():
+        row = old.get((name, kind), uuid4().hex)
+        database.execute(
+            "INSERT OR IGNORE INTO base_cell (id, name, notebook_id, type) VALUES (?, ?, ?, ?)",
+            [row, name, notebook, kind],
+        )
+        if kind == "SolutionCell":
+            database.execute("INSERT OR IGNORE INTO solution_cells (id) VALUES (?)", [row])
+        else:
+            values = [row, cell.label.get("points", 0), cell.kind]
+            database.execute(f"REPLACE INTO {_TABLES[kind]} (id, max_score, cell_type) VALUES (?, ?, ?)", values)
+
+
+def _record_sources(database: sqlite3.Connection, notebook: str, names: tuple[str, str], cells: list[Cell]) -> None:
+    found = database.execute("SELECT name, checksum, source FROM source_cell WHERE notebook_id = ?", [notebook])
+    old = {(name, checksum or source) for name, checksum, source in found}
+    if old == {(cell.grade_id, cell.label.get("checksum") or cell.source) for cell in cells}:
+        return
+    database.execute("DELETE FROM source_cell WHERE notebook_id = ?", [notebook])
+    for cell in cells:
+        is_locked = not cell.is_answer and bool(cell.label.get("grade") or cell.label.get("locked"))
+        database.execute(
+            "INSERT INTO source_cell (id, name, cell_type, locked, source, checksum, notebook_id) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+                own_row_id(*names, cell.grade_id, cell.source),
+                cell.grade_id,
+                cell.kind,
+                is_locked,
+                cell.source,
+                cell.label.get("checksum"),
+                notebook,
+            ],
+        )

@@ -1,0 +1,47 @@
+"""Keeps hidden tests out of what a student is shown. Warnings, tracebacks and `In` all quote source."""
+
+import re
+from dataclasses import replace
+from html import unescape
+
+from autograder.course.assignment import Assignment
+from autograder.notebooks.cells import Cell, Json
+
+HIDDEN = "(a line of a hidden test)"
+_SHORTEST = 8
+_CODE = re.compile(r"^assert\b|[=(\[]")  # A line of plain words is part of a message.
+
+
+class Hider:
+    def __init__(self, assignment: Assignment) -> None:
+        cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
+        given = "\n".join(cell.released for cell in cells)
+        lines = {line.strip() for cell in cells if cell.is_locked for line in cell.source.split("\n")}
+        secrets = [line for line in lines if len(line) >= _SHORTEST and _CODE.search(line) and line not in given]
+        # As it stands, and as repr() would show it.
+        forms = {form for line in secrets for form in (line, repr(line)[1:-1], repr(f'"{line}')[2:-1])}
+        self._pattern = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)")
+
+    def text(self, text: str) -> str:
+        return self._pattern.sub(HIDDEN, text)
+
+    def outputs(self, outputs: list[Json]) -> list[Json]:
+        return list(map(self._output, outputs))
+
+    def _output(self, output: Json) -> Json:
+        if "data" not in output:
+            return output | {key: self.text(output[key]) for key in ("text", "evalue") if key in output}
+        data = {}
+        for kind, content in output["data"].items():
+            if kind == "text/plain":
+                data[kind] = self.text(content)
+            elif kind in ("image/png", "image/jpeg") or not self._pattern.search(unescape(content)):
+                data[kind] = content
+        # Highlighting cuts a line into pieces, so a richer form of text that was hidden goes too.
+        quotes_a_test = data.get("text/plain") != output["data"].get("text/plain")
+        return output | {"data": {"text/plain": data["text/plain"]} if quotes_a_test else data}
+
+
+def as_given(cell: Cell) -> Cell:
+    """A locked cell without its hidden tests or mark scheme."""
+    return replace(cell, source=cell.released) if cell.is_locked else cell

@@ -1,0 +1,46 @@
+"""The packages that an assignment imports."""
+
+import importlib.util
+import re
+import sys
+
+from autograder.course.assignment import Assignment
+
+_FROM = re.compile(r"(?m)^[ \t]*from +(\w[\w.]*) +import +\(?([\w, ]*)")
+_IMPORT = re.compile(r"(?m)^[ \t]*import +(\w[\w., ]*)")
+# These take long to import, and start no thread when they are, so a process that holds them can be forked.
+_SAFE_TO_FORK = set("numpy pandas scipy matplotlib seaborn sklearn statsmodels sympy networkx PIL skimage".split())  # noqa: SIM905
+
+
+def imported_modules(assignment: Assignment) -> list[str]:
+    """In the notebooks and the modules beside them. A name after `from x import` is listed as x.name too."""
+    sources = [cell.source for notebook in assignment.notebooks for cell in notebook.cells if cell.kind == "code"]
+    sources += [
+        text.decode(errors="replace") for name, text in assignment.support_files.items() if name.endswith(".py")
+    ]
+    text, modules = "\n".join(sources), []
+    for names in _IMPORT.findall(text):
+        modules += _first_words(names)
+    for module, names in _FROM.findall(text):
+        modules += [module, *(f"{module}.{name}" for name in _first_words(names))]
+    local = {name.partition("/")[0].removesuffix(".py") for name in assignment.support_files}
+    return [module for module in dict.fromkeys(modules) if _package(module) not in local]
+
+
+def worth_preloading(assignment: Assignment) -> list[str]:
+    if any("sys.modules" in cell.source for notebook in assignment.notebooks for cell in notebook.cells):
+        return []  # A test looks at what the student has imported.
+    return [module for module in imported_modules(assignment) if _package(module) in _SAFE_TO_FORK]
+
+
+def missing_packages(assignment: Assignment) -> list[str]:
+    packages = dict.fromkeys(map(_package, imported_modules(assignment)))
+    return [name for name in packages if name not in sys.modules and importlib.util.find_spec(name) is None]
+
+
+def _first_words(names: str) -> list[str]:
+    return [name.split()[0] for name in names.split(",") if name.strip()]
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]

@@ -1,0 +1,38 @@
+"""Tries an assignment's plain tests on its solution and its blank notebook, once for each version of it."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+
+from autograder.files import write_whole
+from autograder.gradebook.submissions import Submissions
+from autograder.grading import trial
+from autograder.grading.by_cells.other_kernels import other_kernels
+from autograder.grading.files import Files
+from autograder.grading.results import Result
+from autograder.pipeline.jobs import Jobs
+
+_MOST_LISTED = 5
+
+
+def trial_warnings(jobs: Jobs, submissions: Submissions, grade: Callable[[list[Files]], list[Result]]) -> list[str]:
+    """A package that the solution lacks is an error, and not a class of zeros."""
+    assignment, path = jobs.assignment, jobs.folder.results / "trial.json"
+    if not assignment.runs_cells:
+        return []
+    with suppress(OSError, ValueError, LookupError):
+        return list(json.loads(path.read_bytes())[jobs.key])
+    solution, blank = grade([trial.solution_files(assignment), trial.blank_files(assignment)])
+    trial.require_packages(assignment, solution, [file.name for each in submissions.values() for file in each.files])
+    warnings = [
+        f"The kernel '{kernel}' is not this Python, so nbgrader runs it, and students' code is not confined."
+        for kernel in other_kernels(assignment)
+    ]
+    failures = trial.solution_failures(solution)
+    warnings += [f"{failure[0].upper()}{failure[1:]}" for failure in failures[:_MOST_LISTED]]
+    if len(failures) > _MOST_LISTED:
+        warnings.append(f"The solution fails {len(failures) - _MOST_LISTED} more tests. `autograder audit` lists them.")
+    if passes := trial.blank_passes(blank):
+        warnings.append(f"The blank notebook earns points from: {', '.join(passes)}.")
+    write_whole(path, json.dumps({jobs.key: warnings}))
+    return warnings
