@@ -46,7 +46,7 @@ def convert(text: str, origin: Path, generator: Any, autotest_folder: str | None
     from nbconvert.exporters import NotebookExporter
     from nbgrader import preprocessors
 
-    exporter, stages = NotebookExporter(parent=generator), dict[str, Json]()
+    exporter, stages = NotebookExporter(parent=generator, config=generator.config), dict[str, Json]()
     resources = {"metadata": {"path": autotest_folder, "name": origin.stem}, "nbgrader": {"notebook": origin.stem}}
     try:
         notebook = _upgraded(_read(text))

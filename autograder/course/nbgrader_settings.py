@@ -79,7 +79,9 @@ class NbgraderSettings:
         from nbgrader import preprocessors
 
         with self.as_nbgrader():
-            return getattr(preprocessors, name)(parent=NotebookExporter(parent=converter), log=QUIET)
+            return getattr(preprocessors, name)(
+                parent=NotebookExporter(parent=converter, config=converter.config), log=QUIET
+            )
 
     @cached_property
     def delimiters(self) -> Delimiters:

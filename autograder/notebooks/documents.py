@@ -101,7 +101,8 @@ def plain_outputs(outputs: Any) -> list[Json]:
 
 
 def _output(output: Any) -> Json:
-    if name := _text(_get(output, "ename")):
+    if (name := _text(_get(output, "ename"))) or _get(output, "output_type") == "error":
+        name = name or "Error"
         return {"output_type": "error", "ename": name[:200], "evalue": _shortened(_text(_get(output, "evalue")))}
     if data := _bundle(_get(output, "data")):
         return {"output_type": "display_data", "data": data}

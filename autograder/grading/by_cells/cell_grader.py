@@ -22,7 +22,7 @@ class CellGrader:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self._runner = StockRunner(assignment) if other_kernels(assignment) else ConfinedRunner(assignment)
-        self._scorer, self._hider = Scorer(assignment.spec.rules), Hider(assignment)
+        self._scorer = Scorer(assignment.spec.rules)
 
     def close(self) -> None:
         self._runner.close()
@@ -31,11 +31,12 @@ class CellGrader:
         """`notebooks` have been restored. The result has the steps of their test cells, and no others."""
         notebooks = {name: _numbered(self._without_course_code(cells)) for name, cells in notebooks.items()}
         files = self._working_files(notebooks, own_files)
-        result = Result("graded", {})
+        own_code = "\n".join(cell.source for cells in notebooks.values() for cell in cells if not cell.is_locked)
+        result, hider = Result("graded", {}), Hider(self._assignment, own_code)
         for name, execution in self._runner.run(notebooks, files).items():
             execution.own_files = own_files.keys() - self._instructors_files().keys()
             for run in execution.runs.values():
-                run.outputs = self._hider.outputs(run.outputs)
+                run.outputs = hider.outputs(run.outputs)
             parts = [part for part in self._assignment.parts_of_kind("test") if part.notebook == name]
             result.steps |= judge_tests(execution, parts, self._scorer)
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in run_notes(execution)]

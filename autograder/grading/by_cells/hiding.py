@@ -13,9 +13,10 @@ _CODE = re.compile(r"^assert\b|[=(\[]")  # A line of plain words is part of a me
 
 
 class Hider:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, own_code: str) -> None:
+        """A line that the student wrote too is no secret from them."""
         cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
-        given = "\n".join(cell.released for cell in cells)
+        given = "\n".join([own_code, *(cell.released for cell in cells)])
         lines = {line.strip() for cell in cells if cell.is_locked for line in cell.source.split("\n")}
         secrets = [line for line in lines if len(line) >= _SHORTEST and _CODE.search(line) and line not in given]
         # As it stands, and as repr() would show it.
