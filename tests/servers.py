@@ -1,4 +1,4 @@
-"""Jupyter servers on the loopback address, for browser tests."""
+"""Servers on the loopback address."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from tests.support import PATH, write_files
 
@@ -68,3 +68,24 @@ def jupyterlab(folder, theme="Light"):
             page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
         yield open_and_run
+
+
+@contextmanager
+def cluster(folder, workers=1):
+    """A Dask scheduler's address, and its workers' processes."""
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def daemon(*arguments):
+            command = [sys.executable, "-m", *map(str, arguments)]
+            process = stack.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            stack.callback(process.kill)
+            return process
+
+        file = folder / "scheduler.json"
+        scheduler = daemon("distributed.cli.dask_scheduler", *local, "--port", 0, "--scheduler-file", file)
+        while not (found := file.exists() and re.search(r"tcp://127\.0\.0\.1:\d+(?=\")", file.read_text("utf-8"))):
+            assert scheduler.poll() is None
+            time.sleep(0.1)
+        options = [*local, "--no-nanny", "--nthreads", 1]
+        yield found[0], [daemon("distributed.cli.dask_worker", found[0], *options) for _ in range(workers)]

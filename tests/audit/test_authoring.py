@@ -8,9 +8,9 @@ import pytest
 from tests.support import ROOT, cli, code_cell, labelled, page, results, run, stock_totals, write_files
 
 pytestmark = pytest.mark.slow
-EXAMPLES = re.findall(
-    r"(?s)```\w+\n# (cell|file|more): (\S+)\n(.*?)```", (ROOT / "docs" / "authoring.md").read_text("utf-8")
-)
+TUTORIAL, _, WITH_DATA = (ROOT / "docs" / "authoring.md").read_text("utf-8").partition("## Data, classes and plots")
+BLOCK = re.compile(r"(?s)```\w+\n# (cell|file|more): (\S+)\n(.*?)```")
+EXAMPLES = BLOCK.findall(TUTORIAL)
 
 
 def nbgrader_cell(grade_id, source, points=None):
@@ -74,9 +74,9 @@ def test_plain_test_cells_are_confined_hidden_and_scored_as_by_nbgrader(tmp_path
     hide = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS".format
     cells = [
         nbgrader_cell("half", "def half(n):\n    ### BEGIN SOLUTION\n    return n / 2\n    ### END SOLUTION"),
-        nbgrader_cell("even", hide("PLANTED = 8\nassert half(PLANTED) == 4, 'PLANTED'"), 2),
+        nbgrader_cell("even", hide("PLANTED = 8\nassert half(PLANTED) == 4"), 2),
         nbgrader_cell("partly", hide("sum(half(n) == n / 2 for n in (PLANTED, 3, 5))"), 3),
-        nbgrader_cell("odd", hide("assert half(7) == 3.5, 'PLANTED'\nhalf('PLANTED' and 1)\nNone"), 1),
+        nbgrader_cell("odd", hide("assert half(7) == 3.5\nhalf('PLANTED' and 1)\nNone"), 1),
     ]
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     write_files(
@@ -98,3 +98,19 @@ def test_plain_test_cells_are_confined_hidden_and_scored_as_by_nbgrader(tmp_path
     )
     run("nbgrader", "autograde", "plain", "--force", cwd=out)
     assert stock_totals(out) == ours
+
+
+def test_the_assignment_with_a_csv_a_class_and_a_plot(tmp_path):
+    blocks = {name: source for _, name, source in BLOCK.findall(WITH_DATA)}
+    table = blocks.pop("rain.csv")
+    cells = [nbgrader_cell(id, source, 2 if id.startswith("test_") else None) for id, source in blocks.items()]
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    write_files(tmp_path / "solutions/rain", {"rain.ipynb": notebook, "rain.csv": table})
+    write_files(tmp_path, {"course.toml": 'title = "T"\n[assignments.rain]\ntitle = "Rain"'})
+    for command in ("release", "audit"):
+        cli(command, cwd=tmp_path)
+    assert (tmp_path / "assignments/rain/rain.csv").read_text("utf-8") == table
+    write_files(tmp_path, {"ana.ipynb": json.dumps(notebook).replace("Rain (mm)", "")})
+    cli("grade", "rain", "ana.ipynb", cwd=tmp_path)
+    feedback = page(tmp_path / "grading", "ana", "rain")
+    assert "Put the unit on the y axis." in feedback and "data:image/png" in feedback

@@ -2,17 +2,16 @@
 
 import errno
 import os
-import re
 import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, cli, filled, results, write_files
+from tests.servers import cluster
+from tests.support import cli, filled, results, write_files
 
 CLASS = {
     f"s{n:02}.ipynb": filled(after=[str(n)], edit={"count_cows": [" - ", " - " if n % 3 else " + "]}) for n in range(24)
@@ -77,24 +76,8 @@ def test_two_runs_on_one_folder_take_turns(tmp_path):
 
 def test_a_cluster_gives_identical_results_though_a_worker_is_killed(instructor):
     instructor.grade(CLASS)
-    root, local = instructor.root, ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    with ExitStack() as stack:
-
-        def daemon(*arguments):
-            process = stack.enter_context(start(*arguments, cwd=ROOT.parent, stderr=subprocess.DEVNULL))
-            stack.callback(process.kill)
-            return process
-
-        daemon("distributed.cli.dask_scheduler", *local, "--port", 0, "--scheduler-file", root / "scheduler.json")
-        pattern = re.compile(r"tcp://127\.0\.0\.1:\d+")
-        address = wait_for(
-            lambda: next(
-                filter(None, (pattern.search(path.read_text("utf-8")) for path in root.glob("scheduler.json"))), None
-            )
-        )[0]
-        workers = [
-            daemon("distributed.cli.dask_worker", address, *local, "--no-nanny", "--nthreads", 1) for _ in range(2)
-        ]
+    root = instructor.root
+    with cluster(root, workers=2) as (address, workers):
         grading = start(
             "autograder", "grade", "bulls_cows", "download.zip", "--out", "far", "--scheduler", address, cwd=root
         )
