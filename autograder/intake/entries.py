@@ -61,7 +61,9 @@ def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = 
             continue
         if path.is_symlink():
             entries.append(refused(inner, "is a link, and links are not followed."))
-        elif path.is_dir() and len(inner) <= MAX_FOLDER_DEPTH:
+        elif path.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
+            entries.append(_too_deep(inner))
+        elif path.is_dir():
             entries += list_as_they_are(path, ignored, inner)
         elif path.is_file():
             entries.append(Entry(inner, partial(_read_file, path)))
@@ -98,7 +100,7 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Ent
         if child.is_symlink():
             yield refused(inner, "is a link, and links are not followed.")
         elif child.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
-            yield refused(inner, f"is more than {MAX_FOLDER_DEPTH} folders deep.")
+            yield _too_deep(inner)
         elif child.is_dir():
             yield from _walk(path, inner, leave_out) if path.resolve() != leave_out else ()
         elif not child.is_file():
@@ -107,6 +109,10 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Ent
             yield from _unzip_inner(partial(_read_file, path), inner, 1, _Allowance(), path)
         else:
             yield Entry(inner, partial(_read_file, path))
+
+
+def _too_deep(parts: tuple[str, ...]) -> Entry:
+    return refused(parts, f"is more than {MAX_FOLDER_DEPTH} folders deep.")
 
 
 def _too_large() -> Unreadable:
@@ -148,6 +154,7 @@ def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowanc
         raise Unreadable(f"is not a whole zip file ({error}). Download it again.") from None
     allowance.spend(archive.infolist())
     entries = []
+    too_deep: set[tuple[str, ...]] = set()
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         name = _member_name(member)
         steps = [step for step in name.split("/") if step not in ("", ".")]
@@ -157,13 +164,15 @@ def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowanc
         read = partial(_read_member, archive, member)
         if ".." in steps or name.startswith("/"):
             entries.append(refused((*parts, inner[-1]), "has a path that leads out of its zip."))
+        elif len(inner) - 1 > MAX_FOLDER_DEPTH:
+            too_deep.add(inner[: MAX_FOLDER_DEPTH + 1])  # As on disk, the first folder past the limit is refused, once.
         elif stat.S_ISLNK(member.external_attr >> 16):
             entries.append(refused(inner, "is a link, and links are not followed."))
         elif is_zip(name):
             entries += _unzip_inner(read, inner, depth + 1, allowance)
         else:
             entries.append(Entry(inner, read))
-    return entries
+    return entries + [_too_deep(folder) for folder in sorted(too_deep)]
 
 
 def unzip_inner(read: Callable[[], bytes], parts: tuple[str, ...]) -> list[Entry]:

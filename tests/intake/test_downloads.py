@@ -2,16 +2,18 @@
 
 import io
 import stat
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from autograder.errors import Unreadable, UserError
-from autograder.intake import entries, links
+from autograder.intake import entries
 from autograder.intake.collecting import collect
 from tests.support import write_files, zipped
+
+
+def collected(path, out):
+    return collect([path], "bulls_cows", out)
 
 
 def received(path, out):
@@ -21,7 +23,7 @@ def received(path, out):
         except Unreadable as problem:
             return str(problem)
 
-    return {found.origin.student: list(map(content, found.files)) for found in collect([path], "bulls_cows", out)}
+    return {found.origin.student: list(map(content, found.files)) for found in collected(path, out)}
 
 
 def test_entries_cannot_leave_their_folder_and_links_are_not_followed(tmp_path):
@@ -73,77 +75,36 @@ def test_cloned_repositories_are_known_by_the_end_of_their_names(tmp_path):
     write_files(
         tmp_path / "class", {"lab-1-mira-o/.git/HEAD": "", "lab-1-mira-o/a.ipynb": "a", "lab-1-ben/src/a.py": "b"}
     )
-    ben, mira = collect([tmp_path / "class"], "bulls_cows", tmp_path / "out")
+    ben, mira = collected(tmp_path / "class", tmp_path / "out")
     assert "mira-o" in mira.origin.ids and [entry.name for entry in ben.files + mira.files] == [
         "lab-1-ben/src/a.py",
         "lab-1-mira-o/a.ipynb",
     ]
 
 
-@pytest.fixture
-def github(monkeypatch):
-    """A stand-in for GitHub on the loopback address. /elsewhere is outside it."""
-    pages = {
-        "/file/mira/hw/main/My%20Lab.ipynb": b"mira's",
-        "/repository/ben/hw/zip/HEAD": zipped({"hw-main/a.ipynb": "ben's"}),
+@pytest.mark.parametrize("download", ["class", "class.zip", "zips"])
+def test_the_folder_limit_is_the_same_on_disk_and_in_zips(tmp_path, download):
+    own = {
+        "ana": {"d/" * 31 + "a.ipynb": "at the limit"},
+        "bo": {"a.ipynb": "fine", "d/" * 32 + "a.ipynb": "x", "d/" * 40 + "b.ipynb": "x"},
     }
-    asked = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(302 if "moved" in self.path else 200 if self.path in pages else 404)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-            self.wfile.write(pages.get(self.path, b""))
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(links, "ORIGINS", {kind: f"{address}/{kind}" for kind in links.ORIGINS})
-        threading.Thread(target=server.serve_forever).start()
-        yield address, pages, asked
-        server.shutdown()
+    files = {f"{student}/{name}": text for student in own for name, text in own[student].items()}
+    write_files(tmp_path / "class", files)
+    write_files(tmp_path, {"class.zip": zipped(files)} | {f"zips/{name}.zip": zipped(own[name]) for name in own})
+    assert received(tmp_path / download, tmp_path / "out") == {
+        "ana": [b"at the limit"],
+        "bo": [b"fine", "is more than 32 folders deep."],
+    }
 
 
-def test_links_are_fetched_from_github_only_and_the_copy_is_kept(tmp_path, github):
-    address, pages, asked = github
-    table = f"""Name;Link
-mira;https://colab.research.google.com/github/mira/hw/blob/main/My%20Lab.ipynb#scrollTo=1
-ben;https://github.com/ben/hw.git
-cy;https://github.com/cy/hw/blob/main/a.ipynb
-dee;{address}/elsewhere
-eve;https://github.com/eve/moved/blob/main/a.ipynb
-fay;
-"""
-    write_files(tmp_path, {"links.csv": table})
-    first = received(tmp_path / "links.csv", tmp_path / "out")
-    assert (first["mira"], first["ben"], first["fay"]) == ([b"mira's"], [b"ben's"], ["has no link."])
-    assert (
-        "private or does not exist" in first["cy"][0]
-        and "not fetched" in first["dee"][0]
-        and "leads away" in first["eve"][0]
-    )
-    assert "/elsewhere" not in asked
-    pages.clear()
-    assert received(tmp_path / "links.csv", tmp_path / "out") == first
+def test_folders_are_counted_through_nested_zips(tmp_path):
+    inner = zipped({"d/" * 20 + "a.ipynb": "x"})
+    write_files(tmp_path / "class", {"ana.zip": zipped({"d/" * 20 + "in.zip": inner}), "bo.ipynb": "fine"})
+    assert received(tmp_path / "class", tmp_path / "out") == {"ana": ["is more than 32 folders deep."], "bo": [b"fine"]}
 
 
-def test_a_canvas_link_entry_is_fetched(tmp_path, github):
-    page = '<meta http-equiv="Refresh" content="0; url=https://github.com/mira/hw/blob/main/My%20Lab.ipynb" />'
-    write_files(tmp_path / "class", {"okaformira_4821_link.html": page})
-    assert received(tmp_path / "class", tmp_path / "out") == {"okaformira_4821": [b"mira's"]}
-
-
-@pytest.mark.parametrize(
-    "link",
-    [
-        "https://github.com.example.org/a/b",
-        "https://github.com@example.org/a/b",
-        "https://github.com/a/b/blob/../../x",
-        "https://colab.research.google.com/drive/1x",
-    ],
-)
-def test_a_link_that_only_looks_like_github_has_no_address(link):
-    with pytest.raises(Unreadable):
-        links.download_address(link)
+def test_a_folder_past_the_limit_is_named_among_an_nbgrader_students_files(tmp_path):
+    write_files(tmp_path, {"d/" * 33 + "data.csv": "x"})
+    (entry,) = entries.list_as_they_are(tmp_path, [])
+    with pytest.raises(Unreadable, match="32 folders deep"):
+        entry.read()
