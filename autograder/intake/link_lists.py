@@ -46,9 +46,19 @@ def _whole(cells: list[str]) -> list[str]:
 
 
 def fetch_links(submissions: list[Submission], store: Path) -> None:
+    linked = [submission for submission in submissions if submission.link]
+    if not linked:
+        return
+    from autograder.intake.download import Downloader  # Slow to import, and most classes have no links.
+
+    downloader = Downloader()
+
     def fetch(submission: Submission) -> None:
-        submission.files = links.fetch(submission.link, submission.kept[0].parts, store)
+        submission.files = links.fetch(submission.link, submission.kept[0].parts, store, downloader.download)
         submission.origin.notes.append(f"Handed in as the link {submission.link[:300]}")
 
     with ThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
-        list(pool.map(fetch, [submission for submission in submissions if submission.link]))
+        try:
+            list(pool.map(fetch, linked))
+        finally:
+            downloader.stop()

@@ -1,0 +1,292 @@
+"""Work handed in as a link. GitHub and Google are stand-ins on the loopback address."""
+
+import shutil
+import ssl
+import subprocess
+import sys
+import threading
+import time
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from autograder.errors import Unreadable
+from autograder.intake import link_targets, rate_limits
+from autograder.intake.collecting import collect
+from autograder.intake.links import find_link
+from tests.support import write_files, zipped
+
+ID = "1aB_cD-eF2gH3iJ4kL5mN6oP7qR8sT9uV"
+SHA = "0123456789abcdef0123456789abcdef01234567"
+NOTEBOOK = b'{"cells": []}'
+REPOSITORY = zipped({"hw-main/a.ipynb": NOTEBOOK})
+FILE_LINK, FILE = "https://github.com/mira/hw/blob/main/a.ipynb", "/file/mira/hw/main/a.ipynb"
+DRIVE_LINK, DRIVE = f"https://colab.research.google.com/drive/{ID}", f"/drive/uc?id={ID}&export=download"
+CONTENT = f"/drive_content/download?id={ID}&export=download"
+SIGN_IN = b"<!DOCTYPE html><html><title>Sign in</title></html>"
+GO_ON = "again goes on from here"
+
+
+def collected(path, out):
+    return collect([path], "bulls_cows", out)
+
+
+def content(entry):
+    try:
+        return entry.read()
+    except Unreadable as problem:
+        return str(problem)
+
+
+class Web(ThreadingHTTPServer):
+    """A page is its bytes, or (status, headers, bytes), or a function that gives either from the request's headers."""
+
+    request_queue_size = 32
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.folder, self.pages, self.asked, self.tokens = folder, {}, [], {}
+        self.address = f"http://127.0.0.1:{self.server_port}"
+
+    def submissions(self, *links):
+        rows = "".join(f"s{number};{link}\n" for number, link in enumerate(links))
+        write_files(self.folder, {"links.csv": f"ID;Link\n{rows}"})
+        return collected(self.folder / "links.csv", self.folder / "out")
+
+    def fetched(self, *links):
+        return [content(entry) for submission in self.submissions(*links) for entry in submission.files]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        self.server.tokens[self.path] = self.headers["Authorization"]
+        page = self.server.pages.get(self.path, (404, {}, b""))
+        page = page(self.headers) if callable(page) else page
+        status, headers, body = page if isinstance(page, tuple) else (200, {}, page)
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+def redirect(address):
+    return 302, {"Location": address}, b""
+
+
+@pytest.fixture
+def web(tmp_path, monkeypatch):
+    with Web(tmp_path) as server:
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+        monkeypatch.delenv("GH_TOKEN", raising=False)
+        monkeypatch.setattr(
+            link_targets, "ORIGINS", {kind: f"{server.address}/{kind}" for kind in link_targets.ORIGINS}
+        )
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("link", "path"),
+    [
+        ("github.com/m/hw/blob/main/a.ipynb?short_path=1", "/file/m/hw/main/a.ipynb"),
+        ("https://github.com/m/hw/blob/fix/lab/a.ipynb", "/file/m/hw/fix/lab/a.ipynb"),
+        ("https://raw.githubusercontent.com/m/hw/refs/heads/main/a.ipynb", "/file/m/hw/refs/heads/main/a.ipynb"),
+        ("https://colab.research.google.com/github/m/hw/blob/main/A%20B.ipynb#x=1", "/file/m/hw/main/A%20B.ipynb"),
+        ("https://github.com/m/hw.git", "/repository/m/hw/zip/HEAD"),
+        ("https://github.com/m/hw/tree/main/lab", "/repository/m/hw/zip/main"),
+        ("https://github.com/m/hw/tree/fix/lab/src", "/repository/m/hw/zip/fix/lab"),
+        ("https://github.com/m/hw/tree/fix%2Flab", "/repository/m/hw/zip/fix/lab"),
+        (f"https://github.com/m/hw/commit/{SHA}#diff-1", f"/repository/m/hw/zip/{SHA}"),
+        (f"https://github.com/m/hw/pull/1/commits/{SHA}", f"/repository/m/hw/zip/{SHA}"),
+        ("https://github.com/m/hw/archive/refs/heads/fix/lab.zip", "/repository/m/hw/zip/refs/heads/fix/lab"),
+        ("https://github.com/m/hw/archive/v1.0.tar.gz", "/repository/m/hw/zip/v1.0"),
+        ("https://codeload.github.com/m/hw/tar.gz/main", "/repository/m/hw/zip/main"),
+        ("https://github.com/m/hw/releases/tag/v1.0", "/repository/m/hw/zip/refs/tags/v1.0"),
+        ("https://gist.github.com/m/abc#file-a-ipynb", "/gist/m/abc/raw"),
+        (f"https://gist.github.com/m/abc/{SHA}", f"/gist/m/abc/raw/{SHA}"),
+        (f"https://gist.githubusercontent.com/m/abc/raw/{SHA}/a.ipynb", f"/gist/m/abc/raw/{SHA}/a.ipynb"),
+        ("https://colab.research.google.com/gist/m/abc/a.ipynb", "/gist/m/abc/raw"),
+        (f"{DRIVE_LINK}?usp=sharing#scrollTo=x", DRIVE),
+        (f"colab.research.google.com/drive/{ID}", DRIVE),
+        (f"https://colab.research.google.com/notebook#fileId={ID}&offline=true", DRIVE),
+        (f"https://drive.google.com/file/d/{ID}/view?usp=drive_link", DRIVE),
+        (f"https://drive.google.com/file/u/1/d/{ID}/edit", DRIVE),
+        (f"https://drive.google.com/a/school.example/file/d/{ID}", DRIVE),
+        (f"https://drive.google.com/file/d/{ID}/view?resourcekey=0-k", f"{DRIVE}&resourcekey=0-k"),
+        (f"https://drive.google.com/open?id={ID}", DRIVE),
+        (f"https://docs.google.com/uc?export=download&id={ID}", DRIVE),
+        (f"https://drive.usercontent.google.com/download?id={ID}&authuser=0", DRIVE),
+    ],
+)
+def test_each_form_of_link_is_fetched_once(web, link, path):
+    web.pages[path] = REPOSITORY if path.startswith("/repository") else NOTEBOOK
+    (submission,) = web.submissions(link)
+    assert [(entry.name.endswith(".ipynb"), entry.read()) for entry in submission.files] == [(True, NOTEBOOK)]
+    web.asked.clear()
+    assert web.fetched(link) == [NOTEBOOK] and not web.asked
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://github.com.example.org/a/b",
+        "https://github.com@example.org/a/b",
+        "https://github.com/a/b/blob/../../x",
+        "https://github.com/a/b/issues/1",
+        "https://github.com/a",
+        "https://[github.com/a/b",
+        f"https://drive.google.com.example.org/file/d/{ID}",
+        f"https://drive.google.com/drive/folders/{ID}",
+        f"https://docs.google.com/document/d/{ID}/edit",
+        "https://drive.google.com/open?id=a%26b%3Dccccccccccc",
+        "https://colab.research.google.com/",
+    ],
+)
+def test_other_links_have_no_address(link):
+    with pytest.raises(Unreadable):
+        link_targets.target_of(link)
+
+
+def test_the_link_that_can_be_fetched_is_preferred():
+    assert find_link(f"See https://example.org/rules, https://github.com/mira and ({DRIVE_LINK}).") == DRIVE_LINK
+
+
+def test_a_canvas_link_entry_is_fetched(web, tmp_path):
+    web.pages[FILE] = NOTEBOOK
+    page = f'<meta http-equiv="Refresh" content="0; url={FILE_LINK}" />'
+    write_files(tmp_path / "class", {"okaformira_4821_link.html": page})
+    (submission,) = collected(tmp_path / "class", tmp_path / "out")
+    assert list(map(content, submission.files)) == [NOTEBOOK]
+
+
+def test_nothing_is_fetched_from_elsewhere(web):
+    web.pages = {FILE: redirect("/elsewhere"), DRIVE: redirect(FILE + "x")}
+    direct, moved, across, none = web.fetched(f"{web.address}/elsewhere", FILE_LINK, DRIVE_LINK, "")
+    assert "not fetched" in direct and "leads away" in moved and "leads away" in across and none == "has no link."
+    assert set(web.asked) == {FILE, DRIVE}
+
+
+@pytest.mark.parametrize(("body", "name"), [(NOTEBOOK, "drive.ipynb"), (b"x = 1", "drive.py"), (REPOSITORY, "a.ipynb")])
+def test_drives_redirect_is_followed_and_the_file_is_named_by_its_content(web, body, name):
+    web.pages = {DRIVE: redirect(CONTENT), CONTENT: body}
+    assert web.submissions(DRIVE_LINK)[0].files[0].parts[-1] == name
+
+
+def test_drives_virus_warning_is_confirmed(web):
+    web.pages = {DRIVE: b"<html>Virus scan warning</html>", f"{CONTENT}&confirm=t": NOTEBOOK}
+    assert web.fetched(DRIVE_LINK) == [NOTEBOOK]
+
+
+@pytest.mark.parametrize(
+    ("link", "page", "message"),
+    [
+        (DRIVE_LINK, redirect("/accounts/ServiceLogin?continue=x"), "not shared"),
+        (DRIVE_LINK, SIGN_IN, "not shared"),
+        (DRIVE_LINK, (200, {"Content-Type": "text/html; charset=utf-8"}, b"Sign in"), "not shared"),
+        (DRIVE_LINK, (403, {}, SIGN_IN), "not shared"),
+        (FILE_LINK, (404, {}, b""), "private or does not exist"),
+        (FILE_LINK, SIGN_IN, "a web page"),
+        (FILE_LINK, b"", "empty"),
+        (FILE_LINK, (500, {}, b""), "answered 500"),
+        (FILE_LINK, (200, {"Content-Length": "99"}, b"{"), "whole"),
+        (FILE_LINK, redirect(FILE), "lead nowhere"),
+    ],
+)
+def test_a_failure_is_explained_and_never_kept(web, tmp_path, link, page, message):
+    web.pages = dict.fromkeys([FILE, DRIVE, f"{CONTENT}&confirm=t"], page)
+    (problem,) = web.fetched(link)
+    assert message in problem and GO_ON in problem
+    assert not any(path.is_file() for path in tmp_path.glob("out/received/.links/**/*"))
+    web.pages = dict.fromkeys([FILE, DRIVE], NOTEBOOK)
+    assert web.fetched(link) == [NOTEBOOK]
+
+
+@pytest.mark.parametrize("variable", ["GITHUB_TOKEN", "GH_TOKEN"])
+def test_the_token_goes_to_github_and_not_across_hosts(web, monkeypatch, variable):
+    monkeypatch.setenv(variable, "made-up\n")
+    web.pages = {FILE: redirect("/file/new"), "/file/new": redirect("/gist/x"), "/gist/x": NOTEBOOK, DRIVE: NOTEBOOK}
+    assert web.fetched(FILE_LINK, DRIVE_LINK) == [NOTEBOOK, NOTEBOOK]
+    assert web.tokens == {FILE: "Bearer made-up", "/file/new": "Bearer made-up", "/gist/x": None, DRIVE: None}
+
+
+@pytest.mark.parametrize("token", ["expired", "two\nlines"])
+def test_a_bad_token_does_not_hide_public_work(web, monkeypatch, token):
+    monkeypatch.setenv("GITHUB_TOKEN", token)
+    web.pages[FILE] = lambda headers: (404, {}, b"") if headers["Authorization"] else NOTEBOOK
+    assert web.fetched(FILE_LINK) == [NOTEBOOK]
+
+
+def a_class(web, page, size=30):
+    web.pages |= {f"/file/s{number}/hw/main/a.ipynb": page for number in range(size)}
+    return [f"https://github.com/s{number}/hw/blob/main/a.ipynb" for number in range(size)]
+
+
+def test_all_threads_wait_out_a_short_limit(web):
+    times = []
+
+    def page(headers):
+        times.append(time.monotonic())
+        return (429, {"Retry-After": "1"}, b"") if times[-1] < times[0] + 1 else NOTEBOOK
+
+    assert web.fetched(*a_class(web, page)) == [NOTEBOOK] * 30
+    assert len(web.asked) <= 30 + 8  # Each thread may have had one request under way.
+
+
+def test_a_long_limit_stops_github_alone_and_the_next_run_goes_on(web):
+    allowed = iter(range(12))
+    spent = 403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(int(time.time()) + 1790)}, b""
+    links = [*a_class(web, lambda headers: spent if next(allowed, None) is None else NOTEBOOK), DRIVE_LINK]
+    web.pages[DRIVE] = NOTEBOOK
+    problems = [found for found in web.fetched(*links) if found != NOTEBOOK]
+    assert len(problems) == 18 and len(web.asked) <= 12 + 8 + 1
+    assert all("about 30 minutes" in text and GO_ON in text and "GITHUB_TOKEN" in text for text in problems)
+    a_class(web, NOTEBOOK)
+    web.asked.clear()
+    assert web.fetched(*links) == [NOTEBOOK] * 31 and len(web.asked) == 18
+
+
+def test_short_pauses_without_end_are_given_up(web, monkeypatch):
+    monkeypatch.setattr(rate_limits, "MAX_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(rate_limits, "SHORTEST_PAUSE_SECONDS", 0.05)
+    assert all(GO_ON in text for text in web.fetched(*a_class(web, (503, {"Retry-After": "0"}, b""))))
+
+
+@pytest.mark.parametrize(
+    ("status", "fields", "seconds"),
+    [
+        (429, {"Retry-After": "Thu, 01 Jan 1970 00:02:00 GMT"}, 20),
+        (200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "130"}, 30),
+        (429, {"Retry-After": "soon"}, 60),
+        (403, {"X-RateLimit-Remaining": "5"}, None),
+    ],
+)
+def test_pauses_are_read_by_the_servers_clock(status, fields, seconds):
+    headers = Message()
+    for name, value in (fields | {"Date": "Thu, 01 Jan 1970 00:01:40 GMT"}).items():
+        headers[name] = value
+    assert rate_limits.pause_asked(status, headers) == seconds
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_a_certificate_counts_only_if_the_systems_store_has_it(web, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    options = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=stand-in"]
+    options += ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(["openssl", *options, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    web.finish_request = lambda request, client: Handler(context.wrap_socket(request, server_side=True), client, web)
+    web.pages[FILE] = 200, {"Content-Length": str(len(NOTEBOOK))}, NOTEBOOK
+    link_targets.ORIGINS["file"] = f"https://127.0.0.1:{web.server_port}/file"
+    assert "certificate" in web.fetched(FILE_LINK)[0].lower()
+    if sys.platform == "linux":  # Other systems' stores can't be added to from a test.
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert web.fetched(FILE_LINK) == [NOTEBOOK]
