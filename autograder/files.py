@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import codecs
+import hashlib
 import os
 import threading
 from pathlib import Path
@@ -53,3 +54,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def digest(*things: object) -> str:
+    """A short text that changes whenever the repr of the things does."""
+    return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()[:24]

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from autograder.course.course import Course
 from autograder.files import write_whole
-from autograder.pipeline.grade import Watcher, grade_class
+from autograder.pipeline.grade import grade_class
+from autograder.pipeline.updating import Watcher
 from autograder.programs import environment
 
 _TOTALS = """SELECT student_id, total(auto_score) FROM grade

@@ -12,7 +12,10 @@ def grade(
     id: Id,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Files, folders or zips. Default: an nbgrader course's submitted/."),
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Files, folders or zips. Default: an nbgrader course's submitted/, else what was graded before.",
+        ),
     ] = None,
     out: Out = None,
     roster: Annotated[

@@ -11,7 +11,9 @@ from rich.console import Console
 from autograder.commands.score_table import print_scores
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.grade import Watcher
+from autograder.pipeline.updating import Watcher
+from autograder.reports.pages import number
+from autograder.text import counted
 
 
 def short(path: Path) -> Path:
@@ -32,7 +34,7 @@ def watcher(table: bool) -> Watcher:
             print_scores(results.assignment, results.grades)
         if results.due:
             print(results.due, file=sys.stdout if table else sys.stderr)
-        if missing := results.attendance.missing:
+        if missing := results.book.missing:
             print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=sys.stdout if table else sys.stderr)
         warn(results.warnings)
 
@@ -49,6 +51,13 @@ def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[Stored
         if done * 10 // total > (done - 1) * 10 // total and (total > 20 or done == total):
             print(f"Grading: {done}/{total}", file=sys.stderr)
         yield submission
+
+
+def print_changes(before: dict[str, float], results: ClassResults) -> None:
+    changed = [grade for grade in results.grades if before.get(grade.student) != grade.score]
+    print(f"Recorded. {counted(len(changed), 'score')} changed.")
+    for grade in changed[:10]:
+        print(f"  {grade.label}: {number(grade.score)} of {number(grade.max_score)}")
 
 
 def print_json(results: ClassResults) -> None:

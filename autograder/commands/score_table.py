@@ -43,7 +43,9 @@ def _cells(grade: Grade, steps: list[str]) -> list[str | Text]:
 
 def _notes(grade: Grade) -> str:
     notes = []
-    if grade.status == "needs_review":
+    if grade.ignored or grade.excused:
+        notes.append("ignored" if grade.ignored else "excused")
+    elif grade.status == "needs_review":
         notes.append("NEEDS REVIEW")
     if grade.repairs:
         notes.append("repaired")

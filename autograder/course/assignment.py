@@ -15,6 +15,7 @@ from autograder.course.source import read_source
 from autograder.course.spec import Spec
 from autograder.course.support_files import read_folder, used_files
 from autograder.errors import CourseError
+from autograder.files import digest
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
@@ -107,6 +108,18 @@ class Assignment:
     def automatic_steps(self) -> list[str]:
         return [part.step for part in self.parts if part.kind != "manual"]
 
+    @cached_property
+    def parts_by_key(self) -> dict[str, Part]:
+        return {part.key: part for part in self.parts}
+
+    @cached_property
+    def markable_keys(self) -> set[str]:
+        """Of the parts, and of the other answer cells, which can take a comment."""
+        answers = {
+            cell_key(each.name, cell.grade_id) for each in self.notebooks for cell in each.cells if cell.is_answer
+        }
+        return answers | self.parts_by_key.keys()
+
     def part_of(self, step: str) -> Part:
         """The first, if it has several."""
         return next(part for part in self.parts if part.step == step)
@@ -117,10 +130,20 @@ class Assignment:
         return Code([replace(cell, source=own_part(cell.source), number=n) for n, cell in enumerate(cells, 1)])
 
     @cached_property
+    def tests_fingerprint(self) -> str:
+        """Unlike the whole one, it stays the same when only points, titles or prose change."""
+        code = [
+            cell.source for each in self.notebooks for cell in each.cells if cell.kind == "code" and not cell.is_manual
+        ]
+        used = {name: each for name, each in self.files.items() if name.endswith(".py") or name in self.support_files}
+        files = {name: hashlib.sha256(content).digest() for name, content in used.items()}
+        return digest(self.spec.limits, self.spec.cell_limits, self.spec.rules, code, files)
+
+    @cached_property
     def fingerprint(self) -> str:
         cells = [(cell.source, cell.released, cell.label, cell.tags) for each in self.notebooks for cell in each.cells]
         files = {name: hashlib.sha256(content).digest() for name, content in self.files.items()}
-        return hashlib.sha256(repr((self.spec, cells, files)).encode()).hexdigest()
+        return digest(self.spec, cells, files)
 
 
 def load_assignment(folder: Path, spec: Spec) -> Assignment:

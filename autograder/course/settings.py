@@ -22,7 +22,7 @@ def _decimal(value: object) -> object:
     return value.replace(",", ".").rstrip("% ") if isinstance(value, str) else value
 
 
-def _deadline(value: object) -> datetime:
+def read_deadline(value: object) -> datetime:
     """A date alone means the end of that day."""
     if isinstance(value, str):
         with suppress(ValueError):
@@ -32,7 +32,7 @@ def _deadline(value: object) -> datetime:
     return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59, 59))
 
 
-Deadline = Annotated[datetime, BeforeValidator(_deadline)]
+Deadline = Annotated[datetime, BeforeValidator(read_deadline)]
 Points = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_decimal)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(gt=0, le=10**12)]
@@ -64,6 +64,7 @@ class LimitSettings(Table):
 class LateSettings(Table):
     grace_minutes: Annotated[float, Field(ge=0, le=10**6), BeforeValidator(_decimal)] = 0
     percent_per_day: Annotated[float, Field(ge=0, le=100), BeforeValidator(_decimal)] = 0
+    days_if_flagged: Annotated[int, Field(ge=0, le=1000)] | None = None
 
 
 class AssignmentSettings(Table):

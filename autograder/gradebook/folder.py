@@ -14,18 +14,20 @@ from autograder.course.layout import Layout, Stage, usual_layout
 from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
 from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.journal import Journal
 from autograder.gradebook.submissions import StoredFile, StoredSubmission, Submissions
 from autograder.grading.files import Files
 from autograder.intake.entries import Entry
-from autograder.intake.submissions import Submission
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
 from autograder.roster.origins import safe_id
 from autograder.roster.people import Roster
+from autograder.roster.worksheet import HandIn
 
 _STORED = TypeAdapter(StoredSubmission)
 _EXECUTED = TypeAdapter(dict[str, list[Cell]])
+_HAND_INS = TypeAdapter(dict[str, HandIn])
 USUAL_FOLDER = Path("grading")
 
 
@@ -46,6 +48,10 @@ class OutputFolder:
         return self.layout.database
 
     @property
+    def journal(self) -> Journal:
+        return Journal(self.root / "marks-and-decisions.db", self.id)
+
+    @property
     def results(self) -> Path:
         return self.root / "results" / self.id
 
@@ -61,22 +67,7 @@ class OutputFolder:
     def file(self, stage: Stage, student: str, name: str) -> Path:
         return self.layout.folder(stage, self.id, student) / name
 
-    def receive(self, submission: Submission, stored: Submissions) -> None:
-        """Keep every file, and make this the student's submission unless a later one is stored."""
-        origin = submission.origin
-        files = [self._keep(origin.student, entry) for entry in submission.files]
-        exchange_files = [self._keep(origin.student, entry) for entry in submission.exchange_files]
-        for entry in submission.kept:
-            self._keep(origin.student, entry)
-        current = stored.setdefault(origin.student, StoredSubmission(origin, files))
-        is_in_course = origin.platform == "nbgrader"  # What lies in the course's submitted/ is what counts.
-        if "" < origin.submitted_at < current.origin.submitted_at and not is_in_course:
-            return
-        if {file.copy for file in current.files} != {file.copy for file in files}:
-            current.notes = ["This replaces an earlier submission. Any marks given by hand to that one still stand."]
-        current.origin, current.files, current.exchange_files = origin, files, exchange_files
-
-    def _keep(self, student: str, entry: Entry) -> StoredFile:
+    def keep(self, student: str, entry: Entry) -> StoredFile:
         """Keep a copy of a file, in a folder named for its content so that no attempt replaces another."""
         try:
             data = entry.read()
@@ -91,14 +82,14 @@ class OutputFolder:
             write_whole(self.root / copy, data)
         return StoredFile(entry.name, copy.as_posix())
 
-    def contents(self, submission: StoredSubmission) -> Files:
-        return {file.name: Unreadable(file.problem) if file.problem else self.read(file) for file in submission.files}
+    def contents(self, files: list[StoredFile]) -> Files:
+        return {file.name: Unreadable(file.problem) if file.problem else self.read(file) for file in files}
 
     def graded_notebooks(self, submission: StoredSubmission, assignment: Assignment) -> GradedNotebooks:
         result, notebooks = submission.result, GradedNotebooks()
         if result is None or result.status == "unreadable":
             return notebooks
-        if assignment.runs_cells:
+        if self.outputs_file(submission).exists() and assignment.runs_cells:
             notebooks.executed = _EXECUTED.validate_json(self.outputs_file(submission).read_bytes())
         if not assignment.is_nbgraders:
             file = next(file for file in submission.files if file.name == result.source)
@@ -106,7 +97,7 @@ class OutputFolder:
         return notebooks
 
     def outputs_file(self, submission: StoredSubmission) -> Path:
-        return self.results / "outputs" / f"{submission.origin.teammate_of or submission.student}.json"
+        return self.results / "outputs" / f"{submission.attempt}.json"
 
     def save_outputs(self, submission: StoredSubmission, notebooks: dict[str, list[Cell]]) -> None:
         write_whole(self.outputs_file(submission), _EXECUTED.dump_json(notebooks, exclude_defaults=True))
@@ -135,6 +126,24 @@ class OutputFolder:
             write_whole(folder / ".gitignore", "*\n")
         if roster:
             write_whole(self.results / "roster.json", TypeAdapter(Roster).dump_json(roster))
+            self._remember_hand_ins(roster)
+
+    def _remember_hand_ins(self, roster: Roster) -> None:
+        """Apart from the roster, which a gradebook without times may replace. A later time wins."""
+        known = self.hand_ins()
+        for person in roster.people:
+            earlier = known.get(person.platform_id, HandIn())
+            if person.hand_in and person.hand_in.submitted_at >= earlier.submitted_at:
+                known[person.platform_id] = person.hand_in
+        if known:
+            write_whole(self.results / "worksheet.json", _HAND_INS.dump_json(known))
+
+    def hand_ins(self) -> dict[str, HandIn]:
+        path = self.results / "worksheet.json"
+        try:
+            return _HAND_INS.validate_json(path.read_bytes()) if path.exists() else {}
+        except ValidationError:
+            raise UserError(f"{path} is damaged. Delete it, and give the worksheet as --roster again.") from None
 
     def course_root(self) -> Path | None:
         path = self.results / "course.txt"
@@ -154,9 +163,7 @@ class OutputFolder:
             try:
                 submissions[path.stem] = _STORED.validate_json(path.read_bytes())
             except ValidationError:
-                raise UserError(
-                    f"{path} is damaged or from a newer version. Delete it, and grade that student again."
-                ) from None
+                raise UserError(f"{path} is damaged or from a newer version. Delete it, and grade again.") from None
         return submissions
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from autograder.course.assignment import Part
+from autograder.course.assignment import Part, SourceNotebook
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.restoring import MISSING
 
 
 @dataclass
@@ -22,6 +23,17 @@ class GradedNotebooks:
         own = zip(self.aligned.cells, self.aligned.given, strict=True)
         shown = [cell for cell, given in own if self.aligned.is_code(cell) or (cell.kind != "code" and not given)]
         return [next(code) if cell.kind == "code" else cell for cell in shown]
+
+    def every_cell(self, notebook: str) -> list[Cell]:
+        """The instructor's cells too."""
+        return self.aligned.cells if self.aligned else self.executed.get(notebook, [])
+
+    def own_cells(self, source: SourceNotebook) -> list[Cell]:
+        """Those of `every_cell` that the student wrote or changed."""
+        if self.aligned:
+            return self.aligned.own_cells
+        cells = [cell for cell in self.every_cell(source.name) if not cell.is_locked and cell.source.strip()]
+        return [cell for cell in cells if cell.source not in (cell.released, *MISSING.values())]
 
     def numbered(self, part: Part) -> dict[int, Cell]:
         """The code cells, by the numbers that this part's result uses."""

@@ -1,26 +1,153 @@
-"""Marks and comments that were given by hand."""
+"""Which of a student's marks stand. A mark belongs to the work that it was given for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from autograder.roster.origins import Origin
+from autograder.course.assignment import Assignment, Part
+from autograder.gradebook.decisions import Decisions, latest
+from autograder.gradebook.histories import History
+from autograder.gradebook.journal import Entry
+
+FIELDS = ("score", "extra", "comment")
+
+
+@dataclass
+class Previous:
+    """A mark that no longer stands, to be offered again."""
+
+    reason: str
+    score: float | None = None
+    extra: float = 0
+    comment: str = ""
+    out_of: float = 0
 
 
 @dataclass
 class Mark:
-    """What the instructor entered for one cell in the formgrader."""
+    """What stands for one cell. `out_of` is what the cell was worth when the score was given."""
 
     score: float | None = None
     extra: float = 0
     comment: str = ""
-    is_teams: bool = False
+    out_of: float = 0
+    is_offered: bool = False  # It is a team's, for a teammate who has not been confirmed.
+    is_reopened: bool = False
+    previous: Previous | None = None
 
 
-Marks = dict[str, Mark]  # By the cell's key.
+@dataclass
+class Marks:
+    """`by_key` is by cell. `unplaced` are the keys that have marks, but are no longer in the assignment."""
+
+    by_key: dict[str, Mark] = field(default_factory=dict)
+    unplaced: set[str] = field(default_factory=set)
+
+    def get(self, key: str) -> Mark:
+        return self.by_key.get(key) or Mark()
 
 
-def marks_for(origin: Origin, marks: dict[str, Marks]) -> Marks:
-    """A student's marks. A teammate who handed in nothing starts from the team's."""
-    found = {id: replace(mark, is_teams=True) for id, mark in marks.get(origin.teammate_of, {}).items()}
-    for id, own in marks.get(origin.student, {}).items():
-        found[id] = replace(found[id], comment=own.comment) if id in found and own.score is None else own
-    return found
+def standing_marks(assignment: Assignment, history: History, answers: dict[str, str], decisions: Decisions) -> Marks:
+    own, content = decisions.on_student(history), history.counted.content
+    confirmed = decisions.confirmed_teams(history)
+    teams = confirmed or [team for team in history.teams if team.student == history.origin.teammate_of]
+    shared = [entry for team in teams for entry in decisions.on_attempts(team.attempt_ids)]
+    former = [each for each in decisions.on_attempts(history.former_ids) if each.answer == answers.get(each.question)]
+    finder = MarkFinder(
+        assignment, decisions, answers, content, latest(own, "kept", content) or latest(shared, "kept", content)
+    )
+    marks = Marks()
+    by_key: dict[str, list[Entry]] = {}
+    # A student's own entry beats their team's, whichever came first.
+    for entry in (entry for entry in [*former, *shared, *own] if entry.kind in FIELDS):
+        if (key := finder.key_of(entry)) is not None:
+            by_key.setdefault(key, []).append(entry)
+        elif entry.kind == "score":
+            (marks.unplaced.discard if entry.value is None else marks.unplaced.add)(entry.question)
+    for key, entries in by_key.items():
+        marks.by_key[key] = finder.mark(key, entries, shared)
+    if total := latest(own, "total", content) or latest(shared, "total", content):
+        _share_out(total, assignment, marks, by_key)
+    for mark in marks.by_key.values():
+        mark.is_offered = bool(history.origin.teammate_of) and not confirmed
+    return marks
+
+
+@dataclass
+class MarkFinder:
+    """With a `kept` decision, the marks from before it stand whatever they were given for."""
+
+    assignment: Assignment
+    decisions: Decisions
+    answers: dict[str, str]
+    content: str
+    kept: Entry | None
+
+    def key_of(self, entry: Entry) -> str | None:
+        """A question whose id has changed is known by its answer."""
+        if not entry.question or entry.question in self.assignment.markable_keys:
+            return entry.question
+        same = [
+            key
+            for key, answer in self.answers.items()
+            if answer == entry.answer and key in self.assignment.parts_by_key
+        ]
+        return same[0] if len(same) == 1 else None
+
+    def _fits(self, entry: Entry, key: str) -> bool:
+        is_same_answer = bool(entry.answer) and entry.answer == self.answers.get(key)
+        return entry.content == self.content or is_same_answer or self._is_kept(entry)
+
+    def _is_kept(self, entry: Entry) -> bool:
+        return self.kept is not None and entry.number < self.kept.number
+
+    def mark(self, key: str, entries: list[Entry], shared: list[Entry]) -> Mark:
+        current = [entry for entry in entries if self._fits(entry, key)]
+        score, extra, comment = (
+            latest(current, name) or latest([e for e in current if e in shared], name) for name in FIELDS
+        )
+        mark = Mark(score.value if score else None, extra.value if extra else 0, comment.value if comment else "")
+        if score and (part := self.assignment.parts_by_key.get(key)):
+            return self._for_todays_points(mark, score, part)
+        stale = [entry for entry in entries if not self._fits(entry, key)]
+        old = [latest(stale, name) for name in FIELDS]
+        if any(old):
+            values = [entry.value if entry else None for entry in old]
+            out_of = old[0].out_of if old[0] else 0
+            mark.previous = Previous(
+                "The work has changed since it was marked.", values[0], values[1] or 0, values[2] or "", out_of
+            )
+            last_given = max((entry.number for entry in old[:2] if entry), default=0)
+            mark.is_reopened = last_given > max(
+                (entry.number for entry in current if entry.kind != "comment"), default=0
+            )
+        return mark
+
+    def _for_todays_points(self, mark: Mark, score: Entry, part: Part) -> Mark:
+        mark.out_of = part.points
+        if not score.value or not score.out_of or score.out_of == part.points or self._is_kept(score):
+            return mark
+        decision = self.decisions.on_question("points", part.step)
+        decided = decision.value if decision and decision.out_of == self.assignment.points[part.step] else None
+        if decided == "rescaled":
+            return replace(mark, score=round(score.value * part.points / score.out_of, 4))
+        if decided == "kept" and score.value <= part.points:
+            return mark
+        if part.points > score.out_of:
+            return replace(mark, out_of=score.out_of)
+        reason = f"It was marked out of {score.out_of:g}, and is now worth {part.points:g}."
+        return replace(
+            mark,
+            score=None,
+            out_of=score.out_of,
+            is_reopened=True,
+            previous=Previous(reason, score.value, mark.extra, mark.comment, score.out_of),
+        )
+
+
+def _share_out(total: Entry, assignment: Assignment, marks: Marks, entries: dict[str, list[Entry]]) -> None:
+    """One score for a whole submission fills its cells in order. A cell that was marked later keeps that mark."""
+    left = total.value
+    for part in assignment.parts:
+        share = 0 if part.step in assignment.bonuses else min(left, part.points)
+        left = round(left - share, 6)
+        if not any(entry.kind == "score" and entry.number > total.number for entry in entries.get(part.key, [])):
+            marks.by_key[part.key] = Mark(share, comment=marks.get(part.key).comment, out_of=part.points)

@@ -1,10 +1,10 @@
 """Enters an assignment's notebooks and cells in nbgrader's gradebook.
 
-nbgrader itself refuses to add or remove a cell once there are submissions.
+nbgrader itself refuses to add or remove a cell once there are submissions. Here the marks of a removed one stay in
+the journal.
 """
 
 import json
-import shutil
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -53,7 +53,7 @@ def record_cells(path: Path, course_id: str, id: str, notebooks: list[SourceNote
         known = database.execute("SELECT name, id FROM notebook WHERE assignment_id = ?", [assignment]).fetchall()
         cells = {each.name: [cell for cell in each.cells if cell.grade_id] for each in notebooks}
         for name, row in known:
-            _record_kinds(database, path, row, cells.get(name, []))
+            _record_kinds(database, row, cells.get(name, []))
             _record_sources(database, row, (id, name), cells.get(name, []))
             if name not in cells:
                 database.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [row])
@@ -69,13 +69,11 @@ def _create(path: Path, course_id: str) -> None:
         write_whole(path, Path(folder, "new.db").read_bytes())
 
 
-def _record_kinds(database: sqlite3.Connection, path: Path, notebook: str, cells: list[Cell]) -> None:
+def _record_kinds(database: sqlite3.Connection, notebook: str, cells: list[Cell]) -> None:
     found = database.execute("SELECT id, name, type FROM base_cell WHERE notebook_id = ?", [notebook])
     old = {(name, kind): row for row, name, kind in found}
     new = {(cell.grade_id, kind): cell for cell in cells for kind, flag in _FLAGS.items() if cell.label.get(flag)}
     for row in (old[key] for key in old.keys() - new.keys()):
-        if not (backup := path.with_name(f"gradebook.before-{row[:8]}.db")).exists():
-            shutil.copy(path, backup)
         for table in ("grade", "comment"):
             database.execute(f"DELETE FROM {table} WHERE cell_id = ?", [row])
         for table in (*_TABLES.values(), "base_cell"):

@@ -1,78 +1,80 @@
-"""Reads marks from nbgrader's gradebook, and writes scores to it. Plain SQL does that in one transaction."""
+"""Keeps nbgrader's gradebook in step with our grades. Plain SQL does that in one transaction."""
 
 import re
 import sqlite3
 from datetime import datetime
-from pathlib import Path
 from uuid import uuid4
 
 from autograder.course.assignment import Assignment, Part, cell_key
-from autograder.course.database import rows, transaction
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.marks import Mark, Marks
+from autograder.gradebook.marks import Mark
+from autograder.gradebook.nbgrader_marks import Shown, write_shown
 from autograder.gradebook.submissions import Submissions
-from autograder.grading.results import NO_RESPONSE, Result
+from autograder.grading.results import NO_RESPONSE, Result, fitted
 
-_FOR_ASSIGNMENT = """
-    JOIN base_cell cell ON cell.id = entry.cell_id
-    JOIN notebook ON notebook.id = cell.notebook_id
-    JOIN submitted_notebook ON submitted_notebook.id = entry.notebook_id
-    JOIN submitted_assignment submitted ON submitted.id = submitted_notebook.assignment_id
-    JOIN assignment ON assignment.id = submitted.assignment_id AND assignment.name = ?"""
-_WRITE_COMMENT = """INSERT INTO comment (id, notebook_id, cell_id, auto_comment) VALUES (?, ?, ?, ?)
-    ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = excluded.auto_comment"""
-_WRITE_SCORE = """INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade) VALUES (?, ?, ?, ?, ?)
-    ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_score = excluded.auto_score,
-    needs_manual_grade = excluded.needs_manual_grade AND manual_score IS NULL"""
+_WRITE_COMMENT = """INSERT INTO comment (id, notebook_id, cell_id, auto_comment, manual_comment) VALUES (?, ?, ?, ?, ?)
+    ON CONFLICT (cell_id, notebook_id)
+    DO UPDATE SET auto_comment = excluded.auto_comment, manual_comment = excluded.manual_comment"""
+_WRITE_SCORE = """INSERT INTO grade
+    (id, notebook_id, cell_id, auto_score, needs_manual_grade, manual_score, extra_credit)
+    VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id)
+    DO UPDATE SET auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade,
+    manual_score = excluded.manual_score, extra_credit = excluded.extra_credit"""
 
 
-def read_marks(path: Path, id: str) -> dict[str, Marks]:
-    """What was entered by hand, by student."""
-    marks: dict[str, Marks] = {}
-    grades = (
-        f"SELECT student_id, notebook.name, cell.name, manual_score, extra_credit FROM grade entry {_FOR_ASSIGNMENT}"
-    )
-    for student, notebook, cell, score, extra in rows(
-        path, f"{grades} WHERE manual_score IS NOT NULL OR extra_credit", id
-    ):
-        marks.setdefault(student, {})[cell_key(notebook, cell)] = Mark(score, extra or 0)
-    comments = f"SELECT student_id, notebook.name, cell.name, manual_comment FROM comment entry {_FOR_ASSIGNMENT}"
-    for student, notebook, cell, comment in rows(path, f"{comments} WHERE manual_comment != ''", id):
-        marks.setdefault(student, {}).setdefault(cell_key(notebook, cell), Mark()).comment = comment
-    return marks
-
-
-def write_scores(
-    path: Path, assignment: Assignment, grades: list[Grade], submissions: Submissions, due: datetime | None
+def write_grades(
+    database: sqlite3.Connection,
+    assignment: Assignment,
+    grades: list[Grade],
+    submissions: Submissions,
+    shown: dict[str, Shown],
 ) -> None:
-    """Store the automatic scores. Marks and comments made by hand are left alone."""
-    parts = {part.key: part for part in assignment.parts}
-    with transaction(path) as database:
-        assignment_row = _assignment_row(database, assignment.id)
-        database.execute("UPDATE assignment SET duedate = ? WHERE id = ?", [_stored(due), assignment_row])
-        submitted = {grade.student: _submitted_assignment(database, assignment_row, grade) for grade in grades}
-        notebooks = database.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment_row])
-        for notebook_row, notebook in notebooks.fetchall():
-            cells = database.execute(
-                "SELECT id, name, type FROM base_cell WHERE notebook_id = ?", [notebook_row]
-            ).fetchall()
-            for grade in grades:
-                result = submissions[grade.student].result
-                assert result
-                row = _submitted_notebook(database, submitted[grade.student], notebook_row, grade, notebook)
-                for cell_row, name, kind in cells:
-                    key, ids = cell_key(notebook, name), [uuid4().hex, row, cell_row]
-                    if kind != "GradeCell":
-                        database.execute(_WRITE_COMMENT, [*ids, NO_RESPONSE if key in result.unanswered else None])
-                    if kind != "SolutionCell" and key in parts:
-                        database.execute(_WRITE_SCORE, [*ids, *_automatic(parts[key], result)])
+    """Edits must have been taken in first, in the same transaction. `shown` says what work these grades are for."""
+    assignment_row = _assignment_row(database, assignment.id)
+    notebooks = database.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment_row]).fetchall()
+    query = "SELECT id, name, type FROM base_cell WHERE notebook_id = ?"
+    cells = {row: database.execute(query, [row]).fetchall() for row, _ in notebooks}
+    for grade in grades:
+        result = submissions[grade.student].result or Result("needs_review", {})
+        submitted, values = _submitted_assignment(database, assignment_row, grade), shown[grade.student].values
+        for notebook_row, notebook in notebooks:
+            row = _submitted_notebook(database, submitted, notebook_row, grade, notebook)
+            for cell_row, name, kind in cells[notebook_row]:
+                key, ids = cell_key(notebook, name), [uuid4().hex, row, cell_row]
+                mark, part = _to_show(grade, key, assignment), assignment.parts_by_key.get(key)
+                if kind != "GradeCell":
+                    values[f"comment {key}"] = mark.comment or None
+                    automatic = NO_RESPONSE if key in result.unanswered else None
+                    database.execute(_WRITE_COMMENT, [*ids, automatic, mark.comment or None])
+                if kind != "SolutionCell" and part:
+                    values[f"score {key}"], values[f"extra {key}"] = mark.score, mark.extra or None
+                    is_open = grade.steps[part.step].is_open and mark.score is None
+                    database.execute(
+                        _WRITE_SCORE, [*ids, _automatic(part, grade, result), is_open, mark.score, mark.extra or None]
+                    )
+        shown[grade.student].values = {key: value for key, value in values.items() if value is not None}
+        write_shown(database, assignment.id, grade.student, shown[grade.student])
 
 
-def _automatic(part: Part, result: Result) -> tuple[float | None, bool]:
-    """The score, and whether a person has yet to look."""
-    step = result.steps[part.step]
-    is_open = step.status in ("pending", "needs_review")
-    return None if is_open and part.kind == "manual" else step.score, is_open
+def _to_show(grade: Grade, key: str, assignment: Assignment) -> Mark:
+    mark, part = grade.marks.get(key), assignment.parts_by_key.get(key)
+    # Entering a mark confirms a teammate, and one that was there already could not be seen to be entered.
+    if mark.is_offered:
+        return Mark(comment=mark.comment)
+    return Mark(comment=mark.comment) if part and grade.steps[part.step].decided else mark
+
+
+def _automatic(part: Part, grade: Grade, result: Result) -> float | None:
+    step, decided = result.steps.get(part.step), grade.steps[part.step].decided
+    if decided:
+        return part.points if decided == "credited" else 0
+    if part.kind == "manual":
+        return 0 if step and step.status == "not_attempted" and not grade.marks.get(part.key).is_reopened else None
+    return fitted(step, part.points).score if step else 0
+
+
+def set_due_date(database: sqlite3.Connection, id: str, due: datetime | None) -> None:
+    database.execute("UPDATE assignment SET duedate = ? WHERE name = ?", [_stored(due), id])
 
 
 def _assignment_row(database: sqlite3.Connection, id: str) -> str:
@@ -112,15 +114,13 @@ def _submitted_notebook(
     return str(row)
 
 
-def withdraw(path: Path, id: str, student: str) -> None:
-    """Remove a mark that was offered to a teammate, unless the instructor has written on it."""
-    if student in read_marks(path, id):
-        return
-    with transaction(path) as database:
-        values = [_assignment_row(database, id), student]
-        submitted = "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?"
-        notebooks = f"SELECT id FROM submitted_notebook WHERE assignment_id IN ({submitted})"
-        for table in ("grade", "comment"):
-            database.execute(f"DELETE FROM {table} WHERE notebook_id IN ({notebooks})", values)
-        for table, ids in (("submitted_notebook", notebooks), ("submitted_assignment", submitted)):
-            database.execute(f"DELETE FROM {table} WHERE id IN ({ids})", values)
+def withdraw(database: sqlite3.Connection, id: str, student: str) -> None:
+    """Remove a student who is now known by another id. Their marks are in the journal."""
+    values = [_assignment_row(database, id), student]
+    submitted = "SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?"
+    notebooks = f"SELECT id FROM submitted_notebook WHERE assignment_id IN ({submitted})"
+    for table in ("grade", "comment"):
+        database.execute(f"DELETE FROM {table} WHERE notebook_id IN ({notebooks})", values)
+    for table, ids in (("submitted_notebook", notebooks), ("submitted_assignment", submitted)):
+        database.execute(f"DELETE FROM {table} WHERE id IN ({ids})", values)
+    database.execute("DELETE FROM autograder_shown WHERE assignment = ? AND student = ?", [id, student])

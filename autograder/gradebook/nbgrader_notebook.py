@@ -4,8 +4,11 @@ import json
 from dataclasses import replace
 from itertools import pairwise
 
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, SourceNotebook
 from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.grades import Grade
+from autograder.gradebook.marks import Previous
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell, Json
@@ -16,7 +19,9 @@ from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.tutor.render import details_text
 
 
-def notebook_copy(assignment: Assignment, source: SourceNotebook, notebooks: GradedNotebooks, result: Result) -> str:
+def notebook_copy(
+    assignment: Assignment, source: SourceNotebook, notebooks: GradedNotebooks, result: Result, grade: Grade
+) -> str:
     if assignment.runs_cells:
         cells = notebooks.executed.get(source.name) or restore([], source.cells).cells
     else:
@@ -24,7 +29,8 @@ def notebook_copy(assignment: Assignment, source: SourceNotebook, notebooks: Gra
     originals = {cell.grade_id: cell for cell in source.cells if cell.grade_id}
     parts = {part.cell.grade_id: part for part in assignment.parts if part.notebook == source.name}
     given = {cell.source: cell for cell in source.cells if cell.kind != "code" and not cell.is_answer}
-    copies = [_safe(Cell("\n".join(f"- {note}" for note in result.notes), "markdown"))] if result.notes else []
+    notes = result.notes + [_offer(name, old) for name, step in grade.steps.items() for old in step.previous]
+    copies = [_safe(Cell("\n".join(f"- {note}" for note in notes), "markdown"))] if notes else []
     for cell in cells:
         original = originals.get(cell.grade_id)
         if original and original.is_locked:
@@ -36,7 +42,7 @@ def notebook_copy(assignment: Assignment, source: SourceNotebook, notebooks: Gra
         if part := parts.get(cell.grade_id):
             copy = replace(copy, label=copy.label | {"points": part.points})
             if part.kind == "check":
-                copy = replace(copy, outputs=[_verdict(result, part.step)])
+                copy = replace(copy, outputs=[_verdict(result.steps.get(part.step) or grade.steps[part.step])])
         copies.append(copy)
     return json.dumps(
         notebook_json(copies, source.document if assignment.is_nbgraders else {"metadata": NOTEBOOK_METADATA})
@@ -67,7 +73,11 @@ def _safe(cell: Cell) -> Cell:
     return replace(cell, kind="markdown", source=safe_markdown(cell.source, cell.attachments), attachments={})
 
 
-def _verdict(result: Result, name: str) -> Json:
-    step = result.steps[name]
+def _offer(name: str, old: Previous) -> str:
+    score = "no score" if old.score is None else f"{old.score:g} of {old.out_of:g}"
+    return f"{name}: {old.reason} It had {score}{f' and {old.extra:g} extra' if old.extra else ''}. {old.comment}"
+
+
+def _verdict(step: StepResult) -> Json:
     text = f"{step.status}: {step.score:g} of {step.max_score:g}\n{details_text(step)}"
     return {"output_type": "stream", "name": "stdout", "text": text}

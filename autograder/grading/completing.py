@@ -7,7 +7,6 @@ from autograder.course.assignment import Assignment
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.code import is_placeholder
-from autograder.roster.teams import team_lines
 
 WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
 
@@ -17,9 +16,7 @@ def complete(automatic: Result, assignment: Assignment, notebook: StudentNoteboo
         name: automatic.steps.get(name) or StepResult("pending", 0, points)
         for name, points in assignment.points.items()
     }
-    result = replace(
-        automatic, steps=steps, notes=notebook.notes + automatic.notes, team=team_lines(notebook.own_cells)
-    )
+    result = replace(automatic, steps=steps, notes=notebook.notes + automatic.notes)
     result.repairs = notebook.notes
     _report_crashes_once(result)
     _settle_status(result, notebook)

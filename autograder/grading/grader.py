@@ -66,7 +66,7 @@ class Grader:
             result.steps |= checked.steps
             result.notes, result.faults = checked.notes + result.notes, checked.faults
             result.left_open = sorted({*checked.left_open, *result.left_open})
-        result.source = name
+        result.source, result.files = name, {self.assignment.id: name}
         return complete(result, self.assignment, notebook)
 
     def _plain_tests(self, document: list[Cell], own_files: dict[str, bytes]) -> Result:

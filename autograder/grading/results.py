@@ -1,6 +1,6 @@
 """The result of grading one submission."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -26,7 +26,7 @@ class Result:
     notes: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     left_open: list[str] = field(default_factory=list)
-    team: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)  # The file that was graded for each notebook.
     repairs: list[str] = field(default_factory=list)
     unanswered: list[str] = field(default_factory=list)  # The keys of answer cells that are as they were released.
     notebooks: Annotated[dict[str, list[Cell]], Field(exclude=True)] = field(default_factory=dict)
@@ -39,3 +39,11 @@ class Result:
 def out_of_time(points: float) -> StepResult:
     message = "The notebook used up all that grading allows it before this step could be judged."
     return StepResult("needs_review", 0, points, message=message, hit_clock=True)
+
+
+def fitted(step: StepResult, points: float) -> StepResult:
+    """The same result, for a step that is now worth other points."""
+    if step.max_score == points:
+        return step
+    share = step.score / step.max_score if step.max_score else float(step.status == "passed")
+    return replace(step, score=round(share * points, 2), max_score=points)

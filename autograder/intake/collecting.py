@@ -1,113 +1,109 @@
-"""Sorts a download's files by student, whatever made the download."""
+"""Sorts a download's files into submissions, whatever made the download."""
 
-import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake import links
-from autograder.intake.entries import Entry, by_part, is_zip, list_entries, text_of
+from autograder.intake.entries import Entry, by_part, is_zip, list_entries
+from autograder.intake.folders import FolderReader, is_work, label_of
 from autograder.intake.link_lists import fetch_links, listed_links
 from autograder.intake.nbgrader_layout import nbgrader_submissions
-from autograder.intake.platforms import Stamp, read_stamps
+from autograder.intake.platforms import read_stamps
+from autograder.intake.stamped import stamped_submissions
 from autograder.intake.submissions import Submission
-from autograder.roster.origins import Origin, endings, plain_origin
-
-_EXTENSION = re.compile(r"\.(ipynb|py|zip)\b(\.(txt|json)$)?|\.[A-Za-z]\w{1,3}$", re.IGNORECASE)
-_LINK_PAGE = re.compile(r"(_link|_text|onlinetext)\.html$")
+from autograder.roster.origins import plain_origin
 
 
-def collect(paths: list[Path], assignment: str, out: Path) -> list[Submission]:
-    stamped: list[tuple[Stamp, Entry]] = []
-    submissions: list[Submission] = []
+def collect(paths: list[Path], assignment: str, out: Path, reader: FolderReader | None = None) -> list[Submission]:
+    """Each attempt is one submission. Whose they are is worked out later, from all that has ever been received."""
+    sorter, submissions = Sorter(assignment, reader or FolderReader([assignment])), []
     for path in paths:
         entries = list_entries(path, leave_out=out)
         if not entries:
             raise UserError(f"{path} holds no files to grade.")
-        if (
-            (path / ".git").exists()
-            and not any(path.glob("*/.git"))
-            and len({e.parts[0] for e in entries if _is_work(e)}) < 2
-        ):
-            submissions.append(Submission(plain_origin(path.resolve().name), entries))
-            continue
-        depth, entries = _without_wrapping(entries, unwrap=is_zip(path.name))
-        stamps = read_stamps(entries, depth)
-        stamped += [(stamps[entry.parts[depth]], entry) for entry in entries if entry.parts[depth] in stamps]
-        others = [
-            entry
-            for entry in entries
-            if entry.parts[depth] not in stamps and not (stamps and entry.parts[depth] == "index.html")
-        ]
-        folder = path.resolve().name if depth == 0 else entries[0].parts[depth - 1]
-        submissions += nbgrader_submissions(others, depth, assignment, folder) or _plain(others, depth, folder)
-    submissions = _latest_attempts(stamped) + submissions
+        submissions += [replace(each, download=path.resolve()) for each in sorter.sort(path.resolve(), entries)]
     fetch_links(submissions, out / "received" / ".links" / assignment)
-    _make_ids_distinct([submission.origin for submission in submissions])
     return submissions
 
 
-def _is_work(entry: Entry) -> bool:
-    return entry.name.lower().endswith((".ipynb", ".py"))
+@dataclass
+class Sorter:
+    assignment: str
+    reader: FolderReader
+
+    def sort(self, path: Path, entries: list[Entry]) -> list[Submission]:
+        is_repository = (path / ".git").exists() and not any(path.glob("*/.git"))
+        if is_repository and len({entry.parts[0] for entry in entries if is_work(entry)}) < 2:
+            return [Submission(plain_origin(path.name), entries)]
+        return self._container(entries, 0, path.name, is_zip(path.name))
+
+    def _container(self, entries: list[Entry], depth: int, name: str, is_archive: bool) -> list[Submission]:
+        """`entries` lie in one folder or zip, `depth` steps down, which holds the work of any number of students."""
+        if collected := [
+            entry for entry in entries if entry.parts[depth] == "submitted" and len(entry.parts) > depth + 3
+        ]:
+            return self._container(collected, depth + 1, "submitted", False)
+        stamps = read_stamps(entries, depth)
+        others = [
+            e for e in entries if e.parts[depth] not in stamps and not (stamps and e.parts[depth] == "index.html")
+        ]
+        found = stamped_submissions([entry for entry in entries if entry.parts[depth] in stamps], stamps, depth)
+        groups = by_part(others, depth)
+        if is_archive and not stamps and len(groups) == 1 and _is_folder(others, depth):
+            # Zipping a folder wraps everything in that folder's name.
+            return self._unwrapped(others, depth + 1)
+        return found + (nbgrader_submissions(others, depth, self.assignment, name) or self._plain(groups, depth, name))
+
+    def _unwrapped(self, entries: list[Entry], depth: int) -> list[Submission]:
+        name = entries[0].parts[depth - 1]
+        inner = self._container(entries, depth, name, True)
+        is_lone = len(by_part(entries, depth)) == 1 and len(inner) == 1 and not _is_folder(entries, depth)
+        if is_lone and not inner[0].origin.platform and not inner[0].link and self.reader.vocabulary.own_words(name):
+            return [replace(inner[0], origin=plain_origin(label_of(name)))]
+        return inner
+
+    def _plain(self, groups: dict[str, list[Entry]], depth: int, container: str) -> list[Submission]:
+        submissions = []
+        for name, files in groups.items():
+            place = "/".join(files[0].parts[: depth + 1])
+            if not _is_folder(files, depth):
+                listed = [replace(each, place=f"{place}: {each.origin.student}") for each in listed_links(files[0])]
+                submissions += listed or [Submission(plain_origin(label_of(name)), files, place=place)]
+            elif self.reader.holds_several_students(files, depth + 1, is_alone=len(groups) == 1):
+                submissions += self._container(files, depth + 1, name, is_zip(name))
+            else:
+                submissions.append(
+                    Submission(plain_origin(label_of(name) if is_zip(name) else name), files, place=place)
+                )
+        return _with_distinct_labels(self._with_notebooks_together(submissions, depth, container), depth)
+
+    def _with_notebooks_together(self, submissions: list[Submission], depth: int, container: str) -> list[Submission]:
+        """Where an assignment has several notebooks, ana_part1.ipynb and ana_part2.ipynb are one submission."""
+        together: dict[str, Submission] = {}
+        others = []
+        for submission in submissions:
+            label = self.reader.without_notebook_name(submission.origin.student)
+            if label is None or submission.link or submission.origin.platform or _is_folder(submission.files, depth):
+                others.append(submission)
+                continue
+            place = "/".join([*submission.files[0].parts[:depth], label])
+            merged = together.setdefault(label, Submission(plain_origin(label or label_of(container)), [], place=place))
+            merged.files += submission.files
+        if list(together) == [""]:  # It is one student's folder, so the rest is their data.
+            together[""].files += [
+                entry for other in others for entry in other.files if not entry.name.endswith(".ipynb")
+            ]
+            others = [other for other in others if any(entry.name.endswith(".ipynb") for entry in other.files)]
+        return [*together.values(), *others]
 
 
-def _without_wrapping(entries: list[Entry], unwrap: bool) -> tuple[int, list[Entry]]:
-    """How deep the students' own files and folders lie, and the entries among which they are."""
-    if any(entry.parts[0] == "submitted" and len(entry.parts) > 3 for entry in entries):
-        return 1, [entry for entry in entries if entry.parts[0] == "submitted"]
-    depth = 0
-    # Zipping a folder wraps everything in that folder's name, as does unpacking a download into one.
-    while len({entry.parts[depth] for entry in entries}) == 1 and all(
-        len(entry.parts) > depth + 1 for entry in entries
-    ):
-        if read_stamps(entries, depth) or not (unwrap or read_stamps(entries, depth + 1)):
-            break
-        depth += 1
-    return depth, entries
+def _is_folder(entries: list[Entry], depth: int) -> bool:
+    return bool(entries) and all(len(entry.parts) > depth + 1 for entry in entries)
 
 
-def _plain(entries: list[Entry], depth: int, folder: str) -> list[Submission]:
-    groups = by_part(entries, depth)
-    if depth and len(groups) == 1 and not listed_links(entries[0]):
-        return [Submission(plain_origin(_EXTENSION.sub("", folder)), entries)]
-    submissions = []
-    for name, files in groups.items():
-        is_folder = len(files[0].parts) > depth + 1 and not is_zip(name)
-        if listed := not is_folder and len(files) == 1 and listed_links(files[0]):
-            submissions += listed
-            continue
-        origin = plain_origin(name if is_folder else _EXTENSION.sub("", name))
-        origin.ids = endings(name, "-") if is_folder else origin.ids  # A cloned repository ends in its owner's login.
-        submissions.append(Submission(origin, files))
-    return submissions
-
-
-def _latest_attempts(stamped: list[tuple[Stamp, Entry]]) -> list[Submission]:
-    by_student: dict[tuple[str, str, tuple[str, ...]], list[tuple[Stamp, Entry]]] = {}
-    for stamp, entry in stamped:
-        by_student.setdefault((stamp.origin.platform, stamp.origin.student, tuple(stamp.origin.ids)), []).append(
-            (stamp, entry)
-        )
-    submissions = []
-    for files in by_student.values():
-        latest = {stamp.series: stamp.attempt for stamp, _ in sorted(files, key=lambda file: file[0].attempt)}
-        current = [(stamp, entry) for stamp, entry in files if stamp.attempt == latest[stamp.series]]
-        work = [(stamp, entry) for stamp, entry in current if not stamp.is_receipt] or current
-        origin = max(work, key=lambda file: (_is_work(file[1]), file[0].attempt))[0].origin
-        graded = list({entry.name: entry for _, entry in work}.values())
-        if earlier := {(stamp.series, stamp.attempt) for stamp, _ in files} - set(latest.items()):
-            origin.notes.append(f"The latest of {len(earlier) + 1} attempts was graded. The others are kept.")
-        pages = [entry for stamp, entry in work if stamp.is_receipt or _LINK_PAGE.search(entry.name)]
-        link = (
-            next(filter(None, (links.find_link(text_of(page)) for page in pages)), "")
-            if len(pages) == len(work)
-            else ""
-        )
-        graded = [] if link else graded
-        submissions.append(Submission(origin, graded, [entry for _, entry in files if entry not in graded], link))
-    return submissions
-
-
-def _make_ids_distinct(origins: list[Origin]) -> None:
+def _with_distinct_labels(submissions: list[Submission], depth: int) -> list[Submission]:
+    """For neighbours whose names differ only in case, punctuation or extension, such as cy.py and cy.ipynb."""
+    origins = [each.origin for each in submissions if not each.origin.platform and each.place.count("/") == depth]
     wanted = {origin.student.casefold() for origin in origins}
     taken: set[str] = set()
     for origin in origins:
@@ -118,3 +114,4 @@ def _make_ids_distinct(origins: list[Origin]) -> None:
         if number > 1:
             origin.notes.append(f"Another submission is also called {base}, so this one is listed as {origin.student}.")
         taken.add(origin.student.casefold())
+    return submissions

@@ -1,6 +1,7 @@
 """Reads nbgrader's submitted/ folder."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -43,7 +44,8 @@ def submitted_in_course(settings: NbgraderSettings, assignment: Assignment) -> l
                     inner for entry in files if is_zip(entry.name) for inner in unzip_inner(entry.read, entry.parts)
                 ]
             name, ids = known.get(student, ("", []))
-            submissions.append(_submission(Origin(student, name, "nbgrader", [student, *ids]), files, 0))
+            submission = _submission(Origin(student, name, "nbgrader", [student, *ids]), files, 0)
+            submissions.append(replace(submission, download=folder))
     return submissions
 
 
@@ -53,7 +55,8 @@ def _submission(origin: Origin, files: list[Entry], depth: int) -> Submission:
     if "timestamp.txt" in exchanged:
         origin.submitted_at = _nbgrader_time(text_of(exchanged["timestamp.txt"]))
     empty = refused(files[0].parts[:depth] if depth else (origin.student,), "holds no notebook.")
-    return Submission(origin, work or [empty], exchange_files=list(exchanged.values()))
+    place = "/".join(files[0].parts[:depth]) if depth else ""
+    return Submission(origin, work or [empty], exchange_files=list(exchanged.values()), place=place)
 
 
 def _nbgrader_time(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from autograder.files import printable
 from autograder.intake.entries import Entry, text_of
+from autograder.roster.months import read_time
 from autograder.roster.origins import Origin, endings, safe_id
 
 _CANVAS = re.compile(
@@ -20,12 +22,9 @@ _MOODLE = re.compile(r"(?P<who>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmiss
 _BLACKBOARD = re.compile(r"(?P<head>.+_.+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
 _BRIGHTSPACE = re.compile(
     r"(?P<prefix>(?P<user>\d+)-\d+ ?- ?(?P<who>.+?) ?- ?(?P<time>(?:\w+\.? \d\d?|"
-    r"\d\d? \w+\.?),? \d{4} [\d_:.]+(?:\s?[AaPp]\.?[Mm]\.?)?))(?P<file> ?-.+|\.zip)?"
+    r"\d\d?\.? (?:de )?\w+\.?(?: de)?),? \d{4},? [\d_:.h]+(?:\s?[AaPp]\.?\s?[Mm]\.?)?))(?P<file> ?-.+|\.zip)?"
 )
-_BRIGHTSPACE_TIME = re.compile(
-    r"(?:([a-z]{3})\w*\.? (\d+)|(\d+) ([a-z]{3})\w*\.?),? (\d{4}) (\d\d?)\D?(\d\d)\s?([ap])?"
-)
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_RECEIPT_FILE = re.compile(r"(?m)^[ \t]+[^:\n]+: *(.+?) *\n[ \t]+[^:\n]+: *(.+?) *$")
 
 
 @dataclass
@@ -36,6 +35,7 @@ class Stamp:
     attempt: tuple[str | int, ...] = ()
     series: str = ""
     is_receipt: bool = False
+    renamed: str = ""  # Where the platform has mangled the student's own name for the file.
 
 
 def _canvas(part: str) -> Stamp | None:
@@ -47,7 +47,8 @@ def _canvas(part: str) -> Stamp | None:
     prefix = part.removesuffix(file or match["rest"])
     student = safe_id(f"{match['name']}_{match['user']}")
     origin = Origin(student, "", "canvas", [match["user"]], flagged_late=bool(match["late"]), upload_prefix=prefix)
-    return Stamp(origin, (int(attachment) if file else 0,), _CANVAS_COPY.sub("", file))
+    origin.order = int(attachment) if file else 0
+    return Stamp(origin, (origin.order,), _CANVAS_COPY.sub("", file))
 
 
 def _moodle(part: str) -> Stamp | None:
@@ -70,23 +71,17 @@ def _blackboard(part: str) -> Stamp | None:
 def _brightspace(part: str) -> Stamp | None:
     if not (match := _BRIGHTSPACE.fullmatch(part)):
         return None
+    # A group's folder gives the group, and then whichever member handed it in.
+    group, _, member = match["who"].rpartition(" - ")
     numbers = re.findall(r"\b[A-Za-z]?\d{4,}\b", match["who"])
-    name = re.sub(r"\b[A-Za-z]?\d{4,}\b", "", match["who"]).strip(" -_")
-    time = _brightspace_time(match["time"])
-    prefix = match["prefix"] + (" - " if match["file"] else "/")
-    return Stamp(
-        Origin(safe_id(f"{name}_{match['user']}"), name, "brightspace", numbers, time, upload_prefix=prefix), (time,)
-    )
-
-
-def _brightspace_time(text: str) -> str:
-    match = _BRIGHTSPACE_TIME.match(text.lower())
-    if not match or (match[1] or match[4]) not in _MONTHS:
-        return ""
-    hour = int(match[6])
-    if match[8]:
-        hour = hour % 12 + (12 if match[8] == "p" else 0)
-    return _iso(int(match[5]), _MONTHS.index(match[1] or match[4]) + 1, int(match[2] or match[3]), hour, int(match[7]))
+    name = re.sub(r"\b[A-Za-z]?\d{4,}\b", "", member if re.search(r"[^\W\d]{2}", member) else group).strip(" -_")
+    is_group = bool(re.search(r"[^\W\d]{2}", group)) and name == member
+    time, prefix = read_time(match["time"]), match["prefix"] + (" - " if match["file"] else "/")
+    student = safe_id(f"{group if is_group else name}_{match['user']}")
+    origin = Origin(student, name, "brightspace", numbers, time, upload_prefix=prefix)
+    if is_group:
+        origin.notes.append(f"{name} handed this in for {group}.")
+    return Stamp(origin, (time or match["time"],))
 
 
 def _iso(*parts: int) -> str:
@@ -97,6 +92,11 @@ def _iso(*parts: int) -> str:
 
 
 _READERS: list[Callable[[str], Stamp | None]] = [_moodle, _blackboard, _brightspace, _canvas]
+
+
+def canvas_order(part: str) -> int:
+    stamp = _canvas(part)
+    return stamp.origin.order if stamp else 0
 
 
 def own_names(part: str) -> list[str]:
@@ -115,6 +115,7 @@ def read_stamps(entries: list[Entry], depth: int) -> dict[str, Stamp]:
         stamps = {part: stamp for part in parts if (stamp := reader(part))}
         if stamps and (reader is not _canvas or _is_canvas(stamps, len(parts))):
             if reader is _blackboard:
+                _add_renamed_files(stamps, entries, depth)
                 _use_receipts(stamps, entries, depth)
             return stamps
     return {}
@@ -126,6 +127,20 @@ def _is_canvas(stamps: dict[str, Stamp], count: int) -> bool:
     students = {stamp.origin.student: stamp.origin.ids[0] for stamp in stamps.values()}
     is_one_name_each = len(set(students.values())) == len(students)
     return len(stamps) >= count / 2 and is_one_name_each and len(set(attachments)) == len(attachments)
+
+
+def _add_renamed_files(stamps: dict[str, Stamp], entries: list[Entry], depth: int) -> None:
+    """Blackboard gives a file with an awkward name a code for a name. Only the receipt says whose and what it is."""
+    parts = {entry.parts[depth] for entry in entries}
+    files = {entry.parts[depth] for entry in entries if len(entry.parts) == depth + 1}
+    for receipt in [
+        entry for entry in entries if entry.parts[depth] in stamps and stamps[entry.parts[depth]].is_receipt
+    ]:
+        own = stamps[receipt.parts[depth]]
+        for original, stored in _RECEIPT_FILE.findall(text_of(receipt)):
+            if stored in parts and not stored.endswith(original):
+                name = f"{receipt.parts[depth].removesuffix('.txt')}_{printable(original).replace('/', '_')}"
+                stamps[stored] = Stamp(replace(own.origin), own.attempt, renamed=name if stored in files else "")
 
 
 def _use_receipts(stamps: dict[str, Stamp], entries: list[Entry], depth: int) -> None:

@@ -1,6 +1,7 @@
 """What one student handed in."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from autograder.intake.entries import Entry
 from autograder.roster.origins import Origin
@@ -8,9 +9,10 @@ from autograder.roster.origins import Origin
 
 @dataclass
 class Submission:
-    """`kept` are earlier attempts and receipts, which are stored but not graded.
+    """`kept` are receipts and pages with links, which are stored but not graded.
 
-    `exchange_files` are what nbgrader's exchange puts beside the work, and wants to find beside the feedback.
+    `place` is where it lay within its `download`. `exchange_files` are what nbgrader's
+    exchange puts beside the work, and wants to find beside the feedback.
     """
 
     origin: Origin
@@ -18,3 +20,5 @@ class Submission:
     kept: list[Entry] = field(default_factory=list)
     link: str = ""
     exchange_files: list[Entry] = field(default_factory=list)
+    download: Path = Path()
+    place: str = ""

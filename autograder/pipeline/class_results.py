@@ -1,50 +1,73 @@
 """A whole class's grades for one assignment, and what the instructor should know about them."""
 
+import shlex
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment
+from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.submissions import Submissions
-from autograder.roster.attendance import Attendance
-from autograder.roster.lateness import Deadlines
+from autograder.roster.doubts import Choice, Doubt
 
 
 @dataclass
 class ClassResults:
-    assignment: Assignment
-    folder: OutputFolder
-    submissions: Submissions
+    book: Book
     grades: list[Grade]
-    attendance: Attendance
-    deadlines: Deadlines
     graded_now: int = 0
     course_warnings: list[str] = field(default_factory=list)
 
     @property
+    def assignment(self) -> Assignment:
+        return self.book.assignment
+
+    @property
+    def folder(self) -> OutputFolder:
+        return self.book.folder
+
+    @property
     def due(self) -> str:
-        return str(self.deadlines)
+        return str(self.book.deadlines)
+
+    @property
+    def outdated(self) -> list[str]:
+        """The students who were graded with other tests than today's."""
+        submissions = [self.book.submission(grade.student) for grade in self.grades]
+        return [
+            each.student for each in submissions if each.result and each.tests_key != self.assignment.tests_fingerprint
+        ]
 
     @property
     def warnings(self) -> list[str]:
-        results = [submission.result for submission in self.submissions.values() if submission.result]
+        results = [result for grade in self.grades if (result := self.book.submission(grade.student).result)]
         faults = {fault for result in results for fault in result.faults}
         left_open = {what for result in results for what in result.left_open}
-        return [
+        unused = sorted(self.book.deadlines.unused_extensions)
+        untimed = [grade for grade in self.grades if not grade.submitted_at and not grade.late_days]
+        warnings = [
             *self.course_warnings,
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *(f"A protection is off on this system: {what}." for what in sorted(left_open)),
-            *self.attendance.problems,
-            *(f"The extension for {key} fits no submission." for key in sorted(self.deadlines.unused_extensions)),
-            *self._lateness_warnings(),
+            *map(self.with_advice, self.book.doubts(self.grades)),
+            *(f"The extension for {key} fits no submission." for key in unused),
         ]
-
-    def _lateness_warnings(self) -> list[str]:
-        warnings = []
-        untimed = [grade for grade in self.grades if not grade.submitted_at]
         if self.due and untimed:
-            warnings.append(f"The download gives no time for {len(untimed)} submissions, so they get no late penalty.")
-        flagged = [grade.label for grade in self.grades if self.submissions[grade.student].origin.flagged_late]
-        if flagged:
-            warnings.append(f"The platform marks these as late, without a time: {'; '.join(flagged)}.")
+            who = ", ".join(grade.student for grade in untimed) if len(untimed) <= 5 else f"{len(untimed)} submissions"
+            warnings.append(f"Nothing gives a time for {who}, so there is no late penalty.")
+        if self.outdated:
+            warnings.append(f"The tests have changed since the class was graded. Run: {self.command('grade')}")
         return warnings
+
+    def with_advice(self, doubt: Doubt) -> str:
+        if not doubt.choices:
+            return doubt.text
+        first, *others = map(_as_typed, doubt.choices)
+        alternatives = f" (or: {'; '.join(others)})" if others else ""
+        return f"{doubt.text} To settle it: {self.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
+
+    def command(self, name: str) -> str:
+        return f"autograder {name} {shlex.quote(self.folder.id)}"
+
+
+def _as_typed(choice: Choice) -> str:
+    return f"{choice.kind} {shlex.quote(choice.value)}" if choice.value else choice.kind

@@ -1,7 +1,5 @@
 """From the output folder to the files that a learning platform takes."""
 
-import io
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +7,19 @@ from autograder.course.course import Course
 from autograder.course.finding import find_course
 from autograder.errors import UserError
 from autograder.files import write_whole
+from autograder.gradebook.book import Book
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
+from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.grade import Watcher, attendance_of, grade_class
+from autograder.pipeline.updating import Watcher, only_run_in, stored_work, update_class
+from autograder.reports.feedback_zip import pack_feedback
 from autograder.reports.pages import number
-from autograder.reports.upload import fill_column, find_column
+from autograder.reports.upload import Target, fill_column, find_target
+from autograder.roster.attendance import why_none_can_match
 from autograder.roster.people import read_roster
-from autograder.roster.sheets import read_sheet
+from autograder.roster.sheets import Sheet, read_sheet
+
+_WRONG_CLASS = " Is it this class's gradebook?"
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Wanted:
     column: str | None
     feedback: Path | None
     allow_pending: bool
+    out_of: float | None = None
 
 
 def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course, OutputFolder]:
@@ -47,56 +52,58 @@ def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher:
     """Write what is wanted from the latest marks and due dates, and say what was done."""
     if bool(wanted.gradebook) != bool(wanted.to) or not (wanted.to or wanted.feedback):
         raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")
-    if wanted.gradebook and wanted.to:
-        results, said = _write_upload(folder, course, wanted, watcher)
-    else:
-        results, said = grade_class(course, folder.id, [], folder.root, watcher), []
-        _refuse_pending(results, wanted.allow_pending, set(results.submissions))
+    if wanted.gradebook and wanted.to and wanted.to.resolve() == wanted.gradebook.resolve():
+        raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
+    sheet = read_sheet(wanted.gradebook) if wanted.gradebook else None
+    target = _find_target(course, folder, sheet, wanted) if sheet else None
+    results = update_class(course, folder, watcher, target.roster if target else None)
+    grades, said = _to_export(results, wanted.allow_pending)
+    files = {}
+    if target and wanted.to:
+        people = {grade.student: results.book.histories[grade.student].person for grade in grades}
+        rows = {person.row: grade for grade in grades if (person := people[grade.student])}
+        upload = fill_column(target, rows, [person.row for person in results.book.excused_absent])
+        files[wanted.to] = upload.content
+        said += [
+            *upload.notes,
+            f"Wrote {wanted.to}: {upload.filled} of {len(target.roster.people)} cells filled in '{upload.heading}'.",
+        ]
     if wanted.feedback:
-        write_whole(wanted.feedback, _feedback_zip(results))
-        said.append(
-            f"Wrote {wanted.feedback}: {len(results.grades) * len(results.assignment.notebooks)} feedback pages."
-        )
+        packed = pack_feedback(results.book, grades)
+        files[wanted.feedback] = packed.content
+        said += [*packed.notes, f"Wrote {wanted.feedback}: {packed.count} feedback pages."]
+    for path, content in files.items():
+        write_whole(path, content)
     return said
 
 
-def _write_upload(
-    folder: OutputFolder, course: Course, wanted: Wanted, watcher: Watcher
-) -> tuple[ClassResults, list[str]]:
-    assert wanted.gradebook and wanted.to
-    if wanted.to.resolve() == wanted.gradebook.resolve():
-        raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
-    sheet = read_sheet(wanted.gradebook)
-    roster = read_roster(sheet)
-    others = [course.entry(id).title for id in course.ids if id != folder.id]
-    column = find_column(sheet, roster, course.entry(folder.id).title, others, wanted.column)
-    if not attendance_of(folder.submissions(), roster, course.settings.aliases).people:
-        raise UserError(f"No submission fits anybody in {wanted.gradebook}. Is it this class's gradebook?")
-    results = grade_class(course, folder.id, [], folder.root, watcher, roster)
-    rows = results.attendance.rows
-    _refuse_pending(results, wanted.allow_pending, set(rows))
-    readable = [grade for grade in results.grades if grade.status != "unreadable"]
-    scores = {rows[grade.student]: grade.score for grade in readable if grade.student in rows}
-    upload = fill_column(sheet, roster, column, scores, results.assignment.max_score)
-    write_whole(wanted.to, upload.content)
-    done = f"Wrote {wanted.to}: {upload.filled} of {len(roster.people)} cells filled in '{upload.heading}'."
-    return results, [*upload.notes, done]
+def _find_target(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted) -> Target:
+    """All that can be wrong with a gradebook is found before it replaces the roster."""
+    roster, assignment = read_roster(sheet), course.assignment(folder.id)
+    target = find_target(sheet, roster, assignment.spec.title, wanted.column, wanted.out_of)
+    with only_run_in(folder.root, Watcher()):
+        book = Book(course, assignment, folder, stored_work(course, assignment, folder, None), roster)
+    if not any(history.person for history in book.histories.values()):
+        reasons = (why_none_can_match(history.origin, roster) for history in book.histories.values())
+        raise UserError(f"No submission fits anybody in {sheet.name}.{next(filter(None, reasons), _WRONG_CLASS)}")
+    return target
 
 
-def _refuse_pending(results: ClassResults, allowed: bool, students: set[str]) -> None:
-    pending = [row for row in results.grades if row.student in students and not row.is_final]
-    if pending and not allowed:
+def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade], list[str]]:
+    """The grades, and a line for each student who is held back. A mark that is still to be given stops them all."""
+    holding = ("always",) if allow_pending else ("always", "unless allowed")
+    held = {grade.student: doubt for grade in results.grades for doubt in grade.doubts if doubt.holds in holding}
+    grades = [
+        grade for grade in results.grades if not grade.ignored and not {grade.student, grade.teammate_of} & held.keys()
+    ]
+    if results.outdated and not allow_pending:
+        raise UserError(f"The tests have changed since the class was graded. Run `{results.command('grade')}` first.")
+    pending = [grade for grade in grades if not grade.is_final]
+    if pending and not allow_pending:
         lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)
         advice = "Mark them with `autograder review`, or add --allow-pending to export the scores so far."
         raise UserError(f"These grades are still pending:{lines}\n{advice}")
-
-
-def _feedback_zip(results: ClassResults) -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student, submission in results.submissions.items():
-            prefix = submission.origin.upload_prefix.replace("\\", "_") or f"{student}-"
-            for name in (notebook.name for notebook in results.assignment.notebooks):
-                page = results.folder.file("feedback", student, f"{name}.html")
-                archive.writestr(f"{prefix}{name}-feedback.html", page.read_bytes())
-    return data.getvalue()
+    said = [f"Left out: {results.with_advice(doubt)}" for doubt in held.values()]
+    return grades, said + [
+        f"Left out with their team: {each.label}." for each in results.grades if each.teammate_of in held
+    ]

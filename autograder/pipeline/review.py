@@ -10,7 +10,7 @@ from autograder.course.finding import find_course
 from autograder.errors import UserError
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.pipeline.export import graded_earlier
-from autograder.pipeline.grade import Watcher, grade_class
+from autograder.pipeline.updating import Watcher, update_class
 from autograder.programs import environment
 
 _RECORDS = "results/*/records"
@@ -30,6 +30,8 @@ def graded_assignments(out: Path | None, course_root: Path | None) -> list[tuple
 def review_in_formgrader(out: Path | None, course_root: Path | None, watcher: Watcher) -> None:
     """Serve until interrupted, then bring the results and the feedback up to date with the new marks."""
     graded = graded_assignments(out, course_root)
+    for course, folder in graded:  # The formgrader should start from today's marks.
+        update_class(course, folder, Watcher(tell=watcher.tell))
     course, folder = graded[0]
     options = ["--ip=127.0.0.1", "--allow-root", "-y", "--ServerApp.default_url=/formgrader"]
     print("Opening the formgrader. When you have finished marking, press Ctrl-C here.", flush=True)
@@ -42,4 +44,4 @@ def review_in_formgrader(out: Path | None, course_root: Path | None, watcher: Wa
         server.wait()
         signal.signal(signal.SIGINT, previous)
     for course, folder in graded:
-        grade_class(course, folder.id, [], folder.root, watcher)
+        update_class(course, folder, watcher)

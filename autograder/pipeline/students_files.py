@@ -30,18 +30,18 @@ def write_students_files(
     if assignment.runs_cells:
         _copy_other_files(assignment, folder, submission)
     for source in assignment.notebooks:
-        copy = notebook_copy(assignment, source, notebooks, submission.result)
+        copy = notebook_copy(assignment, source, notebooks, submission.result, grade)
         for stage in folder.copy_stages:
             write_whole(folder.file(stage, student, f"{source.name}.ipynb"), copy)
-        page = feedback_page(assignment, source.name, grade, notebooks)
+        page = feedback_page(assignment, source.name, grade, notebooks, submission.result.status == "unreadable")
         write_whole(folder.file("feedback", student, f"{source.name}.html"), page)
     _write_exchange_files(folder, submission, grade)
 
 
 def _copy_other_files(assignment: Assignment, folder: OutputFolder, submission: StoredSubmission) -> None:
     assert submission.result
-    graded = next((file.name for file in submission.files if submission.result.source.startswith(file.name)), "")
-    own = files_beside(graded, folder.contents(submission))
+    graded = next(iter(submission.result.files.values()), "")
+    own = files_beside(graded, folder.contents(submission.files))
     left = {name: own[name] for name in assignment.spec.rules.students_files if name in own}
     for stage in folder.copy_stages:
         files = own | assignment.support_files | left if stage == "autograded" else own

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from autograder.files import write_whole
-from autograder.gradebook.submissions import Submissions
 from autograder.grading import trial
 from autograder.grading.by_cells.other_kernels import other_kernels
 from autograder.grading.files import Files
@@ -15,15 +14,15 @@ from autograder.pipeline.jobs import Jobs
 _MOST_LISTED = 5
 
 
-def trial_warnings(jobs: Jobs, submissions: Submissions, grade: Callable[[list[Files]], list[Result]]) -> list[str]:
-    """A package that the solution lacks is an error, and not a class of zeros."""
+def trial_warnings(jobs: Jobs, handed_in: list[str], grade: Callable[[list[Files]], list[Result]]) -> list[str]:
+    """A package that the solution lacks is an error, and not a class of zeros. `handed_in` are files' names."""
     assignment, path = jobs.assignment, jobs.folder.results / "trial.json"
     if not assignment.runs_cells:
         return []
     with suppress(OSError, ValueError, LookupError):
         return list(json.loads(path.read_bytes())[jobs.key])
     solution, blank = grade([trial.solution_files(assignment), trial.blank_files(assignment)])
-    trial.require_packages(assignment, solution, [file.name for each in submissions.values() for file in each.files])
+    trial.require_packages(assignment, solution, handed_in)
     warnings = [
         f"The kernel '{kernel}' is not this Python, so nbgrader runs it, and students' code is not confined."
         for kernel in other_kernels(assignment)

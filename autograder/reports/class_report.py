@@ -39,7 +39,7 @@ def class_report(
     page_of: Callable[[str, str], str],
 ) -> str:
     """`page_of` gives the address of a student's feedback on a notebook."""
-    readable = [row for row in grades if row.status != "unreadable"]
+    readable = [row for row in grades if row.status != "unreadable" and not row.ignored]
     groups = _groups([row for row in readable if not row.teammate_of])
     named = [group for group in groups if group.mistake][:_MOST_GROUPS]
     unnamed = [group for group in groups if not group.mistake][:_MOST_GROUPS]
@@ -53,8 +53,7 @@ def class_report(
         due=due,
         warnings=warnings,
         missing=missing,
-        open_cases=[(row, row.reason) for row in grades if row.status != "graded"],
-        to_mark=[row for row in grades if any(step.status == "pending" for step in row.steps.values())],
+        to_mark=[row for row in readable if any(step.status == "pending" for step in row.steps.values())],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
         median=median(row.score for row in readable) if readable else 0,
         histogram=_histogram([row.score for row in readable], assignment.max_score),

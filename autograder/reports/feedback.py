@@ -31,7 +31,9 @@ class Row:
     listings: list[Listing]
 
 
-def feedback_page(assignment: Assignment, name: str, grade: Grade, notebooks: GradedNotebooks) -> str:
+def feedback_page(
+    assignment: Assignment, name: str, grade: Grade, notebooks: GradedNotebooks, is_unreadable: bool
+) -> str:
     """`name` is the notebook's."""
     steps = {step: grade.steps[step] for step in grade.steps if assignment.part_of(step).notebook == name}
     lister = Lister({(finding.cell, finding.line) for step in steps.values() for finding in step.findings})
@@ -52,6 +54,7 @@ def feedback_page(assignment: Assignment, name: str, grade: Grade, notebooks: Gr
         part=name if len(assignment.notebooks) > 1 else "",
         steps=steps,
         grade=grade,
+        is_unreadable=is_unreadable,
         bonuses=assignment.bonuses,
         rows=sorted(rows, key=lambda row: not manual.isdisjoint(row.steps)),
         start=next((step for step in steps if steps[step].findings and steps[step].status == "failed"), None),

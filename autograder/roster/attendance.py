@@ -1,113 +1,129 @@
-"""Whose row on the roster each submission is, who is on a team with them, and who has handed in nothing."""
+"""Whose row on the roster each submission is, and who else it names."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
-from autograder.roster.matching import Directory, tokens
-from autograder.roster.origins import Origin, safe_id
+from autograder.roster.doubts import Choice, Doubt
+from autograder.roster.matching import Directory, distinct
+from autograder.roster.origins import Origin
 from autograder.roster.people import Person, Roster
 from autograder.roster.teams import MAX_TEAM, split_names
+from autograder.roster.words import Vocabulary, name_key, tokens
 
-Teams = dict[str, list[str]]  # The lines of each student's team cell.
+_MOST_OFFERED = 4
 
 
 @dataclass
-class Attendance:
-    """`people` is by student. `teammates` handed in nothing themselves. `problems` are for the instructor."""
+class Names:
+    """What a notebook says of its authors. `possible` lines have no heading, and count only if they fit the roster.
 
-    people: dict[str, Person] = field(default_factory=dict)
-    teammates: list[Origin] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
+    `partners` are those of the `given` lines that name somebody else than the writer.
+    """
+
+    given: list[str] = field(default_factory=list)
+    possible: list[str] = field(default_factory=list)
+    partners: list[str] = field(default_factory=list)
 
     @property
-    def rows(self) -> dict[str, int]:
-        return {student: person.row for student, person in self.people.items()}
+    def authors(self) -> list[str]:
+        return [line for line in self.given if line not in self.partners]
 
 
-def take_attendance(origins: list[Origin], teams: Teams, roster: Roster, aliases: dict[str, str]) -> Attendance:
-    attendance, directory = Attendance(), Directory(roster)
-    taken_rows = _match(attendance, origins, teams, directory, aliases)
-    students = {origin.student for origin in origins}
-    for origin in origins:
-        for person in _team(attendance, origin, teams[origin.student], directory):
-            if person.row not in taken_rows:
-                teammate = _teammate(origin, person, students)
-                taken_rows.add(person.row)
-                students.add(teammate.student)
-                attendance.teammates.append(teammate)
-                attendance.people[teammate.student] = person
-    attendance.missing = [person.label for person in roster.people if person.row not in taken_rows]
-    return attendance
-
-
-def _match(
-    attendance: Attendance, origins: list[Origin], teams: Teams, directory: Directory, aliases: dict[str, str]
-) -> set[int]:
-    """Fill in each student's person. Gives the rows that are claimed, those in a tie too."""
-    claims: dict[int, list[tuple[str, Person]]] = defaultdict(list)
-    tied_rows: set[int] = set()
-    for origin in origins:
-        student = origin.student
-        if aliases.get(student) == "":
-            continue
-        found = _candidates(origin, teams[student], directory, aliases)
-        if len(found) == 1:
-            claims[found[0].row].append((student, found[0]))
-        elif found:
-            tied_rows |= {person.row for person in found}
-            labels = " or ".join(person.label for person in found)
-            attendance.problems.append(f"Tie: {student} could be {labels}. Settle it under [aliases].")
-        else:
-            attendance.problems.append(f"Stranger: {student} is not on the roster. Name them under [aliases].")
-    for rivals in claims.values():
-        student, person = rivals[0]
-        if len(rivals) == 1:
-            attendance.people[student] = person
-        else:
-            students = " and ".join(student for student, _ in rivals)
-            attendance.problems.append(f"Tie: {students} both fit {person.label}. Settle it under [aliases].")
-    return tied_rows | set(claims)
-
-
-def _candidates(origin: Origin, team: list[str], directory: Directory, aliases: dict[str, str]) -> list[Person]:
-    if origin.student in aliases:
-        found = directory.named(aliases[origin.student])
-    else:
-        found = directory.group_of(origin)[:1] or directory.find(origin)
-    if not found and len(team) == 1 and not origin.platform:
-        return directory.named(team[0])
-    return found
-
-
-def _team(attendance: Attendance, origin: Origin, lines: list[str], directory: Directory) -> list[Person]:
-    if group := directory.group_of(origin):
-        return group
-    own = attendance.people.get(origin.student)
-    if own is None:
-        return []
-    team = {own.row: own}
+def name_keys(lines: list[str]) -> set[str]:
+    """A key for each way to read the lines as names. A lone word counts only if its line has no more."""
+    keys = set()
     for line in lines:
-        for name in [line] if directory.named(line) else split_names(line):
-            found = directory.named(name) or directory.within(name)
-            if len(found) == 1:
-                team[found[0].row] = found[0]
-            elif own not in found:
-                fits = f"who fits {len(found) or 'no'} people on the roster"
-                attendance.problems.append(f"{origin.student} names the teammate '{name[:60]}', {fits}.")
-    if len(team) > MAX_TEAM:
-        attendance.problems.append(
-            f"{origin.student} names a team of {len(team)}, over the limit of {MAX_TEAM}, so no mark was shared."
+        parts = [name for name in split_names(line) if len(tokens(name)) > 1]
+        keys |= {name_key(name) for name in [line, *parts]}
+    return keys - {""}
+
+
+@dataclass
+class Match:
+    """One person, or else a doubt, with all whom it may be about."""
+
+    people: list[Person]
+    doubt: Doubt | None = None
+
+
+class Matcher:
+    def __init__(self, roster: Roster, vocabulary: Vocabulary, labels: list[str]) -> None:
+        self.directory = Directory(roster, vocabulary, labels)
+        self._roster, self._vocabulary = roster, vocabulary
+
+    def match(self, origin: Origin, names: Names, decided: str | None) -> Match:
+        """`decided` is whom the instructor has said that it is."""
+        if decided:
+            found, why = self.directory.named(decided), f" They are said to be '{decided}'."
+        else:
+            found, why = self._by_evidence(origin, names)
+        if len(found) == 1:
+            return Match(found)
+        offered = found or self.directory.alike(origin.name or origin.student)
+        choices = [Choice("is", person.reference) for person in offered[:_MOST_OFFERED]] or [Choice("is", "ROSTER_ID")]
+        if found:
+            text = f"Tie: {origin.student} could be {' or '.join(person.label for person in found[:8])}.{why}"
+        else:
+            text = f"Stranger: {origin.student} is not on the roster.{why or why_none_can_match(origin, self._roster)}"
+        return Match(found, Doubt(origin.student, text, [*choices, Choice("ignored")], "always"))
+
+    def _by_evidence(self, origin: Origin, names: Names) -> tuple[list[Person], str]:
+        found = self.directory.group_of(origin)[:1] or self.directory.find(origin)
+        if origin.platform or origin.name:
+            return found, ""
+        inside = self.named_in([*names.authors, *names.possible])
+        is_alone = len(inside) == 1 and sum(len(self._readings(line)) for line in names.authors) <= 1
+        if agreeing := [person for person in found if person in inside]:
+            return agreeing, ""
+        if found and is_alone:
+            return distinct(found + inside), " The file's name and the name inside it differ."
+        says_nothing = not self._vocabulary.own_words(origin.student)
+        # Whichever of a team is taken to have handed it in, the others are offered its mark.
+        return (inside[:1] if not found and (is_alone or says_nothing) else found), ""
+
+    def named_in(self, lines: list[str]) -> list[Person]:
+        """Those who are named beyond doubt, in the notebook's order."""
+        fits = [people for line in lines for _, people in self._readings(line)]
+        return list({people[0].row: people[0] for people in fits if len(people) == 1}.values())
+
+    def team_of(self, origin: Origin, own: Person, names: Names) -> tuple[list[Person], list[Doubt]]:
+        """The others in a submission's team."""
+        if group := self.directory.group_of(origin):
+            return [person for person in group if person is not own], []
+        choices = [Choice("team", "ROSTER_ID,ROSTER_ID"), Choice("team", "none")]
+        doubts = [
+            Doubt(
+                origin.student,
+                f"{origin.student} names '{name[:60]}', who fits {len(people) or 'no'} people on the roster.",
+                choices,
+            )
+            for line in names.given
+            for name, people in self._readings(line)
+            if len(people) != 1 and own not in people
+        ]
+        others = [person for person in self.named_in([*names.given, *names.possible]) if person is not own]
+        if len(others) >= MAX_TEAM:
+            text = (
+                f"{origin.student} names a team of {len(others) + 1}, over the limit of {MAX_TEAM}. No mark is shared."
+            )
+            return [], [*doubts, Doubt(origin.student, text, choices)]
+        return others, doubts
+
+    def _readings(self, line: str) -> list[tuple[str, list[Person]]]:
+        """Only the roster can tell "Okafor, Mira" from "Mira, Ben"."""
+        names = [line] if self.directory.named(line) else split_names(line)
+        readings = [(name, self.directory.named(name) or self.directory.within(name)) for name in names]
+        # An id or an address may follow its name after a comma.
+        return [each for n, each in enumerate(readings) if not each[1] or n == 0 or each[1] != readings[n - 1][1]]
+
+
+def why_none_can_match(origin: Origin, roster: Roster) -> str:
+    """A sentence, if it is the download and the roster that don't go together."""
+    if origin.platform == "canvas" and origin.student.startswith("anon_"):
+        return " Canvas hides who wrote what while grading is anonymous. Switch that off, and download again."
+    if origin.platform == "brightspace" and not any(person.name for person in roster.people):
+        return (
+            " Brightspace's download gives only names, and this roster has none. Export it with first and last names."
         )
-        return []
-    return list(team.values())
-
-
-def _teammate(origin: Origin, person: Person, taken: set[str]) -> Origin:
-    student = safe_id("_".join(sorted(tokens(person.name)) or person.ids[:1]))  # The same for every roster's spelling.
-    while student in taken:
-        student += "-team"
-    note = f"Nothing was handed in under this name. The mark of {origin.student}, whose team names them, is offered."
-    return Origin(
-        student, person.name, ids=person.ids, submitted_at=origin.submitted_at, teammate_of=origin.student, notes=[note]
-    )
+    if origin.platform == "moodle" and roster.platform != "moodle" and " " not in origin.name:
+        return " Under blind marking, only Moodle's grading worksheet says who is who."
+    return ""

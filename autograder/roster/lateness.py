@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from autograder.course.course import Course
 from autograder.course.database import DueDates, due_dates
-from autograder.roster.matching import tokens
 from autograder.roster.origins import Origin
+from autograder.roster.words import name_key
 from autograder.text import counted
 
 
@@ -21,6 +21,7 @@ class Lateness:
     percent: float = 0
     note: str = ""
     seconds: float = 0
+    is_unsettled: bool = False  # The platform says that it is late, but not by how much.
 
 
 class Deadlines:
@@ -35,34 +36,53 @@ class Deadlines:
 
     @property
     def due(self) -> datetime | None:
-        return self._in_utc(self._entry.due) if self._entry.due else self._recorded.due
+        return self.in_utc(self._entry.due) if self._entry.due else self._recorded.due
 
     def __str__(self) -> str:
-        return f"Due {self._show(self.due)}." if self.due else ""
+        return f"Due {self.show(self.due)}." if self.due else ""
 
-    def _in_utc(self, time: datetime) -> datetime:
+    def in_utc(self, time: datetime) -> datetime:
         return time.replace(tzinfo=time.tzinfo or self._zone).astimezone(UTC)
 
-    def _show(self, time: datetime) -> str:
+    def show(self, time: datetime) -> str:
         return f"{time.astimezone(self._zone):%Y-%m-%d %H:%M} {self._zone.key}"
 
-    def lateness(self, origin: Origin, also_known_as: list[str]) -> Lateness:
-        time = self._in_utc(datetime.fromisoformat(origin.submitted_at)) if origin.submitted_at else None
-        names = [sorted(tokens(name)) for name in [origin.student, origin.name, *origin.ids, *also_known_as] if name]
-        granted = {
-            key: self._in_utc(due) for key, due in self._entry.extensions.items() if sorted(tokens(key)) in names
-        }
+    def extensions_for(self, names: list[str]) -> list[datetime]:
+        """Those in course.toml and in nbgrader's gradebook, for a student who goes by these names and ids."""
+        keys = set(map(name_key, filter(None, names)))
+        granted = {key: due for key, due in self._entry.extensions.items() if name_key(key) in keys}
         self.unused_extensions -= granted.keys()
-        extended = [*granted.values(), self._recorded.extended.get(origin.student)]
-        due = max(filter(None, extended), default=self.due)
+        return [
+            *granted.values(),
+            *(self._recorded.extended[name] for name in names if name in self._recorded.extended),
+        ]
+
+    @property
+    def has_penalty(self) -> bool:
+        return bool(self._late.percent_per_day or (self._plugin and self._plugin("student", 1, 86_400)))
+
+    def lateness(self, origin: Origin, extensions: list[datetime], decided_days: int | None) -> Lateness:
+        time = self.in_utc(datetime.fromisoformat(origin.submitted_at)) if origin.submitted_at else None
+        submitted_at, due = time.isoformat() if time else "", max(map(self.in_utc, extensions), default=self.due)
+        if decided_days is not None:
+            return self._days_late(submitted_at, decided_days, "Your instructor counts this as")
+        if time is None and origin.flagged_late and self._late.days_if_flagged is not None and not extensions:
+            return self._days_late("", self._late.days_if_flagged, "The platform marks this as late, which counts as")
         if time is None:
-            return Lateness(note=_without_a_time(origin) if due or origin.flagged_late else "")
+            note = _without_a_time(origin) if due or origin.flagged_late else ""
+            return Lateness(note=note, is_unsettled=origin.flagged_late)
         if due is None or time <= due + timedelta(minutes=self._late.grace_minutes):
-            return Lateness(time.isoformat())
+            return Lateness(submitted_at)
         days = math.ceil((time - due) / timedelta(days=1))
-        note = f"Handed in {self._show(time)}, which counts as {counted(days, 'day')} after {self._show(due)}."
-        percent = min(100, days * self._late.percent_per_day)
-        return Lateness(time.isoformat(), days, percent, note, (time - due).total_seconds())
+        note = f"Handed in {self.show(time)}, which counts as {counted(days, 'day')} after {self.show(due)}."
+        return Lateness(submitted_at, days, self._percent(days), note, (time - due).total_seconds())
+
+    def _days_late(self, submitted_at: str, days: int, reason: str) -> Lateness:
+        note = f"{reason} {counted(days, 'day')} late." if days else ""
+        return Lateness(submitted_at, days, self._percent(days), note, timedelta(days).total_seconds())
+
+    def _percent(self, days: int) -> float:
+        return min(100, days * self._late.percent_per_day)
 
     def penalties(self, student: str, late: Lateness, scores: dict[str, float], max_score: float) -> dict[str, float]:
         """The points taken off each notebook, which are never more than it earned."""

@@ -10,7 +10,7 @@ class Origin:
     """`student` names the folders. `ids` are what a roster may know them by, the likeliest first.
 
     `submitted_at` is in ISO form, without an offset where the platform gives none. `upload_prefix` starts the name
-    under which the platform takes feedback back.
+    under which the platform takes feedback back. `order` is a platform's own id for the attempt, which grows with time.
     """
 
     student: str
@@ -22,6 +22,7 @@ class Origin:
     upload_prefix: str = ""
     teammate_of: str = ""
     notes: list[str] = field(default_factory=list)
+    order: int = 0
 
 
 def safe_id(text: str) -> str:

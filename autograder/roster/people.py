@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.errors import UserError
 from autograder.roster.sheets import Sheet
+from autograder.roster.worksheet import HandIn, read_hand_in
 
 _HEADINGS = {
     "name": "name fullname student studentname names students displayname",
@@ -28,6 +29,12 @@ class Person:
     ids: list[str] = field(default_factory=list)
     platform_id: str = ""
     group: str = ""
+    hand_in: HandIn | None = None
+
+    @property
+    def reference(self) -> str:
+        """What a decision calls them."""
+        return self.ids[0] if self.ids else self.name
 
     @property
     def label(self) -> str:
@@ -62,6 +69,7 @@ def read_roster(sheet: Sheet) -> Roster:
             person.platform_id = _id(sheet.cell(row, list(map(_key, sheet.rows[header])).index("id")))
         elif platform == "moodle" and (match := _PARTICIPANT.fullmatch(cells["id"][0])):
             person.platform_id, person.name = match[2], name or match[1]
+            person.hand_in = read_hand_in(sheet, header, row)
         is_student = person.platform_id if platform in ("canvas", "moodle") else _key(name) or ids
         is_heading = header >= 0 and sheet.rows[row] == sheet.rows[header]
         if is_student and not is_heading and name != "Student, Test":

@@ -7,8 +7,6 @@ from autograder.grading.by_cells.choosing import Choice, choose
 from autograder.grading.completing import WRONG_FILE, unreadable
 from autograder.grading.files import Files, files_beside, read_documents, should_hold_work
 from autograder.grading.results import NO_RESPONSE, Result
-from autograder.notebooks.cells import Cell
-from autograder.roster.teams import team_lines
 
 
 def grade_submission(assignment: Assignment, grader: CellGrader, files: Files) -> Result:
@@ -25,17 +23,17 @@ def grade_submission(assignment: Assignment, grader: CellGrader, files: Files) -
     for choice in reversed(chosen.values()):
         own_files |= files_beside(choice.file, files)
     result = grader.grade({name: choice.notebook.cells for name, choice in chosen.items()}, own_files)
-    result.source = ", ".join(choice.file for choice in chosen.values())
+    result.files = {name: choice.file for name, choice in chosen.items()}
+    result.source = ", ".join(result.files.values())
     for name, cells in result.notebooks.items():
         result.unanswered += [
             cell_key(name, cell.grade_id) for cell in cells if cell.is_answer and cell.source == cell.released
         ]
     # A file that could not be read or placed may be the notebook that is missing.
-    unplaced = [name for name in documents if ".ipynb" in name and name not in result.source]
+    unplaced = [name for name in documents if ".ipynb" in name and name not in result.files.values()]
     doubt = next(iter(damaged), f"{unplaced[0]} does not seem to hold it." if unplaced else "")
     result.steps = {part.step: _step(part, result, chosen, doubt) for part in assignment.parts}
     _add_notes(result, assignment, chosen, damaged)
-    result.team = team_lines(_own_cells(next(iter(chosen.values()))))
     return result
 
 
@@ -70,7 +68,3 @@ def _add_notes(result: Result, assignment: Assignment, chosen: dict[str, Choice]
     if doubts or any(step.status == "needs_review" for step in result.steps.values()):
         result.status = "needs_review"
     result.notes = [*doubts, *result.repairs, *result.notes, *damaged[:10]]
-
-
-def _own_cells(choice: Choice) -> list[Cell]:
-    return [cell for cell in choice.notebook.cells if not cell.is_locked and cell.source != cell.released]

@@ -1,0 +1,81 @@
+"""Finds the work that each mark is for, and makes a digest of it."""
+
+import re
+
+from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
+from autograder.files import digest
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.grading.results import Result
+from autograder.notebooks.cells import Cell
+
+_DEFINED = re.compile(r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *=[^=]")
+
+
+def answer_digests(assignment: Assignment, notebooks: GradedNotebooks, result: Result) -> dict[str, str]:
+    """By cell key. One that is missing has no work to be told by, so only the very same files keep its mark."""
+    digests = {}
+    for source in assignment.notebooks:
+        own = notebooks.own_cells(source)
+        parts = {part.cell.grade_id: part for part in assignment.parts if part.notebook == source.name}
+        for cell in (cell for cell in source.cells if own and (cell.is_answer or cell.grade_id in parts)):
+            part = parts.get(cell.grade_id)
+            if part and part.kind != "manual":
+                work = _judged_work(part, own, notebooks, result)
+            else:
+                work = [_essence(each) for each in written_answer(cell, source, notebooks)[0]]
+            digests[cell_key(source.name, cell.grade_id)] = digest(work)
+    return digests
+
+
+def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNotebooks) -> tuple[list[Cell], bool]:
+    """A student's cells for a question, and whether these are surely it. A task is about the whole notebook."""
+    own = notebooks.own_cells(source)
+    if not question.is_answer:
+        return own, True
+    every = notebooks.every_cell(source.name)
+    start = next((place for place, cell in enumerate(every) if cell.grade_id == question.grade_id), None)
+    if start is None:
+        return [cell for cell in own if not cell.grade_id and cell.kind == question.kind] or own, False
+    is_own = {id(cell) for cell in own}
+    answer = [every[start]] if id(every[start]) in is_own else []
+    for cell in every[start + 1 :]:  # It may go on in cells that the student added.
+        if cell.grade_id or id(cell) not in is_own or (question.kind == "code" and not question.is_manual):
+            break
+        answer.append(cell)
+    elsewhere = [
+        cell
+        for cell in own
+        if not cell.grade_id and cell.kind == question.kind == "markdown" and not cell.id.endswith("team")
+    ]
+    return (answer, True) if answer or not elsewhere else (elsewhere, False)
+
+
+def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result: Result) -> list[object]:
+    """The code that a step was judged on, and the student's other cells that it draws on."""
+    step, cells = result.steps.get(part.step), notebooks.numbered(part)
+    shown = [
+        (cells[n].source.split("\n")[first - 1 : last])
+        for n, first, last in (step.graded_lines if step else [])
+        if n in cells
+    ]
+    texts = ["\n".join(lines) for lines in shown]
+    code = [cell.source for cell in own if cell.kind == "code"]
+    if step is None or not texts:
+        return list(map(_squeezed, code))
+    waiting = [source for source in code if not any(text in source for text in texts)]
+    while used := [source for source in waiting if _defined(source) & set(re.findall(r"\w+", "\n".join(texts)))]:
+        texts, waiting = texts + used, [source for source in waiting if source not in used]
+    return [*map(_squeezed, texts), step.status, round(step.score / (step.max_score or 1), 2)]
+
+
+def _defined(source: str) -> set[str]:
+    return {function or variable for function, variable in _DEFINED.findall(source)}
+
+
+def _essence(cell: Cell) -> tuple[str, object]:
+    text = _squeezed(cell.source) if cell.kind == "code" else " ".join(cell.source.split())
+    return text, sorted("".join("".join(bundle.values()).split()) for bundle in cell.attachments.values())
+
+
+def _squeezed(code: str) -> str:
+    return "\n".join(line.rstrip() for line in code.splitlines() if line.strip())

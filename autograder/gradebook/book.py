@@ -1,0 +1,130 @@
+"""One assignment's gradebook: who the students are and what their grades are, from what is stored and nothing else."""
+
+import shutil
+from dataclasses import replace
+
+from autograder.course.assignment import Assignment
+from autograder.course.course import Course
+from autograder.gradebook import grade_doubts, nbgrader_database, nbgrader_marks
+from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.grades import Grade
+from autograder.gradebook.nbgrader_cells import has_assignment
+from autograder.gradebook.students import work_out_students
+from autograder.gradebook.submissions import StoredSubmission, Submissions
+from autograder.gradebook.totals import Totaller
+from autograder.roster.doubts import Doubt
+from autograder.roster.lateness import Deadlines
+from autograder.roster.people import Person, Roster
+from autograder.roster.words import Vocabulary
+
+
+class Book:
+    """The students are worked out once. Make a new one after a download, a roster, or a decision about who is who."""
+
+    def __init__(
+        self,
+        course: Course,
+        assignment: Assignment,
+        folder: OutputFolder,
+        stored: Submissions,
+        roster: Roster | None = None,
+    ) -> None:
+        self.assignment, self.folder, self.stored = assignment, folder, stored
+        self.roster, self.deadlines = roster or folder.roster(), Deadlines(course, folder.id)
+        self.decisions = Decisions(folder.journal.entries(), course.settings.aliases)
+        vocabulary = Vocabulary([assignment.id, assignment.spec.title, *(each.name for each in assignment.notebooks)])
+        students = work_out_students(
+            folder.journal.attempts(), self.roster, self.decisions, vocabulary, self.deadlines.in_utc
+        )
+        self.histories, self.absent = students.histories, students.missing
+        self._totaller = Totaller(assignment, self.decisions, self.deadlines, folder.hand_ins())
+        # A result is found by its work, since the student's id may have changed.
+        self._results = {
+            _work_key(each): each for each in stored.values() if each.result and not each.origin.teammate_of
+        }
+        self._results |= {each.attempt: each for each in self._results.values()}
+
+    def submission(self, student: str) -> StoredSubmission:
+        history = self.histories[student]
+        counted, earlier = history.counted, self.stored.get(student)
+        new = StoredSubmission(history.origin, counted.files, exchange_files=counted.exchange_files, attempt=counted.id)
+        graded = self._results.get(counted.id) or self._results.get(_work_key(new)) or new
+        page_key = earlier.page_key if earlier else ""
+        return replace(graded, origin=history.origin, exchange_files=counted.exchange_files, page_key=page_key)
+
+    def handed_in(self) -> list[StoredSubmission]:
+        """Without the copies that stand for teammates."""
+        return [self.submission(student) for student, each in self.histories.items() if not each.origin.teammate_of]
+
+    def keep(self, submission: StoredSubmission) -> None:
+        """Take note of one that has been graded."""
+        self.stored[submission.student] = submission
+        self._results[self.histories[submission.student].counted.id] = submission
+
+    def grade(self, student: str) -> Grade:
+        return self._totaller.grade_of(self.histories[student], self.submission(student))
+
+    def grades(self) -> list[Grade]:
+        self.catch_up()
+        return list(map(self.grade, self.histories))
+
+    def catch_up(self) -> None:
+        """With what others have added to the journal."""
+        self.decisions.add(self.folder.journal.entries(after=self.decisions.last_number))
+
+    def doubts(self, grades: list[Grade]) -> list[Doubt]:
+        own = [doubt for grade in grades for doubt in grade.doubts]
+        return grade_doubts.about_questions(self.assignment, grades, self.decisions) + own
+
+    @property
+    def excused_absent(self) -> list[Person]:
+        return [person for person in self.absent if value_of(self.decisions.on_person(person), "excused")]
+
+    @property
+    def missing(self) -> list[str]:
+        excused = self.excused_absent
+        return [person.label for person in self.absent if person not in excused]
+
+    def take_in_edits(self) -> bool:
+        """From nbgrader's gradebook. Says whether there were any."""
+        if not has_assignment(self.folder.gradebook, self.folder.id):
+            return False
+        with nbgrader_marks.editing(self.folder.gradebook) as database:
+            return nbgrader_marks.take_in(database, self.folder.journal, self._as_shown(list(self.histories)))
+
+    def update_nbgraders_copy(self, grades: list[Grade]) -> list[Grade]:
+        """Gives the grades that were written, which are others if the formgrader has been used meanwhile."""
+        folder = self.folder
+        with nbgrader_marks.editing(folder.gradebook) as database:
+            students = [grade.student for grade in grades]
+            if nbgrader_marks.take_in(database, folder.journal, self._as_shown(students)) or folder.journal.entries(
+                self.decisions.last_number
+            ):
+                self.catch_up()
+                grades = list(map(self.grade, students))
+            shown = self._as_shown(students)
+            for grade in grades:
+                shown[grade.student].submitted_at = grade.submitted_at
+            for student, earlier in nbgrader_marks.read_shown(database, folder.id).items():
+                if student not in self.histories:
+                    nbgrader_database.withdraw(database, folder.id, student)
+                elif student in shown and earlier.about.content != shown[student].about.content:
+                    # Until it is written anew, the formgrader must not show the old work under the new marks.
+                    shutil.rmtree(folder.layout.folder("autograded", folder.id, student), ignore_errors=True)
+            nbgrader_database.set_due_date(database, folder.id, self.deadlines.due)
+            submissions = {student: self.submission(student) for student in students}
+            nbgrader_database.write_grades(database, self.assignment, grades, submissions, shown)
+        return grades
+
+    def _as_shown(self, students: list[str]) -> dict[str, nbgrader_marks.Shown]:
+        token, shown = self.folder.journal.token, {}
+        for history in map(self.histories.__getitem__, students):
+            time, answers = history.counted.time(self.deadlines.in_utc), self.submission(history.student).answers
+            submitted_at = time.isoformat() if time else ""
+            shown[history.student] = nbgrader_marks.Shown(history.entry("", None), answers, submitted_at, journal=token)
+        return shown
+
+
+def _work_key(submission: StoredSubmission) -> str:
+    return repr(submission.files)

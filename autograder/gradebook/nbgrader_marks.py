@@ -1,0 +1,109 @@
+"""Takes in what was entered in nbgrader's gradebook, by the formgrader or by any other tool.
+
+A table of our own in that file says, for each student, what work was shown and what marks we wrote. It changes in the
+same transaction as they do, so whatever differs from it is an edit, and was made for that work.
+"""
+
+import math
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from autograder.course.assignment import cell_key
+from autograder.course.database import transaction
+from autograder.gradebook.journal import Entry, Journal
+
+Value = int | float | str | None
+WHO = "formgrader"
+_TABLE = "CREATE TABLE IF NOT EXISTS autograder_shown (assignment, student, json, PRIMARY KEY (assignment, student))"
+_FOR_ASSIGNMENT = """
+    JOIN base_cell cell ON cell.id = entry.cell_id
+    JOIN notebook ON notebook.id = cell.notebook_id
+    JOIN submitted_notebook ON submitted_notebook.id = entry.notebook_id
+    JOIN submitted_assignment submitted ON submitted.id = submitted_notebook.assignment_id
+    JOIN assignment ON assignment.id = submitted.assignment_id AND assignment.name = ?"""
+_GRADES = f"""SELECT student_id, timestamp, notebook.name, cell.name, manual_score, extra_credit,
+    coalesce(grade_cells.max_score, task_cells.max_score) FROM grade entry {_FOR_ASSIGNMENT}
+    LEFT JOIN grade_cells ON grade_cells.id = cell.id LEFT JOIN task_cells ON task_cells.id = cell.id"""
+_COMMENTS = (
+    f"SELECT student_id, timestamp, notebook.name, cell.name, manual_comment FROM comment entry {_FOR_ASSIGNMENT}"
+)
+
+
+@dataclass
+class Shown:
+    """`about` is an entry for the work that was shown. `values` are by "KIND KEY", and were written from `journal`."""
+
+    about: Entry
+    answers: dict[str, str]
+    submitted_at: str = ""
+    values: dict[str, Value] = field(default_factory=dict)
+    journal: str = ""
+
+
+_SHOWN = TypeAdapter(Shown)
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Nobody else can write to the gradebook meanwhile."""
+    with transaction(path) as database:
+        database.execute("BEGIN IMMEDIATE")
+        database.execute(_TABLE)
+        yield database
+
+
+def read_shown(database: sqlite3.Connection, id: str) -> dict[str, Shown]:
+    rows = database.execute("SELECT student, json FROM autograder_shown WHERE assignment = ?", [id])
+    return {student: _SHOWN.validate_json(text) for student, text in rows}
+
+
+def write_shown(database: sqlite3.Connection, id: str, student: str, shown: Shown) -> None:
+    text = _SHOWN.dump_json(shown, exclude_defaults=True).decode()
+    database.execute("REPLACE INTO autograder_shown VALUES (?, ?, ?)", [id, student, text])
+
+
+def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str, Shown]) -> bool:
+    """Says whether there was any edit. `first_seen` is for students whom we have not written to this gradebook."""
+    known, token = read_shown(database, journal.id), journal.token
+    for each in (each for each in known.values() if each.journal != token):
+        each.values = {}  # The journal that they came from is gone, so these are all that is left of them.
+    edits, changed = [], {}
+    for student, time, kind, key, value, out_of in _entered(database, journal.id):
+        shown = known.get(student) or first_seen.get(student)
+        if shown and value != shown.values.get(f"{kind} {key}"):
+            entry = replace(shown.about, kind=kind, value=value, question=key, answer=shown.answers.get(key, ""))
+            # nbgrader has graded another version than the one that we know of.
+            if not _is_same_time(time, shown.submitted_at):
+                entry = replace(entry, content="unknown", answer="")
+            edits.append(replace(entry, out_of=out_of, who=WHO))
+            shown.values[f"{kind} {key}"] = value
+            changed[student] = shown
+    journal.add(edits)
+    for student, shown in changed.items():
+        write_shown(database, journal.id, student, replace(shown, journal=token))
+    return bool(edits)
+
+
+def _entered(database: sqlite3.Connection, id: str) -> Iterator[tuple[str, str | None, str, str, Value, float]]:
+    for student, time, notebook, cell, score, extra, most in database.execute(_GRADES, [id]).fetchall():
+        yield student, time, "score", cell_key(notebook, cell), _number(score), most or 0
+        yield student, time, "extra", cell_key(notebook, cell), _number(extra) or None, most or 0
+    for student, time, notebook, cell, comment in database.execute(_COMMENTS, [id]).fetchall():
+        yield student, time, "comment", cell_key(notebook, cell), comment or None, 0
+
+
+def _number(value: object) -> float | None:
+    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+
+
+def _is_same_time(stored: str | None, submitted_at: str) -> bool:
+    if not stored or not submitted_at:
+        return True
+    difference = datetime.fromisoformat(stored) - datetime.fromisoformat(submitted_at).replace(tzinfo=None)
+    return abs(difference.total_seconds()) < 1

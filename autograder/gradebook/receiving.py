@@ -1,0 +1,85 @@
+"""Keeps what a download holds: its files in received/, and each attempt in the journal."""
+
+from dataclasses import replace
+
+from autograder.course.assignment import Assignment
+from autograder.errors import Unreadable
+from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.folder import OutputFolder
+from autograder.grading.files import Files, read_documents, should_hold_work
+from autograder.intake.entries import Entry
+from autograder.intake.folders import FolderReader
+from autograder.intake.submissions import Submission
+from autograder.notebooks.generated import own_part
+from autograder.notebooks.regions import is_unchanged
+from autograder.roster.attendance import Names, name_keys
+from autograder.roster.matching import Directory
+from autograder.roster.origins import plain_origin
+from autograder.roster.people import Roster
+from autograder.roster.teams import partner_lines, possible_names, team_lines
+
+_FIRST_CELLS, _MOST_FILES = 20, 4
+
+
+def receive(submissions: list[Submission], folder: OutputFolder, assignment: Assignment) -> None:
+    known = {attempt.id: attempt for attempt in folder.journal.attempts()}
+    latest_at = {attempt.path: attempt for attempt in sorted(known.values(), key=lambda attempt: attempt.downloaded)}
+    changed = []
+    for submission in submissions:
+        attempt = _keep(submission, folder)
+        earlier, there = known.get(attempt.id), latest_at.get(attempt.path)
+        if earlier and there and there.id == earlier.id:
+            attempt.downloaded = earlier.downloaded
+        elif there:  # It has taken another file's place, so it is the newer one whatever its date.
+            attempt.downloaded = max(attempt.downloaded, there.downloaded + 1)
+        attempt.names = earlier.names if earlier else names_in(folder.contents(attempt.files), assignment)
+        if attempt != earlier:
+            changed.append(attempt)
+    folder.journal.add_attempts(changed)
+
+
+def _keep(submission: Submission, folder: OutputFolder) -> Attempt:
+    files, exchange_files, _ = (
+        [folder.keep(submission.origin.student, entry) for entry in entries]
+        for entries in (submission.files, submission.exchange_files, submission.kept)
+    )
+    download = submission.download
+    return Attempt(
+        submission.origin,
+        files,
+        exchange_files,
+        Names(),
+        download.as_posix(),
+        submission.place,
+        download.stat().st_mtime_ns,
+    )
+
+
+def names_in(files: Files, assignment: Assignment) -> Names:
+    """What the first notebook that names anybody says."""
+    given = [cell for notebook in assignment.notebooks for cell in notebook.cells[:_FIRST_CELLS]]
+    likely = sorted(filter(should_hold_work, files), key=lambda name: ".ipynb" not in name) or list(files)
+    for name in likely[:_MOST_FILES]:
+        for document in read_documents({name: files[name]})[0].values():
+            cells = [replace(cell, source=own_part(cell.source)) for cell in document[:_FIRST_CELLS]]
+            own = [cell for cell in cells if cell.source and not any(is_unchanged(each, cell.source) for each in given)]
+            if (names := Names(team_lines(own), possible_names(own), partner_lines(own))) != Names():
+                return names
+    return Names()
+
+
+def folder_reader(assignment: Assignment, roster: Roster | None) -> FolderReader:
+    reader = FolderReader([assignment.id, assignment.spec.title], [notebook.name for notebook in assignment.notebooks])
+    directory = Directory(roster, reader.vocabulary) if roster else None
+
+    def authors(entry: Entry) -> set[str]:
+        try:
+            return name_keys(names_in({entry.name: entry.read()}, assignment).authors)
+        except Unreadable:
+            return set()
+
+    def person(label: str) -> int | None:
+        found = directory.find(plain_origin(label)) if directory else []
+        return found[0].row if len(found) == 1 else None
+
+    return replace(reader, authors=authors, person=person)

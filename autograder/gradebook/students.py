@@ -1,0 +1,143 @@
+"""Works out the class from all its attempts, the roster and the decisions: who handed in what, and what counts."""
+
+from dataclasses import dataclass, field, replace
+
+from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
+from autograder.gradebook.decisions import Decisions, latest, value_of
+from autograder.gradebook.grouping import group_by_sender, split_since
+from autograder.gradebook.histories import History
+from autograder.gradebook.teammates import add_teammates
+from autograder.roster.attendance import Matcher
+from autograder.roster.doubts import Choice, Doubt
+from autograder.roster.origins import safe_id
+from autograder.roster.people import Person, Roster
+from autograder.roster.words import Vocabulary
+
+
+@dataclass
+class Students:
+    histories: dict[str, History]
+    missing: list[Person] = field(default_factory=list)
+
+
+def work_out_students(
+    attempts: list[Attempt], roster: Roster | None, decisions: Decisions, vocabulary: Vocabulary, in_utc: InUtc
+) -> Students:
+    split = split_since(attempts)
+    groups = group_by_sender([_as_decided(each, decisions) for each in attempts if each.id not in split], vocabulary)
+    histories = [_history(student, group, decisions, in_utc) for student, group in groups.items()]
+    matcher = Matcher(roster, vocabulary, list(groups)) if roster else None
+    claims: dict[object, list[History]] = {}
+    in_ties: list[Person] = []
+    for history in (history for history in histories if not history.is_ignored):
+        decided = _decided_owner(history, decisions)
+        if matcher is None:  # Then a decision can only name another student.
+            claims.setdefault((decided or history.student).casefold(), []).append(history)
+        elif (match := matcher.match(history.origin, history.counted.names, decided)).doubt:
+            history.doubts.append(match.doubt)
+            in_ties += match.people
+        else:
+            history.person = match.people[0]
+            claims.setdefault(history.person.row, []).append(history)
+    for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
+        in_ties += [rivals[0].person] if rivals[0].person else []
+        if _may_be_one_student(rivals, decisions):
+            histories = [each for each in histories if each not in rivals] + [
+                _merged(rivals, groups, decisions, in_utc)
+            ]
+    for history in histories:
+        history.former_ids = {
+            id for id, parts in split.items() if any(part.id in history.attempt_ids for part in parts)
+        }
+    histories.sort(key=lambda history: history.student.casefold())
+    histories += add_teammates(histories, matcher, decisions, in_ties) if matcher else []
+    present = {person.row for person in [*in_ties, *(history.person for history in histories)] if person}
+    missing = [person for person in roster.people if person.row not in present] if roster else []
+    return Students(
+        {each.student: each for each in sorted(histories, key=lambda each: each.student.casefold())}, missing
+    )
+
+
+def _as_decided(attempt: Attempt, decisions: Decisions) -> Attempt:
+    """An attempt that has been moved to another student goes by their id, and keeps its own."""
+    if not (owner := value_of(decisions.on_attempts([attempt.id]), "moved")):
+        return attempt
+    moved = replace(attempt, origin=replace(attempt.origin, student=safe_id(owner), name="", ids=[owner]))
+    vars(moved)["id"] = attempt.id
+    return moved
+
+
+def _history(student: str, group: list[Attempt], decisions: Decisions, in_utc: InUtc) -> History:
+    wanted = [attempt for attempt in group if not value_of(decisions.on_attempts([attempt.id]), "ignored")]
+    attempts, ids = in_order(wanted or group, in_utc), {attempt.id for attempt in wanted or group}
+    entries = decisions.on_attempts(ids)
+    choice = latest(entries, "attempt")
+    chosen = next((each for each in attempts if choice and each.content == choice.content), None)
+    counted = chosen or attempts[-1]
+    history = History(replace(counted.origin, student=student), attempts, counted, ids)
+    history.ignored_ids = {attempt.id for attempt in group} - ids
+    history.is_ignored = not wanted or _decided_owner(history, decisions) == ""
+    if not history.is_ignored:
+        history.doubts += _attempt_doubts(history, choice.value if choice and chosen else None, in_utc)
+    return history
+
+
+def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> list[Doubt]:
+    """`seen` are the contents that the instructor chose among, if they have."""
+    student, counted, count = history.student, history.counted, len(history.attempts)
+    choices = [Choice("attempt", str(number)) for number in range(count, 0, -1)][:4]
+    start = f"Attempt {history.attempts.index(counted) + 1} of {count} was graded for {student}"
+    if seen is not None:
+        is_stale = any(attempt.content not in seen for attempt in history.attempts)
+        return (
+            [Doubt(student, f"{start}, as you chose, but another has come since.", choices, "unless allowed")]
+            if is_stale
+            else []
+        )
+    unsure = [other for other in history.attempts[:-1] if not is_known_to_be_later(counted, other, in_utc)]
+    if not unsure:
+        return []
+    places = "; ".join(f"{n}: {each.path}" for n, each in enumerate(history.attempts, 1) if each in [*unsure, counted])
+    if all(_differ_only_by_download(counted, other) for other in unsure):
+        return [Doubt(student, f"{start}, since its download is the newest. They have no times ({places}).", choices)]
+    return [Doubt(student, f"{start}, but nothing says which is the latest ({places}).", choices, "unless allowed")]
+
+
+def _differ_only_by_download(one: Attempt, other: Attempt) -> bool:
+    known = [(each.origin.student, each.origin.submitted_at, each.origin.order) for each in (one, other)]
+    return known[0] == known[1] and one.download != other.download
+
+
+def _decided_owner(history: History, decisions: Decisions) -> str | None:
+    """An empty one leaves the submission out."""
+    entries = decisions.on_attempts(history.attempt_ids)
+    decided: str | None = value_of(entries, "is") or value_of(entries, "moved")
+    return decided or decisions.aliases.get(history.student)
+
+
+def _may_be_one_student(rivals: list[History], decisions: Decisions) -> bool:
+    """A platform never gives one student two ids. If these are not one, each gets a doubt in place of a person."""
+    platforms = [
+        each.origin.platform for each in rivals if each.origin.platform and not _decided_owner(each, decisions)
+    ]
+    if len(platforms) == len(set(platforms)):
+        return True
+    person = rivals[0].person
+    text = f"Tie: {' and '.join(each.student for each in rivals)} both fit {person.label if person else 'one student'}."
+    for history in rivals:
+        history.doubts.append(Doubt(history.student, text, [Choice("is", "ROSTER_ID"), Choice("ignored")], "always"))
+        history.person = None
+    return False
+
+
+def _merged(rivals: list[History], groups: dict[str, list[Attempt]], decisions: Decisions, in_utc: InUtc) -> History:
+    def precedence(each: History) -> tuple[bool, bool, bool, str]:
+        platform = each.origin.platform
+        return platform != "nbgrader", not platform, bool(_decided_owner(each, decisions)), each.student
+
+    first = min(rivals, key=precedence)
+    merged = _history(
+        first.student, [attempt for each in rivals for attempt in groups[each.student]], decisions, in_utc
+    )
+    merged.person = first.person
+    return merged

@@ -1,0 +1,67 @@
+"""Gives those whom a team names, and who handed in nothing themselves, a copy of the team's work."""
+
+from dataclasses import replace
+
+from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook.histories import History, teammate_key
+from autograder.roster.attendance import Matcher
+from autograder.roster.doubts import Choice, Doubt
+from autograder.roster.people import Person
+
+
+def add_teammates(
+    histories: list[History], matcher: Matcher, decisions: Decisions, in_ties: list[Person]
+) -> list[History]:
+    """Gives the new ones, and tells every student which teams name them."""
+    named: dict[int, tuple[Person, list[History]]] = {}
+    for history in histories:
+        for person in _team(history, matcher, decisions):
+            if not value_of(decisions.on_attempts(history.attempt_ids, teammate_key(person)), "ignored"):
+                named.setdefault(person.row, (person, []))[1].append(history)
+    by_row = {history.person.row: history for history in histories if history.person}
+    taken, teammates = {history.student.casefold() for history in histories}, []
+    for row, (person, teams) in sorted(named.items()):
+        if row in by_row:
+            by_row[row].teams = teams
+        elif person not in in_ties:
+            teammates.append(_teammate(person, teams, taken, decisions))
+    return teammates
+
+
+def _team(history: History, matcher: Matcher, decisions: Decisions) -> list[Person]:
+    if history.person is None:
+        return []
+    decided = value_of(decisions.on_attempts(history.attempt_ids), "team")
+    if decided is not None:
+        found = [matcher.directory.named(name) for name in decided]
+        return [people[0] for people in found if len(people) == 1 and people[0] is not history.person]
+    others, doubts = matcher.team_of(history.origin, history.person, history.counted.names)
+    history.doubts += doubts
+    return others
+
+
+def _teammate(person: Person, teams: list[History], taken: set[str], decisions: Decisions) -> History:
+    student = teammate_key(person)
+    while student.casefold() in taken:
+        student += "-team"
+    taken.add(student.casefold())
+    history = replace(teams[0], person=person, teams=teams, doubts=[], former_ids=set())
+    confirmed = decisions.confirmed_teams(history)
+    team = (confirmed or teams)[0]
+    note = f"Nothing was handed in under this name. The mark of {team.student}, whose team names them, is offered."
+    if confirmed:
+        note = f"The work of {team.student}, whose team names this student, counts for them too."
+    origin = replace(team.origin, student=student, name=person.name, ids=person.ids, teammate_of=team.student)
+    history.origin = replace(origin, platform="", upload_prefix="", notes=[note])
+    history.attempts, history.counted, history.attempt_ids = team.attempts, team.counted, team.attempt_ids
+    if len({each.counted.content for each in confirmed or teams}) > 1:
+        owners = " and ".join(each.student for each in confirmed or teams)
+        text = f"{person.label} is named by {owners}, whose work differs."
+        choices = [Choice("accepted"), Choice("ignored")]
+        history.doubts.append(
+            Doubt(student, f"{text} The mark of {team.student} is offered.", choices, "unless allowed")
+        )
+    elif not confirmed:
+        text = f"{person.label} handed in nothing, and is offered the mark of {team.student}, whose team names them."
+        history.doubts.append(Doubt(student, text, [Choice("accepted"), Choice("ignored")]))
+    return history

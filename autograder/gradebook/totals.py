@@ -1,0 +1,172 @@
+"""Works out a grade: the automatic result, with the marks, the decisions and the late penalty."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from autograder.checks.results import StepResult
+from autograder.course.assignment import Assignment, cell_key
+from autograder.gradebook import grade_doubts
+from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook.grades import AttemptLine, Grade, StepGrade
+from autograder.gradebook.histories import History
+from autograder.gradebook.marks import Marks, standing_marks
+from autograder.gradebook.submissions import StoredSubmission
+from autograder.grading.results import Result, SubmissionStatus, fitted
+from autograder.roster.lateness import Deadlines, Lateness
+from autograder.roster.worksheet import HandIn
+
+_NOT_GRADED = "This has not been graded yet."
+_REOPENED = "An earlier mark no longer fits, so your instructor will look at this again."
+
+
+@dataclass
+class Totaller:
+    """`hand_ins` are what Moodle's worksheets have said, by participant number."""
+
+    assignment: Assignment
+    decisions: Decisions
+    deadlines: Deadlines
+    hand_ins: dict[str, HandIn]
+
+    def grade_of(self, history: History, submission: StoredSubmission) -> Grade:
+        assignment, person, counted = self.assignment, history.person, history.counted
+        result = submission.result or Result("needs_review", {}, notes=[_NOT_GRADED])
+        entries = self.decisions.on_student(history)
+        teams = [team for team in history.teams if team.student == history.origin.teammate_of]
+        teams = teams or self.decisions.confirmed_teams(history)
+        # What was decided about a team's work holds for all who share its mark.
+        shared = [entry for team in teams for entry in self.decisions.on_student(team)]
+        owners = shared if history.origin.teammate_of else entries
+        is_accepted = bool(value_of(owners, "accepted", counted.content)) and result.status != "unreadable"
+        marks = standing_marks(assignment, history, submission.answers, self.decisions)
+        steps = {name: self._step(name, result, marks, is_accepted) for name in assignment.points}
+        hand_in = self._hand_in(history)
+        late = self._lateness(history, teams, hand_in, value_of(shared + entries, "late", counted.content))
+        raw = round(sum(step.score for step in steps.values()), 2)
+        most = round(sum(step.max_score for name, step in steps.items() if name not in assignment.bonuses), 2)
+        penalties = self.deadlines.penalties(history.student, late, self._by_notebook(steps), most)
+        penalty = round(sum(penalties.values()), 2)
+        placed = {key for name in steps for key in self._keys(name)}
+        grade = Grade(
+            student=history.student,
+            name=(person.name if person else "") or history.origin.name,
+            source=result.source,
+            status=self._status(history, result, steps, marks, is_accepted),
+            score=round(raw - penalty, 2),
+            max_score=most,
+            pending=round(sum(step.pending for step in steps.values()), 2),
+            notes=_notes(history, result, late),
+            comments=[mark.comment for key, mark in marks.by_key.items() if mark.comment and key not in placed],
+            roster_id=person.ids[0] if person and person.ids else "",
+            teammate_of=history.origin.teammate_of,
+            submitted_at=late.submitted_at,
+            late_days=late.days,
+            raw_score=raw,
+            penalty=penalty,
+            steps=steps,
+            repairs=result.repairs,
+            attempts=self._attempt_lines(history),
+            excused=bool(value_of(entries, "excused")),
+            ignored=history.is_ignored,
+            penalties=penalties,
+            marks=marks,
+        )
+        if not grade.ignored:
+            grade.doubts = history.doubts + grade_doubts.about_result(assignment, grade, submission, is_accepted)
+            if not value_of(shared + entries, "kept", counted.content):
+                grade.doubts += grade_doubts.about_high_marks(assignment, grade)
+            if not is_accepted and hand_in.is_draft:
+                grade.doubts.append(grade_doubts.about_draft(grade))
+            if late.is_unsettled:
+                grade.doubts.append(grade_doubts.about_late_flag(grade, self.deadlines.has_penalty))
+        return grade
+
+    def _step(self, name: str, result: Result, marks: Marks, is_accepted: bool) -> StepGrade:
+        step = StepGrade(**vars(self._automatic(name, result)))
+        parts = [(part, marks.get(part.key)) for part in self.assignment.parts if part.step == name]
+        step.comments = [comment for key in self._keys(name) if (comment := marks.get(key).comment)]
+        if decision := self.decisions.on_question("question", name):
+            step.decided, step.status = decision.value, "passed"
+            step.score = step.max_score = step.max_score if decision.value == "credited" else 0
+            return step
+        is_written = parts[0][0].kind == "manual"
+        step.previous = [mark.previous for _, mark in parts if mark.previous and mark.score is None]
+        if any(mark.is_reopened for _, mark in parts) and (is_written or not is_accepted):
+            step.status, step.notes = "pending" if is_written else "needs_review", [*step.notes, _REOPENED]
+        elif is_accepted and step.status == "needs_review" and not is_written and name in result.steps:
+            step.status, step.marked = "passed" if step.score >= step.max_score else "failed", True
+        given = [mark.score for _, mark in parts if mark.score is not None]
+        if step.is_open and len(given) < len(parts):
+            step.pending = round(sum(part.points for part, mark in parts if mark.score is None) - step.score, 2)
+        elif given:
+            step.status = "passed" if sum(given) >= step.max_score else "failed"
+        if given:
+            step.score, step.marked = sum(given), True
+        step.score = round(step.score + sum(mark.extra for _, mark in parts), 2)
+        return step
+
+    def _automatic(self, name: str, result: Result) -> StepResult:
+        """A step's result, for the points that it has today."""
+        points, step = self.assignment.points[name], result.steps.get(name)
+        if step is None:
+            is_written = self.assignment.part_of(name).kind == "manual"
+            return StepResult("pending" if is_written else "needs_review", 0, points, message=_NOT_GRADED)
+        return fitted(step, points)
+
+    def _status(
+        self, history: History, result: Result, steps: dict[str, StepGrade], marks: Marks, is_accepted: bool
+    ) -> SubmissionStatus:
+        if any(step.status == "needs_review" for step in steps.values()):
+            return "unreadable" if result.status == "unreadable" else "needs_review"
+        if history.origin.teammate_of and not self.decisions.confirmed_teams(history):
+            return "needs_review"
+        # A mark shows that the instructor has looked.
+        was_seen = is_accepted or any(mark.score is not None for mark in marks.by_key.values())
+        is_about_steps = any(step.status == "needs_review" for step in result.steps.values())
+        return "graded" if was_seen or is_about_steps else result.status
+
+    def _hand_in(self, history: History) -> HandIn:
+        """The worksheet speaks of a student's latest attempt only."""
+        origin = history.counted.origin
+        if origin.platform != "moodle" or history.counted is not history.attempts[-1]:
+            return HandIn()
+        own = history.person.platform_id if history.person else ""
+        return self.hand_ins.get(own) or self.hand_ins.get("".join(origin.ids)) or HandIn()
+
+    def _lateness(self, history: History, teams: list[History], hand_in: HandIn, days: int | None) -> Lateness:
+        extensions = []
+        for each in [history, *teams]:
+            decided = value_of(self.decisions.on_student(each), "extension")
+            granted = self.deadlines.extensions_for(each.known_as)
+            extensions += [datetime.fromisoformat(decided)] if decided else granted
+        origin = history.counted.origin
+        time, is_flagged = origin.submitted_at or hand_in.submitted_at, origin.flagged_late or hand_in.is_late
+        return self.deadlines.lateness(replace(origin, submitted_at=time, flagged_late=is_flagged), extensions, days)
+
+    def _by_notebook(self, steps: dict[str, StepGrade]) -> dict[str, float]:
+        scores = {notebook.name: 0.0 for notebook in self.assignment.notebooks}
+        for name, step in steps.items():
+            scores[self.assignment.part_of(name).notebook] += step.score
+        return scores
+
+    def _keys(self, step: str) -> list[str]:
+        """Of the cells whose comments belong to a step: its parts, and an answer cell of its name."""
+        parts = [part for part in self.assignment.parts if part.step == step]
+        return list(dict.fromkeys([cell_key(parts[0].notebook, step), *(part.key for part in parts)]))
+
+    def _attempt_lines(self, history: History) -> list[AttemptLine]:
+        lines = []
+        for attempt in history.attempts:
+            time, names = attempt.time(self.deadlines.in_utc), [file.name for file in attempt.files[:20]]
+            lines.append(AttemptLine(time.isoformat() if time else "", names, attempt is history.counted))
+        return lines
+
+
+def _notes(history: History, result: Result, late: Lateness) -> list[str]:
+    own = history.origin.notes
+    notes = [*own, *result.notes] if history.origin.teammate_of else [*result.notes, *own]
+    if (count := len(history.attempts)) > 1:
+        is_latest = history.counted is history.attempts[-1]
+        which = "The latest" if is_latest else f"Number {history.attempts.index(history.counted) + 1}"
+        notes.append(f"{which} of {count} attempts was graded. The others are kept.")
+    return [*notes, *filter(None, [late.note])]

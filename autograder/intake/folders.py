@@ -1,0 +1,88 @@
+"""Tells a folder or zip with one student's files from one with a section's."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+from autograder.intake.entries import Entry, by_part, is_zip
+from autograder.intake.platforms import read_stamps
+from autograder.roster.words import Vocabulary, tokens
+
+_EXTENSION = re.compile(r"\.(ipynb|py|zip)\b(\.(txt|json)$)?|\.[A-Za-z]\w{1,3}$", re.IGNORECASE)
+_SECTION = re.compile(
+    r"(?i)(section|sec|class|period|cohort|late|submissions|downloads?|students|batch|morning|afternoon|evening|"
+    r"mon|tue|wed|thu|fri|(mon|tues|wednes|thurs|fri)day)[\W_]*([a-z]|\d+[a-z]?)?"
+)
+_MOST_OPENED = 6
+
+
+def is_work(entry: Entry) -> bool:
+    return entry.name.lower().endswith((".ipynb", ".py"))
+
+
+def label_of(file_name: str) -> str:
+    return _EXTENSION.sub("", file_name)
+
+
+@dataclass
+class FolderReader:
+    """`titles` are the assignment's id and title. `authors` gives the names inside a file, each as a key.
+
+    `person` gives the roster's row for a file's name, if there is a roster and just one row fits.
+    """
+
+    titles: list[str]
+    notebooks: list[str] = field(default_factory=list)
+    authors: Callable[[Entry], set[str]] = lambda entry: set()
+    person: Callable[[str], int | None] = lambda label: None
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary([*self.titles, *self.notebooks])
+
+    def without_notebook_name(self, label: str) -> str | None:
+        """None unless the assignment has several notebooks, and the label names one."""
+        for notebook in sorted(self.notebooks, key=len, reverse=True) if len(self.notebooks) > 1 else []:
+            pattern = r"[\W_]*".join(map(re.escape, tokens(notebook)))
+            rest, count = re.subn(rf"(?i){pattern}(?!\d)", "", label, count=1)
+            if count:
+                return rest.strip("_-. ")
+        return None
+
+    def holds_several_students(self, entries: list[Entry], depth: int, is_alone: bool) -> bool:
+        """`depth` is that of its children. It `is_alone` if the download has nothing beside it."""
+        name = entries[0].parts[depth - 1]
+        if read_stamps(entries, depth) or (name == "submitted" and all(len(e.parts) > depth + 2 for e in entries)):
+            return True
+        children = {child: files for child, files in by_part(entries, depth).items() if any(map(is_work, files))}
+        words = [self.vocabulary.own_words(label_of(child)) for child in children]
+        telling = {tuple(each) for each in words if each and set(each).isdisjoint(tokens(name))}
+        is_wrapping = len(by_part(entries, depth)) == 1 and all(len(entry.parts) > depth + 1 for entry in entries)
+        if is_wrapping and self.holds_several_students(entries, depth + 1, is_alone):
+            return True
+        if _SECTION.fullmatch(label_of(name)) and telling:
+            return True
+        if len(children) < 2:
+            return False
+        if len({self.person(label_of(child)) for child in children} - {None}) > 1 or self._authors_differ(children):
+            return True
+        if self.person(label_of(name)) is not None or len(telling) < len(children):
+            return False
+        are_unrelated = all(set(one).isdisjoint(other) for one, other in combinations(list(telling)[:50], 2))
+        has_notebooks = all(any(entry.name.endswith(".ipynb") for entry in files) for files in children.values())
+        says_nothing = not self.vocabulary.own_words(label_of(name))
+        return (is_alone and any(map(is_zip, entries[0].parts[:depth])) and (has_notebooks or says_nothing)) or (
+            has_notebooks and (says_nothing or (are_unrelated and all(map(_looks_like_a_person, telling))))
+        )
+
+    def _authors_differ(self, children: dict[str, list[Entry]]) -> bool:
+        opened = [next(filter(is_work, files)) for files in list(children.values())[:_MOST_OPENED]]
+        names = [names for entry in opened if (names := self.authors(entry))]
+        return any(one.isdisjoint(other) for one, other in combinations(names, 2))
+
+
+def _looks_like_a_person(words: tuple[str, ...]) -> bool:
+    is_name = 2 <= len(words) <= 4 and all(word.isalpha() for word in words)
+    return is_name or any(re.search(r"\d{4}", word) for word in words)

@@ -1,0 +1,116 @@
+"""Brings all that is made from the gradebook up to date: nbgrader's copy, the pages and the tables. It runs no code."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from autograder.course.assignment import Assignment
+from autograder.course.course import Course
+from autograder.files import write_whole
+from autograder.gradebook import nbgrader_marks
+from autograder.gradebook.book import Book
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.migration import migrate
+from autograder.gradebook.nbgrader_cells import has_assignment
+from autograder.gradebook.nbgrader_course import open_gradebook
+from autograder.gradebook.submissions import StoredSubmission, Submissions
+from autograder.pipeline.class_results import ClassResults
+from autograder.pipeline.jobs import Jobs
+from autograder.pipeline.pool import Pool, pool_for
+from autograder.reports import tables
+from autograder.reports.class_report import class_report
+from autograder.roster.people import Roster
+
+
+@dataclass
+class Watcher:
+    """How a caller follows the work. `settled` is called once the grades are known, before the pages are written."""
+
+    progress: Callable[[Iterable[StoredSubmission], int], Iterable[StoredSubmission]] = lambda graded, total: graded
+    settled: Callable[[ClassResults], None] = lambda results: None
+    warn: Callable[[list[str]], None] = lambda warnings: None
+    tell: Callable[[str], None] = lambda text: None
+
+
+def update_class(course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None) -> ClassResults:
+    assignment = course.assignment(folder.id)
+    with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
+        book = Book(course, assignment, folder, stored_work(course, assignment, folder, roster))
+        with pool_for(jobs, len(book.histories) + 1) as pool:
+            registration = start_registering(course, pool, folder.id, tries_solution=False)
+            return publish(ClassResults(book, [], 0, assignment.warnings), jobs, pool, registration, watcher)
+
+
+@contextmanager
+def only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
+    root.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(root / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        watcher.tell(f"Another run is working in {root}. Waiting for it to finish.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def stored_work(course: Course, assignment: Assignment, folder: OutputFolder, roster: Roster | None) -> Submissions:
+    """What earlier runs left. Edits in nbgrader's gradebook are taken in now, before anything else changes."""
+    stored = folder.submissions()
+    open_gradebook(folder, course)
+    migrate(folder, assignment, stored)
+    if has_assignment(folder.gradebook, folder.id):
+        with nbgrader_marks.editing(folder.gradebook) as database:
+            nbgrader_marks.take_in(database, folder.journal, {})
+    folder.remember(course.root, roster)
+    return stored
+
+
+def start_registering(course: Course, pool: Pool, id: str, tries_solution: bool) -> Future[None]:
+    """It is slow, so it runs beside the rest."""
+    nbgrader = course.nbgrader_for(id)
+    return pool.start(Jobs.register, course.settings, nbgrader.course_id if nbgrader else "", tries_solution)
+
+
+def publish(
+    results: ClassResults, jobs: Jobs, pool: Pool, registration: Future[None], watcher: Watcher
+) -> ClassResults:
+    """Work out the grades, and write all that shows them."""
+    book = results.book
+    for submission in pool.each(Jobs.find_answers, [(each,) for each in book.handed_in() if jobs.needs_answers(each)]):
+        book.keep(submission)
+    book.take_in_edits()
+    results.grades = book.grades()
+    watcher.settled(results)
+    registration.result()
+    results.grades = book.update_nbgraders_copy(results.grades)
+    calls = [(book.submission(grade.student), grade) for grade in results.grades]
+    list(pool.each(Jobs.write_files, [call for call in calls if jobs.needs_files(*call)]))
+    for student in book.stored.keys() - book.histories.keys():
+        book.folder.forget(student)
+    _write_class_files(results)
+    return results
+
+
+def _write_class_files(results: ClassResults) -> None:
+    assignment, folder, book = results.assignment, results.folder, results.book
+    grades, warnings = results.grades, results.warnings
+
+    def page_of(student: str, notebook: str) -> str:
+        return Path(os.path.relpath(folder.file("feedback", student, f"{notebook}.html"), folder.results)).as_posix()
+
+    def notebooks_of(student: str) -> GradedNotebooks:
+        return folder.graded_notebooks(book.submission(student), assignment)
+
+    report = class_report(assignment, grades, book.missing, warnings, results.due, notebooks_of, page_of)
+    write_whole(folder.results / "results.json", tables.results_json(folder.id, grades, book.missing, warnings))
+    write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, grades))
+    write_whole(folder.results / "report.html", report)

@@ -1,0 +1,59 @@
+"""A student's feedback as a notebook: the verdicts first, and then their own work."""
+
+import re
+
+from autograder.course.assignment import Assignment
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.grades import Grade, StepGrade
+from autograder.notebooks.cells import Cell, Json
+from autograder.notebooks.sanitising import safe_markdown, safe_outputs
+from autograder.notebooks.writing import notebook_json
+from autograder.release.prepare import NOTEBOOK_METADATA
+from autograder.reports.pages import number
+from autograder.tutor.render import SIGNS, WORDS, details_text
+
+
+def feedback_notebook(assignment: Assignment, name: str, grade: Grade, notebooks: GradedNotebooks) -> Json:
+    texts = [_summary(assignment, grade)]
+    if shown := notebooks.cells(name):
+        steps = {step: each for step, each in grade.steps.items() if assignment.part_of(step).notebook == name}
+        texts += [*(_verdict(step, each) for step, each in steps.items()), "## Your work"]
+    else:
+        texts += [_quoted(comment) for step in grade.steps.values() for comment in step.comments]
+    cells = [Cell(text, "markdown") for text in texts] + [_as_returned(cell) for cell in shown if cell.source.strip()]
+    source = next(each for each in assignment.notebooks if each.name == name)
+    return notebook_json(cells, source.document if assignment.is_nbgraders else {"metadata": NOTEBOOK_METADATA})
+
+
+def _summary(assignment: Assignment, grade: Grade) -> str:
+    score = f"**{number(grade.score)} of {number(grade.max_score)}**"
+    if grade.status == "unreadable":
+        score = "**This file could not be read, so it has no grade yet.**"
+    elif grade.pending:
+        score += f" so far, with {number(grade.pending)} still to be marked."
+    late = [f"{number(grade.penalty)} points were taken off for lateness."] if grade.penalty else []
+    comments = [f"From your instructor:\n\n{_quoted(comment)}" for comment in grade.comments]
+    notes = [_quoted("\n".join(grade.notes))] if grade.notes else []
+    return "\n\n".join([f"# Feedback: {assignment.spec.title}", score, *late, *comments, *notes])
+
+
+def _verdict(name: str, step: StepGrade) -> str:
+    words = step.decided or ("marked by your instructor" if step.marked else WORDS[step.status])
+    heading = f"### {SIGNS[step.status]} `{name}`: {number(step.score)} / {number(step.max_score)}, {words}"
+    details = [_quoted(text)] if (text := details_text(step)) else []
+    return "\n\n".join([heading, *details, *(f"Your instructor:\n\n{_quoted(comment)}" for comment in step.comments)])
+
+
+def _quoted(text: str) -> str:
+    """Within a fence that the text cannot close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _as_returned(cell: Cell) -> Cell:
+    if cell.kind == "code":
+        counted = (
+            f"\n\n# (This is cell {cell.number}.)" if cell.number else ""
+        )  # Below, so that lines keep their numbers.
+        return Cell(cell.source.rstrip() + counted, outputs=safe_outputs(cell.outputs))
+    return Cell(safe_markdown(cell.source, cell.attachments), "markdown")
