@@ -71,12 +71,12 @@ def test_plain_names_with_numbers_are_not_taken_for_canvas(tmp_path):
     assert set(received(tmp_path / "class", tmp_path / "out")) == {"hw_1_2_mira", "hw_1_2_ben"}
 
 
-def test_cloned_repositories_are_known_by_the_end_of_their_names(tmp_path):
+def test_cloned_repositories_are_one_submission_each(tmp_path):
     write_files(
         tmp_path / "class", {"lab-1-mira-o/.git/HEAD": "", "lab-1-mira-o/a.ipynb": "a", "lab-1-ben/src/a.py": "b"}
     )
     ben, mira = collected(tmp_path / "class", tmp_path / "out")
-    assert "mira-o" in mira.origin.ids and [entry.name for entry in ben.files + mira.files] == [
+    assert [entry.name for entry in ben.files + mira.files] == [
         "lab-1-ben/src/a.py",
         "lab-1-mira-o/a.ipynb",
     ]

@@ -9,7 +9,7 @@ from autograder.audit.audit import audit_assignment
 from autograder.course.finding import bundled_root, find_course
 from autograder.errors import UserError
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
-from autograder.pipeline.grade import Watcher
+from autograder.pipeline.updating import Watcher
 from tests.nbgrader_courses.building import answer, cell, essay, graded, notebook, scores
 from tests.servers import cluster
 from tests.support import cli, edit, results, run, write_files, zipped

@@ -1,8 +1,10 @@
 import pytest
 
 from autograder.course.finding import find_course
+from autograder.pipeline.deciding import decision_entries
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
-from autograder.pipeline.grade import Watcher, grade_class
+from autograder.pipeline.grade import grade_class
+from autograder.pipeline.updating import Watcher
 from autograder.release.notebooks import build
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import read_sheet
@@ -25,29 +27,64 @@ class Instructor:
             self.course, {"course.toml": f'{text}[assignments.bulls_cows]\ntitle = "Bulls and Cows"\n{assignment}'}
         )
 
-    def grade(self, files, roster=None):
-        write_files(self.root, {"download.zip": zipped(files), "roster.csv": roster or ""})
+    def grade(self, files, roster=None, name="download.zip"):
+        """A download that is called something.zip is one, and any other is a folder."""
+        packed = {name: zipped(files)} if name.endswith(".zip") else {f"{name}/{file}": files[file] for file in files}
+        write_files(self.root, {**packed, "roster.csv": roster or ""})
         people = read_roster(read_sheet(self.root / "roster.csv")) if roster else None
         self.results = grade_class(
-            find_course(self.course), "bulls_cows", [self.root / "download.zip"], self.out, Watcher(), people
+            find_course(self.course), "bulls_cows", [self.root / name], self.out, Watcher(), people
         )
+        return self.rows
+
+    def regrade(self):
+        self.results = grade_class(find_course(self.course), "bulls_cows", [], self.out, Watcher())
+        return self.rows
+
+    def decide(self, subject, kind, value=None, undo=False):
+        self.regrade()
+        self.results.folder.journal.add(decision_entries(self.results.book, subject, kind, value, undo))
+        return self.regrade()
+
+    @property
+    def rows(self):
         return {row.student: row for row in self.results.grades}
 
-    def export(self, gradebook, allow_pending=True, column=None):
+    @property
+    def warnings(self):
+        return "\n".join(self.results.warnings)
+
+    def export(self, gradebook, allow_pending=True, column=None, out_of=None):
         write_files(self.root, {"export.csv": gradebook})
         wanted = Wanted(
-            self.root / "export.csv", self.root / "upload.csv", column, self.root / "feedback.zip", allow_pending
+            self.root / "export.csv",
+            self.root / "upload.csv",
+            column,
+            self.root / "feedback.zip",
+            allow_pending,
+            out_of,
         )
         self.said = export_grades(*graded_earlier("bulls_cows", self.out, None), wanted, Watcher())
         return wanted.to.read_bytes()
 
-    def mark(self, student, **scores):
+    def mark(self, student, extra=None, comments=None, **scores):
+        """As the formgrader does."""
         from nbgrader.api import Gradebook
 
         with Gradebook(f"sqlite:///{self.out / 'gradebook.db'}") as book:
             for cell, score in scores.items():
                 book.find_grade(cell, "bulls_cows", "bulls_cows", student).manual_score = score
+            for cell, points in (extra or {}).items():
+                book.find_grade(cell, "bulls_cows", "bulls_cows", student).extra_credit = points
+            for cell, text in (comments or {}).items():
+                book.find_comment(cell, "bulls_cows", "bulls_cows", student).manual_comment = text
             book.db.commit()
+
+    def nbgraders_total(self, student):
+        from nbgrader.api import Gradebook
+
+        with Gradebook(f"sqlite:///{self.out / 'gradebook.db'}") as book:
+            return book.find_submission("bulls_cows", student).score
 
 
 @pytest.fixture

@@ -6,21 +6,8 @@ import pytest
 
 from autograder.course.finding import find_course
 from autograder.errors import UserError
+from tests.pipeline.classes import ROSTER, ZONE, attempt, with_team
 from tests.support import code_cell, filled, page
-
-ROSTER = "Name,ID,Bulls and Cows\nMira Okafor,s1001,\nBen Ito,s1002,\nAna Li,s1003,\nAna Li,s1004,\nDee Ray,s1005,\n"
-ZONE = 'time_zone = "America/New_York"\n[late]\ngrace_minutes = 10\npercent_per_day = 10'
-
-
-def with_team(*names):
-    notebook = filled()
-    cell = next(cell for cell in notebook["cells"] if cell["id"].endswith("team"))
-    cell["source"] = cell["source"][0] + "".join(f"\n{number}. {name}" for number, name in enumerate(names, 1))
-    return notebook
-
-
-def attempt(user, time):
-    return f"Lab_{user}_attempt_{time}_a.ipynb"
 
 
 def test_ties_strangers_and_absentees_are_reported_and_never_guessed(instructor):
@@ -32,7 +19,7 @@ def test_ties_strangers_and_absentees_are_reported_and_never_guessed(instructor)
     }
     rows = instructor.grade(files, ROSTER)
     assert {row.roster_id for row in rows.values()} == {"s1001", "s1002", ""}
-    assert instructor.results.attendance.missing == ["Dee Ray (s1005)"]
+    assert instructor.results.book.missing == ["Dee Ray (s1005)"]
     report = (instructor.out / "results/bulls_cows/report.html").read_text(encoding="utf-8")
     assert "Tie: Ana_Li could be Ana Li (s1003) or Ana Li (s1004)" in report and "Stranger: b_zed" in report
     instructor.configure('[aliases]\nAna_Li = "s1004"')
@@ -42,7 +29,7 @@ def test_ties_strangers_and_absentees_are_reported_and_never_guessed(instructor)
 def test_a_teammate_who_handed_in_nothing_is_offered_the_teams_mark(instructor):
     rows = instructor.grade({"s1001.ipynb": with_team("Mira Okafor", "Ito, Ben", "Ana Li")}, ROSTER)
     assert (rows["ben_ito"].status, rows["ben_ito"].score, rows["ben_ito"].teammate_of) == ("needs_review", 22, "s1001")
-    assert len(rows) == 2 and "teammate 'Ana Li', who fits 2" in instructor.results.warnings[0]
+    assert len(rows) == 2 and "names 'Ana Li', who fits 2" in instructor.warnings
     instructor.mark("s1001", **{"testing": 3, "types-1": 1, "types-2": 1, "reflection": 2})
     with pytest.raises(UserError, match="Ben Ito .0 points.: Nothing was handed in"):
         instructor.export(ROSTER, allow_pending=False)

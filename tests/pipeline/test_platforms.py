@@ -2,9 +2,11 @@
 
 import zipfile
 
+import nbformat
 import pytest
 
 from autograder.errors import UserError
+from tests.pipeline.classes import ZONE
 from tests.support import filled, released
 
 RIGHT, SLIP = filled(), filled(edit={"get_guess": ["len(set(text)) != 4", "False"]})
@@ -46,7 +48,7 @@ PLATFORMS = {
         CANVAS,
         "utf-8",
         ("22", "21.2"),
-        "okaformira_LATE_4821_99377_bulls_cows-feedback.html",
+        "okaformira_LATE_4821_99377_lab1-1.ipynb",
     ),
     "moodle": (
         {
@@ -120,3 +122,47 @@ def test_a_missing_column_or_a_foreign_gradebook_is_refused(instructor):
     assert instructor.export(renamed.format("", ""), column="week 3") == renamed.format("22", "").encode()
     with pytest.raises(UserError, match="No submission fits anybody"):
         instructor.export(CANVAS.replace("4821", "1"))
+
+
+def test_a_column_that_only_mentions_the_assignment_is_never_overwritten(instructor):
+    instructor.grade({"okaformira_4821_99310_a.ipynb": RIGHT})
+    with pytest.raises(UserError, match="no column for 'Bulls and Cows'.*'Bulls and Cows quiz \\(7731\\)'"):
+        instructor.export(CANVAS.replace(",Bulls and Cows (", ",Bulls and Cows quiz (").format("", ""))
+
+
+def test_canvas_gets_a_notebook_back_and_those_who_get_nothing_are_named(instructor):
+    instructor.grade({"okaformira_4821_99310_lab 1.ipynb": SLIP, "x_4822_99311_a.py": "import random"})
+    instructor.export(CANVAS.format("", ""))
+    packed = zipfile.ZipFile(instructor.root / "feedback.zip")
+    returned = nbformat.reads(packed.read("okaformira_4821_99310_lab 1.ipynb").decode(), 4)
+    nbformat.validate(returned)
+    assert "**21.2 of 30**" in returned.cells[0].source and "hidden_score" not in str(returned)
+    assert len(packed.namelist()) == 1 and "return it under: Ñúñez, José." in instructor.said[-2]
+
+
+def test_canvass_late_flag_becomes_a_penalty_once_the_days_are_given(instructor):
+    instructor.configure("[late]\npercent_per_day = 10")
+    instructor.grade({"okaformira_LATE_4821_99310_a.ipynb": RIGHT, "x_LATE_4822_99311_a.ipynb": RIGHT})
+    instructor.decide("x_4822", "score", "30")
+    instructor.decide("x_4822", "late", "2")
+    instructor.decide("okaformira_4821", "score", "30")
+    assert instructor.export(CANVAS.format("", ""), allow_pending=False) == CANVAS.format("", "24").encode()
+    instructor.configure("[late]\npercent_per_day = 10\ndays_if_flagged = 1")
+    assert instructor.export(CANVAS.format("", ""), allow_pending=False) == CANVAS.format("27", "24").encode()
+
+
+def test_moodles_worksheet_gives_times_and_drafts_and_its_gradebook_needs_a_maximum(instructor):
+    worksheet = """Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)
+Participant 5512,Mira Okafor,Submitted for grading - 1 day late,,30.00,"Tuesday, 15 September 2026, 2:10 AM",-
+Participant 5513,Bo Li,Draft (not submitted),,30.00,"Monday, 14 September 2026, 2:10 PM",-
+"""
+    instructor.configure(ZONE, "due = 2026-09-14")
+    files = {f"{who}_assignsubmission_file/a.ipynb": RIGHT for who in ("Mira Okafor_5512", "Bo Li_5513")}
+    assert [row.penalty for row in instructor.grade(files, worksheet).values()] == [0, 3]
+    assert "Bo_Li_5513 left a draft" in instructor.warnings
+    ordinary = (
+        "First name,Last name,Assignment: Bulls and Cows (Real),Last downloaded from this course\nMira,Okafor,{},1\n"
+    )
+    with pytest.raises(UserError, match="Add --out-of"):
+        instructor.export(ordinary.format("-"))
+    assert instructor.export(ordinary.format("-"), out_of=60) == ordinary.format(38).encode()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.kernels import kernel, run_all
-from tests.support import IDS, ROOT, cli, page, results, run, stock_totals
+from tests.support import IDS, ROOT, cli, labelled, page, results, run, stock_totals, write_files
 
 OWN_IDS = ["dice", "shop"]
 EXPORT = ["export", "bulls_cows", "--gradebook", "roster.csv", "--to", "today.csv", "--allow-pending"]
@@ -99,3 +99,14 @@ def test_its_source_notebook_runs_with_checks_hidden_cells_and_the_board(old):
         outputs = run_all(run_cell, source)
     assert [output for output in outputs if "ERROR" in output and "StdinNotImplemented" not in output] == []
     assert any(output.startswith("8 of 8 steps passed") for output in outputs)
+
+
+def test_its_marks_move_to_the_journal_and_are_tied_to_their_work(old):
+    resubmitted = json.loads(next(old.glob("download/Lab_s1001*")).read_bytes())
+    labelled(resubmitted, "reflection")["source"] = "New thoughts."
+    write_files(old, {"later/Lab_s1001_attempt_2026-09-14-11-00-00_work.ipynb": resubmitted})
+    cli("grade", "bulls_cows", "later", cwd=old)
+    steps = results(old / "grading")["s1001"]["steps"]
+    assert (steps["types"]["score"], steps["reflection"]["status"]) == (1.5, "pending")
+    assert [(each["score"], each["comment"]) for each in steps["reflection"]["previous"]] == [(2, "Good ideas.")]
+    assert (old / "grading/gradebook.format-1.db").exists()

@@ -8,6 +8,7 @@ from autograder.roster.matching import Directory
 from autograder.roster.origins import Origin
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import parse_sheet
+from autograder.roster.words import Vocabulary
 
 TABLE = 'Name,Student ID,Score\n"Ñúñez, José",1001,"8,5"\nBen Ito,1002,\n'
 
@@ -46,7 +47,9 @@ def test_a_roster_is_read_as_people_save_it(data):
 
 @pytest.mark.parametrize("text", ["José Ñúñez\nBen Ito\n", "Ñúñez, José\nIto, Ben", "1001,José Ñúñez\n1002,Ben Ito"])
 def test_a_bare_list_will_do(text):
-    assert [person.row for person in Directory(roster(text.encode())).find(Origin("hw-jose-nunez"))] == [0]
+    assert [
+        person.row for person in Directory(roster(text.encode()), Vocabulary([])).find(Origin("hw-jose-nunez"))
+    ] == [0]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +66,7 @@ def test_what_is_no_roster_is_refused_with_the_cause(data, cause):
         roster(data)
 
 
-def test_an_id_outranks_a_name():
-    (person,) = Directory(roster(TABLE.encode())).find(Origin("x", "Ben Ito", "blackboard", ["1001"]))
-    assert person.name == "Ñúñez, José"
+def test_an_id_and_a_name_that_conflict_are_a_tie():
+    directory = Directory(roster(TABLE.encode()), Vocabulary([]))
+    assert [person.row for person in directory.find(Origin("x", "Ben Ito", "blackboard", ["1001"]))] == [1, 2]
+    assert [person.row for person in directory.find(Origin("x", "Pepe Nunez", "blackboard", ["1001"]))] == [1]

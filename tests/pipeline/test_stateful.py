@@ -1,0 +1,143 @@
+"""Whatever an instructor does, in whatever order: no mark is lost, and none is final on other work."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+
+from autograder.course.finding import find_course
+from autograder.course.new_assignment import new_assignment
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.marking import mark_entries
+from autograder.pipeline.export import Wanted, export_grades
+from autograder.pipeline.grade import grade_class
+from autograder.pipeline.updating import Watcher, update_class
+from tests.nbgrader_courses.building import cell, essay, notebook
+from tests.support import results, write_files, zipped
+
+STUDENTS = st.sampled_from(["ana", "bo"])
+ESSAYS = ["First.", "Second.", "First.", "Third."]  # By the day on which each version is handed in.
+STAGES = [
+    "autograder.pipeline.grade.trial_warnings",
+    "autograder.gradebook.book.Book.take_in_edits",
+    "autograder.gradebook.nbgrader_database.write_grades",
+    "autograder.pipeline.jobs.Jobs.needs_files",
+    "autograder.pipeline.updating.class_report",
+]
+MARK_IN_GRADEBOOK = """UPDATE grade SET manual_score = ? WHERE manual_score IS NOT ?
+    AND cell_id IN (SELECT id FROM grade_cells WHERE cell_type = 'markdown' AND max_score = ?) AND notebook_id IN
+    (SELECT n.id FROM submitted_notebook n JOIN submitted_assignment a ON a.id = n.assignment_id WHERE student_id = ?)"""
+
+
+class Term(RuleBasedStateMachine):
+    @initialize()
+    def start(self):
+        self.root = Path(tempfile.mkdtemp())
+        write_files(
+            self.root, {"course.toml": 'title = "T"\n[assignments]\n', "book.csv": "Username,Dice\nana,\nbo,\n"}
+        )
+        self.source = new_assignment(find_course(self.root), "dice") / "dice.ipynb"
+        self.cells = json.loads(self.source.read_bytes())["cells"]
+        self.folder = OutputFolder(self.root / "out", "dice")
+        self.downloads, self.marks = [], {}
+        self.edit_assignment("why", 4)
+        self.grade("ana", 0)
+
+    def download(self, student, day):
+        answers = [
+            cell(f"def add_up(numbers):\n    return sum(numbers) + {day % 2}"),
+            essay("why") | {"source": ESSAYS[day], "id": "essay"},
+        ]
+        name = f"{student}{day}.zip"
+        write_files(
+            self.root, {name: zipped({f"Lab_{student}_attempt_2026-09-1{day}-10-00-00_a.ipynb": notebook(*answers)})}
+        )
+        self.downloads.append((student, day))
+        return [self.root / name]
+
+    @rule(id=st.sampled_from(["why", "renamed"]), points=st.sampled_from([2, 4]))
+    def edit_assignment(self, id, points):
+        self.question, self.points = id, points
+        write_files(self.source.parent, {"dice.ipynb": notebook(*self.cells, essay(id, points) | {"id": "essay"})})
+
+    @rule(student=STUDENTS, day=st.integers(0, 3))
+    def grade(self, student, day):
+        self.check(
+            grade_class(find_course(self.root), "dice", self.download(student, day), self.folder.root, Watcher())
+        )
+
+    @rule(student=STUDENTS, day=st.integers(0, 3), stage=st.sampled_from(STAGES))
+    def grade_and_interrupt(self, student, day, stage):
+        with mock.patch(stage, side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+            grade_class(find_course(self.root), "dice", self.download(student, day), self.folder.root, Watcher())
+
+    @rule(student=STUDENTS, score=st.sampled_from([0.5, 1, 2]))
+    def mark_in_the_gradebook(self, student, score):
+        """For the essay that the formgrader shows."""
+        with suppress(FileNotFoundError), closing(sqlite3.connect(self.folder.gradebook)) as database, database:
+            shown = json.loads(self.folder.file("autograded", student, "dice.ipynb").read_bytes())
+            (written,) = [
+                each
+                for each in shown["cells"]
+                if each["cell_type"] == "markdown" and each["metadata"].get("nbgrader", {}).get("solution")
+            ]
+            for points in (2, 4):
+                if database.execute(MARK_IN_GRADEBOOK, [score, score, points, student]).rowcount:
+                    self.marks[student, written["source"]] = score, points
+
+    @rule(student=STUDENTS, score=st.sampled_from([0.5, 1, 2]))
+    def mark_here(self, student, score):
+        book = update_class(find_course(self.root), self.folder, Watcher()).book
+        if student in book.histories and book.submission(student).result:
+            self.folder.journal.add(mark_entries(book, student, f"dice/{self.question}", score=score))
+            self.marks[student, self.essay_of(student)] = score, self.points
+
+    @rule()
+    def export(self):
+        wanted = Wanted(self.root / "book.csv", self.root / "upload.csv", None, None, True)
+        export_grades(find_course(self.root), self.folder, wanted, Watcher())
+        rows = results(self.folder.root, "dice")
+        for student, _, score in (line.partition(",") for line in wanted.to.read_text("utf-8").splitlines()[1:]):
+            assert not score or float(score) == rows[student]["score"] <= rows[student]["max_score"]
+
+    def essay_of(self, student):
+        return ESSAYS[max(day for who, day in self.downloads if who == student)]
+
+    def check(self, graded):
+        assert {grade.student for grade in graded.grades} == {student for student, _ in self.downloads}
+        for grade in graded.grades:
+            score, out_of = self.marks.get((grade.student, self.essay_of(grade.student)), (None, 0))
+            step = grade.steps[self.question]
+            if score is not None and out_of <= self.points:
+                assert (step.marked, step.score) == (True, score)
+            else:
+                assert step.status == "pending" and not grade.is_final
+                assert score is None or step.previous[0].score == score
+
+    def teardown(self):
+        if not hasattr(self, "root"):
+            return
+        course = find_course(self.root)
+        graded = grade_class(course, "dice", [], self.folder.root, Watcher())
+        self.check(graded)
+        paths = [self.root / f"{student}{day}.zip" for student, day in reversed(self.downloads)]
+        afresh = grade_class(course, "dice", paths, self.root / "afresh", Watcher())
+        ours, theirs = (
+            [(row.student, row.attempts, row.steps["add_up"]) for row in each.grades] for each in (graded, afresh)
+        )
+        assert ours == theirs
+        shutil.rmtree(self.root)
+
+
+Term.TestCase.settings = settings(
+    max_examples=8, stateful_step_count=16, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+)
+TestTerm = pytest.mark.slow(Term.TestCase)
