@@ -76,7 +76,8 @@ def print_places(results: ClassResults) -> None:
 
 
 def _first_page(results: ClassResults, student: str) -> Path:
-    return results.folder.file("feedback", student, f"{results.assignment.notebooks[0].name}.html")
+    names = [*(part.notebook for part in results.assignment.parts), results.assignment.notebooks[0].name]
+    return results.folder.file("feedback", student, f"{names[0]}.html")
 
 
 def what_to_open(graded: list[ClassResults]) -> None:

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course, has_nbgrader_files
 from autograder.course.finding import is_course
-from autograder.course.layout import Layout, Stage, usual_layout
+from autograder.course.layout import STAGES, Layout, Stage, usual_layout
 from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
 from autograder.gradebook.graded_notebooks import GradedNotebooks
@@ -172,6 +172,9 @@ def output_folder(course: Course, id: str, out: Path | None) -> OutputFolder:
     if nbgrader and (out is None or out.resolve() in (course.root, nbgrader.layout.root)):
         return OutputFolder(nbgrader.layout.root, id, nbgrader.layout)
     root = (out or USUAL_FOLDER).resolve()
+    stages = [nbgrader.layout.folder(stage, ".") for stage in STAGES] if nbgrader else []
+    if stage := next((stage for stage in stages if root.is_relative_to(stage)), None):
+        raise UserError(f"{stage} holds the course's own files. Choose a folder outside it with --out.")
     if has_nbgrader_files(root) and not OutputFolder(root, id).has_results:
         raise UserError(f"{root} is another nbgrader course, whose files would be replaced. Choose another with --out.")
     return OutputFolder(root, id)

@@ -96,7 +96,8 @@ def _submitted_assignment(database: sqlite3.Connection, assignment_row: str, gra
     time = datetime.fromisoformat(grade.submitted_at) if grade.submitted_at else None
     (row,) = database.execute(
         """INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) VALUES (?, ?, ?, ?)
-        ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp RETURNING id""",
+        ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = coalesce(excluded.timestamp, timestamp)
+        RETURNING id""",
         [uuid4().hex, assignment_row, grade.student, _stored(time)],
     ).fetchone()
     return str(row)

@@ -97,12 +97,12 @@ class Totaller:
             step.status, step.marked = "passed" if step.score >= step.max_score else "failed", True
         given = [mark.score for _, mark in parts if mark.score is not None]
         if step.is_open and len(given) < len(parts):
-            step.pending = round(sum(part.points for part, mark in parts if mark.score is None) - step.score, 2)
+            step.pending = round(sum(part.points for part, mark in parts if mark.score is None) - step.score, 6)
         elif given:
             step.status = "passed" if sum(given) >= step.max_score else "failed"
         if given:
             step.score, step.marked = sum(given), True
-        step.score = round(step.score + sum(mark.extra for _, mark in parts), 2)
+        step.score = round(step.score + sum(mark.extra for _, mark in parts), 6)
         return step
 
     def _automatic(self, name: str, result: Result) -> StepResult:

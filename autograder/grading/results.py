@@ -46,4 +46,4 @@ def fitted(step: StepResult, points: float) -> StepResult:
     if step.max_score == points:
         return step
     share = step.score / step.max_score if step.max_score else float(step.status == "passed")
-    return replace(step, score=round(share * points, 2), max_score=points)
+    return replace(step, score=round(share * points, 6), max_score=points)

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from autograder.course.assignment import Assignment
 from autograder.course.database import known_students
+from autograder.course.nbgrader_import import import_nbgrader
 from autograder.course.nbgrader_settings import NbgraderSettings
 from autograder.errors import UserError
 from autograder.intake.entries import Entry, by_part, is_zip, list_as_they_are, refused, text_of, unzip_inner
@@ -67,4 +68,15 @@ def _nbgrader_time(text: str) -> str:
         time = datetime.fromisoformat("".join(match.groups()) if match else "")
         return time.replace(tzinfo=time.tzinfo or UTC).isoformat()
     except (ValueError, KeyError, OSError):
+        return _as_nbgrader_reads(text.strip())
+
+
+def _as_nbgrader_reads(text: str) -> str:
+    """It takes more forms, such as a zone's abbreviation."""
+    import_nbgrader()
+    from nbgrader.utils import parse_utc
+
+    try:
+        return str(parse_utc(text).replace(tzinfo=UTC).isoformat()) if text else ""
+    except (ValueError, OverflowError):
         return ""

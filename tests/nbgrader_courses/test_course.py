@@ -177,3 +177,12 @@ def test_a_cluster_gives_the_same_results(ps1, tmp_path):
         cli("grade", "ps1", "--scheduler", address, "--out", tmp_path / "far", cwd=ps1.root)
     ps1.grade()
     assert results(tmp_path / "far", "ps1") == results(ps1.root, "ps1")
+
+
+def test_small_points_add_up_and_any_timestamp_that_nbgrader_reads_counts(course):
+    course.write(*(graded(f"t{n}", "pass", 0.125) for n in range(8)))
+    course.hand_in("ana", {"one.ipynb": course.filled(), "timestamp.txt": "2026-03-02 12:00:00.1 CEST"})
+    grade = course.grade()["ana"]
+    assert grade.score == 1 and grade.submitted_at.startswith("2026-03-02")
+    with pytest.raises(UserError, match="holds the course's own files"):
+        course.grade(out=course.root / "submitted/out")
