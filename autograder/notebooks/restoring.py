@@ -17,14 +17,13 @@ class Restored:
     """Each of the instructor's labelled cells stands once in `cells`, and a locked one has the instructor's text.
 
     `share_found` is how much of the instructor's notebook the file holds, from 0 to 1. `answered` counts the answer
-    cells that were changed, and `has_own_work` says whether anything at all was written.
+    cells that were changed.
     """
 
     cells: list[Cell]
     repairs: list[str]
     share_found: float
     answered: int
-    has_own_work: bool
     is_foreign: bool
 
 
@@ -39,14 +38,12 @@ def restore(document: list[Cell], originals: list[Cell]) -> Restored:
     cells += missing.get(len(document), [])
 
     changed = [original for place, original in found.items() if not is_unchanged(original, document[place].source)]
-    has_added = any(cell.source.strip() for place, cell in enumerate(document) if place not in found)
     labels, ours = [cell.grade_id for cell in document if cell.grade_id], {cell.grade_id for cell in originals}
     return Restored(
         cells,
         _repairs(pairing, document, originals),
         share_found=_share_found(pairing, document, originals),
         answered=sum(original.is_answer for original in changed),
-        has_own_work=bool(changed) or has_added,
         is_foreign=len(labels) > 1 and sum(label in ours for label in labels) < len(labels) / 2,
     )
 

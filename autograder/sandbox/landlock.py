@@ -29,7 +29,7 @@ _FOR_LIBRARIES = """
 _FOR_PROGRAMS = """
 /bin /usr/bin /usr/libexec /usr/share /usr/include /usr/local/bin /usr/local/lib
 /etc/alternatives /etc/fonts /etc/passwd /etc/group /etc/nsswitch.conf /etc/ssl/certs /etc/ssl/openssl.cnf
-/etc/debian_version /etc/lsb-release /etc/timezone /etc/matplotlibrc /var/cache/fontconfig
+/etc/debian_version /etc/gitconfig /etc/lsb-release /etc/timezone /etc/matplotlibrc /var/cache/fontconfig
 """.split()  # noqa: SIM905
 _IN_AN_ENVIRONMENT = ["bin", "share", "include", "ssl", "etc/fonts", "pyvenv.cfg"]
 

@@ -26,6 +26,8 @@ class Scratch:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb") as file:
                     file.write(content)
+                if content.startswith((b"#!", b"\x7fELF")) or name.endswith(".sh"):
+                    path.chmod(0o755)
             self._given_files += name.count("/") + 1
             self._given_bytes += len(content)
 
@@ -41,6 +43,11 @@ class Scratch:
                     if files > MAX_NEW_FILES or size > most_bytes:
                         return True
         return False
+
+    def names_in(self, folder: str) -> list[str]:
+        with suppress(OSError):
+            return sorted(os.listdir(Path(self.path, folder)))
+        return []
 
     def read(self, name: str) -> bytes | None:
         """An ordinary file inside this folder, unless it is huge. Only for when no worker is left in it."""

@@ -2,7 +2,6 @@
 
 import json
 import math
-import time
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -81,10 +80,6 @@ class ConfinedShell:
         worker.alarm, worker.deadline = None, math.inf
         run.ending = "interrupted" if worker.was_interrupted else "finished"
         return run
-
-    @property
-    def is_out_of_time(self) -> bool:
-        return time.monotonic() > self._end_time
 
     def close(self) -> Excess | None:
         was_open, self._is_open = self._is_open, False

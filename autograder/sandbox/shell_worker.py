@@ -43,6 +43,8 @@ class Kernel:
             parent=app, session=self._session, log=logging.getLogger("kernel")
         )
         self._shell = self._kernel.shell
+        self._shell.builtin_trap.__enter__()  # Libraries that are loaded early must find that they are in a notebook.
+        self._shell.extension_manager.load_extension("storemagic")
         self._shell.system = self._run_command
         self._shell.ask_exit = self._note_exit
         self._shell.InteractiveTB.structured_traceback = self._short_traceback
@@ -61,6 +63,9 @@ class Kernel:
         self._outputs.take()
         for stream in self._streams:
             stream.attach(os.path.join(tempfile.mkdtemp(), stream.name))
+        self._shell.db = type(self._shell.db)(os.path.abspath(".stored"))  # For %store, from one notebook to the next.
+        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+            sys.modules[name].__file__ = None  # %autoreload would try to read it.
         os.chdir(WORKING_FOLDER)
         self._shell.starting_dir = os.getcwd()
         # As in IPython, the working folder comes after the standard library and before installed packages.

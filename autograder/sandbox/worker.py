@@ -31,7 +31,8 @@ def warm_program(kind: Kind, home: str) -> Program:
 
 
 def preload(modules: list[str]) -> None:
-    for module in modules:
+    # numpy loads its generator late, and a worker can only seed one that is there.
+    for module in [*modules, "numpy.random"] if modules else []:
         with suppress(Exception):  # Whoever imports it will meet the same error.
             importlib.import_module(module)
     if pyplot := sys.modules.get("matplotlib.pyplot"):

@@ -175,3 +175,13 @@ except PermissionError:
     if result.left_open:
         pytest.skip("this system cannot confine")
     assert result.score == 1 and not (course.root / "planted").exists()
+
+
+def test_scripts_run_stored_values_carry_over_and_saved_pictures_are_shown(course):
+    code = "import numpy, matplotlib.pyplot as plt\nkept = !./run.sh\n%store kept\nplt.imsave('made.png', numpy.random.rand(2, 2))"
+    course.write(answer("a", code), files={"run.sh": "#!/bin/sh\necho ran"})
+    course.write(graded("t", "%store -r kept\nassert kept == ['ran']"), name="two")
+    files = {"one.ipynb": course.filled(a=code), "two.ipynb": course.filled("two")}
+    first, second = course.result(files), course.result(files)
+    assert first.score == 1 and list(first.notebooks["one"][-1].attachments) == ["made.png"]
+    assert first.notebooks["one"][-1] == second.notebooks["one"][-1]

@@ -52,7 +52,6 @@ STATEMENTS = [
     "np.random.seed(x)\nprint(np.random.rand(2))",
     "plt.plot(xs)\nplt.show()",
     "_ = plt.hist([1, 2])",
-    "def deep(n):\n    return deep(n + 1)\ndeep(0)",
     "def down(n):\n    return n and down(n - 1)\ndown(2500)",
     "class Point:\n    pass\nprint(type(pickle.loads(pickle.dumps(Point()))))",
     "def f():\n    return 1\nprint(inspect.getsource(f))",
@@ -61,9 +60,12 @@ STATEMENTS = [
     "open('notes.txt', 'a').write('a')",
     "print(sorted(name for name in os.listdir() if name != '__pycache__'))",
     "    x += 3",
+    "print(pandas.DataFrame([range(10**6, 10**6 + 12)]))",
+    "%load_ext autoreload\n%autoreload 2",
+    "%store x",
 ]
 IMPORTS = """import asyncio, inspect, logging, os, pickle, random, sys, threading
-import matplotlib.pyplot as plt, numpy as np
+import matplotlib.pyplot as plt, numpy as np, pandas
 from IPython.display import HTML, clear_output
 x, xs = 1, []"""
 

@@ -5,7 +5,7 @@ import mimetypes
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from autograder.notebooks.cells import Cell
 
@@ -24,3 +24,13 @@ def with_pictures(cells: list[Cell], read: Callable[[str], bytes | None]) -> lis
                 found[address] = {kind: base64.b64encode(content).decode()}
         result.append(replace(cell, attachments=found | cell.attachments) if found else cell)
     return result
+
+
+def saved_pictures(names: list[str], cells: list[Cell]) -> list[Cell]:
+    """A cell that shows the pictures among the files that a notebook made, unless its text shows them already."""
+    shown = "\n".join(cell.source for cell in cells if cell.kind == "markdown")
+    pictures = [
+        name for name in names if re.fullmatch(r"(?i)[\w .-]+\.(png|jpe?g|gif|svg)", name) and name not in shown
+    ]
+    lines = [f"`{name}`\n\n![]({quote(name)})" for name in pictures[:10]]
+    return [Cell("\n\n".join(["The notebook saved these pictures.", *lines]), "markdown")] if lines else []

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment, cell_key
-from autograder.grading.by_cells.pictures import with_pictures
+from autograder.grading.by_cells.pictures import saved_pictures, with_pictures
 from autograder.grading.imports import worth_preloading
 from autograder.notebooks.cells import Cell
 from autograder.sandbox.launcher import Launcher
@@ -74,6 +74,7 @@ class ConfinedRunner:
         # The same code draws the same numbers, so a regrade gives the same score.
         code = "\0".join(cell.source for cell in execution.cells if cell.kind == "code")
         seed = int(hashlib.sha256(code.encode()).hexdigest()[:8], 16)
+        before = scratch.names_in(WORKING_FOLDER)
         with closing(ConfinedShell(self._launcher, scratch, assignment.spec.cell_limits, seed, end_time)) as shell:
             if assignment.steps:
                 shell.run(-1, _WITHOUT_TUTOR, None)
@@ -83,4 +84,7 @@ class ConfinedRunner:
                     if run.is_fatal:
                         return
                 execution.reached = index + 1
-        execution.cells = with_pictures(execution.cells, lambda path: scratch.read(f"{WORKING_FOLDER}/{path}"))
+        made = [name for name in scratch.names_in(WORKING_FOLDER) if name not in before]
+        cells = execution.cells + saved_pictures(made, execution.cells)
+        execution.reached = len(cells)
+        execution.cells = with_pictures(cells, lambda path: scratch.read(f"{WORKING_FOLDER}/{path}"))
