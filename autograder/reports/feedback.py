@@ -7,6 +7,7 @@ from markupsafe import Markup
 from autograder.course.assignment import Assignment, Part
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade, StepGrade
+from autograder.grading.by_cells.hiding import has_hidden_part
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.sanitising import markdown_as_html, output_as_html, safe_outputs
 from autograder.reports.highlighting import highlighted_lines
@@ -94,13 +95,13 @@ def _graded_code(step: StepGrade, part: Part, notebooks: GradedNotebooks, lister
 
 
 def _own_cells(step: StepGrade, parts: list[Part], notebooks: GradedNotebooks, lister: Lister) -> list[Listing]:
-    """A written answer, or what a test that failed had to say."""
+    """A written answer, or what a test that failed had to say. A hidden one may have printed its own cases."""
     listings = []
     for part in parts:
         cell = notebooks.labelled(part)
         if cell and part.kind == "manual" and cell.is_answer and step.status != "not_attempted":
             listings.append(replace(lister.whole(cell), title="Your answer"))
-        elif cell and part.kind == "test" and step.status == "failed":
+        elif cell and part.kind == "test" and step.status == "failed" and not has_hidden_part(part.cell):
             said = [
                 output
                 for output in cell.outputs

@@ -20,7 +20,9 @@ def feedback_notebook(assignment: Assignment, name: str, grade: Grade, notebooks
         texts += [*(_verdict(step, each) for step, each in steps.items()), "## Your work"]
     else:
         texts += [_quoted(comment) for step in grade.steps.values() for comment in step.comments]
-    cells = [Cell(text, "markdown") for text in texts] + [_as_returned(cell) for cell in shown if cell.source.strip()]
+    cells = [Cell(text, "markdown") for text in texts] + [
+        _as_returned(cell) for cell in shown if cell.source.strip() and not cell.is_test
+    ]
     source = next(each for each in assignment.notebooks if each.name == name)
     return notebook_json(cells, source.document if assignment.is_nbgraders else {"metadata": NOTEBOOK_METADATA})
 

@@ -185,3 +185,23 @@ def test_scripts_run_stored_values_carry_over_and_saved_pictures_are_shown(cours
     first, second = course.result(files), course.result(files)
     assert first.score == 1 and list(first.notebooks["one"][-1].attachments) == ["made.png"]
     assert first.notebooks["one"][-1] == second.notebooks["one"][-1]
+
+
+def test_no_test_runner_quotes_a_hidden_test(course):
+    doctest = 'import doctest\ndef t():\n    """\n    >>> f(987654)\n    1975308\n    """\nassert not doctest.testmod().failed'
+    unittest = "import unittest\nclass T(unittest.TestCase):\n    def test_987654(self):\n        self.assertTrue(f(1) == 2, 'Double it.')\nunittest.main(argv=[''], exit=False);"
+    bash = "%%bash\n" + hidden("grep -q 987654 /dev/null")
+    course.write(
+        answer("a", "def f(n): return 2 * n"),
+        graded("d", hidden(doctest)),
+        graded("u", hidden(unittest)),
+        graded("b", bash),
+    )
+    course.hand_in("ana", course.filled(a="def f(n): return n"))
+    assert course.grade()["ana"].score == 0 and "Double it." in course.page("ana")
+    assert "987654" not in course.page("ana") + (course.root / "results/ps1/results.json").read_text("utf-8")
+
+
+def test_a_failure_after_something_was_refused_needs_review(course):
+    course.write(answer("a", "pass"), graded("t", "assert _exit_code == 0"))
+    assert course.result(course.filled(a="!touch made; ./made")).status == "needs_review"

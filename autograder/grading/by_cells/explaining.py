@@ -3,6 +3,7 @@
 import re
 
 from autograder.checks.failures import Failure, Line, Unclear
+from autograder.grading.by_cells.hiding import has_hidden_part
 from autograder.grading.by_cells.running import Execution
 from autograder.grading.by_cells.scoring import Score
 from autograder.notebooks.cells import Cell
@@ -19,6 +20,10 @@ STOPPED = {
     "died": "shut Python down",
 }
 _BLOCKED = re.compile(r"^(PermissionError|URLError|gaierror|Connect\w*Error)|Temporary failure in name resolution")
+_REFUSED = re.compile(r"PermissionError|: (Permission denied|Operation not permitted)\s*$", re.MULTILINE)
+_CONFINED = (
+    "Your code did something that grading does not allow, such as using the network or a file outside its folder."
+)
 _UNDEFINED = re.compile(r"^NameError: name '(\w+)'")
 _MOST_LINES_SHOWN = 12
 
@@ -31,9 +36,21 @@ def error_of(run: CellRun) -> str:
 
 def explain(execution: Execution, test: int, score: Score, section: list[int]) -> list[Failure]:
     """The most useful first. `section` holds the student's cells that lead up to the test."""
+    failures = _explain(execution, test, score, section)
+    refused = (index for index in [*section, test] if _REFUSED.search(_all_text(execution.runs.get(index))))
+    if next(refused, None) is not None and not isinstance(failures[0], Unclear):
+        return [*failures, Unclear(_CONFINED)]
+    return failures
+
+
+def _all_text(run: CellRun | None) -> str:
+    return "".join(output.get("text", "") for output in run.outputs) if run else ""
+
+
+def _explain(execution: Execution, test: int, score: Score, section: list[int]) -> list[Failure]:
     run = execution.runs[test]
     if not _went_wrong(run):
-        return [_without_an_error(score)]
+        return [_without_an_error(score, has_hidden_part(execution.cells[test]))]
     cause = _first_cause(execution, test)
     if cause != test:
         return [_crash(execution, cause)]
@@ -66,7 +83,7 @@ def _first_cause(execution: Execution, index: int) -> int:
     return index
 
 
-def _without_an_error(score: Score) -> Failure:
+def _without_an_error(score: Score, is_hidden: bool) -> Failure:
     if score.earned > score.most:
         return Unclear(f"The test gave {score.earned:g} points, which is more than it is worth.")
     written = "".join(output["text"] for output in score.outputs if output.get("name") == "stderr")
@@ -74,6 +91,8 @@ def _without_an_error(score: Score) -> Failure:
         return Failure(f"This test gives partial credit, and it gave your answer {score.earned:g} of {score.most:g}.")
     failure = Failure("This was written to stderr during the test. That counts as a failure, even for a warning.")
     lines = [line for line in plain_text(written).splitlines() if line.strip()]
+    if is_hidden and any(line.lstrip().startswith(("Traceback", "File ", "Failed example")) for line in lines):
+        lines = [line for line in lines if re.match(r"\w*Error\b", line)]  # A test runner's report quotes its tests.
     failure.finding.transcript = [Line(re.sub(r"^\S+\.py:\d+: ", "", line)[:300]) for line in lines[:_MOST_LINES_SHOWN]]
     return failure
 
@@ -135,11 +154,7 @@ def _blocked(error: str) -> str:
     """What the grader's own machine may be to blame for."""
     if package := re.match(r"ModuleNotFoundError: No module named '([\w.]+)'", error):
         return f"Your code needs `{package[1]}`, which is neither installed here nor among your files."
-    return (
-        "Your code needs the network, or a file outside its folder. Grading allows neither."
-        if _BLOCKED.search(error)
-        else ""
-    )
+    return _CONFINED if _BLOCKED.search(error) else ""
 
 
 def _own_frame(execution: Execution, run: CellRun) -> tuple[int | str, int] | None:

@@ -9,7 +9,7 @@ from autograder.notebooks.cells import Cell, Json
 
 HIDDEN = "(a line of a hidden test)"
 _SHORTEST = 8
-_CODE = re.compile(r"^assert\b|[=(\[]")  # A line of plain words is part of a message.
+_PROSE = re.compile(r"[A-Z][\w ,.'!?:-]*")  # A plain sentence is part of a message.
 
 
 class Hider:
@@ -18,7 +18,10 @@ class Hider:
         cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
         given = "\n".join([own_code, *(cell.released for cell in cells)])
         lines = {line.strip() for cell in cells if cell.is_locked for line in cell.source.split("\n")}
-        secrets = [line for line in lines if len(line) >= _SHORTEST and _CODE.search(line) and line not in given]
+        lines |= {line[4:] for line in lines if line.startswith((">>> ", "... "))}
+        secrets = [
+            line for line in lines if len(line) >= _SHORTEST and not _PROSE.fullmatch(line) and line not in given
+        ]
         # As it stands, and as repr() would show it.
         forms = {form for line in secrets for form in (line, repr(line)[1:-1], repr(f'"{line}')[2:-1])}
         self._pattern = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)")
@@ -46,3 +49,7 @@ class Hider:
 def as_given(cell: Cell) -> Cell:
     """A locked cell without its hidden tests or mark scheme."""
     return replace(cell, source=cell.released) if cell.is_locked else cell
+
+
+def has_hidden_part(cell: Cell) -> bool:
+    return cell.is_test and cell.source.split() != cell.released.split()
