@@ -7,7 +7,7 @@ from autograder.grading.trial import blank_passes
 
 SOLUTION = "The solution gets all the automatic points"
 RELEASE = "The release is current and leaks nothing"
-STOCK = "Stock nbgrader gives the same totals"
+STOCK = "Stock nbgrader gives the same scores"
 
 
 class Claim(NamedTuple):

@@ -1,5 +1,6 @@
 """Loads an assignment of an nbgrader course as nbgrader would grade it."""
 
+import json
 import os
 import tempfile
 from collections import Counter
@@ -19,6 +20,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 
 _AUTOTEST = "AUTOTEST"
+_EMPTY = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'
 
 
 def load_nbgrader_assignment(settings: NbgraderSettings, spec: Spec) -> Assignment:
@@ -32,9 +34,16 @@ def load_nbgrader_assignment(settings: NbgraderSettings, spec: Spec) -> Assignme
     recorded = cells_from_nbgrader(settings.layout.database, spec.id)
     sources = {name[: -len(".ipynb")]: files[name] for name in files if name.endswith(".ipynb") and "/" not in name}
     notebooks, changed = [], sorted(sources.keys() ^ recorded.keys()) if recorded else []
+    problems: list[str] = []
     for name in sorted(recorded or sources):
-        text = decode_text(sources.get(name, b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'))
-        conversion = _convert(settings, folder / f"{name}.ipynb", text, files, fills_autotests=not recorded)
+        path, text = folder / f"{name}.ipynb", decode_text(sources.get(name, _EMPTY.encode()))
+        try:
+            conversion = _convert(settings, path, text, files, fills_autotests=not recorded)
+        except CourseError as error:
+            if not recorded:
+                raise
+            problems.append(f"{error} The gradebook's tests are used, and there is no solution to try them on.")
+            conversion = _convert(settings, path, _without_cells(text), files, fills_autotests=False)
         cells = _cells(conversion)
         if recorded:
             changed += [f"{name}: {id}" for id in _differences(cells_of(conversion.recorded), recorded[name])]
@@ -42,10 +51,18 @@ def load_nbgrader_assignment(settings: NbgraderSettings, spec: Spec) -> Assignme
         notebooks.append(SourceNotebook(name, conversion.solved, cells, conversion))
     spec = replace(spec, rules=settings.rules(spec.id, _labelled_cells(notebooks)))
     support = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
-    warnings = settings.warnings + ([_changed_source(folder, spec.id, changed)] if changed else [])
+    warnings = settings.warnings + problems + ([_changed_source(folder, spec.id, changed)] if changed else [])
     return Assignment(
         folder, spec, notebooks, {}, _parts(notebooks), files, support, is_nbgraders=True, warnings=warnings
     )
+
+
+def _without_cells(text: str) -> str:
+    """It still names its kernel, if it can be read at all."""
+    try:
+        return json.dumps(json.loads(_EMPTY) | {"metadata": json.loads(text)["metadata"]})
+    except (ValueError, LookupError, TypeError):
+        return _EMPTY
 
 
 def _read_files(folder: Path, ignored: list[str]) -> dict[str, bytes]:

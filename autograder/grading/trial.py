@@ -51,7 +51,7 @@ def _evidence(step: StepResult) -> str:
         return f"{call}. It stops with {finding.error.rstrip('.')}{place}."
     if finding.expected and finding.actual:
         return f"{call}. It gives {finding.actual}, where the checks expect {finding.expected}."
-    return f"{call}. {finding.message}"
+    return f"{call}. A student would read: {finding.message}"
 
 
 def blank_passes(result: Result) -> dict[str, float]:
@@ -60,10 +60,8 @@ def blank_passes(result: Result) -> dict[str, float]:
 
 def require_packages(assignment: Assignment, solution: Result, handed_in: Collection[str]) -> None:
     """`handed_in` are the names of the students' files, since a module may be theirs to write."""
-    if not solution_failures(solution):
-        return
-    errors = [output for cells in solution.notebooks.values() for cell in cells for output in cell.outputs]
-    texts = "\n".join(output["evalue"] for output in errors if output.get("ename") == "ModuleNotFoundError")
+    # An import that fails without costing a test anything, such as Colab's, stops nothing.
+    texts = "\n".join(finding.error for step in solution.steps.values() for finding in step.findings)
     failed = re.findall(r"No module named '([\w.]+)'", texts)
     theirs = {part.removesuffix(".py") for name in handed_in for part in name.split("/")}
     if failed := [name for name in failed if name.partition(".")[0] not in theirs]:

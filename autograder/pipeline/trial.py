@@ -10,6 +10,7 @@ from autograder.grading.by_cells.other_kernels import other_kernels
 from autograder.grading.files import Files
 from autograder.grading.results import Result
 from autograder.pipeline.jobs import Jobs
+from autograder.text import counted
 
 _MOST_LISTED = 5
 
@@ -29,8 +30,9 @@ def trial_warnings(jobs: Jobs, handed_in: list[str], grade: Callable[[list[Files
     ]
     failures = trial.solution_failures(solution)
     warnings += [f"{failure[0].upper()}{failure[1:]}" for failure in failures[:_MOST_LISTED]]
-    if len(failures) > _MOST_LISTED:
-        warnings.append(f"The solution fails {len(failures) - _MOST_LISTED} more tests. `autograder audit` lists them.")
+    if failures:
+        count = counted(len(failures), "test")
+        warnings.append(f"`autograder audit` lists the {count} that the solution fails, and says if nbgrader agrees.")
     if passes := trial.blank_passes(blank):
         warnings.append(f"The blank notebook earns points from: {', '.join(passes)}.")
     write_whole(path, json.dumps({jobs.key: warnings}))

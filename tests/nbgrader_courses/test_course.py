@@ -84,6 +84,9 @@ def test_a_missing_package_is_one_error_and_a_free_point_a_warning(ps1):
     with pytest.raises(UserError, match="needs no_such, nor_this, which .* Nothing was graded"):
         ps1.grade()
     assert not (ps1.root / "gradebook.db").exists()
+    ps1.write(cell("import no_such"), *CELLS, graded("name", "assert False"))
+    assert ps1.grade()["ana"].score == 4
+    ps1.warnings.clear()
     ps1.write(*CELLS, graded("free", "pass"))
     ps1.grade()
     assert ps1.warnings == ["The blank notebook earns points from: free."]
@@ -144,6 +147,8 @@ def test_nbgraders_own_tools_go_on_working_and_hand_marks_are_kept(ps1, tmp_path
     )
     assert before == [snapshot(ps1.root / stage) for stage in ("source", "release", "submitted")]
     assert (ps1.root / "gradebook.before-ps1.db").exists()
+    edit(ps1.root / "source/ps1/one.ipynb", "END SOLUTION", "")
+    assert ps1.grade()["ana"].score == 5.5 and "no end solution statement" in ps1.warnings[0]
     run("nbgrader", "export", cwd=ps1.root)
     assert ",5.5,0.0,5.5,6.0" in (ps1.root / "grades.csv").read_text("utf-8")
     run("nbgrader", "release_feedback", "ps1", cwd=ps1.root)

@@ -33,7 +33,7 @@ def grade_submission(assignment: Assignment, grader: CellGrader, files: Files) -
     unplaced = [name for name in documents if ".ipynb" in name and name not in result.files.values()]
     doubt = next(iter(damaged), f"{unplaced[0]} does not seem to hold it." if unplaced else "")
     result.steps = {part.step: _step(part, result, chosen, doubt) for part in assignment.parts}
-    _add_notes(result, assignment, chosen, damaged)
+    _add_notes(result, assignment, chosen, damaged if len(chosen) < len(assignment.notebooks) else [])
     return result
 
 
