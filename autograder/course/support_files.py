@@ -10,6 +10,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 
 _COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "settings.json")
+_PATTERN = re.compile(r"""["']([\w./-]*(?:(?:\*|\{[^}"']*\})[\w./-]*)+)["']""")
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
@@ -35,12 +36,11 @@ def used_files(files: dict[str, bytes], cells: list[Cell]) -> dict[str, bytes]:
 
 
 def released_files(files: dict[str, bytes], cells: list[Cell], delimiters: Delimiters) -> dict[str, bytes]:
-    """Those that are named outside the hidden tests."""
-    public, hidden = [_text(files.get("checks.py", b""))], [_text(files.get("hidden.py", b""))]
-    for cell in cells:
-        public.append(cell.source if cell.is_answer else cell.released)
-        hidden += [] if cell.is_answer else delimiters.secret_regions(cell)
-    text, secret = "\n".join(public), "\n".join(hidden)
+    """Those that are named outside the hidden tests. A comment counts only if students can read it."""
+    public = [_without_comments(_text(files.get("checks.py", b""))), *(cell.released for cell in cells)]
+    public += [_without_comments(cell.source) for cell in cells if cell.is_answer and cell.kind == "code"]
+    hidden = [region for cell in cells if not cell.is_answer for region in delimiters.secret_regions(cell)]
+    text, secret = "\n".join(public), "\n".join([_text(files.get("hidden.py", b"")), *hidden])
     # A folder that is named in the open may still hold a file that only the hidden tests name.
     open_files = {
         name: each for name, each in candidates(files).items() if _names(text, name) or not _names(secret, name)
@@ -48,24 +48,34 @@ def released_files(files: dict[str, bytes], cells: list[Cell], delimiters: Delim
     return _named_in(text, open_files)
 
 
+def _without_comments(code: str) -> str:
+    return re.sub(r"(?m)(^|\s)#.*$", "", code)
+
+
 def _named_in(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
     found = {name: content for name, content in files.items() if _names(text, name) or _names_folder(text, name)}
-    modules = "\n".join(_text(content) for name, content in found.items() if name.endswith(".py"))
+    modules = "\n".join(_without_comments(_text(content)) for name, content in found.items() if name.endswith(".py"))
     if modules:
         found |= _named_in(modules, {name: content for name, content in files.items() if name not in found})
     return found
 
 
 def _names(text: str, name: str) -> bool:
+    """By its name, or by a pattern such as "data/*.csv" or f"day_{n}.txt"."""
     path = PurePosixPath(name)
-    is_imported = path.suffix == ".py" and _imports(text, path.stem)
-    return is_imported or bool(re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w-])", text))
+    if (path.suffix == ".py" and _imports(text, path.stem)) or re.search(
+        rf"(?<![\w.-]){re.escape(path.name)}(?![\w-])", text
+    ):
+        return True
+    patterns = (re.sub(r"\{[^}]*\}", "*", each) for each in _PATTERN.findall(text))
+    return any(path.match(each) for each in patterns if re.search(r"\w", each) and not each.startswith("/"))
 
 
 def _names_folder(text: str, name: str) -> bool:
-    folder, slash, _ = name.partition("/")
-    quoted = rf"""(?<![\w-]){re.escape(folder)}/|["']{re.escape(folder)}["']"""
-    return bool(slash) and (bool(re.search(quoted, text)) or _imports(text, folder))
+    """The folder itself, and not just another file in it."""
+    folders = [str(parent) for parent in PurePosixPath(name).parents][:-1]
+    is_quoted = any(re.search(rf"""["'`](\./)?{re.escape(folder)}/?["'`]""", text) for folder in folders)
+    return is_quoted or (bool(folders) and _imports(text, folders[-1]))
 
 
 def _imports(text: str, module: str) -> bool:

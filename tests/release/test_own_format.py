@@ -27,19 +27,19 @@ def add_cell(dice, cell):
 
 def test_only_files_that_students_need_are_released(course, dice):
     files = {"tools.py": "START = int(open('data/start.txt').read())", "data/start.txt": "0", "data/key.txt": "7"}
-    write_files(dice, files | {"old_solution.py": ""})
-    edit(dice / "dice.ipynb", "total = 0", "from tools import START; total = START")
+    write_files(dice, files | {"data/secret_1.txt": "", "old_solution.py": ""})
+    edit(dice / "dice.ipynb", "total = 0", "from tools import START; total = START  # As in old_solution.py")
     add_cell(
         dice,
         graded(
             "key",
-            hidden("import os\nassert open('data/key.txt').read() and not os.path.exists('old_' + 'solution.py')"),
+            hidden("assert open('data/key.txt').read() and open(f'data/secret_{1}.txt')"),
         ),
     )
     said = []
     written = release(find_course(course), ["dice"], None, said.append)
     assert [path.name for path in written] == ["dice.ipynb", "tools.py", "start.txt", "README.md"]
-    assert said[0].endswith("data/key.txt, old_solution.py")
+    assert said[0].endswith("data/key.txt, data/secret_1.txt, old_solution.py")
 
 
 def test_release_names_the_solutions_error_and_its_line(course, dice):
