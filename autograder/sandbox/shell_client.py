@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from autograder.errors import UserError
 from autograder.limits import Limits
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.scratch import Scratch
@@ -61,6 +62,12 @@ class ConfinedShell:
         self._worker = launcher.start(limits, scratch)
         self._is_open = True
         self._worker.writer.write(pack("start", seed))
+        self._worker.writer.flush()
+        # No student code has run yet, so a failure here must not become anybody's zero.
+        outcome, cause = json.loads(self._worker.reader.readline() or '["failed", "it ended at once"]')
+        if outcome != "started":
+            self.close()
+            raise UserError(f"A shell for students' code could not be started: {cause}. Are the limits too low?")
 
     def run(self, number: int, source: str, seconds: float | None) -> CellRun:
         """After a run that is fatal, the shell is gone."""

@@ -45,6 +45,7 @@ class Kernel:
         self._shell = self._kernel.shell
         self._shell.builtin_trap.__enter__()  # Libraries that are loaded early must find that they are in a notebook.
         self._shell.extension_manager.load_extension("storemagic")
+        self._store_type = type(self._shell.db)
         self._shell.system = self._run_command
         self._shell.ask_exit = self._note_exit
         self._shell.InteractiveTB.structured_traceback = self._short_traceback
@@ -63,7 +64,7 @@ class Kernel:
         self._outputs.take()
         for stream in self._streams:
             stream.attach(os.path.join(tempfile.mkdtemp(), stream.name))
-        self._shell.db = type(self._shell.db)(os.path.abspath(".stored"))  # For %store, from one notebook to the next.
+        self._shell.db = self._store_type(os.path.abspath(".stored"))  # For %store, from one notebook to the next.
         for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
             sys.modules[name].__file__ = None  # %autoreload would try to read it.
         os.chdir(WORKING_FOLDER)
@@ -184,7 +185,12 @@ def warm_up() -> None:
 
 def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
     kernel, own_pid, loads = _kernels[0], os.getpid(), json.JSONDecoder().decode
-    kernel.start(limits, loads(reader.readline().decode("ascii"))[1])
+    try:
+        kernel.start(limits, loads(reader.readline().decode("ascii"))[1])
+        writer.write(pack("started", ""))
+    except Exception as error:
+        writer.write(pack("failed", repr(error)))
+    writer.flush()
     while line := reader.readline():
         answer = kernel.run(**loads(line.decode("ascii"))[1])
         if os.getpid() != own_pid:  # The cell forked, and this is the child.
