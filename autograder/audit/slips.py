@@ -8,13 +8,14 @@ from pyflakes.checker import Checker
 from pyflakes.messages import UndefinedName
 
 from autograder.course.assignment import Assignment
+from autograder.course.rubric import strays
 
 _OUTCOMES = ("Failure", "Unclear", "Untested", "NotAttempted")
 
 
 def slips(assignment: Assignment) -> list[str]:
     paths = sorted(assignment.folder.glob("*.py")) if assignment.steps else []
-    return [*(slip for path in paths for slip in _in_python(path)), *_in_test_cells(assignment)]
+    return [*(slip for path in paths for slip in _in_python(path)), *_in_test_cells(assignment), *strays(assignment)]
 
 
 def _in_python(path: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """An assignment's source notebook, read for its nbgrader cells."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.errors import CourseError
@@ -44,3 +45,12 @@ def cells_of(notebook: Json) -> list[Cell]:
 def _label(metadata: Json) -> Json:
     """A cell that was once labelled and is no longer keeps its id, which nbgrader then ignores."""
     return metadata if any(metadata.get(flag) for flag in ("grade", "solution", "locked", "task")) else {}
+
+
+def question_above(answer: Cell, cells: list[Cell]) -> list[Cell]:
+    """The text that asks for an answer, as students got it. A task asks for itself."""
+    if answer.label.get("task"):
+        return [replace(answer, source=answer.released)]
+    above = cells[: next(place for place, cell in enumerate(cells) if cell.grade_id == answer.grade_id)]
+    texts = [cell for cell in above if cell.kind == "markdown" and not cell.is_answer]
+    return [replace(cell, source=cell.released) for cell in texts[-1:]]

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 
-_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "settings.json")
+_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "rubric.toml", "settings.json")
 _PATTERN = re.compile(r"""["']([\w./-]*(?:(?:\*|\{[^}"']*\})[\w./-]*)+)["']""")
 
 

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.course.rubric import read_rubric
 from autograder.gradebook import grade_doubts, nbgrader_database, nbgrader_marks
 from autograder.gradebook.decisions import Decisions, value_of
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.journal import Entry
 from autograder.gradebook.nbgrader_cells import has_assignment
+from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.students import work_out_students
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.gradebook.totals import Totaller
@@ -34,11 +37,13 @@ class Book:
         self.roster, self.deadlines = roster or folder.roster(), Deadlines(course, folder.id)
         self.decisions = Decisions(folder.journal.entries(), course.settings.aliases)
         vocabulary = Vocabulary([assignment.id, assignment.spec.title, *(each.name for each in assignment.notebooks)])
+        self.attempts = {attempt.id: attempt for attempt in folder.journal.attempts()}
         students = work_out_students(
-            folder.journal.attempts(), self.roster, self.decisions, vocabulary, self.deadlines.in_utc
+            list(self.attempts.values()), self.roster, self.decisions, vocabulary, self.deadlines.in_utc
         )
         self.histories, self.absent = students.histories, students.missing
-        self._totaller = Totaller(assignment, self.decisions, self.deadlines, folder.hand_ins())
+        self.rubrics = Rubrics(read_rubric(assignment), self.decisions)
+        self._totaller = Totaller(assignment, self.decisions, self.rubrics, self.deadlines, folder.hand_ins())
         # A result is found by its work, since the student's id may have changed.
         self._results = {
             _work_key(each): each for each in stored.values() if each.result and not each.origin.teammate_of
@@ -69,9 +74,11 @@ class Book:
         self.catch_up()
         return list(map(self.grade, self.histories))
 
-    def catch_up(self) -> None:
-        """With what others have added to the journal."""
-        self.decisions.add(self.folder.journal.entries(after=self.decisions.last_number))
+    def catch_up(self) -> list[Entry]:
+        """With what has been added to the journal since."""
+        entries = self.folder.journal.entries(after=self.decisions.last_number)
+        self.decisions.add(entries)
+        return entries
 
     def doubts(self, grades: list[Grade]) -> list[Doubt]:
         own = [doubt for grade in grades for doubt in grade.doubts]

@@ -17,12 +17,18 @@ class Decisions:
         self._by_attempt: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._by_person: dict[str, list[Entry]] = defaultdict(list)
         self._general: dict[tuple[str, str], Entry] = {}
+        self._items: dict[str, dict[str, Entry]] = defaultdict(dict)
+        self._undone: set[int] = set()
         self.add(entries)
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self.last_number = entry.number
-            if entry.attempt:
+            if entry.kind == "undo":
+                self._undone.update(entry.value)
+            elif entry.kind in ("item", "item copy"):
+                self._items[entry.question][entry.items[0]] = entry
+            elif entry.attempt:
                 self._by_attempt[entry.attempt, entry.teammate].append(entry)
             elif entry.person:
                 self._by_person[name_key(entry.person)].append(entry)
@@ -30,7 +36,12 @@ class Decisions:
                 self._general[entry.kind, entry.question] = entry
 
     def on_attempts(self, ids: Iterable[str], teammate: str = "") -> list[Entry]:
-        found = (entry for id in ids for entry in self._by_attempt.get((id, teammate), []))
+        found = (
+            entry
+            for id in ids
+            for entry in self._by_attempt.get((id, teammate), [])
+            if entry.number not in self._undone
+        )
         return sorted(found, key=lambda entry: entry.number)
 
     def on_person(self, person: Person | None) -> list[Entry]:
@@ -48,6 +59,10 @@ class Decisions:
     def on_question(self, kind: str, question: str) -> Entry | None:
         entry = self._general.get((kind, question))
         return entry if entry and entry.value is not None else None
+
+    def rubric_items(self, key: str) -> dict[str, Entry]:
+        """The latest entry for each, by its id."""
+        return self._items.get(key, {})
 
     def confirmed_teams(self, history: History) -> list[History]:
         """Those whose marks the instructor has said are this student's too, if only by marking their copy."""

@@ -56,6 +56,11 @@ class OutputFolder:
         return self.root / "results" / self.id
 
     @property
+    def graded_stamp(self) -> Path:
+        """It is written when a run of `grade` ends, so that the marking site knows to read the class again."""
+        return self.results / ".graded"
+
+    @property
     def has_results(self) -> bool:
         return (self.results / "records").is_dir()
 

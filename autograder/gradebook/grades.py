@@ -7,8 +7,22 @@ from pydantic import Field
 
 from autograder.checks.results import StepResult
 from autograder.gradebook.marks import Marks, Previous
+from autograder.gradebook.rubric import Item
 from autograder.grading.results import SubmissionStatus
 from autograder.roster.doubts import Doubt
+
+
+@dataclass
+class PartGrade:
+    """One cell of a step. Its `score` is the one given by hand, if any."""
+
+    id: str
+    score: float | None
+    extra: float
+    max_score: float
+    comment: str
+    rubric: list[Item]
+    marked_by: str
 
 
 @dataclass
@@ -20,6 +34,7 @@ class StepGrade(StepResult):
     comments: list[str] = field(default_factory=list)
     previous: list[Previous] = field(default_factory=list)
     decided: str = ""
+    parts: list[PartGrade] = field(default_factory=list)
 
     @property
     def is_open(self) -> bool:

@@ -31,6 +31,7 @@ class Entry:
     It belongs to an `attempt`, so it follows that work whatever its `student` is later called. `teammate` is set if
     it is only for one who handed in nothing, and `person` if there is no attempt. `content` and `answer` are digests
     of the files and of the marked part of them, and `out_of` is what the `question` was then worth.
+    A score that comes from a rubric names its `items`.
     """
 
     kind: str
@@ -43,6 +44,7 @@ class Entry:
     question: str = ""
     answer: str = ""
     out_of: float = 0
+    items: tuple[str, ...] = ()
     who: str = ""
     time: str = ""
     number: int = 0
@@ -67,10 +69,12 @@ class Journal:
     def entries(self, after: int = 0) -> list[Entry]:
         return [replace(entry, number=number) for number, entry in self._read("entries", _ENTRY, after)]
 
-    def add(self, entries: Sequence[Entry]) -> None:
-        """All or none, and on disk when this returns."""
+    def add(self, entries: Sequence[Entry], who: str = "") -> list[int]:
+        """All or none, and on disk when this returns. Gives their numbers."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self._append("entries", _ENTRY, [replace(entry, time=now, who=entry.who or user_name()) for entry in entries])
+        return self._append(
+            "entries", _ENTRY, [replace(entry, time=now, who=entry.who or who or user_name()) for entry in entries]
+        )
 
     def attempts(self) -> list[Attempt]:
         return list({attempt.id: attempt for _, attempt in self._read("attempts", _ATTEMPT, 0)}.values())
@@ -87,11 +91,13 @@ class Journal:
         except ValidationError:
             raise UserError(f"{self.path} is damaged. Restore it from a backup. It has been left as it was.") from None
 
-    def _append(self, table: str, adapter: TypeAdapter[Any], things: Sequence[object]) -> None:
+    def _append(self, table: str, adapter: TypeAdapter[Any], things: Sequence[object]) -> list[int]:
         rows = [(self.id, adapter.dump_json(thing, exclude_defaults=True).decode()) for thing in things]
-        if rows:
-            with self._open() as database:
-                database.executemany(f"INSERT INTO {table} (assignment, json) VALUES (?, ?)", rows)
+        if not rows:
+            return []
+        with self._open() as database:
+            query = f"INSERT INTO {table} (assignment, json) VALUES (?, ?) RETURNING number"
+            return [database.execute(query, row).fetchone()[0] for row in rows]
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:

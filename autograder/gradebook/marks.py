@@ -1,11 +1,15 @@
 """Which of a student's marks stand. A mark belongs to the work that it was given for."""
 
 from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from autograder.course.assignment import Assignment, Part
-from autograder.gradebook.decisions import Decisions, latest
+from autograder.gradebook.decisions import latest
 from autograder.gradebook.histories import History
 from autograder.gradebook.journal import Entry
+from autograder.gradebook.rubric import Item, Rubrics, score_for
 
 FIELDS = ("score", "extra", "comment")
 
@@ -19,6 +23,8 @@ class Previous:
     extra: float = 0
     comment: str = ""
     out_of: float = 0
+    rubric: list[Item] = field(default_factory=list)
+    attempt: Annotated[str, Field(exclude=True)] = ""
 
 
 @dataclass
@@ -31,6 +37,8 @@ class Mark:
     out_of: float = 0
     is_offered: bool = False  # It is a team's, for a teammate who has not been confirmed.
     is_reopened: bool = False
+    rubric: list[Item] = field(default_factory=list)
+    who: str = ""
     previous: Previous | None = None
 
 
@@ -45,25 +53,27 @@ class Marks:
         return self.by_key.get(key) or Mark()
 
 
-def standing_marks(assignment: Assignment, history: History, answers: dict[str, str], decisions: Decisions) -> Marks:
+def standing_marks(assignment: Assignment, history: History, answers: dict[str, str], rubrics: Rubrics) -> Marks:
+    decisions = rubrics.decisions
     own, content = decisions.on_student(history), history.counted.content
     confirmed = decisions.confirmed_teams(history)
     teams = confirmed or [team for team in history.teams if team.student == history.origin.teammate_of]
     shared = [entry for team in teams for entry in decisions.on_attempts(team.attempt_ids)]
     former = [each for each in decisions.on_attempts(history.former_ids) if each.answer == answers.get(each.question)]
     finder = MarkFinder(
-        assignment, decisions, answers, content, latest(own, "kept", content) or latest(shared, "kept", content)
+        assignment, rubrics, answers, content, latest(own, "kept", content) or latest(shared, "kept", content)
     )
     marks = Marks()
     by_key: dict[str, list[Entry]] = {}
     # A student's own entry beats their team's, whichever came first.
     for entry in (entry for entry in [*former, *shared, *own] if entry.kind in FIELDS):
         if (key := finder.key_of(entry)) is not None:
-            by_key.setdefault(key, []).append(entry)
+            items = rubrics.applied(entry.question, entry.items)
+            by_key.setdefault(key, []).append(replace(entry, value=score_for(items, entry.out_of)) if items else entry)
         elif entry.kind == "score":
             (marks.unplaced.discard if entry.value is None else marks.unplaced.add)(entry.question)
     for key, entries in by_key.items():
-        marks.by_key[key] = finder.mark(key, entries, shared)
+        marks.by_key[key] = finder.mark(key, entries, {entry.number for entry in shared})
     if total := latest(own, "total", content) or latest(shared, "total", content):
         _share_out(total, assignment, marks, by_key)
     for mark in marks.by_key.values():
@@ -76,7 +86,7 @@ class MarkFinder:
     """With a `kept` decision, the marks from before it stand whatever they were given for."""
 
     assignment: Assignment
-    decisions: Decisions
+    rubrics: Rubrics
     answers: dict[str, str]
     content: str
     kept: Entry | None
@@ -99,13 +109,15 @@ class MarkFinder:
     def _is_kept(self, entry: Entry) -> bool:
         return self.kept is not None and entry.number < self.kept.number
 
-    def mark(self, key: str, entries: list[Entry], shared: list[Entry]) -> Mark:
+    def mark(self, key: str, entries: list[Entry], shared: set[int]) -> Mark:
+        """`shared` are the numbers of the entries that are a team's."""
         current = [entry for entry in entries if self._fits(entry, key)]
         score, extra, comment = (
-            latest(current, name) or latest([e for e in current if e in shared], name) for name in FIELDS
+            latest(current, name) or latest([e for e in current if e.number in shared], name) for name in FIELDS
         )
         mark = Mark(score.value if score else None, extra.value if extra else 0, comment.value if comment else "")
         if score and (part := self.assignment.parts_by_key.get(key)):
+            mark.rubric, mark.who = self.rubrics.applied(score.question, score.items), score.who
             return self._for_todays_points(mark, score, part)
         stale = [entry for entry in entries if not self._fits(entry, key)]
         old = [latest(stale, name) for name in FIELDS]
@@ -115,6 +127,8 @@ class MarkFinder:
             mark.previous = Previous(
                 "The work has changed since it was marked.", values[0], values[1] or 0, values[2] or "", out_of
             )
+            mark.previous.attempt = next(entry.attempt for entry in old if entry)
+            mark.previous.rubric = self.rubrics.applied(old[0].question, old[0].items) if old[0] else []
             last_given = max((entry.number for entry in old[:2] if entry), default=0)
             mark.is_reopened = last_given > max(
                 (entry.number for entry in current if entry.kind != "comment"), default=0
@@ -125,7 +139,7 @@ class MarkFinder:
         mark.out_of = part.points
         if not score.value or not score.out_of or score.out_of == part.points or self._is_kept(score):
             return mark
-        decision = self.decisions.on_question("points", part.step)
+        decision = self.rubrics.decisions.on_question("points", part.step)
         decided = decision.value if decision and decision.out_of == self.assignment.points[part.step] else None
         if decided == "rescaled":
             return replace(mark, score=round(score.value * part.points / score.out_of, 4))
@@ -137,6 +151,7 @@ class MarkFinder:
         return replace(
             mark,
             score=None,
+            rubric=[],
             out_of=score.out_of,
             is_reopened=True,
             previous=Previous(reason, score.value, mark.extra, mark.comment, score.out_of),
@@ -150,4 +165,4 @@ def _share_out(total: Entry, assignment: Assignment, marks: Marks, entries: dict
         share = 0 if part.step in assignment.bonuses else min(left, part.points)
         left = round(left - share, 6)
         if not any(entry.kind == "score" and entry.number > total.number for entry in entries.get(part.key, [])):
-            marks.by_key[part.key] = Mark(share, comment=marks.get(part.key).comment, out_of=part.points)
+            marks.by_key[part.key] = Mark(share, comment=marks.get(part.key).comment, out_of=part.points, who=total.who)

@@ -7,9 +7,10 @@ from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, cell_key
 from autograder.gradebook import grade_doubts
 from autograder.gradebook.decisions import Decisions, value_of
-from autograder.gradebook.grades import AttemptLine, Grade, StepGrade
+from autograder.gradebook.grades import AttemptLine, Grade, PartGrade, StepGrade
 from autograder.gradebook.histories import History
 from autograder.gradebook.marks import Marks, standing_marks
+from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result, SubmissionStatus, fitted
 from autograder.roster.lateness import Deadlines, Lateness
@@ -25,6 +26,7 @@ class Totaller:
 
     assignment: Assignment
     decisions: Decisions
+    rubrics: Rubrics
     deadlines: Deadlines
     hand_ins: dict[str, HandIn]
 
@@ -38,7 +40,7 @@ class Totaller:
         shared = [entry for team in teams for entry in self.decisions.on_student(team)]
         owners = shared if history.origin.teammate_of else entries
         is_accepted = bool(value_of(owners, "accepted", counted.content)) and result.status != "unreadable"
-        marks = standing_marks(assignment, history, submission.answers, self.decisions)
+        marks = standing_marks(assignment, history, submission.answers, self.rubrics)
         steps = {name: self._step(name, result, marks, is_accepted) for name in assignment.points}
         hand_in = self._hand_in(history)
         late = self._lateness(history, teams, hand_in, value_of(shared + entries, "late", counted.content))
@@ -85,8 +87,14 @@ class Totaller:
         step = StepGrade(**vars(self._automatic(name, result)))
         parts = [(part, marks.get(part.key)) for part in self.assignment.parts if part.step == name]
         step.comments = [comment for key in self._keys(name) if (comment := marks.get(key).comment)]
+        step.parts = [
+            PartGrade(part.cell.grade_id, mark.score, mark.extra, part.points, mark.comment, mark.rubric, mark.who)
+            for part, mark in parts
+        ]
+        was_unclear = step.status == "needs_review"
         if decision := self.decisions.on_question("question", name):
             step.decided, step.status = decision.value, "passed"
+            _without_verdict(step)
             step.score = step.max_score = step.max_score if decision.value == "credited" else 0
             return step
         is_written = parts[0][0].kind == "manual"
@@ -102,6 +110,8 @@ class Totaller:
             step.status = "passed" if sum(given) >= step.max_score else "failed"
         if given:
             step.score, step.marked = sum(given), True
+        if step.marked and not step.is_open and (was_unclear or is_written):
+            _without_verdict(step)
         step.score = round(step.score + sum(mark.extra for _, mark in parts), 6)
         return step
 
@@ -160,6 +170,11 @@ class Totaller:
             time, names = attempt.time(self.deadlines.in_utc), [file.name for file in attempt.files[:20]]
             lines.append(AttemptLine(time.isoformat() if time else "", names, attempt is history.counted))
         return lines
+
+
+def _without_verdict(step: StepGrade) -> None:
+    """For a step that the instructor has settled. What the checks said of it no longer holds."""
+    step.message, step.findings, step.groups, step.mistakes = "", [], [], []
 
 
 def _notes(history: History, result: Result, late: Lateness) -> list[str]:

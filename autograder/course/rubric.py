@@ -1,0 +1,46 @@
+"""rubric.toml: the rubric that an assignment comes with."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from autograder.course.assignment import Assignment
+from autograder.course.settings import Table, nearest, read_table
+from autograder.errors import CourseError
+
+RUBRIC_FILE = "rubric.toml"
+
+
+class WrittenItem(Table):
+    question: str
+    points: Annotated[float, Field(allow_inf_nan=False)]
+    text: Annotated[str, Field(min_length=1)]
+
+
+class WrittenRubric(Table):
+    item: list[WrittenItem] = []
+
+
+def read_rubric(assignment: Assignment) -> dict[str, list[WrittenItem]]:
+    """By the cell's key. An nbgrader course has none, since nbgrader would hand the file out."""
+    path = assignment.folder / RUBRIC_FILE
+    if assignment.is_nbgraders or not path.exists():
+        return {}
+    keys = {part.cell.grade_id: part.key for part in assignment.parts}
+    items: dict[str, list[WrittenItem]] = {}
+    for item in read_table(path, WrittenRubric).item:
+        if item.question in keys:
+            items.setdefault(keys[item.question], []).append(item)
+    return items
+
+
+def strays(assignment: Assignment) -> list[str]:
+    """Items for a question that does not exist. They stop no grading, since a question may just have been renamed."""
+    path, ids = assignment.folder / RUBRIC_FILE, [part.cell.grade_id for part in assignment.parts]
+    try:
+        questions = (
+            dict.fromkeys(item.question for item in read_table(path, WrittenRubric).item) if path.exists() else {}
+        )
+    except CourseError as error:
+        return [str(error)]
+    return [f"{path}: there is no question '{name}'. {nearest(name, ids)}" for name in questions if name not in ids]
