@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
@@ -53,7 +54,7 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
     is_foreign = len(labelled) > 2 and sum(id in by_grade_id for id in labelled) < len(labelled) / 2
     notebook = StudentNotebook(is_foreign)
     seen: Counter[str] = Counter()
-    for cell in document:
+    for cell in _with_ids_for_text(document, originals):
         original = by_grade_id.get(cell.grade_id) or by_id.get(cell.id) or _by_definition(cell, by_grade_id, claimed)
         if original is None:
             _add_unlabelled(notebook, cell, given=False)
@@ -68,6 +69,23 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
     elif not is_foreign:
         notebook.notes += _repairs(originals, labelled, seen)
     return notebook
+
+
+def _with_ids_for_text(document: list[Cell], originals: list[Cell]) -> list[Cell]:
+    """Where ids are lost, the lesson's text is known by its words, and a written answer by the question above it."""
+    known = {mark for cell in originals for mark in (cell.id, cell.grade_id) if mark}
+    present = {mark for cell in document for mark in (cell.id, cell.grade_id)}
+    lost = [cell for cell in originals if cell.kind == "markdown" and not {cell.id, cell.grade_id} & present - {""}]
+    by_text = {"".join(cell.released.split()): cell for cell in lost if not cell.is_answer}
+    answers = {above.id: cell for above, cell in pairwise(originals) if cell.is_answer and cell in lost}
+    cells: list[Cell] = []
+    for cell in document:
+        if cell.kind == "markdown" and not {cell.id, cell.grade_id} & known:
+            below_question = answers.pop(cells[-1].id, None) if cells else None
+            original = by_text.pop("".join(cell.source.split()), None) or below_question
+            cell = replace(cell, id=original.id) if original else cell
+        cells.append(cell)
+    return cells
 
 
 def _by_definition(cell: Cell, by_grade_id: dict[str, Cell], claimed: set[str]) -> Cell | None:

@@ -3,7 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 from urllib.parse import unquote
@@ -22,7 +22,12 @@ _LONGEST_HTML = 4_000_000
 
 
 def markdown_as_html(source: str, attachments: Attachments) -> str:
-    return safe_html(_markdown().render(source), attachments)
+    return safe_html(_rendered(source), attachments)
+
+
+@lru_cache(maxsize=256)  # Every page repeats the questions.
+def _rendered(source: str) -> str:
+    return str(_markdown().render(source))
 
 
 def safe_markdown(source: str, attachments: Attachments) -> str:
@@ -123,5 +128,15 @@ def _markdown() -> Any:
         dollars = "$$" if options["display_mode"] else "$"
         return escape(f"{dollars}{tex}{dollars}")
 
+    def tag_or_text(renderer: Any, tokens: Any, index: int, *others: object) -> str:
+        """Students write <class 'int'>, which is no tag, and must not vanish as an unknown one."""
+        import nh3
+
+        html: str = tokens[index].content
+        name = re.match(r"\s*</?(\w+|!--)", html)
+        return html if name and name[1].lower() in {*nh3.ALLOWED_TAGS, "!--", "font", "style"} else escape(html)
+
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    for rule in ("html_inline", "html_block"):
+        markdown.add_render_rule(rule, tag_or_text)
     return markdown.use(dollarmath_plugin, double_inline=True, allow_labels=False, renderer=as_typed)

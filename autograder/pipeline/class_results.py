@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.book import Book
-from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.roster.doubts import Choice, Doubt
 
@@ -66,7 +66,12 @@ class ClassResults:
         return f"{doubt.text} To settle it: {self.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
 
     def command(self, name: str) -> str:
-        return f"autograder {name} {shlex.quote(self.folder.id)}"
+        return f"autograder {name}{self.out_option} {shlex.quote(self.folder.id)}"
+
+    @property
+    def out_option(self) -> str:
+        is_usual = self.folder.course_layout or self.folder.root.name == USUAL_FOLDER.name
+        return "" if is_usual else f" --out {shlex.quote(str(self.folder.root))}"
 
 
 def _as_typed(choice: Choice) -> str:

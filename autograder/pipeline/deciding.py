@@ -82,11 +82,7 @@ def _about_question(book: Book, step: str, kind: str, undo: bool) -> Entry:
 def _in_download(book: Book, subject: str) -> list[str]:
     """A download that was graded by mistake can be left out as a whole."""
     path = Path(subject).resolve().as_posix()
-    return (
-        []
-        if subject in book.histories
-        else [each.id for each in book.folder.journal.attempts() if each.download == path]
-    )
+    return [] if subject in book.histories else [each.id for each in book.attempts.values() if each.download == path]
 
 
 def _find_student(book: Book, name: str) -> History | Person:
@@ -115,7 +111,7 @@ def _about_attempts(book: Book, history: History, kind: str, value: str, number:
     ids = history.attempt_ids | (history.ignored_ids if undo else set())
     if number:
         content = history.attempts[_attempt_index(history, number)].content
-        ids = {each.id for each in book.folder.journal.attempts() if each.id in ids and each.content == content}
+        ids = {each.id for each in book.attempts.values() if each.id in ids and each.content == content}
     kinds = [kind] if kind == "ignored" else ["is", "moved"] if undo else ["moved" if number else "is"]
     return [Entry(each, decided, history.student, id) for id in sorted(ids) for each in kinds]
 

@@ -101,7 +101,7 @@ def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade],
     pending = [grade for grade in grades if not grade.is_final]
     if pending and not allow_pending:
         lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)
-        advice = "Mark them with `autograder review`, or add --allow-pending to export the scores so far."
+        advice = "Mark them with `autograder mark`, or add --allow-pending to export the scores so far."
         raise UserError(f"These grades are still pending:{lines}\n{advice}")
     said = [f"Left out: {results.with_advice(doubt)}" for doubt in held.values()]
     return grades, said + [

@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.errors import UserError
+from autograder.files import write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder, output_folder
 from autograder.gradebook.receiving import folder_reader, receive
@@ -52,7 +53,9 @@ def grade_class(
             watcher.warn(warnings)
             registration = start_registering(course, pool, id, tries_solution=True)
             graded_now = _grade_changed(book, jobs, pool, watcher, scheduler)
-            return publish(ClassResults(book, [], graded_now, warnings), jobs, pool, registration, watcher)
+            results = publish(ClassResults(book, [], graded_now, warnings), jobs, pool, registration, watcher)
+        write_whole(folder.graded_stamp, "")
+    return results
 
 
 def _find_submissions(

@@ -110,7 +110,16 @@ def _write_class_files(results: ClassResults) -> None:
     def notebooks_of(student: str) -> GradedNotebooks:
         return folder.graded_notebooks(book.submission(student), assignment)
 
-    report = class_report(assignment, grades, book.missing, warnings, results.due, notebooks_of, page_of)
+    report = class_report(
+        assignment,
+        grades,
+        book.missing,
+        warnings,
+        results.due,
+        notebooks_of,
+        page_of,
+        f"autograder mark{results.out_option}",
+    )
     write_whole(folder.results / "results.json", tables.results_json(folder.id, grades, book.missing, warnings))
     write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, grades))
     write_whole(folder.results / "report.html", report)

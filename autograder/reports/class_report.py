@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
+from urllib.parse import quote
 
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
@@ -14,6 +15,7 @@ from autograder.gradebook.grades import Grade
 from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
 
+MARKING_PORT = 8877
 _BINS = 10
 _MOST_GROUPS = 25
 
@@ -37,8 +39,9 @@ def class_report(
     due: str,
     notebooks_of: Callable[[str], GradedNotebooks],
     page_of: Callable[[str, str], str],
+    command: str,
 ) -> str:
-    """`page_of` gives the address of a student's feedback on a notebook."""
+    """`page_of` gives the address of a student's feedback on a notebook, and `command` opens the marking site."""
     readable = [row for row in grades if row.status != "unreadable" and not row.ignored]
     groups = _groups([row for row in readable if not row.teammate_of])
     named = [group for group in groups if group.mistake][:_MOST_GROUPS]
@@ -61,6 +64,8 @@ def class_report(
         passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
         repaired=[row for row in readable if row.repairs and not row.teammate_of],
         page_of=page_of,
+        command=command,
+        site=f"http://127.0.0.1:{MARKING_PORT}/class/{quote(assignment.id)}/",
         named=named,
         unnamed=unnamed,
     )

@@ -1,27 +1,19 @@
 """A student's feedback page for one notebook: their code and its outputs, beside the verdicts."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from autograder.course.assignment import Assignment, Part
+from autograder.course.assignment import Assignment, Part, SourceNotebook
+from autograder.course.source import question_above
+from autograder.gradebook.answers import written_answer
 from autograder.gradebook.graded_notebooks import GradedNotebooks
-from autograder.gradebook.grades import Grade, StepGrade
+from autograder.gradebook.grades import Grade, PartGrade, StepGrade
 from autograder.grading.by_cells.hiding import has_hidden_part
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.sanitising import markdown_as_html, output_as_html, safe_outputs
-from autograder.reports.highlighting import highlighted_lines
+from autograder.notebooks.sanitising import markdown_as_html
+from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.reports.pages import render_page
-
-
-@dataclass
-class Listing:
-    """Lines of code, each with its number and whether it is pointed at, or else `text`."""
-
-    title: str
-    lines: list[tuple[int, Markup, bool]] = field(default_factory=list)
-    text: Markup = Markup()
-    outputs: list[Markup] = field(default_factory=list)
 
 
 @dataclass
@@ -32,22 +24,37 @@ class Row:
     listings: list[Listing]
 
 
+@dataclass
+class Written:
+    """A question that is marked by hand."""
+
+    step: StepGrade
+    mark: PartGrade
+    question: list[Markup]
+    answer: list[Listing]
+
+    @property
+    def status(self) -> str:
+        if self.step.decided or self.mark.score is None:
+            return self.step.status
+        return shown_status("passed" if self.mark.score >= self.mark.max_score else "failed", self.mark.score)
+
+
+def shown_status(status: str, score: float) -> str:
+    """A mark of 2.5 out of 3 is no failure."""
+    return "partly" if status == "failed" and score > 0 else status
+
+
 def feedback_page(
     assignment: Assignment, name: str, grade: Grade, notebooks: GradedNotebooks, is_unreadable: bool
 ) -> str:
     """`name` is the notebook's."""
-    steps = {step: grade.steps[step] for step in grade.steps if assignment.part_of(step).notebook == name}
+    source = next(notebook for notebook in assignment.notebooks if notebook.name == name)
+    parts = [part for part in assignment.parts if part.notebook == name]
+    steps = {part.step: grade.steps[part.step] for part in parts}
     lister = Lister({(finding.cell, finding.line) for step in steps.values() for finding in step.findings})
-    rows: list[Row] = []
-    previous = None
-    for step_name, step in steps.items():
-        parts = [part for part in assignment.parts if part.step == step_name]
-        if not step.graded_lines or step.graded_lines != previous:
-            rows.append(Row({}, _graded_code(step, parts[0], notebooks, lister)))
-        rows[-1].steps[step_name] = step
-        rows[-1].listings += _own_cells(step, parts, notebooks, lister)
-        previous = step.graded_lines
-    manual = {part.step for part in assignment.parts if part.kind == "manual"}
+    rows = _rows([part for part in parts if part.kind != "manual"], steps, notebooks, lister)
+    written = [_written(part, steps[part.step], source, notebooks, lister) for part in parts if part.kind == "manual"]
     rest = [cell for cell in notebooks.cells(name) if _is_worth_listing(cell)]
     return render_page(
         "feedback.html",
@@ -57,59 +64,47 @@ def feedback_page(
         grade=grade,
         is_unreadable=is_unreadable,
         bonuses=assignment.bonuses,
-        rows=sorted(rows, key=lambda row: not manual.isdisjoint(row.steps)),
+        rows=rows,
+        written=written,
+        status_of=lambda step: shown_status(step.status, step.score) if step.marked else step.status,
         start=next((step for step in steps if steps[step].findings and steps[step].status == "failed"), None),
         notebook=[lister.whole(cell, with_outputs=assignment.runs_cells) for cell in rest],
     )
 
 
-class Lister:
-    """It shows each cell's outputs once, since plots are large."""
-
-    def __init__(self, pointed_at: set[tuple[int, int]]) -> None:
-        self._pointed_at = pointed_at
-        self._with_outputs: set[tuple[int, str]] = set()
-
-    def lines(self, cell: Cell, first: int, last: int) -> Listing:
-        lines = list(enumerate(highlighted_lines(cell.source), 1))[first - 1 : last]
-        offset = (cell.first_line or 1) - 1
-        title = "From your file" if cell.first_line else f"Cell {cell.number}"
-        return Listing(title, [(n + offset, text, (cell.number, n) in self._pointed_at) for n, text in lines])
-
-    def whole(self, cell: Cell, with_outputs: bool = True) -> Listing:
-        if cell.kind != "code":
-            return Listing("Your text", text=Markup(markdown_as_html(cell.source, cell.attachments)))
-        listing = self.lines(cell, 1, cell.source.count("\n") + 1)
-        if with_outputs and (cell.number, cell.grade_id) not in self._with_outputs:
-            self._with_outputs.add((cell.number, cell.grade_id))
-            listing.outputs = [Markup(output_as_html(output)) for output in safe_outputs(cell.outputs)]
-        return listing
-
-
-def _graded_code(step: StepGrade, part: Part, notebooks: GradedNotebooks, lister: Lister) -> list[Listing]:
-    cells = notebooks.numbered(part)
-    shown = [(cells[number], first, last) for number, first, last in step.graded_lines if number in cells]
-    return [
-        lister.whole(cell) if part.kind == "test" else lister.lines(cell, first, last) for cell, first, last in shown
-    ]
-
-
-def _own_cells(step: StepGrade, parts: list[Part], notebooks: GradedNotebooks, lister: Lister) -> list[Listing]:
-    """A written answer, or what a test that failed had to say. A hidden one may have printed its own cases."""
-    listings = []
+def _rows(parts: list[Part], steps: dict[str, StepGrade], notebooks: GradedNotebooks, lister: Lister) -> list[Row]:
+    rows: list[Row] = []
+    previous = None
     for part in parts:
-        cell = notebooks.labelled(part)
-        if cell and part.kind == "manual" and cell.is_answer and step.status != "not_attempted":
-            listings.append(replace(lister.whole(cell), title="Your answer"))
-        elif cell and part.kind == "test" and step.status == "failed" and not has_hidden_part(part.cell):
-            said = [
-                output
-                for output in cell.outputs
-                if output.get("name") == "stdout" or output["output_type"] == "display_data"
-            ]
-            if outputs := lister.whole(replace(cell, outputs=said)).outputs:
-                listings.append(Listing(f"Shown during the test {part.cell.grade_id}", outputs=outputs))
-    return listings
+        step = steps[part.step]
+        if not step.graded_lines or step.graded_lines != previous:
+            rows.append(Row({}, graded_code(step, part, notebooks, lister)))
+        rows[-1].steps[part.step] = step
+        rows[-1].listings += _shown_by_test(step, part, notebooks, lister)
+        previous = step.graded_lines
+    return rows
+
+
+def _shown_by_test(step: StepGrade, part: Part, notebooks: GradedNotebooks, lister: Lister) -> list[Listing]:
+    """What a test that failed had to say. A hidden one may have printed its own cases."""
+    cell = notebooks.labelled(part) if part.kind == "test" and step.status == "failed" else None
+    if cell is None or has_hidden_part(part.cell):
+        return []
+    said = [each for each in cell.outputs if each.get("name") == "stdout" or each["output_type"] == "display_data"]
+    outputs = lister.whole(replace(cell, outputs=said)).outputs
+    return [Listing(f"Shown during the test {part.cell.grade_id}", outputs=outputs)] if outputs else []
+
+
+def _written(
+    part: Part, step: StepGrade, source: SourceNotebook, notebooks: GradedNotebooks, lister: Lister
+) -> Written:
+    cells, is_sure = written_answer(part.cell, source, notebooks) if part.cell.is_answer else ([], True)
+    return Written(
+        step,
+        next(each for each in step.parts if each.id == part.cell.grade_id),
+        [Markup(markdown_as_html(cell.source, cell.attachments)) for cell in question_above(part.cell, source.cells)],
+        [replace(lister.whole(cell), title="Your answer") for cell in cells if is_sure],
+    )
 
 
 def _is_worth_listing(cell: Cell) -> bool:

@@ -42,7 +42,8 @@ def _summary(assignment: Assignment, grade: Grade) -> str:
 def _verdict(name: str, step: StepGrade) -> str:
     words = step.decided or ("marked by your instructor" if step.marked else WORDS[step.status])
     heading = f"### {SIGNS[step.status]} `{name}`: {number(step.score)} / {number(step.max_score)}, {words}"
-    details = [_quoted(text)] if (text := details_text(step)) else []
+    items = [f"{number(item.points)}: {item.text}" for part in step.parts for item in part.rubric]
+    details = [_quoted(text)] if (text := "\n".join([details_text(step), *items]).strip()) else []
     return "\n\n".join([heading, *details, *(f"Your instructor:\n\n{_quoted(comment)}" for comment in step.comments)])
 
 

@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograder.notebooks.sanitising import markdown_as_html
 from autograder.tutor import render
 
 
@@ -13,9 +14,10 @@ def number(value: float) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def environment_for(package: str) -> Environment:
+    """With that package's templates, and those of the reports."""
     environment = Environment(
-        loader=PackageLoader("autograder.reports"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("autograder.reports")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -25,6 +27,7 @@ def _environment() -> Environment:
     environment.filters.update(
         number=number,
         prose=lambda text: Markup(render.prose(text)),
+        markdown=lambda text: Markup(markdown_as_html(text, {})),
         details=lambda step: Markup(render.details_html(step)),
         sign=lambda status: Markup(render.sign(status)),
     )
@@ -33,4 +36,4 @@ def _environment() -> Environment:
 
 
 def render_page(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(**values)
+    return environment_for("autograder.reports").get_template(template).render(**values)

@@ -32,24 +32,28 @@ def as_text(cell: str) -> str:
 
 
 def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
-    text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow([*_COLUMNS, *map(as_text, assignment.points)])
+    table: list[list[str]] = [[*_COLUMNS, *map(as_text, assignment.points)]]
     for row in grades:
         steps = ["" if step.pending and not step.score else number(step.score) for step in row.steps.values()]
         score = "" if row.status == "unreadable" else number(row.score)
         names = map(as_text, [row.student, row.name, row.roster_id, row.source])
-        table.writerow(
+        table.append(
             [
                 *names,
                 row.status,
                 score,
                 number(row.max_score),
                 number(row.pending),
-                row.late_days,
+                str(row.late_days),
                 number(row.penalty),
                 *steps,
             ]
         )
+    return as_csv(table)
+
+
+def as_csv(table: list[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(table)
     # Excel needs the byte order mark to read accents, and only then.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")

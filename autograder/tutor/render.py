@@ -10,7 +10,7 @@ from autograder.checks.results import Chart, StepResult
 CSS = """
 .ag{--ag:#8a8f98;border-left:4px solid var(--ag);background:rgba(128,128,128,.08);border-radius:6px;
 padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system-ui,sans-serif;overflow-wrap:anywhere}
-.ag-passed{--ag:#1f9d55}.ag-failed{--ag:#e0533d}.ag-needs_review,.ag-pending{--ag:#c98a00}.ag-hint{--ag:#3f83e8}
+.ag-passed{--ag:#1f9d55}.ag-failed{--ag:#e0533d}.ag-needs_review,.ag-pending{--ag:#c98a00}.ag-hint,.ag-partly{--ag:#3f83e8}
 .ag.ag p{margin:.45em 0;text-align:left}
 .ag.ag code,.ag.ag pre{font-family:ui-monospace,Menlo,Consolas,monospace;font-size:.92em;color:inherit}
 .ag.ag code{background:rgba(128,128,128,.16);padding:.08em .3em;border-radius:4px;white-space:pre-wrap}
@@ -30,7 +30,15 @@ padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system
 .ag.ag td{text-align:left;vertical-align:top;padding:.25em 1em .25em 0;border:0;max-width:none}
 .ag.ag td:nth-child(-n+2),.ag.ag td:first-child code{white-space:nowrap}
 """
-SIGNS = {"passed": "✓", "failed": "✗", "needs_review": "?", "pending": "…", "not_attempted": "○", "untested": "○"}
+SIGNS = {
+    "passed": "✓",
+    "failed": "✗",
+    "needs_review": "?",
+    "pending": "…",
+    "not_attempted": "○",
+    "untested": "○",
+    "partly": "◐",
+}
 WORDS = {
     "passed": "passed",
     "failed": "not right yet",

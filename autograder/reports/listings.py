@@ -1,0 +1,53 @@
+"""A student's cells as pieces of a page. templates/listing.html draws them."""
+
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from autograder.course.assignment import Part
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.grades import StepGrade
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.sanitising import markdown_as_html, output_as_html, safe_outputs
+from autograder.reports.highlighting import highlighted_lines
+
+
+@dataclass
+class Listing:
+    """Lines of code, each with its number and whether it is pointed at, or else `text`."""
+
+    title: str
+    lines: list[tuple[int, Markup, bool]] = field(default_factory=list)
+    text: Markup = Markup()
+    outputs: list[Markup] = field(default_factory=list)
+
+
+class Lister:
+    """It shows each cell's outputs once, since plots are large."""
+
+    def __init__(self, pointed_at: set[tuple[int, int]]) -> None:
+        self._pointed_at = pointed_at
+        self._with_outputs: set[tuple[int, str, str]] = set()
+
+    def lines(self, cell: Cell, first: int, last: int) -> Listing:
+        lines = list(enumerate(highlighted_lines(cell.source), 1))[first - 1 : last]
+        offset = (cell.first_line or 1) - 1
+        title = "From your file" if cell.first_line else f"Cell {cell.number or ''}"
+        return Listing(title, [(n + offset, text, (cell.number, n) in self._pointed_at) for n, text in lines])
+
+    def whole(self, cell: Cell, with_outputs: bool = True) -> Listing:
+        if cell.kind != "code":
+            return Listing("Your text", text=Markup(markdown_as_html(cell.source, cell.attachments)))
+        listing = self.lines(cell, 1, cell.source.count("\n") + 1)
+        if with_outputs and (cell.number, cell.grade_id, cell.source) not in self._with_outputs:
+            self._with_outputs.add((cell.number, cell.grade_id, cell.source))
+            listing.outputs = [Markup(output_as_html(output)) for output in safe_outputs(cell.outputs)]
+        return listing
+
+
+def graded_code(step: StepGrade, part: Part, notebooks: GradedNotebooks, lister: Lister) -> list[Listing]:
+    cells = notebooks.numbered(part)
+    shown = [(cells[number], first, last) for number, first, last in step.graded_lines if number in cells]
+    return [
+        lister.whole(cell) if part.kind == "test" else lister.lines(cell, first, last) for cell, first, last in shown
+    ]
