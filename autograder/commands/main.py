@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from autograder import __version__
-from autograder.commands import audit, decide, demo, export, grade, gradescope, init, new, play, release, review
+from autograder.commands import audit, decide, demo, export, grade, gradescope, init, mark, new, play, release, review
 from autograder.errors import UserError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -21,6 +21,7 @@ for command in (
     release.release,
     audit.audit,
     grade.grade,
+    mark.mark,
     decide.decide,
     review.review,
     export.export,

@@ -1,6 +1,7 @@
 """What the commands print."""
 
 import json
+import shlex
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -86,6 +87,7 @@ def what_to_open(graded: list[ClassResults]) -> None:
         example = max(results.grades, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
         print(f"  {short(results.folder.results / 'report.html')}")
         print(f"  {short(_first_page(results, example.student))}")
+    print(f"Then mark their written answers: autograder mark --out {shlex.quote(str(short(graded[0].folder.root)))}")
 
 
 def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:

@@ -4,7 +4,7 @@ from autograder.commands.options import Out, UsedCourse
 
 
 def review(out: Out = None, course: UsedCourse = None) -> None:
-    """Mark written answers and override scores, in nbgrader's formgrader."""
+    """Open nbgrader's formgrader, if you prefer it to `autograder mark`."""
     from autograder.commands import printing
     from autograder.pipeline.review import review_in_formgrader
 

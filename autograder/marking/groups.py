@@ -1,0 +1,81 @@
+"""Sorts a question's answers into groups that are marked as one, in an order that puts similar ones together."""
+
+import re
+from dataclasses import dataclass
+
+from autograder.course.assignment import Assignment
+from autograder.files import digest
+from autograder.gradebook.answers import written_answer
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.submissions import StoredSubmission
+from autograder.notebooks.cells import Cell
+
+BLANK = "blank"
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Answers with one `group` are the same. The more `words` two share, the more alike they are."""
+
+    group: str
+    words: frozenset[str]
+
+
+@dataclass
+class Summary:
+    """All that is kept in memory of a submission. `work` is a digest of what the student wrote, if anything."""
+
+    by_key: dict[str, Likeness]
+    work: str
+
+
+@dataclass
+class Group:
+    id: str
+    students: list[str]
+
+
+def summarise(assignment: Assignment, submission: StoredSubmission, notebooks: GradedNotebooks) -> Summary:
+    by_key, own = {}, []
+    for source in assignment.notebooks:
+        own += [cell.source.split() for cell in notebooks.own_cells(source) if not cell.id.endswith("team")]
+        for part in (part for part in assignment.parts if part.notebook == source.name):
+            if not notebooks.every_cell(source.name):  # It could not be read, so it is like no other.
+                by_key[part.key] = Likeness(digest(submission.attempt), frozenset())
+            elif part.kind == "manual":
+                by_key[part.key] = _likeness(written_answer(part.cell, source, notebooks)[0])
+            else:
+                step = submission.result.steps.get(part.step) if submission.result else None
+                said = frozenset(step.message.split()) if step else frozenset()
+                by_key[part.key] = Likeness(submission.answers.get(part.key) or digest(submission.attempt), said)
+    return Summary(by_key, digest(own) if own else "")
+
+
+def _likeness(cells: list[Cell]) -> Likeness:
+    if not cells:
+        return Likeness(BLANK, frozenset())
+    words = frozenset(re.findall(r"\w+", " ".join(cell.source for cell in cells).casefold())[:300])
+    return Likeness(digest(list(map(_essence, cells))), words)
+
+
+def _essence(cell: Cell) -> object:
+    """In code, case and indentation matter, and so does what it shows."""
+    if cell.kind == "code":
+        return [line.rstrip() for line in cell.source.splitlines() if line.strip()], cell.outputs
+    return re.findall(r"\w+|\S", cell.source.casefold()), sorted(map(repr, cell.attachments.values()))
+
+
+def grouped(answers: dict[str, Likeness]) -> list[Group]:
+    """`answers` are by student. The largest group is first, each next is most like the last, and blanks end it."""
+    groups: dict[str, Group] = {}
+    for student, likeness in sorted(answers.items()):
+        groups.setdefault(likeness.group, Group(likeness.group, [])).students.append(student)
+    blanks = [groups.pop(BLANK)] if BLANK in groups else []
+    by_size = sorted(groups.values(), key=lambda group: (-len(group.students), group.id))
+    waiting = [(answers[group.students[0]].words, group) for group in by_size]
+    ordered, last = [], frozenset[str]()
+    while waiting:
+        shares = [(both := len(last & words)) / (len(last) + len(words) - both or 1) for words, _ in waiting]
+        last, group = waiting.pop(shares.index(max(shares)))
+        ordered.append(group)
+    return ordered + blanks

@@ -1,0 +1,56 @@
+"""The course at a glance, the term's table, and the markers."""
+
+from flask import Blueprint, abort, g, request, url_for
+from werkzeug.wrappers import Response
+
+from autograder.marking.site import go_to, page, the_site, using
+from autograder.reports.term import Term, term_csv, term_rows
+
+pages = Blueprint("home", __name__)
+
+
+@pages.get("/")
+def home() -> str:
+    site, counts = the_site(), {}
+    for id in site.classes:
+        with using(id) as open_class:
+            grades = list(open_class.grades.values())
+            left = sum(open_class.count_open(part.key) for part in open_class.assignment.parts)
+            counts[id] = len(grades), left, len(open_class.book.doubts(grades))
+    titles = {id: site.course.entry(id).title for id in site.course.ids} | {
+        id: site.classes[id].assignment.spec.title for id in counts
+    }
+    title = site.course.settings.title or site.course.root.name
+    return page(
+        "home.html", title=title, titles=titles, counts=counts, markers=site.markers.everyone, address=request.host_url
+    )
+
+
+def _term() -> Term:
+    term = []
+    for id in the_site().classes:
+        with using(id) as open_class:
+            term.append((open_class.assignment, list(open_class.grades.values())))
+    return term
+
+
+@pages.get("/term")
+def term() -> str:
+    graded = _term()
+    return page("term.html", assignments=[assignment for assignment, _ in graded], rows=term_rows(graded))
+
+
+@pages.get("/term.csv")
+def term_table() -> Response:
+    return Response(
+        term_csv(_term()), mimetype="text/csv", headers={"Content-Disposition": "attachment; filename=term.csv"}
+    )
+
+
+@pages.post("/markers")
+def change_markers() -> Response:
+    if not g.marker.is_owner:
+        abort(403, "Only whoever started the site can do that.")
+    markers = the_site().markers
+    (markers.remove if "remove" in request.form else markers.add)(request.form.get("name", ""))
+    return go_to(url_for("home.home"))

@@ -1,0 +1,131 @@
+"""One assignment's class, held in memory and kept in step with whatever else writes to the output folder."""
+
+import threading
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.course.course import Course
+from autograder.course.finding import find_course
+from autograder.gradebook.book import Book
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.grades import Grade
+from autograder.gradebook.journal import Entry
+from autograder.marking.claims import Claims
+from autograder.marking.groups import Group, Summary, grouped, summarise
+from autograder.marking.trials import TrialJudge
+from autograder.marking.updater import Updater
+from autograder.pipeline.jobs import Jobs
+
+_ABOUT_WHO_IS_WHO = ("is", "moved", "ignored", "attempt", "team", "accepted")
+
+
+class OpenClass:
+    """Hold `lock`, and call `refresh`, before using it."""
+
+    book: Book
+    grades: dict[str, Grade]
+
+    def __init__(self, course: Course, folder: OutputFolder) -> None:
+        self.lock, self.updater, self.claims = threading.RLock(), Updater(course, folder), Claims()
+        self.folder, self._course_root = folder, course.root
+        self.undoable: dict[str, list[tuple[str, str, list[int]]]] = {}  # By marker: key, group and entries' numbers.
+        self._sources: list[Path] = [course.root / "course.toml"]
+        self._read_at: object = None
+        self._gradebook_seen: object = None
+        self._summaries: dict[tuple[str, str], Summary] = {}
+        self._groups: dict[str, list[Group]] = {}
+        self._trial_judge: TrialJudge | None = None
+
+    @property
+    def assignment(self) -> Assignment:
+        return self.book.assignment
+
+    def refresh(self) -> None:
+        if self._read_at != self._dates():
+            self._read()
+        # Our own update takes edits in by itself, and holds the file meanwhile.
+        if not self.updater.is_running and self._gradebook_seen != _date(self.folder.gradebook):
+            self.book.take_in_edits()
+            self._gradebook_seen = _date(self.folder.gradebook)
+        entries = self.book.catch_up()
+        if any(entry.kind in _ABOUT_WHO_IS_WHO for entry in entries):
+            self._read()
+        elif entries:
+            self.grades |= {student: self.book.grade(student) for student in self._affected_by(entries)}
+
+    def record(self, entries: list[Entry], who: str) -> list[int]:
+        numbers = self.folder.journal.add(entries, who)
+        self.updater.update_soon()
+        return numbers
+
+    def close(self) -> None:
+        self.updater.finish()
+        if self._trial_judge:
+            self._trial_judge.close()
+
+    def _dates(self) -> list[object]:
+        return [_date(path) for path in [self.folder.graded_stamp, self.folder.results / "roster.json", *self._sources]]
+
+    def _read(self) -> None:
+        course = find_course(self._course_root)
+        assignment = course.assignment(self.folder.id)
+        self._sources[1:] = [assignment.folder / name for name in assignment.files if "/" not in name]
+        dates, stored, jobs = self._dates(), self.folder.submissions(), Jobs(assignment, self.folder)
+        if any(jobs.needs_answers(each) for each in stored.values() if not each.origin.teammate_of):
+            self.updater.run("decide")
+            stored = self.folder.submissions()
+        self.book = Book(course, assignment, self.folder, stored)
+        self.grades = {grade.student: grade for grade in self.book.grades()}
+        self._groups, self._read_at = {}, dates
+        if self._trial_judge and self._trial_judge.fingerprint != assignment.fingerprint:
+            self._trial_judge.close()
+            self._trial_judge = None
+
+    def _affected_by(self, entries: list[Entry]) -> list[str]:
+        if not all(entry.attempt or entry.kind == "item copy" for entry in entries):
+            return list(self.grades)
+        attempts = {entry.attempt for entry in entries}
+        return [
+            student
+            for student, history in self.book.histories.items()
+            if any(not attempts.isdisjoint(each.attempt_ids) for each in [history, *history.teams])
+        ]
+
+    def notebooks(self, student: str) -> GradedNotebooks:
+        return self.folder.graded_notebooks(self.book.submission(student), self.assignment)
+
+    def summaries(self) -> dict[str, Summary]:
+        """Of those whose work is to be marked. A team's is there once."""
+        found = {}
+        for submission in self.book.handed_in():
+            student, key = submission.student, (submission.attempt, submission.answers_key)
+            if submission.result and not self.grades[student].ignored:
+                if key not in self._summaries:
+                    self._summaries[key] = summarise(self.assignment, submission, self.notebooks(student))
+                found[student] = self._summaries[key]
+        return found
+
+    def groups(self, key: str) -> list[Group]:
+        if key not in self._groups:
+            self._groups[key] = grouped({student: each.by_key[key] for student, each in self.summaries().items()})
+        return self._groups[key]
+
+    def is_open(self, student: str, key: str) -> bool:
+        """Whether this cell of theirs waits for a mark. A file that cannot be read waits for one score instead."""
+        grade = self.grades[student]
+        is_wanted = not (grade.ignored or grade.excused or grade.teammate_of or grade.status == "unreadable")
+        step = grade.steps[self.assignment.parts_by_key[key].step]
+        return is_wanted and step.is_open and grade.marks.get(key).score is None
+
+    def count_open(self, key: str) -> int:
+        return sum(self.is_open(student, key) for student in self.grades)
+
+    @property
+    def trial_judge(self) -> TrialJudge:
+        self._trial_judge = self._trial_judge or TrialJudge(self.assignment)
+        return self._trial_judge
+
+
+def _date(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None

@@ -1,0 +1,113 @@
+"""What a marker is shown of a question and of an answer to it."""
+
+from dataclasses import dataclass, field, replace
+
+from autograder.course.assignment import Assignment, Part, SourceNotebook
+from autograder.course.source import question_above
+from autograder.gradebook.answers import written_answer
+from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.grades import StepGrade
+from autograder.grading.by_cells.choosing import choose
+from autograder.grading.files import read_documents
+from autograder.marking.open_class import OpenClass
+from autograder.marking.trials import Evidence, is_about_testing
+from autograder.notebooks.alignment import align
+from autograder.notebooks.cells import Cell
+from autograder.reports.listings import Lister, Listing, graded_code
+from autograder.roster.teams import possible_names, team_lines
+
+
+@dataclass
+class Answer:
+    """`verdict` is for a step that was judged automatically, and `evidence` for a student's own testing."""
+
+    listings: list[Listing]
+    caution: str = ""
+    verdict: StepGrade | None = None
+    evidence: Evidence | None = None
+    earlier: list[Listing] = field(default_factory=list)
+
+
+def question_listings(assignment: Assignment, part: Part) -> list[Listing]:
+    """The question, and its model answer, mark scheme or test."""
+    source, delimiters = _source(assignment, part), assignment.spec.delimiters
+    shown = [("Question", cell) for cell in question_above(part.cell, source.cells)]
+    if part.cell.is_answer:
+        shown.append(("Model answer", replace(part.cell, source=delimiters.without_solution_markers(part.cell.source))))
+    elif part.kind == "manual":
+        regions = ["\n".join(region.splitlines()[1:-1]) for region in delimiters.secret_regions(part.cell)]
+        shown += [("Mark scheme", replace(part.cell, source=region)) for region in regions]
+    elif part.kind == "test":
+        shown.append(("Test", part.cell))
+    return [replace(Lister(set()).whole(cell), title=title) for title, cell in shown]
+
+
+def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool) -> Answer:
+    assignment, grade = open_class.assignment, open_class.grades[student]
+    notebooks, source = open_class.notebooks(student), _source(assignment, part)
+    if not notebooks.every_cell(source.name):
+        return Answer([], caution=f"There is no {source.name} notebook of theirs that can be read.")
+    if part.kind != "manual":
+        step = grade.steps[part.step]
+        lister = Lister({(finding.cell, finding.line) for finding in step.findings})
+        automatic = open_class.book.submission(student).result
+        verdict = StepGrade(**vars(automatic.steps[part.step])) if automatic and part.step in automatic.steps else step
+        answer = Answer(
+            graded_code(step, part, notebooks, lister) or _listed(notebooks.own_cells(source), hides_names),
+            verdict=verdict,
+        )
+    elif is_about_testing(assignment, part):
+        evidence = open_class.trial_judge.evidence(notebooks.own_cells(source))
+        answer = Answer(_listed(evidence.cells, hides_names), evidence=evidence)
+    else:
+        answer = _written(part, source, notebooks, hides_names)
+    previous = grade.marks.get(part.key).previous
+    if previous and previous.attempt:
+        answer.earlier = _earlier_answer(open_class, part, previous.attempt, hides_names)
+    return answer
+
+
+def whole_notebook(part: Part, notebooks: GradedNotebooks, hides_names: bool) -> list[Listing]:
+    cells = [cell for cell in notebooks.every_cell(part.notebook) if cell.source.strip()]
+    return _listed(cells, hides_names)
+
+
+def _written(part: Part, source: SourceNotebook, notebooks: GradedNotebooks, hides_names: bool) -> Answer:
+    cells, is_sure = written_answer(part.cell, source, notebooks)
+    if is_sure:
+        return Answer(_listed(cells, hides_names and not part.cell.is_answer))
+    caution = "The answer is not in its place, so here is all that they wrote."
+    return Answer(_listed(notebooks.own_cells(source), hides_names), caution)
+
+
+def _earlier_answer(open_class: OpenClass, part: Part, attempt_id: str, hides_names: bool) -> list[Listing]:
+    assignment, folder = open_class.assignment, open_class.folder
+    attempt, source = open_class.book.attempts.get(attempt_id), _source(assignment, part)
+    documents = read_documents(folder.contents(attempt.files))[0] if attempt else {}
+    if assignment.is_nbgraders:
+        chosen = choose(assignment.notebooks, documents)
+        notebooks = GradedNotebooks(executed={name: choice.notebook.cells for name, choice in chosen.items()})
+    else:
+        aligned = [align(document, source.cells) for document in documents.values()]
+        notebooks = GradedNotebooks(max(aligned, key=lambda notebook: len(notebook.own_cells), default=None))
+    own = notebooks.own_cells(source)
+    if part.kind == "manual":
+        return _listed(written_answer(part.cell, source, notebooks)[0], hides_names)
+    return _listed(
+        [cell for cell in own if cell.grade_id == part.step] or [cell for cell in own if cell.kind == "code"],
+        hides_names,
+    )
+
+
+def _listed(cells: list[Cell], hides_names: bool) -> list[Listing]:
+    lister = Lister(set())
+    hidden = [
+        cell
+        for cell in cells[:4]
+        if hides_names and not cell.grade_id and (team_lines([cell]) or possible_names([cell]))
+    ]
+    return [replace(lister.whole(cell), title="") for cell in cells if cell not in hidden or cell.kind == "code"]
+
+
+def _source(assignment: Assignment, part: Part) -> SourceNotebook:
+    return next(notebook for notebook in assignment.notebooks if notebook.name == part.notebook)

@@ -1,0 +1,62 @@
+"""What all of the site's pages share."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from flask import abort, current_app, g, jsonify, redirect, request, url_for
+from werkzeug.wrappers import Response as AnyResponse
+
+from autograder.course.course import Course
+from autograder.marking.markers import Markers
+from autograder.marking.open_class import OpenClass
+from autograder.reports.pages import environment_for
+
+HIDES_NAMES = "hides-names"
+
+
+@dataclass
+class Site:
+    course: Course
+    classes: dict[str, OpenClass]
+    markers: Markers
+    downloads: tempfile.TemporaryDirectory[str] = field(default_factory=tempfile.TemporaryDirectory)
+
+    def close(self) -> None:
+        for open_class in self.classes.values():
+            open_class.close()
+        self.downloads.cleanup()
+
+
+def the_site() -> Site:
+    site: Site = current_app.extensions["marking"]
+    return site
+
+
+@contextmanager
+def using(id: str) -> Iterator[OpenClass]:
+    """The class as it is now, for this request alone."""
+    open_class = the_site().classes.get(id) or abort(404, f"{id} has not been graded into this folder.")
+    with open_class.lock:
+        open_class.refresh()
+        yield open_class
+
+
+def hides_names() -> bool:
+    return request.cookies.get(HIDES_NAMES) == "1"
+
+
+def page(template: str, **values: object) -> str:
+    problems = [each.updater.problem for each in the_site().classes.values() if each.updater.problem]
+    shared = {"url_for": url_for, "marker": g.marker, "hides_names": hides_names(), "problems": problems}
+    return environment_for("autograder.marking").get_template(template).render(shared | values)
+
+
+def is_from_script() -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def go_to(address: str) -> AnyResponse:
+    """The answer to a form that has been saved."""
+    return jsonify(next=address) if is_from_script() else redirect(address, 303)
