@@ -55,10 +55,16 @@ def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[Stored
 
 
 def print_changes(before: dict[str, float], results: ClassResults) -> None:
-    changed = [grade for grade in results.grades if before.get(grade.student) != grade.score]
-    print(f"Recorded. {counted(len(changed), 'score')} changed.")
+    changed = [grade for grade in results.grades if before.get(grade.student) != grade.score and not grade.ignored]
+    gone = before.keys() - {grade.student for grade in results.grades if not grade.ignored}
+    print(
+        f"Recorded. {counted(len(changed), 'score')} changed."
+        + (f" No longer counted: {', '.join(sorted(gone))}." if gone else "")
+    )
     for grade in changed[:10]:
-        print(f"  {grade.label}: {number(grade.score)} of {number(grade.max_score)}")
+        print(
+            f"  {grade.label} ({grade.roster_id or grade.student}): {number(grade.score)} of {number(grade.max_score)}"
+        )
 
 
 def print_json(results: ClassResults) -> None:

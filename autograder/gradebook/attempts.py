@@ -37,6 +37,12 @@ class Attempt:
         origin = self.origin
         return digest(origin.student, origin.submitted_at, origin.order, self.content, self.path)
 
+    @cached_property
+    def handing_in(self) -> str:
+        """Unlike the id, it is the same in every download."""
+        origin = self.origin
+        return digest(origin.student, origin.order, self.content, "" if origin.platform else self.place)
+
     @property
     def path(self) -> str:
         is_one_file = self.download.endswith(f"/{self.place}")

@@ -18,6 +18,7 @@ from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.gradebook.totals import Totaller
 from autograder.roster.doubts import Doubt
 from autograder.roster.lateness import Deadlines
+from autograder.roster.matching import Directory
 from autograder.roster.people import Person, Roster
 from autograder.roster.words import Vocabulary
 
@@ -35,8 +36,9 @@ class Book:
     ) -> None:
         self.assignment, self.folder, self.stored = assignment, folder, stored
         self.roster, self.deadlines = roster or folder.roster(), Deadlines(course, folder.id)
-        self.decisions = Decisions(folder.journal.entries(), course.settings.aliases)
         vocabulary = Vocabulary([assignment.id, assignment.spec.title, *(each.name for each in assignment.notebooks)])
+        self.directory = Directory(self.roster, vocabulary) if self.roster else None
+        self.decisions = Decisions(folder.journal.entries(), course.settings.aliases, self.directory)
         self.attempts = {attempt.id: attempt for attempt in folder.journal.attempts()}
         students = work_out_students(
             list(self.attempts.values()), self.roster, self.decisions, vocabulary, self.deadlines.in_utc
@@ -82,6 +84,7 @@ class Book:
 
     def doubts(self, grades: list[Grade]) -> list[Doubt]:
         own = [doubt for grade in grades for doubt in grade.doubts]
+        own += grade_doubts.about_strangers(self.decisions)
         return grade_doubts.about_questions(self.assignment, grades, self.decisions) + own
 
     @property

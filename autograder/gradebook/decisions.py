@@ -4,18 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.histories import History
 from autograder.gradebook.journal import Entry
+from autograder.roster.matching import Directory
 from autograder.roster.people import Person
-from autograder.roster.words import name_key
 
 
 class Decisions:
-    def __init__(self, entries: Iterable[Entry], aliases: dict[str, str]) -> None:
-        self.aliases = aliases
+    def __init__(self, entries: Iterable[Entry], aliases: dict[str, str], directory: Directory | None) -> None:
+        self.aliases, self._directory = aliases, directory
+        self.about_nobody: dict[tuple[str, str], Entry] = {}  # Those for a person who is not on today's roster.
         self.last_number = 0
         self._by_attempt: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-        self._by_person: dict[str, list[Entry]] = defaultdict(list)
+        self._by_person: dict[int, list[Entry]] = defaultdict(list)
         self._general: dict[tuple[str, str], Entry] = {}
         self._items: dict[str, dict[str, Entry]] = defaultdict(dict)
         self._undone: set[int] = set()
@@ -28,12 +30,29 @@ class Decisions:
                 self._undone.update(entry.value)
             elif entry.kind in ("item", "item copy"):
                 self._items[entry.question][entry.items[0]] = entry
-            elif entry.attempt:
+            elif entry.attempt or entry.person:
                 self._by_attempt[entry.attempt, entry.teammate].append(entry)
-            elif entry.person:
-                self._by_person[name_key(entry.person)].append(entry)
+                self._add_for_person(entry)
             else:
                 self._general[entry.kind, entry.question] = entry
+
+    @property
+    def about_students(self) -> list[Entry]:
+        every = (
+            entry for entries in self._by_attempt.values() for entry in entries if entry.number not in self._undone
+        )
+        return sorted(every, key=lambda entry: entry.number)
+
+    def _add_for_person(self, entry: Entry) -> None:
+        found = self._directory.labelled(entry.person) if self._directory and entry.person else []
+        if len(found) == 1:
+            self._by_person[found[0].row].append(entry)
+        elif not entry.attempt:
+            self.about_nobody[entry.person, entry.kind] = entry
+
+    def on_attempt(self, attempt: Attempt) -> list[Entry]:
+        """On this copy of it, or on it in whatever download."""
+        return self.on_attempts([attempt.id, attempt.handing_in])
 
     def on_attempts(self, ids: Iterable[str], teammate: str = "") -> list[Entry]:
         found = (
@@ -45,8 +64,7 @@ class Decisions:
         return sorted(found, key=lambda entry: entry.number)
 
     def on_person(self, person: Person | None) -> list[Entry]:
-        keys = set(map(name_key, [*person.ids, person.reference])) if person else set()
-        return sorted((entry for key in keys for entry in self._by_person.get(key, [])), key=lambda entry: entry.number)
+        return self._by_person.get(person.row, []) if person else []
 
     def on_student(self, history: History) -> list[Entry]:
         """Oldest first. What was entered for a teammate stays theirs when they hand in work of their own."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -138,8 +138,11 @@ class OutputFolder:
         known = self.hand_ins()
         for person in roster.people:
             earlier = known.get(person.platform_id, HandIn())
-            if person.hand_in and person.hand_in.submitted_at >= earlier.submitted_at:
-                known[person.platform_id] = person.hand_in
+            if (new := person.hand_in) is not None:
+                times = sorted({*earlier.times, new.submitted_at} - {""})
+                known[person.platform_id] = replace(
+                    new if new.submitted_at >= earlier.submitted_at else earlier, times=times
+                )
         if known:
             write_whole(self.results / "worksheet.json", _HAND_INS.dump_json(known))
 

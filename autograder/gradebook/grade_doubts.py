@@ -18,9 +18,12 @@ def about_result(assignment: Assignment, grade: Grade, submission: StoredSubmiss
     if grade.teammate_of or grade.excused:
         return []
     if grade.status == "unreadable":
-        return [
-            Doubt(student, f"{student} has no grade: {grade.reason}", [_SCORE, Choice("excused"), Choice("ignored")])
-        ]
+        others = [Choice("attempt", str(n)) for n, line in enumerate(grade.attempts, 1) if not line.counts][-3:]
+        choices = [_SCORE, *others, Choice("excused"), Choice("ignored")]
+        return [Doubt(student, f"{student} has no grade: {grade.reason}", choices, "unless allowed")]
+    if grade.marks.stale_total is not None and not is_accepted:
+        text = f"{student} was given {grade.marks.stale_total:g} for a version that has since changed."
+        return [Doubt(student, text, [Choice("accepted"), _SCORE], "unless allowed")]
     if reopened := [
         name
         for name, step in grade.steps.items()
@@ -52,13 +55,14 @@ def _old_mark(grade: Grade, step: str) -> str:
     return f"{step} (it had {sum((each.score or 0) + each.extra for each in grade.steps[step].previous):g})"
 
 
-def about_high_marks(assignment: Assignment, grade: Grade) -> list[Doubt]:
-    """The formgrader takes any number."""
+def about_high_marks(assignment: Assignment, grade: Grade, kept: dict[str, float]) -> list[Doubt]:
+    """The formgrader takes any number. `kept` are those that the instructor has said that they meant."""
     odd = [
         f"{score:g} of {part.points:g} for {part.cell.grade_id}"
         for part in assignment.parts
         if (score := grade.marks.get(part.key).score) is not None
         and not 0 <= score <= part.points
+        and kept.get(part.key) != score
         and not grade.steps[part.step].decided
     ]
     text = f"{grade.student} has {' and '.join(odd)}. Correct that, or keep it."
@@ -68,6 +72,22 @@ def about_high_marks(assignment: Assignment, grade: Grade) -> list[Doubt]:
 def about_draft(grade: Grade) -> Doubt:
     text = f"{grade.student} left a draft in Moodle, and never submitted it."
     return Doubt(grade.student, text, [Choice("accepted"), Choice("ignored")], "unless allowed")
+
+
+def about_newer_work(grade: Grade) -> Doubt:
+    text = f"Moodle's worksheet shows a later submission from {grade.student} than any download has. Download again."
+    return Doubt(grade.student, text, [Choice("accepted")], "unless allowed")
+
+
+def about_strangers(decisions: Decisions) -> list[Doubt]:
+    return [
+        Doubt(
+            entry.person,
+            f"'{entry.kind}' was decided for {entry.person}, whom today's roster cannot tell. Decide it again.",
+        )
+        for entry in decisions.about_nobody.values()
+        if entry.value is not None
+    ]
 
 
 def about_late_flag(grade: Grade, has_penalty: bool) -> Doubt:
@@ -84,7 +104,10 @@ def about_questions(assignment: Assignment, grades: list[Grade], decisions: Deci
         marks = [(part, grade.marks.get(part.key)) for grade in grades for part in parts]
         if count := sum(mark.out_of not in (0, part.points) for part, mark in marks):
             text = f"{step} is now worth {assignment.points[step]:g}, and has {counted(count, 'mark')} from before."
-            doubts.append(Doubt(step, text, [Choice("rescaled"), Choice("kept")]))
+            fit = all(
+                (mark.previous.score or 0) <= part.points for part, mark in marks if mark.out_of and mark.previous
+            )
+            doubts.append(Doubt(step, text, [Choice("rescaled"), Choice("kept")] if fit else [Choice("rescaled")]))
     for key in sorted({key for grade in grades for key in grade.marks.unplaced}):
         name = key.partition("/")[2]
         if not decisions.on_question("question", name):

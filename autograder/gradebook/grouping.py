@@ -5,6 +5,8 @@ otherwise: two students may both hand in bulls_cows.ipynb, or alex.ipynb.
 """
 
 from collections.abc import Callable
+from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations, product
 from pathlib import PurePosixPath
 
@@ -38,7 +40,9 @@ def _split(attempts: Group, is_telling: bool) -> list[Group]:
 
     links: list[Callable[[Attempt, Attempt], bool]] = [
         lambda one, other: one.path == other.path or bool(one.origin.platform and other.origin.platform),
-        lambda one, other: not name_keys(one.names.authors).isdisjoint(name_keys(other.names.authors)),
+        lambda one, other: (
+            bool(one.names.authors and other.names.authors) and not _names(one).isdisjoint(_names(other))
+        ),
         # A place that is unknown is that of work which was graded before places were kept.
         lambda one, other: one.content == other.content and (one.place == other.place or not one.download),
         lambda one, other: one.place == other.place and (is_telling or "/" in one.place),
@@ -65,13 +69,24 @@ def _are_different_students(one: Attempt, other: Attempt, is_telling: bool) -> b
     if one.download == other.download and one.place != other.place:
         return True
     ours, theirs = _names(one), _names(other)
-    if is_telling:  # Under a name of their own, a student may spell the one inside another way.
-        ours, theirs = set(tokens(" ".join(ours))), set(tokens(" ".join(theirs)))
+    if is_telling and ours and theirs:  # Under a name of their own, a student may spell the one inside another way.
+        return not any(_are_alike(*two) for two in product(ours, theirs))
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
+def _are_alike(name: str, other: str) -> bool:
+    """As "Ana Li" is with "Anna Li" and "Ana M. Li", and "Alex Kim" is not with "Alex Ray"."""
+    words, others = set(name.split()), set(other.split())
+    return words <= others or others <= words or SequenceMatcher(None, name, other).ratio() >= 0.85
+
+
 def _names(attempt: Attempt) -> set[str]:
-    return name_keys(attempt.names.authors or attempt.names.possible)
+    return _keys(tuple(attempt.names.authors or attempt.names.possible))
+
+
+@lru_cache(maxsize=4096)
+def _keys(lines: tuple[str, ...]) -> set[str]:
+    return name_keys(list(lines))
 
 
 def _difference(attempt: Attempt) -> str:
@@ -90,19 +105,25 @@ def _unused(student: str, taken: set[str]) -> str:
 def split_since(attempts: list[Attempt]) -> dict[str, list[Attempt]]:
     """Folders that were taken for one student's, by id, each with the attempts that it has since been found to hold."""
     plain = [attempt for attempt in attempts if not attempt.origin.platform]
-    by_content: dict[str, list[Attempt]] = {}
+    inside: dict[str, list[Attempt]] = {}
+    with_file: dict[tuple[str, str], list[Attempt]] = {}
     for attempt in plain:
-        for file in (file for file in attempt.files if file.copy):
-            by_content.setdefault(content_of(file), []).append(attempt)
+        for parent in PurePosixPath(attempt.path).parents if attempt.download else []:
+            inside.setdefault(str(parent), []).append(attempt)
+        for file in attempt.files:
+            with_file.setdefault((file.name, content_of(file)), []).append(attempt)
     split = {}
     for folder in (attempt for attempt in plain if len(attempt.files) > 1):
-        names = {file.name for file in folder.files}
-        parts = {
-            other.id: other
-            for file in folder.files
-            for other in by_content.get(content_of(file), [])
-            if (other.path.startswith(f"{folder.path}/") if folder.download else {f.name for f in other.files} < names)
-        }
-        if len({part.origin.student for part in parts.values()} - {folder.origin.student}) > 1:
-            split[folder.id] = list(parts.values())
+        contents = set(map(content_of, folder.files))
+        # Where its place is unknown, it is known by its files.
+        same_files = (
+            []
+            if folder.download
+            else [each for file in folder.files for each in with_file[file.name, content_of(file)]]
+        )
+        parts = [
+            each for each in inside.get(folder.path, []) + same_files if set(map(content_of, each.files)) < contents
+        ]
+        if len({part.origin.student for part in parts} - {folder.origin.student}) > 1:
+            split[folder.id] = parts
     return split

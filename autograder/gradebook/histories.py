@@ -15,6 +15,7 @@ class History:
     """`attempts` are oldest first, without copies, and `attempt_ids` are those of every copy.
 
     A teammate who handed in nothing has their team's attempts. `teams` are the students whose work names this one.
+    `ignored` are those of the attempts that are left out, and `senders` has every copy under the name that it came by.
     `former_ids` are of folders in which this student's work once lay among others'.
     """
 
@@ -26,12 +27,17 @@ class History:
     is_ignored: bool = False
     teams: list["History"] = field(default_factory=list)
     former_ids: set[str] = field(default_factory=set)
-    ignored_ids: set[str] = field(default_factory=set)
+    ignored: list[Attempt] = field(default_factory=list)
+    senders: dict[str, list[Attempt]] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
 
     @property
     def student(self) -> str:
         return self.origin.student
+
+    @property
+    def wanted(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt not in self.ignored] or self.attempts
 
     @property
     def teammate_key(self) -> str:
@@ -41,7 +47,7 @@ class History:
     def known_as(self) -> list[str]:
         person = [self.person.name, *self.person.ids] if self.person else []
         labels = [attempt.origin.student for attempt in self.attempts] if not self.origin.teammate_of else []
-        return [self.student, self.origin.name, *self.origin.ids, *labels, *person]
+        return [self.student, self.origin.name, *self.origin.ids, *labels, *self.senders, *person]
 
     def entry(self, kind: str, value: object) -> Entry:
         """For a mark or decision about this student's counting attempt."""

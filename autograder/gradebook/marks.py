@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from autograder.course.assignment import Assignment, Part
-from autograder.gradebook.decisions import latest
+from autograder.files import digest
+from autograder.gradebook.decisions import Decisions, latest
 from autograder.gradebook.histories import History
 from autograder.gradebook.journal import Entry
 from autograder.gradebook.rubric import Item, Rubrics, score_for
@@ -48,6 +49,7 @@ class Marks:
 
     by_key: dict[str, Mark] = field(default_factory=dict)
     unplaced: set[str] = field(default_factory=set)
+    stale_total: float | None = None  # One score for a whole submission that has since changed.
 
     def get(self, key: str) -> Mark:
         return self.by_key.get(key) or Mark()
@@ -60,9 +62,7 @@ def standing_marks(assignment: Assignment, history: History, answers: dict[str, 
     teams = confirmed or [team for team in history.teams if team.student == history.origin.teammate_of]
     shared = [entry for team in teams for entry in decisions.on_attempts(team.attempt_ids)]
     former = [each for each in decisions.on_attempts(history.former_ids) if each.answer == answers.get(each.question)]
-    finder = MarkFinder(
-        assignment, rubrics, answers, content, latest(own, "kept", content) or latest(shared, "kept", content)
-    )
+    finder = MarkFinder(assignment, rubrics, answers, content)
     marks = Marks()
     by_key: dict[str, list[Entry]] = {}
     # A student's own entry beats their team's, whichever came first.
@@ -74,8 +74,11 @@ def standing_marks(assignment: Assignment, history: History, answers: dict[str, 
             (marks.unplaced.discard if entry.value is None else marks.unplaced.add)(entry.question)
     for key, entries in by_key.items():
         marks.by_key[key] = finder.mark(key, entries, {entry.number for entry in shared})
-    if total := latest(own, "total", content) or latest(shared, "total", content):
-        _share_out(total, assignment, marks, by_key)
+    total = latest(own, "total") or latest(shared, "total")
+    if total and (total.content == content or (answers and total.answer == digest(answers))):
+        _share_out(total, assignment, marks, by_key, decisions)
+    elif total:
+        marks.stale_total = total.value
     for mark in marks.by_key.values():
         mark.is_offered = bool(history.origin.teammate_of) and not confirmed
     return marks
@@ -83,31 +86,23 @@ def standing_marks(assignment: Assignment, history: History, answers: dict[str, 
 
 @dataclass
 class MarkFinder:
-    """With a `kept` decision, the marks from before it stand whatever they were given for."""
-
     assignment: Assignment
     rubrics: Rubrics
     answers: dict[str, str]
     content: str
-    kept: Entry | None
 
     def key_of(self, entry: Entry) -> str | None:
-        """A question whose id has changed is known by its answer."""
-        if not entry.question or entry.question in self.assignment.markable_keys:
-            return entry.question
-        same = [
-            key
-            for key, answer in self.answers.items()
-            if answer == entry.answer and key in self.assignment.parts_by_key
-        ]
-        return same[0] if len(same) == 1 else None
+        """A question whose id has changed is known by its answer, even if another has taken the id."""
+        parts, key = self.assignment.parts_by_key, entry.question
+        exists = not key or key in self.assignment.markable_keys
+        is_written = key in parts and parts[key].kind == "manual"
+        if exists and not (is_written and entry.content == self.content and entry.answer != self.answers.get(key)):
+            return key
+        same = [other for other, answer in self.answers.items() if answer == entry.answer and other in parts]
+        return same[0] if len(same) == 1 else key if exists else None
 
     def _fits(self, entry: Entry, key: str) -> bool:
-        is_same_answer = bool(entry.answer) and entry.answer == self.answers.get(key)
-        return entry.content == self.content or is_same_answer or self._is_kept(entry)
-
-    def _is_kept(self, entry: Entry) -> bool:
-        return self.kept is not None and entry.number < self.kept.number
+        return entry.content == self.content or (bool(entry.answer) and entry.answer == self.answers.get(key))
 
     def mark(self, key: str, entries: list[Entry], shared: set[int]) -> Mark:
         """`shared` are the numbers of the entries that are a team's."""
@@ -137,10 +132,13 @@ class MarkFinder:
 
     def _for_todays_points(self, mark: Mark, score: Entry, part: Part) -> Mark:
         mark.out_of = part.points
-        if not score.value or not score.out_of or score.out_of == part.points or self._is_kept(score):
+        if not score.value or not score.out_of or score.out_of == part.points:
             return mark
         decision = self.rubrics.decisions.on_question("points", part.step)
-        decided = decision.value if decision and decision.out_of == self.assignment.points[part.step] else None
+        is_for_this = (
+            decision and decision.number > score.number and decision.out_of == self.assignment.points[part.step]
+        )
+        decided = decision.value if decision and is_for_this else None
         if decided == "rescaled":
             return replace(mark, score=round(score.value * part.points / score.out_of, 4))
         if decided == "kept" and score.value <= part.points:
@@ -158,10 +156,15 @@ class MarkFinder:
         )
 
 
-def _share_out(total: Entry, assignment: Assignment, marks: Marks, entries: dict[str, list[Entry]]) -> None:
+def _share_out(
+    total: Entry, assignment: Assignment, marks: Marks, entries: dict[str, list[Entry]], decisions: Decisions
+) -> None:
     """One score for a whole submission fills its cells in order. A cell that was marked later keeps that mark."""
-    left = total.value
-    for part in assignment.parts:
+    decided = {
+        part.key: entry.value for part in assignment.parts if (entry := decisions.on_question("question", part.step))
+    }
+    left = max(0, total.value - sum(part.points for part in assignment.parts if decided.get(part.key) == "credited"))
+    for part in (part for part in assignment.parts if part.key not in decided):
         share = 0 if part.step in assignment.bonuses else min(left, part.points)
         left = round(left - share, 6)
         if not any(entry.kind == "score" and entry.number > total.number for entry in entries.get(part.key, [])):

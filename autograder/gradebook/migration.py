@@ -49,9 +49,11 @@ def _attempt(submission: StoredSubmission, folder: OutputFolder, assignment: Ass
     origin = replace(submission.origin, notes=[note for note in submission.origin.notes if _COUNT_NOTE not in note])
     if origin.platform == "canvas":
         origin.order = max(canvas_order(part) for file in submission.files for part in file.name.split("/"))
-    return Attempt(
-        origin, submission.files, submission.exchange_files, names_in(folder.contents(submission.files), assignment)
+    received = max(
+        (path.stat().st_mtime_ns for file in submission.files if (path := folder.root / file.copy).is_file()), default=0
     )
+    names = names_in(folder.contents(submission.files), assignment)
+    return Attempt(origin, submission.files, submission.exchange_files, names, downloaded=received)
 
 
 def _shown(

@@ -71,8 +71,9 @@ def write_shown(database: sqlite3.Connection, id: str, student: str, shown: Show
 def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str, Shown]) -> bool:
     """Says whether there was any edit. `first_seen` is for students whom we have not written to this gradebook."""
     known, token = read_shown(database, journal.id), journal.token
-    for each in (each for each in known.values() if each.journal != token):
-        each.values = {}  # The journal that they came from is gone, so these are all that is left of them.
+    for student in [student for student, each in known.items() if each.journal != token]:
+        # The journal that they came from is gone, so these marks are all that is left of it.
+        known[student] = first_seen.get(student) or replace(known[student], values={})
     edits, changed = [], {}
     for student, time, kind, key, value, out_of in _entered(database, journal.id):
         shown = known.get(student) or first_seen.get(student)

@@ -1,5 +1,6 @@
 """Keeps what a download holds: its files in received/, and each attempt in the journal."""
 
+import os
 from dataclasses import replace
 
 from autograder.course.assignment import Assignment
@@ -21,12 +22,25 @@ from autograder.roster.teams import partner_lines, possible_names, team_lines
 _FIRST_CELLS, _MOST_FILES = 20, 4
 
 
-def receive(submissions: list[Submission], folder: OutputFolder, assignment: Assignment) -> None:
+def receive(submissions: list[Submission], folder: OutputFolder, assignment: Assignment, roster: Roster | None) -> None:
+    """A `roster` that is Moodle's worksheet gives its times to the files that are new."""
     known = {attempt.id: attempt for attempt in folder.journal.attempts()}
     latest_at = {attempt.path: attempt for attempt in sorted(known.values(), key=lambda attempt: attempt.downloaded)}
+    timed = {
+        (each.origin.student, each.content): each.origin.submitted_at
+        for each in known.values()
+        if each.origin.submitted_at
+    }
+    times = {
+        person.platform_id: person.hand_in.submitted_at
+        for person in (roster.people if roster else [])
+        if person.hand_in
+    }
     changed = []
     for submission in submissions:
         attempt = _keep(submission, folder)
+        if (origin := attempt.origin).platform == "moodle":
+            origin.submitted_at = timed.get((origin.student, attempt.content)) or times.get("".join(origin.ids), "")
         earlier, there = known.get(attempt.id), latest_at.get(attempt.path)
         if earlier and there and there.id == earlier.id:
             attempt.downloaded = earlier.downloaded
@@ -44,6 +58,8 @@ def _keep(submission: Submission, folder: OutputFolder) -> Attempt:
         for entries in (submission.files, submission.exchange_files, submission.kept)
     )
     download = submission.download
+    # A folder's own date changes whenever somebody else's file is added to it.
+    on_disk = [path for entry in submission.files if os.path.isfile(path := download / entry.name)] or [download]
     return Attempt(
         submission.origin,
         files,
@@ -51,7 +67,7 @@ def _keep(submission: Submission, folder: OutputFolder) -> Attempt:
         Names(),
         download.as_posix(),
         submission.place,
-        download.stat().st_mtime_ns,
+        max(path.stat().st_mtime_ns for path in on_disk),
     )
 
 

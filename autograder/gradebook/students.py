@@ -25,7 +25,7 @@ def work_out_students(
 ) -> Students:
     split = split_since(attempts)
     groups = group_by_sender([_as_decided(each, decisions) for each in attempts if each.id not in split], vocabulary)
-    histories = [_history(student, group, decisions, in_utc) for student, group in groups.items()]
+    histories = [_history(student, {student: group}, decisions, in_utc) for student, group in groups.items()]
     matcher = Matcher(roster, vocabulary, list(groups)) if roster else None
     claims: dict[object, list[History]] = {}
     in_ties: list[Person] = []
@@ -34,17 +34,16 @@ def work_out_students(
         if matcher is None:  # Then a decision can only name another student.
             claims.setdefault((decided or history.student).casefold(), []).append(history)
         elif (match := matcher.match(history.origin, history.counted.names, decided)).doubt:
-            history.doubts.append(match.doubt)
+            history.doubts.append(_with_unused_alias(match.doubt, history, decisions))
             in_ties += match.people
         else:
             history.person = match.people[0]
+            history.doubts += _doubts_about_a_newer_file(history, matcher, decisions, vocabulary)
             claims.setdefault(history.person.row, []).append(history)
     for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
         in_ties += [rivals[0].person] if rivals[0].person else []
-        if _may_be_one_student(rivals, decisions):
-            histories = [each for each in histories if each not in rivals] + [
-                _merged(rivals, groups, decisions, in_utc)
-            ]
+        if _may_be_one_student(rivals):
+            histories = [each for each in histories if each not in rivals] + [_merged(rivals, decisions, in_utc)]
     for history in histories:
         history.former_ids = {
             id for id, parts in split.items() if any(part.id in history.attempt_ids for part in parts)
@@ -60,26 +59,52 @@ def work_out_students(
 
 def _as_decided(attempt: Attempt, decisions: Decisions) -> Attempt:
     """An attempt that has been moved to another student goes by their id, and keeps its own."""
-    if not (owner := value_of(decisions.on_attempts([attempt.id]), "moved")):
+    if not (owner := value_of(decisions.on_attempt(attempt), "moved")):
         return attempt
-    moved = replace(attempt, origin=replace(attempt.origin, student=safe_id(owner), name="", ids=[owner]))
-    vars(moved)["id"] = attempt.id
+    moved = replace(attempt, origin=replace(attempt.origin, student=safe_id(owner), name="", platform="", ids=[owner]))
+    vars(moved).update(id=attempt.id, handing_in=attempt.handing_in)
     return moved
 
 
-def _history(student: str, group: list[Attempt], decisions: Decisions, in_utc: InUtc) -> History:
-    wanted = [attempt for attempt in group if not value_of(decisions.on_attempts([attempt.id]), "ignored")]
-    attempts, ids = in_order(wanted or group, in_utc), {attempt.id for attempt in wanted or group}
-    entries = decisions.on_attempts(ids)
-    choice = latest(entries, "attempt")
-    chosen = next((each for each in attempts if choice and each.content == choice.content), None)
-    counted = chosen or attempts[-1]
-    history = History(replace(counted.origin, student=student), attempts, counted, ids)
-    history.ignored_ids = {attempt.id for attempt in group} - ids
+def _history(student: str, senders: dict[str, list[Attempt]], decisions: Decisions, in_utc: InUtc) -> History:
+    group = [attempt for attempts in senders.values() for attempt in attempts]
+    wanted = [attempt for attempt in group if not value_of(decisions.on_attempt(attempt), "ignored")]
+    # Those that are left out keep their numbers, and their marks on answers that are the same.
+    ignored = [attempt for attempt in group if attempt.content not in {each.content for each in wanted}]
+    attempts, ids = in_order(wanted + ignored, in_utc), {attempt.id for attempt in group}
+    history = History(attempts[-1].origin, attempts, attempts[-1], ids, ignored=ignored, senders=senders)
+    choice = latest(decisions.on_attempts(ids), "attempt")
+    chosen = next((each for each in history.wanted if choice and each.content == choice.content), None)
+    history.counted = chosen or history.wanted[-1]
+    history.origin = replace(history.counted.origin, student=student)
     history.is_ignored = not wanted or _decided_owner(history, decisions) == ""
     if not history.is_ignored:
         history.doubts += _attempt_doubts(history, choice.value if choice and chosen else None, in_utc)
     return history
+
+
+def _doubts_about_a_newer_file(
+    history: History, matcher: Matcher, decisions: Decisions, vocabulary: Vocabulary
+) -> list[Doubt]:
+    """To say whose one file is settles nothing for the next, if its name is no evidence or fits several people."""
+    counted, entries = history.counted, decisions.on_attempt(history.counted)
+    is_inherited = _owner_by_entry(history, decisions) and not (value_of(entries, "is") or value_of(entries, "moved"))
+    if not is_inherited or counted.origin.platform or not history.person:
+        return []
+    by_itself = matcher.match(history.origin, counted.names, None).people
+    if by_itself == [history.person] or (not by_itself and vocabulary.own_words(counted.origin.student)):
+        return []
+    text = f"An earlier {history.student} was {history.person.label}'s, but {counted.path} may be somebody else's."
+    choices = [Choice("is", "ROSTER_ID"), *(Choice("is", each.reference) for each in by_itself or [history.person])]
+    return [Doubt(f"{history.student}#{history.attempts.index(counted) + 1}", text, choices, "always")]
+
+
+def _with_unused_alias(doubt: Doubt, history: History, decisions: Decisions) -> Doubt:
+    label = history.counted.origin.student
+    if label == history.student or not (alias := decisions.aliases.get(label)):
+        return doubt
+    text = f"{doubt.text} The alias for {label} no longer counts, since several files are called that."
+    return replace(doubt, text=text, choices=[*doubt.choices, Choice("is", alias)])
 
 
 def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> list[Doubt]:
@@ -88,16 +113,20 @@ def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> 
     choices = [Choice("attempt", str(number)) for number in range(count, 0, -1)][:4]
     start = f"Attempt {history.attempts.index(counted) + 1} of {count} was graded for {student}"
     if seen is not None:
-        is_stale = any(attempt.content not in seen for attempt in history.attempts)
+        is_stale = any(attempt.content not in seen for attempt in history.wanted)
         return (
             [Doubt(student, f"{start}, as you chose, but another has come since.", choices, "unless allowed")]
             if is_stale
             else []
         )
-    unsure = [other for other in history.attempts[:-1] if not is_known_to_be_later(counted, other, in_utc)]
+    unsure = [other for other in history.wanted[:-1] if not is_known_to_be_later(counted, other, in_utc)]
     if not unsure:
         return []
-    places = "; ".join(f"{n}: {each.path}" for n, each in enumerate(history.attempts, 1) if each in [*unsure, counted])
+    places = "; ".join(
+        f"{n}: {each.path or 'received earlier'}"
+        for n, each in enumerate(history.attempts, 1)
+        if each in [*unsure, counted]
+    )
     if all(_differ_only_by_download(counted, other) for other in unsure):
         return [Doubt(student, f"{start}, since its download is the newest. They have no times ({places}).", choices)]
     return [Doubt(student, f"{start}, but nothing says which is the latest ({places}).", choices, "unless allowed")]
@@ -108,18 +137,21 @@ def _differ_only_by_download(one: Attempt, other: Attempt) -> bool:
     return known[0] == known[1] and one.download != other.download
 
 
+def _owner_by_entry(history: History, decisions: Decisions) -> str | None:
+    ids = [id for attempts in history.senders.values() for each in attempts for id in (each.id, each.handing_in)]
+    entries = decisions.on_attempts(ids)
+    decided: str | None = value_of(entries, "is") or value_of(entries, "moved")
+    return decided
+
+
 def _decided_owner(history: History, decisions: Decisions) -> str | None:
     """An empty one leaves the submission out."""
-    entries = decisions.on_attempts(history.attempt_ids)
-    decided: str | None = value_of(entries, "is") or value_of(entries, "moved")
-    return decided or decisions.aliases.get(history.student)
+    return _owner_by_entry(history, decisions) or decisions.aliases.get(history.student)
 
 
-def _may_be_one_student(rivals: list[History], decisions: Decisions) -> bool:
+def _may_be_one_student(rivals: list[History]) -> bool:
     """A platform never gives one student two ids. If these are not one, each gets a doubt in place of a person."""
-    platforms = [
-        each.origin.platform for each in rivals if each.origin.platform and not _decided_owner(each, decisions)
-    ]
+    platforms = [each.origin.platform for each in rivals if each.origin.platform]
     if len(platforms) == len(set(platforms)):
         return True
     person = rivals[0].person
@@ -130,14 +162,13 @@ def _may_be_one_student(rivals: list[History], decisions: Decisions) -> bool:
     return False
 
 
-def _merged(rivals: list[History], groups: dict[str, list[Attempt]], decisions: Decisions, in_utc: InUtc) -> History:
+def _merged(rivals: list[History], decisions: Decisions, in_utc: InUtc) -> History:
     def precedence(each: History) -> tuple[bool, bool, bool, str]:
         platform = each.origin.platform
         return platform != "nbgrader", not platform, bool(_decided_owner(each, decisions)), each.student
 
     first = min(rivals, key=precedence)
-    merged = _history(
-        first.student, [attempt for each in rivals for attempt in groups[each.student]], decisions, in_utc
-    )
+    merged = _history(first.student, {each.student: each.senders[each.student] for each in rivals}, decisions, in_utc)
     merged.person = first.person
+    merged.doubts += [doubt for each in rivals for doubt in each.doubts if doubt.holds == "always"]
     return merged

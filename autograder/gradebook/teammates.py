@@ -6,6 +6,7 @@ from autograder.gradebook.decisions import Decisions, value_of
 from autograder.gradebook.histories import History, teammate_key
 from autograder.roster.attendance import Matcher
 from autograder.roster.doubts import Choice, Doubt
+from autograder.roster.matching import distinct
 from autograder.roster.people import Person
 
 
@@ -23,8 +24,9 @@ def add_teammates(
     for row, (person, teams) in sorted(named.items()):
         if row in by_row:
             by_row[row].teams = teams
+            by_row[row].doubts += _doubts_about_a_group(by_row[row])
         elif person not in in_ties:
-            teammates.append(_teammate(person, teams, taken, decisions))
+            teammates.append(_teammate(person, teams, taken, decisions, matcher))
     return teammates
 
 
@@ -33,19 +35,44 @@ def _team(history: History, matcher: Matcher, decisions: Decisions) -> list[Pers
         return []
     decided = value_of(decisions.on_attempts(history.attempt_ids), "team")
     if decided is not None:
-        found = [matcher.directory.named(name) for name in decided]
+        found = [matcher.directory.labelled(name) for name in decided]
+        lost = [name for name, people in zip(decided, found, strict=True) if len(people) != 1]
+        text = f"The team of {history.student} has {' and '.join(lost)}, whom today's roster cannot tell."
+        history.doubts += [Doubt(history.student, text, [Choice("team", "ROSTER_ID,ROSTER_ID")])] if lost else []
         return [people[0] for people in found if len(people) == 1 and people[0] is not history.person]
     others, doubts = matcher.team_of(history.origin, history.person, history.counted.names)
     history.doubts += doubts
-    return others
+    # One whom the instructor has dealt with must not vanish because a later attempt leaves their name out.
+    earlier = [
+        each for attempt in history.wanted for each in matcher.team_of(history.origin, history.person, attempt.names)[0]
+    ]
+    return distinct(
+        [*others, *(each for each in earlier if decisions.on_attempts(history.attempt_ids, teammate_key(each)))]
+    )
 
 
-def _teammate(person: Person, teams: list[History], taken: set[str], decisions: Decisions) -> History:
+def _doubts_about_a_group(history: History) -> list[Doubt]:
+    """Canvas files a group's work under whichever member handed it in, so a resubmission may come under another."""
+    for team in history.teams:
+        is_same_group = (
+            team.origin.platform == "canvas" and team.student.rpartition("_")[0] == history.student.rpartition("_")[0]
+        )
+        if (
+            is_same_group
+            and team.origin.order > history.origin.order
+            and team.counted.content != history.counted.content
+        ):
+            text = f"{team.student} is later work of the same group as {history.student}. Ignore this to share that."
+            return [Doubt(history.student, text, [Choice("ignored")], "unless allowed")]
+    return []
+
+
+def _teammate(person: Person, teams: list[History], taken: set[str], decisions: Decisions, matcher: Matcher) -> History:
     student = teammate_key(person)
     while student.casefold() in taken:
         student += "-team"
     taken.add(student.casefold())
-    history = replace(teams[0], person=person, teams=teams, doubts=[], former_ids=set())
+    history = replace(teams[0], person=person, teams=teams, doubts=[], former_ids=set(), senders={})
     confirmed = decisions.confirmed_teams(history)
     team = (confirmed or teams)[0]
     note = f"Nothing was handed in under this name. The mark of {team.student}, whose team names them, is offered."
@@ -54,7 +81,19 @@ def _teammate(person: Person, teams: list[History], taken: set[str], decisions: 
     origin = replace(team.origin, student=student, name=person.name, ids=person.ids, teammate_of=team.student)
     history.origin = replace(origin, platform="", upload_prefix="", notes=[note])
     history.attempts, history.counted, history.attempt_ids = team.attempts, team.counted, team.attempt_ids
-    if len({each.counted.content for each in confirmed or teams}) > 1:
+    history.ignored = team.ignored
+    entries = decisions.on_student(history)
+    if value_of(entries, "excused"):
+        return history
+    is_decided = value_of(entries, "accepted", team.counted.content) or value_of(decisions.on_student(team), "team")
+    if (
+        not is_decided
+        and team.person
+        and person not in matcher.team_of(team.origin, team.person, team.counted.names)[0]
+    ):
+        text = f"The attempt of {team.student} that counts no longer names {person.label}, as an earlier one did."
+        history.doubts.append(Doubt(student, text, [Choice("accepted"), Choice("ignored")], "unless allowed"))
+    elif len({each.counted.content for each in confirmed or teams}) > 1:
         owners = " and ".join(each.student for each in confirmed or teams)
         text = f"{person.label} is named by {owners}, whose work differs."
         choices = [Choice("accepted"), Choice("ignored")]
@@ -63,5 +102,5 @@ def _teammate(person: Person, teams: list[History], taken: set[str], decisions: 
         )
     elif not confirmed:
         text = f"{person.label} handed in nothing, and is offered the mark of {team.student}, whose team names them."
-        history.doubts.append(Doubt(student, text, [Choice("accepted"), Choice("ignored")]))
+        history.doubts.append(Doubt(student, text, [Choice("accepted"), Choice("ignored")], "unless allowed"))
     return history

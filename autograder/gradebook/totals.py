@@ -75,8 +75,10 @@ class Totaller:
         )
         if not grade.ignored:
             grade.doubts = history.doubts + grade_doubts.about_result(assignment, grade, submission, is_accepted)
-            if not value_of(shared + entries, "kept", counted.content):
-                grade.doubts += grade_doubts.about_high_marks(assignment, grade)
+            kept = value_of(shared + entries, "kept") or {}
+            grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.get("odd", {}))
+            if not is_accepted and _lacks_latest(history, hand_in):
+                grade.doubts.append(grade_doubts.about_newer_work(grade))
             if not is_accepted and hand_in.is_draft:
                 grade.doubts.append(grade_doubts.about_draft(grade))
             if late.is_unsettled:
@@ -138,7 +140,7 @@ class Totaller:
     def _hand_in(self, history: History) -> HandIn:
         """The worksheet speaks of a student's latest attempt only."""
         origin = history.counted.origin
-        if origin.platform != "moodle" or history.counted is not history.attempts[-1]:
+        if origin.platform != "moodle" or history.counted is not history.wanted[-1]:
             return HandIn()
         own = history.person.platform_id if history.person else ""
         return self.hand_ins.get(own) or self.hand_ins.get("".join(origin.ids)) or HandIn()
@@ -150,7 +152,9 @@ class Totaller:
             granted = self.deadlines.extensions_for(each.known_as)
             extensions += [datetime.fromisoformat(decided)] if decided else granted
         origin = history.counted.origin
-        time, is_flagged = origin.submitted_at or hand_in.submitted_at, origin.flagged_late or hand_in.is_late
+        # Of the times that the worksheets gave, those beyond the attempts that we have are not this one's.
+        time = origin.submitted_at or next(reversed(hand_in.times[: len(history.attempts)]), "")
+        is_flagged = origin.flagged_late or hand_in.is_late
         return self.deadlines.lateness(replace(origin, submitted_at=time, flagged_late=is_flagged), extensions, days)
 
     def _by_notebook(self, steps: dict[str, StepGrade]) -> dict[str, float]:
@@ -177,11 +181,16 @@ def _without_verdict(step: StepGrade) -> None:
     step.message, step.findings, step.groups, step.mistakes = "", [], [], []
 
 
+def _lacks_latest(history: History, hand_in: HandIn) -> bool:
+    known = history.counted.origin.submitted_at
+    return hand_in.submitted_at > known if known else len(hand_in.times) > len(history.attempts)
+
+
 def _notes(history: History, result: Result, late: Lateness) -> list[str]:
     own = history.origin.notes
     notes = [*own, *result.notes] if history.origin.teammate_of else [*result.notes, *own]
-    if (count := len(history.attempts)) > 1:
-        is_latest = history.counted is history.attempts[-1]
-        which = "The latest" if is_latest else f"Number {history.attempts.index(history.counted) + 1}"
+    if (count := len(history.wanted)) > 1:
+        is_latest = history.counted is history.wanted[-1]
+        which = "The latest" if is_latest else f"Number {history.wanted.index(history.counted) + 1}"
         notes.append(f"{which} of {count} attempts was graded. The others are kept.")
     return [*notes, *filter(None, [late.note])]

@@ -56,7 +56,11 @@ def student(id: str, student: str) -> str:
         history = book.histories.get(student) or abort(
             404, f"{id} has no student {student}. Their id may have changed."
         )
-        entries = book.decisions.on_student(history)
+        on_attempts = [entry for attempt in history.attempts for entry in book.decisions.on_attempt(attempt)]
+        entries = sorted(
+            book.decisions.on_student(history) + (on_attempts if history.senders else []),
+            key=lambda entry: entry.number,
+        )
         return page(
             "student.html",
             assignment=book.assignment,

@@ -83,7 +83,7 @@ class OpenClass:
             self._trial_judge = None
 
     def _affected_by(self, entries: list[Entry]) -> list[str]:
-        if not all(entry.attempt or entry.kind == "item copy" for entry in entries):
+        if not all((entry.attempt and not entry.person) or entry.kind == "item copy" for entry in entries):
             return list(self.grades)
         attempts = {entry.attempt for entry in entries}
         return [

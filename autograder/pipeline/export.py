@@ -82,7 +82,7 @@ def _find_target(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wan
     roster, assignment = read_roster(sheet), course.assignment(folder.id)
     target = find_target(sheet, roster, assignment.spec.title, wanted.column, wanted.out_of)
     with only_run_in(folder.root, Watcher()):
-        book = Book(course, assignment, folder, stored_work(course, assignment, folder, None), roster)
+        book = Book(course, assignment, folder, stored_work(course, assignment, folder, Watcher(), None), roster)
     if not any(history.person for history in book.histories.values()):
         reasons = (why_none_can_match(history.origin, roster) for history in book.histories.values())
         raise UserError(f"No submission fits anybody in {sheet.name}.{next(filter(None, reasons), _WRONG_CLASS)}")
@@ -103,7 +103,7 @@ def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade],
         lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)
         advice = "Mark them with `autograder mark`, or add --allow-pending to export the scores so far."
         raise UserError(f"These grades are still pending:{lines}\n{advice}")
-    said = [f"Left out: {results.with_advice(doubt)}" for doubt in held.values()]
+    said = [f"Left out: {student}. {doubt.text}" for student, doubt in held.items()]
     return grades, said + [
         f"Left out with their team: {each.label}." for each in results.grades if each.teammate_of in held
     ]

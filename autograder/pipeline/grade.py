@@ -44,8 +44,8 @@ def grade_class(
     assignment, folder = course.assignment(id), output_folder(course, id, out)
     download = _find_submissions(course, assignment, paths, folder, roster)
     with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
-        stored = stored_work(course, assignment, folder, roster)
-        receive(download, folder, assignment)
+        stored = stored_work(course, assignment, folder, watcher, roster)
+        receive(download, folder, assignment, roster)
         book = Book(course, assignment, folder, stored)
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]

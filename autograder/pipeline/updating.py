@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -41,7 +41,7 @@ class Watcher:
 def update_class(course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None) -> ClassResults:
     assignment = course.assignment(folder.id)
     with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
-        book = Book(course, assignment, folder, stored_work(course, assignment, folder, roster))
+        book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, roster))
         with pool_for(jobs, len(book.histories) + 1) as pool:
             registration = start_registering(course, pool, folder.id, tries_solution=False)
             return publish(ClassResults(book, [], 0, assignment.warnings), jobs, pool, registration, watcher)
@@ -62,9 +62,16 @@ def only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
         lock.release()
 
 
-def stored_work(course: Course, assignment: Assignment, folder: OutputFolder, roster: Roster | None) -> Submissions:
+def stored_work(
+    course: Course, assignment: Assignment, folder: OutputFolder, watcher: Watcher, roster: Roster | None
+) -> Submissions:
     """What earlier runs left. Edits in nbgrader's gradebook are taken in now, before anything else changes."""
     stored = folder.submissions()
+    if any(each.attempt for each in stored.values()) and not folder.journal.attempts():
+        watcher.tell(
+            f"Warning: {folder.journal.path} was missing. Marks come back from gradebook.db, but decisions do not."
+        )
+        stored = {student: replace(each, attempt="", result_key="") for student, each in stored.items()}
     open_gradebook(folder, course)
     migrate(folder, assignment, stored)
     if has_assignment(folder.gradebook, folder.id):

@@ -53,13 +53,13 @@ class Matcher:
     def match(self, origin: Origin, names: Names, decided: str | None) -> Match:
         """`decided` is whom the instructor has said that it is."""
         if decided:
-            found, why = self.directory.named(decided), f" They are said to be '{decided}'."
+            found, why = self.directory.labelled(decided), f" They are said to be '{decided}'."
         else:
             found, why = self._by_evidence(origin, names)
         if len(found) == 1:
             return Match(found)
-        offered = found or self.directory.alike(origin.name or origin.student)
-        choices = [Choice("is", person.reference) for person in offered[:_MOST_OFFERED]] or [Choice("is", "ROSTER_ID")]
+        offered = found or self.named_in(names.authors) or self.directory.alike(origin.name or origin.student)
+        choices = [Choice("is", "ROSTER_ID"), *(Choice("is", person.reference) for person in offered[:_MOST_OFFERED])]
         if found:
             text = f"Tie: {origin.student} could be {' or '.join(person.label for person in found[:8])}.{why}"
         else:
@@ -76,7 +76,17 @@ class Matcher:
             return agreeing, ""
         if found and is_alone:
             return distinct(found + inside), " The file's name and the name inside it differ."
-        says_nothing = not self._vocabulary.own_words(origin.student)
+        words = self._vocabulary.own_words(origin.student)
+        may_be_a_name = len(words) > 1 and all(map(str.isalpha, words))
+        if (
+            not found
+            and inside
+            and may_be_a_name
+            and not {*words} <= {word for each in inside for word in tokens(each.name)}
+        ):
+            named = " and ".join(person.label for person in inside[:4])
+            return [], f" It names {named} inside, but its file's name may be another person's."
+        says_nothing = not words
         # Whichever of a team is taken to have handed it in, the others are offered its mark.
         return (inside[:1] if not found and (is_alone or says_nothing) else found), ""
 

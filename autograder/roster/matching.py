@@ -42,6 +42,17 @@ class Directory:
         """The people with just this id, address or name."""
         return self._get("id", text.casefold().strip(" #")) or self._with_name(text)
 
+    def labelled(self, label: str) -> list[Person]:
+        """For a person's label, which may come from an earlier roster with other ids or none."""
+        name, bracket, id = label.removesuffix(")").rpartition(" (")
+        if not bracket or not label.endswith(")"):
+            return self.named(label)
+        by_name = self._with_name(name)
+        by_id = [
+            each for each in self._get("id", id.casefold()) if not each.name or {*tokens(each.name)} & {*tokens(name)}
+        ]
+        return [person for person in by_id if person in by_name] or by_name or by_id
+
     def _with_name(self, text: str) -> list[Person]:
         return self._get("name", name_key(text)) or self._get("joined", "".join(tokens(text)))
 

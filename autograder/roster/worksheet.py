@@ -1,7 +1,7 @@
 """What Moodle's grading worksheet says of each submission. The download itself has no times."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.roster.months import read_time
 from autograder.roster.sheets import Sheet
@@ -12,9 +12,12 @@ _DRAFT = {"draft", "entwurf", "brouillon", "borrador", "concept", "bozza", "rasc
 
 @dataclass
 class HandIn:
+    """`times` are all that the worksheets have given for this participant, in order."""
+
     submitted_at: str = ""
     is_draft: bool = False
     is_late: bool = False
+    times: list[str] = field(default_factory=list)
 
 
 def read_hand_in(sheet: Sheet, header: int, row: int) -> HandIn:

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from autograder.errors import UserError
 from tests.pipeline.classes import ROSTER, WRONG, ZONE, attempt, with_team
 from tests.support import filled, results
 
@@ -60,7 +61,7 @@ def test_versions_that_nothing_orders_hold_back_only_their_student_until_one_is_
         "Mira Okafor,s1001,30",
         "Ben Ito,s1002,",
     ]
-    assert instructor.said[0].startswith("Left out: Attempt")
+    assert instructor.said[0].startswith("Left out: Ben_Ito. Attempt")
     number = 1 + [line.files for line in rows["Ben_Ito"].attempts].index(["Ben Ito.ipynb"])
     assert instructor.decide("Ben Ito", "attempt", str(number))["Ben_Ito"].score == 20 and not instructor.warnings
     instructor.grade({"s1002.ipynb": filled(after=["1"])}, name="later")
@@ -69,7 +70,7 @@ def test_versions_that_nothing_orders_hold_back_only_their_student_until_one_is_
 
 def test_a_file_can_be_given_to_its_owner_or_left_out_and_that_can_be_undone(instructor):
     instructor.grade({"Ana Li.ipynb": filled(), "zed.ipynb": filled()}, ROSTER)
-    assert "autograder decide bulls_cows Ana_Li is s1003 (or: is s1004; ignored)" in instructor.warnings
+    assert "autograder decide bulls_cows Ana_Li is ROSTER_ID (or: is s1003; is s1004; ignored)" in instructor.warnings
     instructor.decide("Ana_Li", "is", "s1004")
     assert instructor.decide("zed", "ignored")["Ana_Li"].roster_id == "s1004" and not instructor.warnings
     assert instructor.decide("Ana_Li", "is", undo=True)["Ana_Li"].roster_id == "" and "Tie" in instructor.warnings
@@ -81,6 +82,8 @@ def test_one_attempt_can_be_moved_to_another_student_with_its_marks(instructor):
     instructor.grade({"alex.ipynb": filled(cells={"reflection": "Mine."})}, name="tue")
     rows = instructor.decide("alex#1", "is", "alex_two")
     assert {student: row.score for student, row in rows.items()} == {"alex": 22, "alex_two": 21}
+    assert len(instructor.grade({"alex.ipynb": WRONG}, name="mon again")["alex"].attempts) == 1
+    assert list(instructor.decide("alex#1", "is", "alex_two", undo=True)) == ["alex"]
 
 
 def test_a_download_that_was_graded_by_mistake_can_be_left_out(instructor):
@@ -93,3 +96,70 @@ def test_a_folder_is_split_once_a_roster_shows_that_it_holds_several_students(in
     files = {"rossi/ito.ipynb": WRONG, "rossi/ray.ipynb": filled()}
     assert list(instructor.grade(files, name="class")) == ["rossi"]
     assert list(instructor.grade(files, "Name,ID\nBen Ito,ito\nDee Ray,ray", name="class")) == ["ito", "ray"]
+
+
+def test_students_who_share_a_first_name_and_a_file_name_stay_apart(instructor):
+    instructor.grade({"alex.ipynb": with_team("Alex Kim")}, name="mon")
+    assert list(instructor.grade({"alex.ipynb": with_team("Alex Ray")}, name="tue")) == [
+        "alex-alex_kim",
+        "alex-alex_ray",
+    ]
+
+
+def test_saying_whose_one_file_is_settles_nothing_for_a_namesakes(instructor):
+    instructor.grade({"Ana Li.ipynb": filled()}, ROSTER, name="mon")
+    instructor.decide("Ana_Li", "is", "s1003")
+    instructor.grade({"Ana Li.ipynb": WRONG}, name="tue")
+    assert "may be somebody else's" in instructor.warnings and b"s1003,\n" in instructor.export(ROSTER)
+    assert {row.roster_id: row.score for row in instructor.decide("Ana_Li#2", "is", "s1004").values()} == {
+        "s1003": 22,
+        "s1004": 20,
+    }
+
+
+def test_two_platform_ids_are_never_one_student(instructor):
+    instructor.grade({f"{id}-88 - Ana Li - Sep 9, 2026 100 PM/a.ipynb": filled() for id in (301, 302)}, ROSTER)
+    instructor.decide("Ana_Li_301", "is", "s1003")
+    assert len(instructor.decide("Ana_Li_302", "is", "s1003")) == 2 and "both fit Ana Li (s1003)" in instructor.warnings
+    assert [row.roster_id for row in instructor.decide("Ana_Li_302", "is", "s1004").values()] == ["s1003", "s1004"]
+
+
+def test_an_ignored_attempt_stays_ignored_and_takes_no_mark_or_extension_with_it(instructor):
+    instructor.configure(ZONE, "due = 2026-09-14")
+    files = {attempt("s1001", "2026-09-16-10-00-00"): filled(), attempt("s1001", "2026-09-17-10-00-00"): WRONG}
+    instructor.grade(files, ROSTER)
+    instructor.mark("s1001", reflection=3)
+    instructor.decide("s1001", "extension", "2026-09-20")
+    instructor.decide("s1001#2", "ignored")
+    assert instructor.grade(files, name="download (1).zip")["s1001"].score == 25
+    assert instructor.decide("s1001#2", "ignored", undo=True)["s1001"].score == 23
+    with pytest.raises(UserError, match="no such decision"):
+        instructor.decide("s1001#1", "ignored", undo=True)
+
+
+def test_decisions_about_people_outlive_a_roster_with_other_ids(instructor):
+    instructor.grade({"Mira Okafor.ipynb": filled()}, ROSTER)
+    instructor.decide("Mira_Okafor", "team", "s1002")
+    instructor.decide("s1005", "excused")
+    other = "Name,Email,Bulls and Cows\nMira Okafor,m@x.edu,{0}\nBen Ito,b@x.edu,{0}\nDee Ray,d@x.edu,\n"
+    assert (
+        instructor.export(other.format("")) == other.format(22).encode()
+        and "Dee Ray (d@x.edu) is excused" in instructor.said[0]
+    )
+
+
+def test_a_teammate_whom_a_resubmission_leaves_out_is_asked_about(instructor):
+    instructor.grade({attempt("s1001", "2026-09-10-10-00-00"): with_team("Ben Ito")}, ROSTER)
+    instructor.decide("ben_ito", "accepted")
+    assert "ben_ito" in instructor.grade({attempt("s1001", "2026-09-11-10-00-00"): filled()})
+    assert "no longer names Ben Ito" in instructor.warnings
+
+
+def test_a_canvas_groups_later_work_under_another_member_is_pointed_out(instructor):
+    old, new = with_team("Mira Okafor", "Ben Ito"), with_team("Ben Ito", "Mira Okafor")
+    instructor.grade(
+        {"teal_501_9001_a.ipynb": old, "teal_502_9009_a.ipynb": new},
+        "Student,ID,Section\nMira Okafor,501,A\nBen Ito,502,A",
+    )
+    assert "teal_502 is later work of the same group as teal_501" in instructor.warnings
+    assert instructor.decide("teal_501", "ignored")["mira_okafor"].teammate_of == "teal_502"

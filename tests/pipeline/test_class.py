@@ -31,8 +31,7 @@ def test_a_teammate_who_handed_in_nothing_is_offered_the_teams_mark(instructor):
     assert (rows["ben_ito"].status, rows["ben_ito"].score, rows["ben_ito"].teammate_of) == ("needs_review", 22, "s1001")
     assert len(rows) == 2 and "names 'Ana Li', who fits 2" in instructor.warnings
     instructor.mark("s1001", **{"testing": 3, "types-1": 1, "types-2": 1, "reflection": 2})
-    with pytest.raises(UserError, match="Ben Ito .0 points.: Nothing was handed in"):
-        instructor.export(ROSTER, allow_pending=False)
+    assert b"Mira Okafor,s1001,29\nBen Ito,s1002,\n" in instructor.export(ROSTER, allow_pending=False)
     instructor.mark("ben_ito", testing=3)
     assert b"Ben Ito,s1002,29\n" in instructor.export(ROSTER, allow_pending=False)
     assert set(instructor.grade({"s1002.ipynb": filled()})) == {"s1001", "s1002"}
@@ -123,4 +122,4 @@ def test_the_report_ranks_mistakes_and_groups_the_rest_by_behaviour(instructor):
     report = (instructor.out / "results/bulls_cows/report.html").read_text(encoding="utf-8")
     named, _, unnamed = report.partition("no diagnosis")
     assert named.index("<b>2</b> in <code>count_cows</code>: adds-bulls") < named.index("assumes-length")
-    assert "<b>2</b> in <code>count_bulls</code>" in unnamed and "http" not in report
+    assert "<b>2</b> in <code>count_bulls</code>" in unnamed and " src=" not in report

@@ -150,5 +150,42 @@ def test_the_command_lists_records_and_refuses(instructor):
         return done.stdout + done.stderr
 
     assert "Stranger: zed" in decide()
-    assert "Mira Okafor: 22 of 30" in decide("mira okafor", "extension", "2026-09-17")
+    assert "Mira Okafor (s1001): 22 of 30" in decide("mira okafor", "extension", "2026-09-17")
     assert "Did you mean 'excused'?" in decide("s1001", "excuse", status=2)
+
+
+def test_keeping_marks_vouches_for_those_marks_only(instructor):
+    instructor.grade({"s1001.ipynb": filled()}, ROSTER)
+    instructor.mark("s1001", **WRITTEN | {"testing": 4})
+    instructor.grade({"s1001.ipynb": filled(cells={"reflection": "Other words."})})
+    instructor.mark("s1001", testing=4)
+    assert instructor.decide("s1001", "kept")["s1001"].score == 31 and not instructor.warnings
+    assert instructor.decide("s1001", "kept", undo=True)["s1001"].steps["reflection"].status == "pending"
+    instructor.decide("s1001", "kept")
+    instructor.mark("s1001", testing=33)
+    instructor.configure(assignment="points = { reflection = 1 }")
+    assert instructor.regrade()["s1001"].steps["reflection"].status == "pending" and "33 of 3" in instructor.warnings
+
+
+def test_one_score_allows_for_decided_questions_and_outlives_saving_again(instructor):
+    instructor.grade({"ana.ipynb": filled()})
+    instructor.decide("count_bulls", "dropped")
+    instructor.decide("reflection", "credited")
+    assert instructor.decide("ana", "score", "12.5")["ana"].score == 12.5
+    assert instructor.grade({"ana.ipynb": filled() | {"nbformat_minor": 4}})["ana"].score == 12.5
+    instructor.grade({"ana.ipynb": WRONG})
+    assert "ana was given 12.5 for a version that has since changed" in instructor.warnings
+
+
+def test_marks_follow_their_answers_when_questions_are_renumbered(instructor):
+    notebook = filled()
+    for each in notebook["cells"]:
+        each["metadata"] = {}
+    instructor.grade({"ana.ipynb": notebook})
+    instructor.mark("ana", **{"types-1": 0.5, "types-2": 1})
+    for old, new in (("types-2", "types-3"), ("types-1", "types-2")):
+        edit(instructor.course / SOURCE, f'"grade_id": "{old}"', f'"grade_id": "{new}"')
+    assert [(part.id, part.score) for part in instructor.regrade()["ana"].steps["types"].parts] == [
+        ("types-2", 0.5),
+        ("types-3", 1),
+    ]

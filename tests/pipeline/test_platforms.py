@@ -166,3 +166,17 @@ Participant 5513,Bo Li,Draft (not submitted),,30.00,"Monday, 14 September 2026, 
     with pytest.raises(UserError, match="Add --out-of"):
         instructor.export(ordinary.format("-"))
     assert instructor.export(ordinary.format("-"), out_of=60) == ordinary.format(38).encode()
+
+
+def test_a_worksheets_time_belongs_to_the_work_that_came_with_it(instructor):
+    def worksheet(day):
+        return f'Identifier,Full name,Grade,Maximum Grade,Last modified (submission)\nParticipant 1,Bo Li,,30,"{day} September 2026, 2:10 PM"\n'
+
+    name = "Bo Li_1_assignsubmission_file/a.ipynb"
+    instructor.configure(ZONE, "due = 2026-09-14")
+    instructor.grade({name: SLIP}, worksheet(14), name="old.zip")
+    assert b",21.2," in instructor.export(worksheet(17))
+    instructor.export(worksheet(17), allow_pending=False)
+    assert "shows a later submission" in instructor.said[0]
+    instructor.grade({name: RIGHT}, worksheet(17), name="new.zip")
+    assert instructor.grade({name: SLIP}, worksheet(14), name="old again.zip")["Bo_Li_1"].score == 13
