@@ -1,13 +1,14 @@
 """Sorts a question's answers into groups that are marked as one, in an order that puts similar ones together."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.course.assignment import Assignment
 from autograder.files import digest
 from autograder.gradebook.answers import written_answer
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.submissions import StoredSubmission
+from autograder.marking.trials import find_trials, is_about_testing
 from autograder.notebooks.cells import Cell
 
 BLANK = "blank"
@@ -42,6 +43,10 @@ def summarise(assignment: Assignment, submission: StoredSubmission, notebooks: G
         for part in (part for part in assignment.parts if part.notebook == source.name):
             if not notebooks.every_cell(source.name):  # It could not be read, so it is like no other.
                 by_key[part.key] = Likeness(digest(submission.attempt), frozenset())
+            elif is_about_testing(assignment, part):
+                trials = find_trials(assignment, notebooks.own_cells(source))
+                alike = _likeness(trials.cells)
+                by_key[part.key] = replace(alike, group=digest(alike.group, trials.calls)) if trials.cells else alike
             elif part.kind == "manual":
                 by_key[part.key] = _likeness(written_answer(part.cell, source, notebooks)[0])
             else:

@@ -12,8 +12,8 @@ from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.journal import Entry
 from autograder.marking.claims import Claims
+from autograder.marking.evidence import TrialJudge
 from autograder.marking.groups import Group, Summary, grouped, summarise
-from autograder.marking.trials import TrialJudge
 from autograder.marking.updater import Updater
 from autograder.pipeline.jobs import Jobs
 

@@ -9,8 +9,9 @@ from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
 from autograder.grading.by_cells.choosing import choose
 from autograder.grading.files import read_documents
+from autograder.marking.evidence import Evidence
 from autograder.marking.open_class import OpenClass
-from autograder.marking.trials import Evidence, is_about_testing
+from autograder.marking.trials import find_trials, is_about_testing
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
@@ -57,8 +58,8 @@ def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool
             verdict=verdict,
         )
     elif is_about_testing(assignment, part):
-        evidence = open_class.trial_judge.evidence(notebooks.own_cells(source))
-        answer = Answer(_listed(evidence.cells, hides_names), evidence=evidence)
+        trials = find_trials(assignment, notebooks.own_cells(source))
+        answer = Answer(_listed(trials.cells, hides_names), evidence=open_class.trial_judge.evidence(trials))
     else:
         answer = _written(part, source, notebooks, hides_names)
     previous = grade.marks.get(part.key).previous
