@@ -43,6 +43,9 @@ class Mark:
     previous: Previous | None = None
 
 
+_NONE = Mark()
+
+
 @dataclass
 class Marks:
     """`by_key` is by cell. `unplaced` are the keys that have marks, but are no longer in the assignment."""
@@ -52,7 +55,7 @@ class Marks:
     stale_total: float | None = None  # One score for a whole submission that has since changed.
 
     def get(self, key: str) -> Mark:
-        return self.by_key.get(key) or Mark()
+        return self.by_key.get(key, _NONE)
 
 
 def standing_marks(assignment: Assignment, history: History, answers: dict[str, str], rubrics: Rubrics) -> Marks:

@@ -1,5 +1,6 @@
 """Marking one question across the class."""
 
+from collections import Counter
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -94,7 +95,8 @@ def show(id: str) -> str | Response:
         groups, grades = open_class.groups(key), open_class.grades
         index = next((index for index, each in enumerate(groups) if group.students[0] in each.students), 0)
         answer, mark = answer_of(open_class, part, place.students[0], hides_names()), place.marks[0]
-        everyone = [grade.marks.get(key) for grade in grades.values()]
+        everyone = [grade.marks.by_key[key] for grade in grades.values() if key in grade.marks.by_key]
+        uses = Counter(item.id for each in everyone for item in each.rubric)
         items = open_class.book.rubrics.items(key)
         return page(
             "mark.html",
@@ -106,7 +108,7 @@ def show(id: str) -> str | Response:
             mark=mark,
             offer=_offer(place, answer.evidence.suggestion(part.points) if answer.evidence else None),
             members=[grades[student] for student in group.students],
-            items=[(item, sum(item in each.rubric for each in everyone)) for item in items],
+            items=[(item, uses[item.id]) for item in items],
             comments=list(dict.fromkeys(each.comment for each in everyone if each.comment))[-_MOST_COMMENTS_OFFERED:],
             holder=open_class.claims.holder(key, group.id, g.marker.name),
             left=open_class.count_open(key),
