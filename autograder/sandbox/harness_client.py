@@ -112,13 +112,13 @@ class ConfinedHarness:
         if time.monotonic() > self._end_time or self._room < 0:
             raise OutOfTime
 
-    def _end_worker(self) -> Literal["time", "died"]:
+    def _end_worker(self) -> Literal["time", "memory", "died"]:
         worker, self._worker = self._worker, None
         if worker is None:
             return "died"
         excess = self._launcher.end(worker)
         worker.scratch.close()
-        return "time" if excess == "time" else "died"
+        return excess if excess == "time" or excess == "memory" else "died"
 
     def _waiting_worker(self) -> Worker:
         if self._worker is None:

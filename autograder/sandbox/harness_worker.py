@@ -18,7 +18,7 @@ from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
 from autograder.sandbox.harness_stubs import ScratchShell, install_stubs
-from autograder.sandbox.wire import pack
+from autograder.sandbox.wire import OUT_OF_MEMORY, pack
 
 # Runs are sent in bundles, since waking the grader costs more than most runs do.
 _MOST_RUNS_HELD, _MOST_SECONDS_HELD, _LONG_OUTPUT = 100, 0.2, 5_000
@@ -47,6 +47,10 @@ class WorkerHarness(Harness):
 
     def on_statement(self, number: int) -> None:
         self._send("at", number)
+
+    def on_memory_filled(self) -> None:
+        """What filled it may still be there, and would fail every later statement. A new worker goes on without."""
+        os._exit(OUT_OF_MEMORY)
 
     def on_run(self, run: Run) -> None:
         self._runs.append(run)

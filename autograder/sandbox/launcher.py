@@ -16,6 +16,7 @@ from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
 from autograder.sandbox.starting import ForkServer, bare_environment, can_fork, fork_server, python_command
 from autograder.sandbox.watching import Excess, Worker
+from autograder.sandbox.wire import OUT_OF_MEMORY
 
 
 class Launcher:
@@ -57,7 +58,7 @@ class Launcher:
                 stream.close()
         if -status in (getattr(signal, "SIGPROF", None), getattr(signal, "SIGXCPU", None)):
             return "time"
-        return worker.killed_for
+        return "memory" if status == OUT_OF_MEMORY else worker.killed_for
 
     def close(self) -> None:
         for worker in list(self._workers):

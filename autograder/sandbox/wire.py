@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 MAX_LINE_BYTES = 8 * 2**20
+OUT_OF_MEMORY = 77  # The exit status of a worker that has no memory left to say so with.
 
 
 @cache

@@ -168,3 +168,12 @@ def test_a_helper_given_as_a_default_is_not_called_uncalled(grade):
     source = "def get_guess(read=input):\n    'Asks.'\n    return [int(digit) for digit in read('Guess: ')]"
     step = grade(filled(cells={"get_guess": source})).steps["get_guess"]
     assert step.mistakes and "function-not-called" not in step.mistakes
+
+
+def test_a_statement_that_fills_the_memory_costs_nothing_else(grade):
+    result = grade(filled(before=["rows = []\nwhile True:\n    rows.append([0] * 1000)"]))
+    assert result.score == FULL and notes(result).count("Skipped") == 1
+
+
+def test_thousands_of_variables_do_not_end_the_grading(grade):
+    assert grade(filled(before=["\n".join(f"v{number} = {number}" for number in range(8000))])).score == FULL

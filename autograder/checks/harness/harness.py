@@ -64,6 +64,8 @@ class Harness:
                     continue
                 self.on_statement(number)
                 run = self._watch(Conditions(), partial(self._execute, number))
+                if run.ending == "memory":
+                    self.on_memory_filled()
                 if run.ending != "returned":
                     self._snapshots.undo_rebinding()
                     run.screens, run.prompts = [""], []
@@ -92,6 +94,9 @@ class Harness:
 
     def on_statement(self, number: int) -> None:
         """Called before each statement is loaded."""
+
+    def on_memory_filled(self) -> None:
+        """Called when a statement that is being loaded runs out of memory."""
 
     def on_run(self, run: Run) -> None:
         """Called with each run as it ends."""

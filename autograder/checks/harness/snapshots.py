@@ -8,13 +8,14 @@ from autograder.checks.harness.runs import Loaded
 
 Names = dict[str, Any]
 _LARGEST_SAVED = 10_000
+_DELETED = object()
 
 
 class Snapshots:
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._after_statement: dict[int, Names] = {}
-        self._latest = dict(names)
+        self._changes: dict[int, Names] = {}  # By statement. Whole copies would grow with the square of the names.
+        self._first, self._latest = dict(names), dict(names)
         self._contents: list[tuple[Any, Any]] = []
         self.loaded = Loaded()
 
@@ -23,15 +24,19 @@ class Snapshots:
         self._names.update(self._latest)
 
     def record(self, statement: int) -> None:
-        for name, value in self._names.items():
-            if type(name) is not str or self._latest.get(name) is value:
-                continue
-            if callable(value):
+        latest = self._latest
+        changes = {name: value for name, value in self._names.items() if latest.get(name, _DELETED) is not value}
+        for name, value in changes.items():
+            if type(name) is str and callable(value):
                 self.loaded.definitions.setdefault(name, []).append(statement)
                 self.loaded.rebound.pop(name, None)
             elif name in self.loaded.definitions:
                 self.loaded.rebound.setdefault(name, statement)
-        self._latest = self._after_statement[statement] = dict(self._names)
+        latest.update(changes)
+        for name in latest.keys() - self._names.keys() if len(latest) > len(self._names) else ():
+            changes[name] = _DELETED
+            del latest[name]
+        self._changes[statement] = changes
 
     def finish(self) -> None:
         self._latest = dict(self._names)
@@ -42,19 +47,23 @@ class Snapshots:
         ]
 
     def names_in(self, view: View) -> Names:
-        if view.moment is None:
-            names = dict(self._latest)
-        else:
-            names = {}
-            for statement, snapshot in self._after_statement.items():
-                if statement <= view.moment:
-                    names = dict(snapshot)
-                else:  # What came later fills gaps only: a later `sum = 0` must not hide the built-in.
-                    names |= {n: v for n, v in snapshot.items() if n not in names and n not in vars(builtins)}
+        names = dict(self._latest) if view.moment is None else self._after(view.moment)
+        for statement, changes in self._changes.items():
+            if view.moment is not None and statement > view.moment:
+                # What came later fills gaps only: a later `sum = 0` must not hide the built-in.
+                new = {name: value for name, value in changes.items() if name not in names and value is not _DELETED}
+                names |= {name: value for name, value in new.items() if name not in vars(builtins)}
         for name, statement in view.pins.items():
-            if name in self._after_statement.get(statement, ()):
-                names[name] = self._after_statement[statement][name]
+            if statement in self._changes and name in (then := self._after(statement)):
+                names[name] = then[name]
         return names
+
+    def _after(self, moment: int) -> Names:
+        names = dict(self._first)
+        for statement, changes in self._changes.items():
+            if statement <= moment:
+                names |= changes
+        return {name: value for name, value in names.items() if value is not _DELETED}
 
     def restore(self, names: Names) -> None:
         """Undo what an earlier call left in the notebook's variables."""
