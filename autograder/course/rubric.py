@@ -13,6 +13,7 @@ RUBRIC_FILE = "rubric.toml"
 
 class WrittenItem(Table):
     question: str
+    id: Annotated[str, Field(min_length=1)]
     points: Annotated[float, Field(allow_inf_nan=False)]
     text: Annotated[str, Field(min_length=1)]
 
@@ -30,6 +31,8 @@ def read_rubric(assignment: Assignment) -> dict[str, list[WrittenItem]]:
     items: dict[str, list[WrittenItem]] = {}
     for item in read_table(path, WrittenRubric).item:
         if item.question in keys:
+            if any(other.id == item.id for other in items.get(keys[item.question], [])):
+                raise CourseError(f"{path}: two items for {item.question} have the id '{item.id}'. Give each its own.")
             items.setdefault(keys[item.question], []).append(item)
     return items
 

@@ -52,5 +52,5 @@ def question_above(answer: Cell, cells: list[Cell]) -> list[Cell]:
     if answer.label.get("task"):
         return [replace(answer, source=answer.released)]
     above = cells[: next(place for place, cell in enumerate(cells) if cell.grade_id == answer.grade_id)]
-    texts = [cell for cell in above if cell.kind == "markdown" and not cell.is_answer]
+    texts = [cell for cell in above if cell.kind == "markdown" and not cell.is_answer and not cell.is_manual]
     return [replace(cell, source=cell.released) for cell in texts[-1:]]

@@ -9,6 +9,7 @@ from autograder.grading.results import Result
 from autograder.notebooks.cells import Cell
 
 _DEFINED = re.compile(r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *=[^=]")
+_PROSE = re.compile(r"""(?m)^(#|'{3}|"{3})\s*(\S+ +){5}""")  # A sentence in a code cell may be an answer.
 
 
 def answer_digests(assignment: Assignment, notebooks: GradedNotebooks, result: Result) -> dict[str, str]:
@@ -47,6 +48,7 @@ def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNote
         for cell in own
         if not cell.grade_id and cell.kind == question.kind == "markdown" and not cell.id.endswith("team")
     ]
+    elsewhere += [cell for cell in own if not cell.grade_id and cell.kind == "code" and _PROSE.search(cell.source)]
     return (answer, True) if answer or not elsewhere else (elsewhere, False)
 
 

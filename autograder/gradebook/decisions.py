@@ -78,6 +78,13 @@ class Decisions:
         entry = self._general.get((kind, question))
         return entry if entry and entry.value is not None else None
 
+    def who_marked_since(self, numbers: list[int]) -> str:
+        """Whoever has made a later entry for the work and the question that these were for, if anybody has."""
+        every = self.about_students
+        marked = {(entry.attempt, entry.teammate, entry.question) for entry in every if entry.number in numbers}
+        later = (each for each in every if each.number > max(numbers))
+        return next((each.who for each in later if (each.attempt, each.teammate, each.question) in marked), "")
+
     def rubric_items(self, key: str) -> dict[str, Entry]:
         """The latest entry for each, by its id."""
         return self._items.get(key, {})

@@ -17,6 +17,10 @@ class Item:
     points: float
     text: str
 
+    @property
+    def version(self) -> str:
+        return digest(self)
+
 
 @dataclass
 class Rubrics:
@@ -25,9 +29,7 @@ class Rubrics:
 
     def items(self, key: str) -> list[Item]:
         """In a steady order, since they are applied by number."""
-        items = {
-            digest(item.text): Item(digest(item.text), item.points, item.text) for item in self.written.get(key, [])
-        }
+        items = {item.id: Item(item.id, item.points, item.text) for item in self.written.get(key, [])}
         for id, entry in self.decisions.rubric_items(key).items():
             if entry.value is None:
                 items.pop(id, None)
@@ -42,7 +44,11 @@ class Rubrics:
     def copies(self, key: str, items: list[Item]) -> list[Entry]:
         """To be added with a mark that uses these items."""
         known = self.decisions.rubric_items(key)
-        return [item_entry(key, item, "item copy") for item in items if item.id not in known]
+        return [
+            item_entry(key, item, "item copy")
+            for item in items
+            if item.id not in known or known[item.id].value != [item.points, item.text]
+        ]
 
 
 def item_entry(key: str, item: Item, kind: str = "item") -> Entry:
@@ -51,5 +57,5 @@ def item_entry(key: str, item: Item, kind: str = "item") -> Entry:
 
 def score_for(items: list[Item], out_of: float) -> float:
     """Items that only take points off start from full marks."""
-    start = out_of if all(item.points < 0 for item in items) else 0
+    start = out_of if min(item.points for item in items) < 0 and max(item.points for item in items) <= 0 else 0
     return round(min(max(start + sum(item.points for item in items), 0), out_of), 6)

@@ -83,9 +83,9 @@ def decide(id: str) -> Response:
         open_class.record(
             decision_entries(open_class.book, subject, kind, value, "undo" in request.form), g.marker.name
         )
-        if kind in CHANGE_WHAT_COUNTS:
-            open_class.updater.run("grade")
-        open_class.refresh()
+    if kind in CHANGE_WHAT_COUNTS:  # Outside the lock, since it may have to wait for another run.
+        open_class.updater.try_to_run("grade")
+    with using(id) as open_class:
         if request.form.get("back") in open_class.grades:
             return go_to(url_for("class.student", id=id, student=request.form["back"]))
         return go_to(url_for("class.overview", id=id))

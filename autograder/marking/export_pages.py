@@ -1,5 +1,6 @@
 """The upload file and the feedback zip, as downloads. `autograder export` makes them."""
 
+import re
 from pathlib import Path
 from uuid import uuid4
 
@@ -28,7 +29,8 @@ def export(id: str) -> str:
     try:
         said = updater.run("export", *options)
     except UserError as error:
-        raise UserError(_without_folder(str(error), folder)) from None
+        text = re.sub(r"Mark them with .*", "Mark them first, or export scores that are not final.", str(error))
+        raise UserError(re.sub(r"--column|--out-of", "Options", _without_folder(text, folder))) from None
     files = sorted((path.name for path in folder.iterdir() if path.suffix), reverse=True)
     return page(
         "export.html",

@@ -48,7 +48,8 @@ def summarise(assignment: Assignment, submission: StoredSubmission, notebooks: G
                 alike = _likeness(trials.cells)
                 by_key[part.key] = replace(alike, group=digest(alike.group, trials.calls)) if trials.cells else alike
             elif part.kind == "manual":
-                by_key[part.key] = _likeness(written_answer(part.cell, source, notebooks)[0])
+                cells, is_sure = written_answer(part.cell, source, notebooks)
+                by_key[part.key] = _likeness(cells if is_sure else notebooks.own_cells(source))
             else:
                 step = submission.result.steps.get(part.step) if submission.result else None
                 said = frozenset(step.message.split()) if step else frozenset()

@@ -31,7 +31,7 @@ def guard(app: Flask, markers: Markers, host: str) -> None:
         if marker is None:
             abort(403, _NO_TOKEN)
         if request.method not in ("GET", "HEAD"):
-            is_own_page = urlsplit(request.headers.get("Origin", request.host_url)).netloc == request.host
+            is_own_page = request.headers.get("Origin", f"://{request.host}").partition("://")[2] == request.host
             sent = request.form.get("form_token", "")
             if not is_own_page or not secrets.compare_digest(sent.encode(), marker.form_token.encode()):
                 abort(403, "That request did not come from one of this site's pages. Reload the page.")

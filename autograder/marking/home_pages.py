@@ -30,14 +30,15 @@ def _term() -> Term:
     term = []
     for id in the_site().classes:
         with using(id) as open_class:
-            term.append((open_class.assignment, list(open_class.grades.values())))
+            book = open_class.book
+            term.append((book.assignment, list(open_class.grades.values()), book.absent, book.excused_absent))
     return term
 
 
 @pages.get("/term")
 def term() -> str:
     graded = _term()
-    return page("term.html", assignments=[assignment for assignment, _ in graded], rows=term_rows(graded))
+    return page("term.html", assignments=[assignment for assignment, *_ in graded], rows=term_rows(graded))
 
 
 @pages.get("/term.csv")

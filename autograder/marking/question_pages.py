@@ -1,7 +1,6 @@
 """Marking one question across the class."""
 
 from collections import Counter
-from dataclasses import dataclass
 from uuid import uuid4
 
 from flask import Blueprint, abort, g, redirect, request, url_for
@@ -9,13 +8,12 @@ from werkzeug.wrappers import Response
 
 from autograder.course.assignment import Part
 from autograder.errors import UserError
-from autograder.files import digest
 from autograder.gradebook.journal import Entry
-from autograder.gradebook.marking import mark_entries
-from autograder.gradebook.marks import Mark
-from autograder.gradebook.rubric import Item, item_entry, score_for
+from autograder.gradebook.rubric import Item, item_entry
+from autograder.marking.giving import entries_for, offer_for
 from autograder.marking.groups import Group
 from autograder.marking.open_class import OpenClass
+from autograder.marking.place import Place
 from autograder.marking.showing import answer_of, question_listings, whole_notebook
 from autograder.marking.site import go_to, hides_names, page, using
 from autograder.points import read_points
@@ -23,34 +21,6 @@ from autograder.points import read_points
 pages = Blueprint("question", __name__, url_prefix="/class/<id>")
 _MOST_COMMENTS_OFFERED = 200
 _ALONE = "only:"  # It starts the id of a group that is one student, taken out of theirs.
-
-
-@dataclass
-class Place:
-    """A group of answers to a question."""
-
-    open_class: OpenClass
-    part: Part
-    group: Group
-
-    @property
-    def students(self) -> list[str]:
-        """Whom a mark is for. Those in the group who have one keep it while others still wait."""
-        waiting = [student for student in self.group.students if self.open_class.is_open(student, self.part.key)]
-        return waiting or self.group.students
-
-    @property
-    def marks(self) -> list[Mark]:
-        return [self.open_class.grades[student].marks.get(self.part.key) for student in self.students]
-
-    @property
-    def version(self) -> str:
-        """It changes with the work, the marks or the group, so that none of them is overwritten unseen."""
-        work = [self.open_class.book.histories[student].counted.content for student in self.students]
-        return digest(self.students, work, [(mark.score, mark.extra, mark.comment) for mark in self.marks])
-
-    def address(self, endpoint: str = "question.show") -> str:
-        return url_for(endpoint, id=self.open_class.folder.id, question=self.part.key, answer=self.group.id)
 
 
 def _part(open_class: OpenClass) -> Part:
@@ -106,7 +76,10 @@ def show(id: str) -> str | Response:
             question=question_listings(open_class.assignment, part),
             answer=answer,
             mark=mark,
-            offer=_offer(place, answer.evidence.suggestion(part.points) if answer.evidence else None),
+            offer=offer_for(
+                place, answer.evidence.suggestion(part.points) if answer.evidence and not answer.caution else None
+            ),
+            teammates=[grade for grade in grades.values() if grade.teammate_of in group.students],
             members=[grades[student] for student in group.students],
             items=[(item, uses[item.id]) for item in items],
             comments=list(dict.fromkeys(each.comment for each in everyone if each.comment))[-_MOST_COMMENTS_OFFERED:],
@@ -118,22 +91,6 @@ def show(id: str) -> str | Response:
             ],
             can_undo=bool(open_class.undoable.get(g.marker.name)),
         )
-
-
-def _offer(place: Place, suggestion: float | None) -> tuple[str, float, str] | None:
-    """A mark that one key accepts: what to call it, its score and its comment."""
-    mark, points = place.marks[0], place.part.points
-    if mark.score is not None:
-        return None
-    if mark.previous and mark.previous.score is not None and mark.previous.score <= points:
-        return "Keep the earlier mark", mark.previous.score, mark.previous.comment
-    if suggestion is not None:
-        return "Accept the suggestion", suggestion, ""
-    others = [place.open_class.grades[student].marks.get(place.part.key) for student in place.group.students]
-    if same := next((each for each in others if each.score is not None), None):
-        return "As for the same answer", same.score or 0, same.comment
-    step = place.open_class.grades[place.students[0]].steps[place.part.step]
-    return ("Accept the automatic score", step.score, "") if place.part.kind != "manual" and step.is_open else None
 
 
 @pages.get("/finished")
@@ -174,43 +131,16 @@ def notebook(id: str) -> str:
 def save(id: str) -> Response:
     with using(id) as open_class:
         place = _place(open_class)
-        part, book = place.part, open_class.book
         if request.form.get("version") != place.version:
-            who = next((mark.who for mark in place.marks if mark.who), "Somebody")
-            abort(409, f"{who} changed this while you had it open, so yours was not saved. Reload to see it.")
-        score, items = _score_and_items(place)
-        comment = request.form.get("comment", "").replace("\r\n", "\n").strip()
-        if "offer" in request.form and not comment:
-            comment = request.form.get("offered_comment", "").replace("\r\n", "\n")
-        entries = book.rubrics.copies(part.key, items)
-        for student, mark in zip(place.students, place.marks, strict=True):
-            values: dict[str, object] = {"score": score} if score is not None or mark.score is not None else {}
-            values |= {"comment": comment or None} if comment != place.marks[0].comment else {}
-            entries += mark_entries(book, student, part.key, [item.id for item in items], **values)
-        if not entries:
-            raise UserError("Choose a rubric item, or type a score or a comment.")
-        numbers = open_class.record(entries, g.marker.name)
-        open_class.undoable.setdefault(g.marker.name, []).append((part.key, place.group.id, numbers))
+            who = next((mark.who for mark in place.marks if mark.who), "")
+            cause = f"{who} changed this" if who else "This answer or its comment changed"
+            abort(409, f"{cause} while you had it open. Reload to see it.")
+        numbers = open_class.record(entries_for(place, request.form), g.marker.name)
+        open_class.undoable.setdefault(g.marker.name, []).append((place.part.key, place.group.id, numbers))
         open_class.refresh()
         if place.group.id.startswith(_ALONE):
             return go_to(url_for("class.student", id=id, student=place.students[0]))
-        return go_to(_next_address(open_class, part, after=place.group.id))
-
-
-def _score_and_items(place: Place) -> tuple[float | None, list[Item]]:
-    """A button's score comes first, then the rubric's, then a typed one. With none, a typed mark is taken back."""
-    form, points = request.form, place.part.points
-    if given := form.get("offer") or form.get("quick"):
-        return read_points(given, points), []
-    ids = form.getlist("item") + form.getlist("apply")
-    if not ids and not form.get("score", "").strip():  # Only the comment has changed.
-        ids = form.getlist("had")
-    items = place.open_class.book.rubrics.applied(place.part.key, ids)
-    if len(items) < len(set(ids)):
-        abort(409, "That rubric item has been removed. Reload to see the rubric as it is now.")
-    if items:
-        return score_for(items, points), items
-    return read_points(form["score"], points) if form.get("score", "").strip() else None, []
+        return go_to(_next_address(open_class, place.part, after=place.group.id))
 
 
 @pages.post("/undo")
@@ -219,8 +149,10 @@ def undo(id: str) -> Response:
         if not (earlier := open_class.undoable.get(g.marker.name)):
             raise UserError("You have given no mark since the site was started, so there is none to undo.")
         key, group, numbers = earlier[-1]
-        open_class.record([Entry("undo", numbers)], g.marker.name)
         earlier.pop()
+        if who := open_class.book.decisions.who_marked_since(numbers):
+            raise UserError(f"{who} has since changed your last mark, so it was left. Undo again for the one before.")
+        open_class.record([Entry("undo", numbers)], g.marker.name)
         return go_to(url_for("question.show", id=id, question=key, answer=group))
 
 
@@ -230,8 +162,12 @@ def change_rubric(id: str) -> Response:
     with using(id) as open_class:
         place, form = _place(open_class), request.form
         key, item_id = place.part.key, form.get("item") or uuid4().hex[:12]
+        old = next(iter(open_class.book.rubrics.applied(key, [item_id])), None)
+        if old and old.version != form.get("seen"):
+            abort(409, "That rubric item was changed while you had this open. Reload to see it.")
+        is_used = any(old in grade.marks.get(key).rubric for grade in open_class.grades.values())
         if "remove" in form:
-            if any(item.id == item_id for grade in open_class.grades.values() for item in grade.marks.get(key).rubric):
+            if is_used:
                 raise UserError("Some answers have this item. Change it, or mark those again first.")
             entry = Entry("item", None, question=key, items=(item_id,))
         else:
@@ -239,7 +175,12 @@ def change_rubric(id: str) -> Response:
             points = read_points(typed.lstrip("+-"), place.part.points)
             if not text:
                 raise UserError("Say what the item is for. Students who get it will read that.")
-            entry = item_entry(key, Item(item_id, -points if typed.startswith("-") else points, text))
+            points = -points if typed.startswith("-") and points else points
+            if old and is_used and (old.points < 0) != (points < 0):
+                raise UserError(
+                    "Some answers have this item, so it cannot change between giving and taking off points."
+                )
+            entry = item_entry(key, Item(item_id, points, text))
         open_class.record([entry], g.marker.name)
         return go_to(place.address())
 

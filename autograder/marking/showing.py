@@ -15,7 +15,7 @@ from autograder.marking.trials import find_trials, is_about_testing
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
-from autograder.roster.teams import possible_names, team_lines
+from autograder.roster.teams import possible_names, split_names, team_lines
 
 
 @dataclass
@@ -60,6 +60,10 @@ def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool
     elif is_about_testing(assignment, part):
         trials = find_trials(assignment, notebooks.own_cells(source))
         answer = Answer(_listed(trials.cells, hides_names), evidence=open_class.trial_judge.evidence(trials))
+        if trials.is_unclear:
+            answer.caution = (
+                "Some of this code uses the functions in a way that was not counted, so no mark is suggested."
+            )
     else:
         answer = _written(part, source, notebooks, hides_names)
     previous = grade.marks.get(part.key).previous
@@ -76,7 +80,7 @@ def whole_notebook(part: Part, notebooks: GradedNotebooks, hides_names: bool) ->
 def _written(part: Part, source: SourceNotebook, notebooks: GradedNotebooks, hides_names: bool) -> Answer:
     cells, is_sure = written_answer(part.cell, source, notebooks)
     if is_sure:
-        return Answer(_listed(cells, hides_names and not part.cell.is_answer))
+        return Answer(_listed(cells, hides_names))
     caution = "The answer is not in its place, so here is all that they wrote."
     return Answer(_listed(notebooks.own_cells(source), hides_names), caution)
 
@@ -102,12 +106,16 @@ def _earlier_answer(open_class: OpenClass, part: Part, attempt_id: str, hides_na
 
 def _listed(cells: list[Cell], hides_names: bool) -> list[Listing]:
     lister = Lister(set())
-    hidden = [
-        cell
-        for cell in cells[:4]
-        if hides_names and not cell.grade_id and (team_lines([cell]) or possible_names([cell]))
-    ]
-    return [replace(lister.whole(cell), title="") for cell in cells if cell not in hidden or cell.kind == "code"]
+    shown = [_without_names(cell) if hides_names and place < 4 else cell for place, cell in enumerate(cells)]
+    return [replace(lister.whole(cell), title="") for cell in shown]
+
+
+def _without_names(cell: Cell) -> Cell:
+    source = cell.source
+    for line in team_lines([cell]) + ([] if cell.grade_id else possible_names([cell])):
+        for name in split_names(line):
+            source = source.replace(name, "(name hidden)")
+    return replace(cell, source=source)
 
 
 def _source(assignment: Assignment, part: Part) -> SourceNotebook:

@@ -13,10 +13,14 @@ _LONGEST_ARGUMENTS = 400
 
 @dataclass
 class Trials:
-    """`calls` has each function's arguments, or None where they cannot be read."""
+    """`calls` has each function's arguments, or None where they cannot be read.
+
+    It `is_unclear` if some of the `cells` use the functions in a way that could not be counted.
+    """
 
     cells: list[Cell]
     calls: dict[str, list[tuple[Any, ...] | None]]
+    is_unclear: bool = False
 
 
 def is_about_testing(assignment: Assignment, part: Part) -> bool:
@@ -36,8 +40,11 @@ def find_trials(assignment: Assignment, own_cells: list[Cell]) -> Trials:
                 trials.calls[name].append(_arguments(call, values))
                 has_trial = True
             _remember(statement, values)
-        if has_trial:
-            trials.cells.append(_without_answers(cell, functions))
+        rest = _without_answers(cell, functions)
+        uses = set(re.findall(r"\w+", re.sub(r"(?m)#.*", "", rest.source))).intersection(functions)
+        if has_trial or uses:
+            trials.cells.append(rest)
+            trials.is_unclear |= not has_trial
     return trials
 
 
@@ -53,9 +60,9 @@ def _arguments(call: ast.Call, values: dict[str, Any]) -> tuple[Any, ...] | None
     """None unless they are small, and written out here or in an earlier assignment."""
     try:
         arguments = tuple(_value(node, values) for node in call.args)
+        text = repr(arguments)
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
-    text = repr(arguments)
     return (
         arguments
         if len(text) <= _LONGEST_ARGUMENTS and not call.keywords and not re.search(r"\d{5}|\de", text)

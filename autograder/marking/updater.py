@@ -51,8 +51,13 @@ class Updater:
         with self._running:
             if not self._is_behind:
                 return
-            self._is_behind, self.problem = False, ""
-            try:
-                self.run("decide")
-            except UserError as error:
-                self._is_behind, self.problem = True, str(error)
+            self._is_behind = False
+            self.try_to_run("decide")
+
+    def try_to_run(self, command: str) -> None:
+        """What was entered is saved by now, so a failure only leaves the rest behind."""
+        try:
+            self.run(command)
+            self.problem = ""
+        except UserError as error:
+            self._is_behind, self.problem = True, str(error)

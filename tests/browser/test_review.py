@@ -49,7 +49,7 @@ def test_a_mark_and_a_comment_survive_a_regrade_and_reach_the_export_and_the_fee
     assert "Graded 1" in cli("grade", "bulls_cows", "class", cwd=tmp_path).stdout
     cli("export", "bulls_cows", "--gradebook", "book.csv", "--to", "upload.csv", "--allow-pending", cwd=tmp_path)
     assert (tmp_path / "upload.csv").read_text(encoding="utf-8") == GRADEBOOK.format("24.5")
-    assert "Good &lt;b&gt;ideas" in support.page(tmp_path / "grading", "mira")
+    assert "Good <b>ideas</b>" in support.page(tmp_path / "grading", "mira")
 
     page.goto((tmp_path / "grading/results/bulls_cows/report.html").as_uri())
     for first in ("ben", "mira"):

@@ -30,7 +30,13 @@ class Visitor:
         action, version = re.search(
             r'(?s)action="([^"]+)" id="mark".*?name="version" value="(\w+)"', self.last_form
         ).groups()
-        return self.post(html.unescape(action), status, version=version, **fields)
+        ticked = re.findall(r'type="checkbox" name="item" value="(\w+)"[^>]* checked', self.last_form)
+        typed = re.search(r'name="score" value="([^"]*)"', self.last_form)[1]
+        as_shown = {"version": version, "item": ticked, "score": typed, "seen": self._seen()}
+        return self.post(html.unescape(action), status, **as_shown | fields)
+
+    def _seen(self):
+        return re.findall(r'name="seen" value="(\w+)"', self.last_form)
 
     @property
     def items(self):
@@ -38,7 +44,8 @@ class Visitor:
 
     def change_rubric(self, status=200, **fields):
         action = re.search(r'action="([^"]+/rubric[^"]+)"', self.last_form)[1]
-        return self.post(html.unescape(action), status, **fields)
+        seen = dict(zip(self.items, self._seen(), strict=False)).get(fields.get("item"), "")
+        return self.post(html.unescape(action), status, seen=seen, **fields)
 
     def _keep(self, response, status=200):
         assert response.status_code == status, response.text[-800:]

@@ -6,7 +6,7 @@ import re
 
 from tests.nbgrader_courses.building import NbgraderCourse, cell
 from tests.pipeline.classes import ROSTER, with_team
-from tests.support import code_cell, filled, labelled, page, released
+from tests.support import code_cell, edit, filled, labelled, page, released
 
 
 def essays(**texts):
@@ -105,7 +105,7 @@ def test_a_resubmission_that_is_graded_meanwhile_is_shown_beside_the_marked_answ
     instructor.grade(essays(ana="Second words."))
     me.give(409, score="3")
     assert re.search(r"(?s)As it was marked.*First words.*Now.*Second words", me.open("reflection"))
-    me.give(offer="2", offered_comment="Fine.")
+    me.give(offer="2")
     assert scores(instructor) == {"ana": 2} and "Fine." in page(instructor.out, "ana")
 
 
@@ -165,7 +165,7 @@ def test_decisions_identical_notebooks_the_term_table_and_the_downloads(instruct
     assert "Dee Ray" in identical and "Mira" not in identical
     assert "Tie: Ana_Li" not in me.post(f"{me.base}/decide", subject="Ana_Li", kind="is", value="s1004")
     me.post(f"{me.base}/decide", subject="reflection", kind="credited")
-    assert "s1004" in me.get(f"{me.base}/student/Ana_Li") and "Dee Ray" in me.get("/term")
+    assert "s1004" in me.get(f"{me.base}/student/Ana_Li") and "Ana Li" in me.get("/term")
     table = {row["id"]: row for row in csv.DictReader(io.StringIO(me.get("/term.csv")))}
     assert (
         table["s1004"]["bulls_cows"],
@@ -210,3 +210,58 @@ def test_an_nbgrader_courses_plot_is_marked(tmp_path, visit):
     course.grade()
     with course.gradebook() as book:
         assert book.find_grade("plot", "one", "ps1", "ana").manual_score == 1.5
+
+
+def alone(visitor, student):
+    return visitor.get(f"{visitor.base}/mark?question=bulls_cows/reflection&answer=only:{student}")
+
+
+def test_a_change_leaves_the_rest_of_a_mark_and_of_its_group_as_it_was(instructor, visit):
+    instructor.grade(essays(ana="Same.", bo="Same."))
+    (me,) = visit(instructor.out)
+    group = re.search(r'action="([^"]+)" id="mark"', me.open("reflection"))[1].replace("&amp;", "&")
+    me.change_rubric(points="-0.5", text="Vague.")
+    me.give(apply=me.items[1])
+    alone(me, "bo")
+    me.give(item=[me.items[1], me.items[3]], comment="Only for Bo.")
+    assert "One of these has 1.5 instead" in me.get(group)
+    me.change_rubric(400, item=me.items[3], points="0", text="Vague.")
+    me.give(comment="For all.")
+    assert scores(instructor) == {"ana": 2, "bo": 1.5}
+    assert [row.steps["reflection"].comments for row in instructor.rows.values()] == [["For all."], ["Only for Bo."]]
+
+
+def test_neither_a_changed_rubric_item_nor_an_undo_takes_a_marker_unawares(instructor, visit):
+    instructor.grade(essays(ana="One."))
+    me, kim = visit(instructor.out, "Kim")
+    for each in (me, kim):
+        alone(each, "ana")
+    kim.change_rubric(item=kim.items[0], points="0.5", text="Poor.")
+    me.give(409, apply=me.items[0])
+    me.give(score="3")
+    alone(kim, "ana")
+    kim.give(score="1")
+    assert "Kim has since changed" in me.post(f"{me.base}/undo", 400) and scores(instructor) == {"ana": 1}
+
+
+def test_the_words_and_points_in_the_assignments_rubric_can_be_corrected(instructor, visit):
+    instructor.grade(essays(ana="One."))
+    (me,) = visit(instructor.out)
+    me.open("reflection")
+    me.give(apply=me.items[2])
+    edit(
+        instructor.course / "solutions/bulls_cows/rubric.toml",
+        'points = 1\ntext = "You named a',
+        'points = 2\ntext = "One',
+    )
+    assert scores(instructor) == {"ana": 2} and "One change or two" in page(instructor.out, "ana")
+
+
+def test_work_that_could_not_be_counted_or_placed_is_not_taken_for_blank(instructor, visit):
+    looped = "for f in (count_bulls, count_cows):\n    print(f([1], [1]))"
+    commented = filled(cells={"reflection": "YOUR ANSWER HERE"}, after=["# I would add a timer to the game."])
+    huge = filled(after=[f"count_bulls(0x{'f' * 4000})"])
+    instructor.grade({"ana.ipynb": filled(after=[looped]), "bo.ipynb": commented, "cy.ipynb": huge})
+    (me,) = visit(instructor.out)
+    testing = me.get(f"{me.base}/mark?question=bulls_cows/testing&answer=only:ana")
+    assert "was not counted" in testing and 'name="offer"' not in testing and "add a timer" in alone(me, "bo")

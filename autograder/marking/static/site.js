@@ -10,7 +10,7 @@ if (new URLSearchParams(location.search).has("token")) history.replaceState(null
 // The page moves on only once the server has said that the form is on disk.
 async function save(form, button) {
   if (isSaving) return;
-  isSaving = true;
+  setSaving(true);
   let problem = "The site does not answer. Start it again with autograder mark, then try again here.";
   try {
     const request = { method: "POST", body: new FormData(form, button), headers: { Accept: "application/json" } };
@@ -24,10 +24,15 @@ async function save(form, button) {
   } catch {}
   alertBox.textContent = `Not saved. ${problem}`;
   alertBox.hidden = false;
-  isSaving = false;
+  setSaving(false);
 }
 
-addEventListener("pageshow", () => (isSaving = false));
+function setSaving(value) {
+  isSaving = value;
+  document.body.classList.toggle("saving", value);
+}
+
+addEventListener("pageshow", () => setSaving(false));
 
 addEventListener("submit", (event) => {
   if (!("save" in event.target.dataset)) return;
@@ -61,7 +66,7 @@ addEventListener("keydown", (event) => {
   }
   if (event.key === "Enter" && target.matches("a, button, summary")) return;
   // By the key's place, since some layouts need Shift to type a digit.
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
+  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
   const name = digit ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
   const element = document.querySelector(`[data-${digit && event.shiftKey ? "shift-" : ""}key="${CSS.escape(name)}"]`);
   if (!element) return;
@@ -73,7 +78,12 @@ addEventListener("keydown", (event) => {
 if (markForm) {
   const comment = markForm.elements.comment;
   const earlier = [...document.querySelectorAll("#earlier li")];
-  comment.value = localStorage.getItem(markForm.dataset.draft) ?? comment.value;
+  const draft = localStorage.getItem(markForm.dataset.draft);
+  if (draft !== null && comment.value && draft !== comment.value) {
+    alertBox.textContent = `The box has your draft. Saving it replaces this comment: ${comment.value}`;
+    alertBox.hidden = false;
+  }
+  comment.value = draft ?? comment.value;
 
   const offerEarlier = () => {
     const words = comment.value.toLowerCase().split(/\s+/);
