@@ -4,9 +4,12 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pytest
+
 from tests.support import IDS, ROOT, cli, filled, results, run, write_files
 
 
+@pytest.mark.slow
 def test_the_wheel_bundles_the_course_and_grades_outside_the_checkout(tmp_path):
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
     venv.create(tmp_path / "env", symlinks=True)
@@ -40,6 +43,7 @@ def test_init_overwrites_nothing(course):
     assert "already exists" in cli("init", course, status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_demo_names_pages_that_exist(tmp_path):
     pages = re.findall(r"(?m)^  (\S+\.html)", cli("demo", cwd=tmp_path).stdout)
     assert all(any(f"/{id}/" in page for page in pages) for id in IDS)

@@ -23,6 +23,7 @@ def test_blank_notebook_is_not_attempted(grade, id):
     assert {step.status for step in result.steps.values()} == {"not_attempted"}
 
 
+@pytest.mark.slow
 def test_hidden_cells_score_every_listed_answer_as_the_runner_does(grade):
     """The same rules, but in this process, as under stock nbgrader."""
     differing = []

@@ -10,6 +10,7 @@ VERSIONS = ["newest", "colab"]
 
 @pytest.mark.parametrize("versions", VERSIONS)
 @pytest.mark.parametrize("id", IDS)
+@pytest.mark.slow
 def test_the_filled_in_release_passes_its_checks(id, versions, tmp_path):
     with kernel(versions, tmp_path) as run:
         outputs = run_all(run, filled(id))

@@ -69,6 +69,7 @@ def test_out_leaves_the_course_untouched(ps1, tmp_path):
     assert snapshot(ps1.root) == before and scores(tmp_path / "out")["ana", "one", "t"] == 4
 
 
+@pytest.mark.slow
 def test_a_change_to_a_test_or_to_the_work_regrades(ps1):
     ps1.grade()
     ps1.grade()

@@ -40,6 +40,7 @@ def in_nbgraders_layout(notebook, time):
         ({"ana.ipynb": filled()}, {attempt("ana", "2026-09-16-10-00-00"): filled()}),
     ],
 )
+@pytest.mark.slow
 def test_the_order_of_downloads_makes_no_difference(instructor, older, newer):
     instructor.configure(ZONE, "due = 2026-09-14")
     outcomes = []

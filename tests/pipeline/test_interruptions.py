@@ -35,6 +35,7 @@ def records(out):
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_an_interrupted_run_leaves_results_and_marks_whole_and_is_resumed(instructor, interrupt):
     instructor.grade({"early.ipynb": filled()})
     instructor.mark("early", reflection=2)
@@ -67,6 +68,7 @@ def test_a_full_disk_leaves_the_earlier_results_whole(instructor, monkeypatch):
     assert set(instructor.grade({"late.ipynb": filled()})) == {"early", "late"}
 
 
+@pytest.mark.slow
 def test_two_runs_on_one_folder_take_turns(tmp_path):
     write_files(tmp_path, {"a.ipynb": filled(), "b.ipynb": filled()})
     runs = [start("autograder", "grade", "bulls_cows", f"{name}.ipynb", cwd=tmp_path) for name in "ab"]
@@ -74,6 +76,7 @@ def test_two_runs_on_one_folder_take_turns(tmp_path):
     assert set(results(tmp_path / "grading")) == {"a", "b"}
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_identical_results_though_a_worker_is_killed(instructor):
     instructor.grade(CLASS)
     root = instructor.root

@@ -51,6 +51,7 @@ def regrade(old, id, course):
 
 
 @pytest.mark.parametrize("id", IDS + OWN_IDS)
+@pytest.mark.slow
 def test_the_course_gives_the_same_grades_in_the_same_json(old, id):
     then, today = regrade(old, id, old)
     assert grades(today) == grades(then)
@@ -58,6 +59,7 @@ def test_the_course_gives_the_same_grades_in_the_same_json(old, id):
 
 
 @pytest.mark.parametrize("id", IDS)
+@pytest.mark.slow
 def test_its_notebooks_get_the_same_grades_from_todays_course(old, id):
     then, today = regrade(old, id, ROOT)
     assert grades(today) == grades(then)
