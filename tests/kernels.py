@@ -23,7 +23,9 @@ def kernel(versions, folder):
     client.start_channels()
     client.wait_for_ready(120)
 
-    def run(source):
+    def run(source, id=None):
+        """With an `id`, the cell is run as JupyterLab or Colab runs it."""
+        client.session.metadata = {"cellId": id} if versions == "newest" else {"colab": {"cell_id": id}}
         outputs = []
 
         def keep(message):
@@ -47,4 +49,4 @@ def kernel(versions, folder):
 
 
 def run_all(run, notebook):
-    return [run(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    return [run(cell["source"], cell.get("id")) for cell in notebook["cells"] if cell["cell_type"] == "code"]

@@ -24,9 +24,11 @@ from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
 from autograder.notebooks.regions import Delimiters
+from autograder.tutor.history import history_cells
+from autograder.tutor.lesson import lesson_of
 from autograder.tutor.render import details_text
 from autograder.tutor.setup import start
-from autograder.tutor.tutor import CheckFailed, history_cells
+from autograder.tutor.tutor import CheckFailed
 
 SOURCES_VARIABLE = "AUTOGRADER_SOURCES"
 SPEC_FILE = "settings.json"
@@ -42,7 +44,10 @@ def set_up(id: str) -> None:
     _load.cache_clear()
     _grade_sources.cache_clear()
     assignment, _ = _load(id)
-    start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits, skips=not assignment.runs_cells)
+    lesson = lesson_of(assignment.cells)
+    start(
+        InteractiveShell.instance(), assignment.steps, assignment.spec.limits, lesson, skips=not assignment.runs_cells
+    )
 
 
 def hidden_score(id: str, step: str) -> float:
@@ -51,7 +56,7 @@ def hidden_score(id: str, step: str) -> float:
         # The whole notebook counts, as in `autograder grade`, and nbgrader has put it in this folder.
         result = _grade_file(id)
     else:
-        cells = history_cells(InteractiveShell.instance())
+        cells = history_cells(InteractiveShell.instance(), {})
         result = _grade_sources(id, tuple(cell.source for cell in cells))
     judged = result.steps[step]
     if judged.status != "passed" and not judged.score:

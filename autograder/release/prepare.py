@@ -10,6 +10,7 @@ from autograder.course.settings import CourseSettings
 from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
 from autograder.release.bundle import generated_cell
+from autograder.tutor.lesson import lesson_of
 
 _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
 NOTEBOOK_METADATA = {
@@ -80,6 +81,7 @@ def _setup_code(assignment: Assignment) -> str:
     data = json.dumps([vars(assignment.spec.limits), mistakes], ensure_ascii=False)
     # Plain tests must meet under stock nbgrader just what they meet here: a kernel that skips nothing.
     option = ", skips=False" if assignment.runs_cells else ""
+    option += f", lesson={json.dumps(vars(lesson_of(assignment.cells)))!r}"
     return "\n".join(
         [
             "from autograder.assignment import checks as _course_checks",

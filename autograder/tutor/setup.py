@@ -9,6 +9,8 @@ from typing import Any
 from autograder.checks.harness.values import decode
 from autograder.checks.steps import Mistake, Raises, Step, steps_in
 from autograder.limits import Limits
+from autograder.tutor.history import start_history
+from autograder.tutor.lesson import Lesson
 from autograder.tutor.tutor import Tutor
 from autograder.tutor.unattended import guard
 
@@ -29,23 +31,20 @@ class KeepChecksWorking(ast.NodeTransformer):
         return module
 
 
-def start_released(shell: Any, checks: ModuleType, data: str, skips: bool = True) -> None:
+def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, skips: bool = True) -> None:
     """`data` is JSON: the limits, and each known mistake's answers to the examples."""
     steps, (limits, mistakes) = steps_in(checks), json.loads(data)
     for name, known in mistakes.items():
         for id, message, answers in known:
             decoded = [Raises(error) if error else decode(value) for value, error in answers]
             steps[name].mistakes.append(Mistake(id, message, answers=decoded))
-    start(shell, steps, Limits(**limits), skips)
+    start(shell, steps, Limits(**limits), Lesson(**json.loads(lesson)), skips)
 
 
-def start(shell: Any, steps: dict[str, Step], limits: Limits, skips: bool) -> None:
+def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, skips: bool) -> None:
     """With `skips`, nbgrader's run passes over statements that ask for input or never end."""
-    if not hasattr(shell, "course_history"):
-        # Kept here as well as by IPython, since tools such as nbval turn its history off.
-        shell.course_history = list(shell.history_manager.input_hist_raw)
-        shell.events.register("pre_run_cell", lambda info: shell.course_history.append(info.raw_cell))
-    tutor = Tutor(shell, steps, limits)
+    start_history(shell)
+    tutor = Tutor(shell, steps, limits, lesson)
     shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
     shell.user_ns["_course_call"] = tutor.call
     others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]

@@ -12,13 +12,13 @@ from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.limits import Limits
-from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
-from autograder.notebooks.generated import own_part
 from autograder.tutor import crashes
 from autograder.tutor.absent import judge_absent
 from autograder.tutor.cards import Card, step_card, table_card
+from autograder.tutor.history import history_cells
 from autograder.tutor.judge import judge
+from autograder.tutor.lesson import Lesson
 from autograder.tutor.render import prose
 
 
@@ -27,16 +27,9 @@ class CheckFailed(AssertionError):
         return [str(self)]
 
 
-def history_cells(shell: Any) -> list[Cell]:
-    """The cells that this kernel has run, each where it was last run."""
-    numbers = {own_part(source): number for number, source in enumerate(shell.course_history)}
-    cells = sorted((number, source) for source, number in numbers.items() if source.strip())
-    return [Cell(source, number=number) for number, source in cells]
-
-
 class Tutor:
-    def __init__(self, shell: Any, steps: dict[str, Step], limits: Limits) -> None:
-        self._shell, self._steps, self._limits = shell, steps, limits
+    def __init__(self, shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson) -> None:
+        self._shell, self._steps, self._limits, self._lesson = shell, steps, limits, lesson
         self._hints_given: Counter[str] = Counter()
 
     def check(self, step: object = None) -> None:
@@ -116,7 +109,7 @@ class Tutor:
 
     def _student(self) -> tuple[Student, set[str]]:
         """The variables as they are now, with the latest definitions recompiled so that loops can be stopped."""
-        code = Code(history_cells(self._shell), is_history=True)
+        code = Code(history_cells(self._shell, self._lesson.answers), is_history=True)
         live = {
             name: value
             for name, value in self._shell.user_ns.items()
