@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.checks.harness.runs import Run
+from autograder.checks.harness.runs import Run, TraceLine
 from autograder.notebooks.cells import Cell
 
 _SCREEN_LINES = 8
@@ -36,6 +36,8 @@ class Finding:
     code: str = ""
     cell: int = 0
     line: int = 0
+    trace: list[TraceLine] = field(default_factory=list)
+    checked_line: str = ""  # Where a small change makes the function work, in words.
 
     def point_at(self, cell: Cell | None, line: int) -> None:
         """Show this line of the student's code."""
@@ -67,6 +69,8 @@ class Failure(Exception):
         require_id_and_words(mistake, message, "a Failure takes the message first, and then the mistake's id")
         lines = transcript(run, turn) if run else []
         self.finding = Finding(message, mistake, call, _value_text(expected), _value_text(actual), lines)
+        self.run, self.turn = run, turn  # What its trace is to show.
+        self.earned = 0.0  # The share of its check's marks that is earned all the same.
 
 
 class Unclear(Failure):

@@ -23,6 +23,19 @@ class Chart:
 
 
 @dataclass
+class Repair:
+    """The student's whole function with a change that makes it pass. It is for the instructor only.
+
+    `change` has the lines that differ, each after a - or a +.
+    """
+
+    cell: int
+    line: int
+    source: str
+    change: str = ""
+
+
+@dataclass
 class StepResult:
     status: Status
     score: float
@@ -35,3 +48,4 @@ class StepResult:
     charts: list[Chart] = field(default_factory=list)
     hit_clock: bool = False
     graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line
+    repair: Repair | None = None

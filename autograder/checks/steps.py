@@ -31,6 +31,7 @@ class Case:
     function: str
     arguments: tuple[Any, ...]
     expected: Any
+    leaves: Any = None  # The arguments, encoded, as the solution leaves them, if it changes them.
 
     @cached_property
     def request(self) -> CallRequest:
@@ -72,7 +73,10 @@ class Step:
             raise TypeError('uses takes the names of steps, in quotes: write uses=["name"]')
         self.name, self.uses, self.function = name, list(uses), function
         self.bonus = bonus
+        self.changes_arguments = False  # Whether the solution does.
         self.examples: list[Case] = []
+        self.derived: list[Case] = []  # From all the cases. They only confirm a checked line.
+        self.derived_examples: list[Case] = []  # The same from the examples alone, for students to have.
         self.groups: dict[str, list[Case]] = {}
         self.checks: list[tuple[str, Check]] = []
         self.hint_texts: list[str] = []

@@ -1,6 +1,6 @@
 """The handle through which a check talks to a student's code, wherever that code runs."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Protocol, TypeVar
 
@@ -21,7 +21,7 @@ Execute = Callable[[Sequence[Request]], list[Run]]
 class Explainer(Protocol):
     """Puts errors into words. `autograder.tutor.crashes` is the one that is used."""
 
-    def explain_crash(self, run: Run, code: Code) -> Failure: ...
+    def explain_crash(self, run: Run, code: Code, trusted: Collection[str]) -> Failure: ...
 
     def explain_syntax_error(self, cell: Cell) -> Failure: ...
 
@@ -34,11 +34,15 @@ class Student:
         self.notes: list[str] = []
         self.graded_lines: list[tuple[int, int, int]] = []
         self.memory: dict[object, Any] = {}
+        self.trusted: list[str] = []  # Helpers that have passed their own steps.
+        self.batches: list[tuple[Sequence[Request], list[Run]]] = []
+        self.failures: list[Failure] = []
         self._execute, self._explainer = execute, explainer
 
     def run(self, requests: Sequence[Request]) -> list[Run]:
         """One run for each request. After one that has to be stopped, the rest are taken to end like it."""
         runs = self._execute(requests) if requests else []
+        self.batches.append((requests, runs))
         self.hit_clock |= any(run.ending == "time" for run in runs[-1:])
         return runs + runs[-1:] * (len(requests) - len(runs))
 
@@ -97,8 +101,8 @@ class Student:
 
     def crash(self, run: Run, *, call: str = "") -> Failure:
         """The failure to raise for a run that crashed, explained in plain words. `call` is shown with it."""
-        failure = self._explainer.explain_crash(run, self.code)
-        failure.finding.call = call
+        failure = self._explainer.explain_crash(run, self.code, self.trusted)
+        failure.finding.call, failure.run = call, run
         return failure
 
     def unreadable(self, cell: Cell) -> Failure:

@@ -33,6 +33,7 @@ def style_step(functions: Sequence[str]) -> Step:
             failure = Failure(f"There is no docstring in {names}. {advice}", "missing-docstring")
             statement, function = code.functions[bare[0]][-1]
             failure.finding.point_at(statement.cell, function.lineno)
+            failure.earned = 1 - len(bare) / len(written(student))
             raise failure
 
     @style.check

@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 # These magics only wrap code, so the code runs without them.
 _CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
@@ -56,3 +56,15 @@ def _translate(source: str) -> str:
     indent = re.match(r"[ \t]*", dedented)
     # IPython takes the first line's indent off every line that has it.
     return blank_lines + re.sub(rf"(?m)^{indent[0] if indent else ''}", "", dedented)
+
+
+def statements_by_line(statements: list[ast.stmt]) -> dict[int, ast.stmt]:
+    """The innermost statement on each line. Of several on one line, it is the first."""
+    found: dict[int, ast.stmt] = {}
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if (
+            isinstance(node, ast.stmt | ast.ExceptHandler)
+            and getattr(found.get(node.lineno), "lineno", 0) < node.lineno
+        ):
+            found |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), cast(ast.stmt, node))
+    return found

@@ -12,6 +12,7 @@ from autograder.course.source import read_source
 from autograder.course.support_files import candidates, released_files
 from autograder.errors import CourseError, UserError
 from autograder.files import write_whole
+from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.grader import Grader
 from autograder.grading.trial import require_packages, solution_failures, solution_files
 from autograder.release.prepare import finish, prepare, to_text
@@ -26,6 +27,8 @@ def converted(assignment: Assignment, settings: CourseSettings) -> Conversion:
 
 def build(course: Course, assignment: Assignment) -> bytes:
     _require_clean(assignment)
+    if assignment.steps:
+        CheckGrader(assignment).close()  # It runs the solution on the steps' cases.
     return converted(assignment, course.settings).released_bytes()
 
 

@@ -11,6 +11,7 @@ from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
 from autograder.release.bundle import generated_cell
 from autograder.tutor.lesson import lesson_of
+from autograder.tutor.solved import solved_facts
 
 _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
 NOTEBOOK_METADATA = {
@@ -82,6 +83,7 @@ def _setup_code(assignment: Assignment) -> str:
     # Plain tests must meet under stock nbgrader just what they meet here: a kernel that skips nothing.
     option = ", skips=False" if assignment.runs_cells else ""
     option += f", lesson={json.dumps(vars(lesson_of(assignment.cells)))!r}"
+    option += f", solved={json.dumps(solved_facts(assignment.steps))!r}"
     return "\n".join(
         [
             "from autograder.assignment import checks as _course_checks",

@@ -68,6 +68,7 @@ def class_report(
         site=f"http://127.0.0.1:{MARKING_PORT}/class/{quote(assignment.id)}/",
         named=named,
         unnamed=unnamed,
+        changes=_changes([row for row in readable if not row.teammate_of]),
     )
 
 
@@ -96,6 +97,16 @@ def _groups(grades: list[Grade]) -> list[FailureGroup]:
         )
         for key, rows in sorted(found.items(), key=lambda item: -len(item[1]))
     ]
+
+
+def _changes(grades: list[Grade]) -> list[tuple[str, str, list[Grade]]]:
+    """Each change behind a checked line, with its step and the students whom it would help, the commonest first."""
+    found: dict[tuple[str, str], list[Grade]] = defaultdict(list)
+    for row in grades:
+        for name, step in row.steps.items():
+            if step.repair:
+                found[name, step.repair.change].append(row)
+    return sorted(((*key, rows) for key, rows in found.items()), key=lambda each: -len(each[2]))
 
 
 def _code(group: FailureGroup, cells: dict[int, Cell]) -> str:

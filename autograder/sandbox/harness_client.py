@@ -21,6 +21,7 @@ from autograder.text import clean
 Message = TypeVar("Message")
 _RUNS, _REQUEST, _LOADED = TypeAdapter(list[Run]), TypeAdapter(CallRequest), TypeAdapter(Loaded)
 _MAX_FATAL_STATEMENTS = 20
+_MOST_TRACE_LINES = 60
 _MAX_BYTES_RECEIVED = 128 * 2**20
 
 
@@ -166,4 +167,7 @@ def _consistent(run: Run, request: Request) -> Run:
         raise _Lost
     run.screens, run.prompts = list(map(clean, run.screens)), list(map(clean, run.prompts))
     run.error, run.error_text = clean(run.error[:80]), clean(run.error_text[:300])
+    run.refused, run.trace = clean(run.refused[:300]), run.trace[:_MOST_TRACE_LINES]
+    for line in run.trace:
+        line.effect, line.depth = clean(line.effect[:300]), min(max(line.depth, 0), 8)
     return run

@@ -13,7 +13,7 @@ from io import BufferedIOBase
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.requests import CallRequest, Request, ScriptRequest, View
+from autograder.checks.harness.requests import CallRequest, EditRequest, Request, ScriptRequest, View
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
@@ -94,7 +94,8 @@ class WorkerHarness(Harness):
 
 
 def _request(fields: dict[str, Any]) -> Request:
-    return ScriptRequest(**fields) if "body" in fields else CallRequest(**fields)
+    kind = ScriptRequest if "body" in fields else EditRequest if "sources" in fields else CallRequest
+    return kind(**fields)
 
 
 def warm_up() -> None:

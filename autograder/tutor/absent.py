@@ -8,6 +8,7 @@ from autograder.checks.failures import Failure
 from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.notebooks.code import Code
+from autograder.tutor.advice.slips import return_outside
 from autograder.tutor.crashes import explain_syntax_error
 from autograder.tutor.judge import failed
 
@@ -24,6 +25,8 @@ def judge_absent(step: Step, code: Code, defined: bool, others: Collection[str],
         return failed([explain_syntax_error(broken)], points)
     if is_there:
         return None
+    if written and (stray := return_outside(step.name, code)):
+        return failed([stray], points)
     if misnamed := _misnamed(step.name, code, others):
         return failed([misnamed], points)
     if code.is_history:

@@ -1,7 +1,14 @@
 """What `check()` and `hint()` show."""
 
+from html import escape
+
+from autograder.checks.harness.runs import TraceLine
 from autograder.checks.results import StepResult
-from autograder.tutor.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign
+from autograder.tutor.lesson import Lesson
+from autograder.tutor.reminders import still_to_do
+from autograder.tutor.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign, trace_html, trace_text
+
+_BONUS = " (bonus)"
 
 
 class Card:
@@ -17,30 +24,43 @@ class Card:
         return self._text
 
 
-def step_card(name: str, result: StepResult) -> Card:
+def step_card(name: str, result: StepResult, bonuses: list[str]) -> Card:
     verdict = "passed. Well done!" if result.status == "passed" else WORDS[result.status]
-    html = f"<b>{sign(result.status)}<code>{name}</code> {verdict}</b>{details_html(result)}"
+    bonus = _BONUS if name in bonuses else ""
+    html = f"<b>{sign(result.status)}<code>{name}</code>{bonus} {verdict}</b>{details_html(result)}"
     if result.status == "failed":
         html += (
             '<p class="ag-soft">After a change, run your cell again before you check. '
             f'Stuck? Run <code>hint("{name}")</code>.</p>'
         )
-    return Card(result.status, html, f"{SIGNS[result.status]} {name}: {verdict}\n{details_text(result)}".strip())
+    text = f"{SIGNS[result.status]} {name}{bonus}: {verdict}\n{details_text(result)}".strip()
+    return Card(result.status, html, text)
 
 
-def table_card(results: dict[str, StepResult]) -> Card:
-    passed = sum(result.status == "passed" for result in results.values())
-    heading = f"{passed} of {len(results)} steps passed."
+def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesson) -> Card:
+    passed = [result.status == "passed" for name, result in results.items() if name not in bonuses]
+    heading = f"{sum(passed)} of {len(passed)} steps passed."
     ending = (
         "Grading also tries cases that you haven't seen."
-        if passed == len(results)
-        else 'For the details, run `check("name")` with a step\'s name.'
+        if all(passed)
+        else f'For the details, check one step: `check("{_first_open(results)}")`.'
     )
-    rows = "".join(
-        f"<tr><td>{sign(result.status)}<code>{name}</code></td><td>{WORDS[result.status]}</td>"
-        f"<td>{prose(result.message) if result.status != 'not_attempted' else ''}</td></tr>"
-        for name, result in results.items()
-    )
-    lines = [f"{SIGNS[result.status]} {name}: {WORDS[result.status]}" for name, result in results.items()]
-    html = f'<b>{heading}</b><table>{rows}</table><p class="ag-soft">{prose(ending)}</p>'
-    return Card("passed" if passed == len(results) else "hint", html, "\n".join([heading, *lines, ending]))
+    notes = [*dict.fromkeys(note for result in results.values() for note in result.notes), ending, still_to_do(lesson)]
+    rows, lines = [], []
+    for name, result in results.items():
+        bonus, message = _BONUS if name in bonuses else "", result.message if result.status != "not_attempted" else ""
+        cells = [f"{sign(result.status)}<code>{name}</code>{bonus}", WORDS[result.status], prose(message)]
+        rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
+        lines.append(f"{SIGNS[result.status]} {name}{bonus}: {WORDS[result.status]}")
+    html = f"<b>{heading}</b><table>{''.join(rows)}</table>"
+    html += "".join(f'<p class="ag-soft">{prose(note)}</p>' for note in notes if note)
+    return Card("passed" if all(passed) else "hint", html, "\n".join([heading, *lines, *notes]).strip())
+
+
+def _first_open(results: dict[str, StepResult]) -> str:
+    return next(name for name, result in results.items() if result.status != "passed")
+
+
+def trace_card(call: str, trace: list[TraceLine], ending: str) -> Card:
+    html = f"<b><code>{escape(call)}</code></b>{trace_html(trace)}<p>{prose(ending)}</p>"
+    return Card("hint", html, f"{call}\n{trace_text(trace)}\n{ending}")

@@ -1,103 +1,85 @@
-"""Explains errors and runaway code in words that a beginner understands."""
+"""Explains a run that did not finish, in words that a beginner understands."""
 
+import ast
 import re
 import sys
+from collections.abc import Collection
 
-from autograder.checks.failures import Failure, Unclear
+from autograder.checks.failures import Failure, Unclear, transcript
 from autograder.checks.harness.runs import Run
-from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
+from autograder.tutor.advice.endless import explain_runaway
+from autograder.tutor.advice.errors import explain_error
+from autograder.tutor.advice.lookup_errors import setter_of
+from autograder.tutor.advice.scene import Advice, Scene, enclosing
+from autograder.tutor.advice.syntax_errors import explain_syntax_error
 
-_STOPPED: dict[str, tuple[str | None, str]] = {
-    "steps": ("never-ends", "This loop never ends. Something inside it has to change so that it can stop."),
-    "output": ("never-ends", "Your code printed without end. Look for a loop that has no way to stop."),
-    "time": (None, "Your code was still running when its time was up. Look for something endless or huge."),
+__all__ = ["explain_crash", "explain_syntax_error"]
+
+_STOPPED: dict[str, Advice] = {
+    "time": (None, "Your code was still running when its time was up. It is too slow, or else it never ends."),
     "memory": (None, "Your code ran out of memory. Look for a list or a string that grows far too large."),
     "died": (None, "Your code shut Python down before it could finish."),
     "exited": (None, "Your code ended the whole program with `exit()`. To leave a function, use `return`."),
     "waiting": ("asks-for-input", "Your code stopped to ask for input where there was nothing more to type."),
 }
 
-# The first pattern that fits "Type: text" explains it; {0} is the pattern's first group.
-_ERRORS: list[tuple[str, str | None, str]] = [
-    (
-        r"^NotImplementedError",
-        "starter-left-in",
-        "The starter line `raise NotImplementedError()` is still there. Delete it.",
-    ),
-    (
-        r"^NameError: name '(\w+)'",
-        "undefined-name",
-        "Python doesn't know the name `{0}` here. Check its spelling, and that you define or import it first.",
-    ),
-    (
-        r"^UnboundLocalError.*'(\w+)'",
-        "used-before-set",
-        "`{0}` is used before this function has given it a value. "
-        "Set it inside the function first; if it is also the name of a function, give the variable another name.",
-    ),
-    (r"^RecursionError", "never-ends", "A function keeps calling itself and never gets to an answer."),
-    (
-        r"^IndexError",
-        "index-out-of-range",
-        "This line asks for a position that doesn't exist. "
-        "Positions run from 0 to the length minus 1, and `[-2]` needs at least two items.",
-    ),
-    (
-        r"^TypeError: '[<>]=?' not supported .*'str'.*'int'|^TypeError: '[<>]=?' not supported .*'int'.*'str'",
-        "text-versus-number",
-        "This line compares text with a number. `input()` always gives text, and `int()` turns text into a number.",
-    ),
-    (
-        r"^TypeError: unsupported operand type\(s\) for -: ('str' and 'int'|'int' and 'str')",
-        "text-versus-number",
-        "This line does arithmetic on text. `input()` always gives text, and `int()` turns text into a number.",
-    ),
-    (
-        r"^TypeError: (can only concatenate str|sequence item \d+: expected str|unsupported operand.*\+.*'str')",
-        "joins-text-and-other",
-        "This line joins text to something that isn't text. Convert it with `str()`, or use an f-string.",
-    ),
-    (
-        r"^TypeError: '(\w+)' object is not callable",
-        "name-reused",
-        "This line calls something that is a `{0}`, not a function. Is a variable using the name of a function?",
-    ),
-    (
-        r"^TypeError: (\w+)\(\) (missing \d+ required|takes .* positional)",
-        "wrong-parameters",
-        "`{0}` was called with a different number of arguments than its `def` line lists.",
-    ),
-    (
-        r"^(TypeError|AttributeError).*NoneType",
-        None,
-        "A value on this line is `None`. That is what a function gives when it ends without a `return`.",
-    ),
-    (r"^ValueError: invalid literal for int", None, "`int()` was given text that is not a whole number."),
-    (r"^ZeroDivisionError", None, "This line divides by zero."),
-]
 
-
-def explain_crash(run: Run, code: Code) -> Failure:
-    turn = len(run.typed) - 1 if run.typed else None
-    shown = run if run.prompts else None
-    error = f"{run.error}: {run.error_text}".rstrip(": ") if run.ending == "raised" else ""
+def explain_crash(run: Run, code: Code, trusted: Collection[str] = ()) -> Failure:
+    """`trusted` functions have passed their own steps, so a crash in one is shown at the line that calls it."""
     if package := _missing_package(run, code):
         failure: Failure = Unclear(f"Your code needs the package `{package}`, which is not installed here.")
+        return _located(failure, run, code)
+    if run.ending in ("steps", "output"):
+        failure = explain_runaway(run, code)
+    elif run.ending != "raised":
+        mistake, message = _STOPPED.get(run.ending, (None, "Your code stopped here."))
+        failure = _located(Failure(message, mistake), run, code)
     else:
-        mistake, message = _STOPPED.get(run.ending) or explain_error(error)
-        failure = Failure(message, mistake, shown, turn)
-    failure.finding.error = error
+        failure = _caused_by_grading(run, code) or _in_a_right_helper(run, code, trusted) or _error(run, code)
+    if run.prompts:
+        failure.finding.transcript = transcript(run, len(run.typed) - 1 if run.typed else None)
+    return failure
+
+
+def _located(failure: Failure, run: Run, code: Code) -> Failure:
+    failure.finding.error = f"{run.error}: {run.error_text}".rstrip(": ") if run.ending == "raised" else ""
     failure.finding.point_at(code.cell(run.cell), run.line)
     return failure
 
 
-def explain_error(error: str) -> tuple[str | None, str]:
-    """The mistake's id and the message, for an error given as "Type: text"."""
-    for pattern, mistake, message in _ERRORS:
-        if match := re.search(pattern, error):
-            return mistake, message.format(*match.groups())
-    return None, "Your code stopped with an error."
+def _error(run: Run, code: Code) -> Failure:
+    mistake, message = explain_error(Scene(run, code))
+    return _located(Failure(message, mistake), run, code)
+
+
+def _caused_by_grading(run: Run, code: Code) -> Failure | None:
+    """The student would never see these errors, so only their cause is told."""
+    name = re.match(r"name '(\w+)'", run.error_text) if run.error == "NameError" else None
+    setter = setter_of(name[1], code) if name else None
+    is_in_function = any(isinstance(node, ast.FunctionDef) for node in enclosing(code, run.cell, run.line))
+    if run.refused:
+        call = run.refused.replace("`", "'")
+        failure = Failure(f"This line calls `{call}`, which is not what that function takes.", "wrong-arguments")
+    elif name and setter and code.asks(setter) and is_in_function:
+        message = f"This line needs `{name[1]}`, which gets its value from the keyboard at {setter.where}."
+        failure = Failure(f"{message} That is outside the function, so a check doesn't run it.", "undefined-name")
+    else:
+        return None
+    failure.finding.point_at(code.cell(run.cell), run.line)
+    return failure
+
+
+def _in_a_right_helper(run: Run, code: Code, trusted: Collection[str]) -> Failure | None:
+    places = [*run.callers, (run.cell, run.line)]
+    for caller, place in zip(places, places[1:], strict=False):
+        name = next((getattr(node, "name", "") for node in enclosing(code, *place)), "")
+        if name in trusted and run.error != "RecursionError":
+            message = f"`{name}` passes its own step, but it can't work with what this line gives it."
+            failure = _located(Failure(message, "wrong-arguments"), run, code)
+            failure.finding.point_at(code.cell(caller[0]), caller[1])
+            return failure
+    return None
 
 
 def _missing_package(run: Run, code: Code) -> str | None:
@@ -109,14 +91,3 @@ def _missing_package(run: Run, code: Code) -> str | None:
             if name == quoted[1] and statement.is_import and package not in sys.stdlib_module_names:
                 return package
     return None
-
-
-def explain_syntax_error(cell: Cell) -> Failure:
-    advice = "Look for a missing colon, bracket or quote on this line or the one above."
-    if isinstance(cell.error, IndentationError):
-        advice = "The lines of a block must all start with the same number of spaces."
-    failure = Failure(f"Python can't read this cell, so none of it ran. {advice}", "syntax-error")
-    if cell.error:
-        failure.finding.error = f"{type(cell.error).__name__}: {cell.error.msg}"
-        failure.finding.point_at(cell, cell.error.lineno or 1)
-    return failure

@@ -2,30 +2,26 @@
 
 import ast
 import builtins
-from typing import Any
+from dataclasses import replace
 
 from autograder.checks.failures import Failure
-from autograder.checks.harness.runs import RUNAWAY
-from autograder.checks.harness.values import Opaque, same
+from autograder.checks.harness.runs import TraceLine
+from autograder.checks.harness.values import same
 from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
+from autograder.notebooks.code import Code
+from autograder.tutor.advice.differences import difference
+from autograder.tutor.advice.scene import enclosing, kind_of, nodes_in, quoted, shown
+from autograder.tutor.advice.slips import find_slip, return_outside, unreached
 from autograder.tutor.trials import Trial, run_trials
 
-_KINDS = {
-    bool: "True or False",
-    int: "a number",
-    float: "a number",
-    str: "a string",
-    list: "a list",
-    tuple: "a tuple",
-    dict: "a dictionary",
-    set: "a set",
-}
+_FEW_TURNS = 1000
 
 
-def diagnose(step: Step, student: Student, trials: list[Trial], shown: Trial) -> Failure:
-    run, name = shown.run, step.name
-    if shown.right:
+def diagnose(step: Step, student: Student, trials: list[Trial], trial: Trial) -> Failure:
+    """`trial` is the one that the student is shown."""
+    run, name = trial.run, step.name
+    if trial.right and not trial.works_in_place:
         message = "The answer is right, but your function changes what it was given, which the caller still needs."
         return Failure(f"{message} Read it without changing it, or work on a copy.", "changes-arguments")
     if known := _known_mistake(step, trials):
@@ -34,23 +30,49 @@ def diagnose(step: Step, student: Student, trials: list[Trial], shown: Trial) ->
         return Failure(
             f"`{name}` gets all it needs through its parameters, so it shouldn't call `input()`.", "asks-for-input"
         )
-    if run.ending not in RUNAWAY and (ignored := _ignored_arguments(step, student, trials)):
+    if run.ending == "returned" and (ignored := _ignored_arguments(step, student, trials)):
         return ignored
+    if run.ending in ("time", "memory"):  # A run on a shorter lead shows which loop it was in.
+        (short,) = student.run([replace(trial.case.request, turns=_FEW_TURNS)])
+        is_looping = short.ending == "steps" and (failure := student.crash(short)).finding.mistake == "never-ends"
+        return failure if is_looping else student.crash(run)
     if run.ending != "returned":
         return student.crash(run)
-    if shown.answer is None:
-        return _no_value(name, trials, shown)
-    if isinstance(shown.case.expected, Raises):
-        return Failure(f"This call should raise a `{shown.case.expected.error}`, but yours returned a value.")
-    wanted, got = _kind(shown.case.expected), _kind(shown.answer)
+    if run_trials(step, [trial.case], student)[0].passed:
+        message = "This call works on its own, but not after other calls: something keeps its value between them."
+        return Failure(f"{message} Start each variable afresh inside the function.", "remembers-earlier-calls")
+    trace = student.run([replace(trial.case.request, is_traced=True, steps_over=student.trusted)])[0].trace
+    if trial.answer is None and not trial.right and (stray := return_outside(name, student.code)):
+        return stray
+    if slip := find_slip(name, student.code, trace):
+        return slip
+    if trial.answer is None and not trial.works_in_place:
+        return _no_value(name, trials, trial, student.code, trace)
+    failure = _wrong_answer(name, trial)
+    if not trial.works_in_place and trial.case.expected and not trial.answer:
+        failure.finding.message += unreached(name, student.code, trace)
+    return failure
+
+
+def _wrong_answer(name: str, trial: Trial) -> Failure:
+    expected, answer = trial.case.expected, trial.answer
+    if trial.works_in_place:
+        return _not_in_place(name, trial)
+    if isinstance(expected, Raises):
+        return Failure(f"This call should raise a `{expected.error}`, but yours returned a value.")
+    wanted, got = kind_of(expected), kind_of(answer)
     if wanted != got and {wanted, got} != {"a list", "a tuple"}:
-        return Failure(f"`{name}` should return {wanted}, but yours returns {got}.", "wrong-type")
-    if run_trials([shown.case], student)[0].passed:
-        message = (
-            "This call works once, but not after other calls: a variable outside the function keeps its old value."
-        )
-        return Failure(f"{message} Start it afresh inside the function.", "remembers-earlier-calls")
-    return Failure("This call gives the wrong answer. Work it out by hand, then follow your code line by line.")
+        return Failure(f"For this call `{name}` should return {wanted}, but yours returns {got}.", "wrong-type")
+    return Failure(difference(expected, answer))
+
+
+def _not_in_place(name: str, trial: Trial) -> Failure:
+    if not trial.right:
+        return Failure(f"`{name}` should change what it is given and return nothing, but yours returns a value.")
+    pairs = zip(trial.wanted_arguments, trial.left_arguments, strict=False)
+    wanted, left = next((pair for pair in pairs if not same(*pair)), (trial.wanted_arguments, trial.left_arguments))
+    outcome = f"leaves it as {shown(left)}" if trial.run.changed_arguments else "doesn't change it"
+    return Failure(f"After this call, what it was given should be {shown(wanted)}, but your function {outcome}.")
 
 
 def _known_mistake(step: Step, trials: list[Trial]) -> Failure | None:
@@ -67,40 +89,59 @@ def _known_mistake(step: Step, trials: list[Trial]) -> Failure | None:
 
 def _ignored_arguments(step: Step, student: Student, trials: list[Trial]) -> Failure | None:
     versions = student.code.written(step.name)
-    if not versions or not all(trial.run.screens == trials[0].run.screens for trial in trials):
+    if len(versions) != 1 or not all(trial.run.screens == trials[0].run.screens for trial in trials):
         return None
-    function = versions[-1]
+    function = versions[0]
     parameters = {argument.arg for argument in function.args.args}
-    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    names = nodes_in(function, ast.Name)
     read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
     written = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     outside = read - written - parameters - set(student.code.functions) - set(vars(builtins))
-    constant = all(same(trials[0].answer, trial.answer) for trial in trials)
-    if constant and parameters and (parameters.isdisjoint(read) or parameters <= written):
-        source = f"`{min(outside)}`, from outside the function" if outside else "values of its own"
+    constant = all(same(trials[0].answer, trial.answer) and not trial.run.changed_arguments for trial in trials)
+    if constant and parameters and parameters.isdisjoint(read - _overwritten(function)):
+        source = f"`{min(outside)}`, which is none of its parameters" if outside else "values of its own"
         message = f"Your function does the same whatever it is given, because it works with {source}."
         return Failure(f"{message} Use the parameters in its `def` line.", "ignores-arguments")
     return None
 
 
-def _no_value(name: str, trials: list[Trial], shown: Trial) -> Failure:
-    if any(trial.answer is not None for trial in trials if trial.run.ending == "returned"):
-        return Failure(
-            "For this call your function reaches its end without a `return`, so it gives `None`.", "missing-return"
+def _overwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
+    """The names that are given a new value before anything reads the old one."""
+    read, overwritten = set[str](), set[str]()
+    for statement in function.body:
+        names = nodes_in(statement, ast.Name)
+        read |= {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        if isinstance(statement, ast.Assign):
+            overwritten |= {node.id for node in names} - read
+    return overwritten
+
+
+def _no_value(name: str, trials: list[Trial], trial: Trial, code: Code, trace: list[TraceLine]) -> Failure:
+    last = trace[-1] if trace else TraceLine()
+    ending = enclosing(code, last.cell, last.line)[-1:]
+    if ending and isinstance(ending[0], ast.Return) and not (ending[0].value and trial.run.printed):
+        value = ending[0].value
+        reason = (
+            f"{quoted(value)} is `None` by then" if value and not isinstance(value, ast.Constant) else "it gives `None`"
         )
-    if not shown.run.printed.strip():
-        return Failure(f"`{name}` gives back `None`. End it with `return` and the answer.", "missing-return")
+        failure = Failure(f"This call ends at this `return`, and {reason}.", "missing-return" if not value else None)
+        failure.finding.point_at(code.cell(last.cell), last.line)
+        return failure
+    if any(other.answer is not None for other in trials if other.run.ending == "returned"):
+        message = "For this call your function gets to its end without returning an answer, so it gives `None`."
+        return Failure(message, "missing-return")
+    if not any(other.run.printed.strip() for other in trials):
+        return Failure(f"`{name}` gives back `None`. It has to `return` the answer.", "missing-return")
     message = "`print` only shows a value on the screen. Use `return` to hand it back to the code that made the call."
-    for trial in sorted(trials, key=lambda trial: trial is not shown):
-        printed = trial.run.printed.strip()
-        if printed and "\n" not in printed and len(printed.split()) == 1 and printed != str(trial.case.expected):
-            message += f" The value needs another look too: `{trial.case.call}` prints `{printed[:60]}`"
-            message += f", and the answer is `{trial.case.expected}`."
+    for other in sorted(trials, key=lambda other: other is not trial):
+        printed = other.run.printed.strip()
+        if (
+            printed
+            and "\n" not in printed
+            and len(printed.split()) == 1
+            and printed != str(other.case.expected).strip()
+        ):
+            message += f" The value needs another look too: `{other.case.call}` prints `{printed[:60]}`"
+            message += f", and the answer is `{other.case.expected}`."
             break
     return Failure(message, "prints-instead-of-returning")
-
-
-def _kind(value: Any) -> str:
-    if isinstance(value, Opaque):
-        return f"a `{value.kind}` object"
-    return _KINDS.get(type(value), "nothing")

@@ -12,6 +12,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
     groups: list[Group] = []
     failures: list[Failure] = []
     student.hit_clock, student.charts = False, []
+    partly = 0.0
     if step.cases:
         groups, failure = try_cases(step, student)
         if failure:
@@ -33,15 +34,18 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
                 groups.append(Group(title, "untested"))
             else:
                 groups.append(Group(title, "failed"))
+                partly += raised.earned
             failures.append(raised)
     passed = sum(group.status == "passed" for group in groups)
     if passed == len(groups):
         return StepResult("passed", points, points, groups=groups, charts=student.charts)
     if failures and step.function and (cause := uncalled_helper(step, student.code, failures[0])):
+        cause.run, cause.turn, cause.finding.call = failures[0].run, failures[0].turn, failures[0].finding.call
         failures[0] = cause  # What the check saw is only its symptom.
+    student.failures += failures
     result = failed(failures, points) if failures else StepResult("failed", 0, points, message=untested)
     result.groups, result.hit_clock, result.charts = groups, student.hit_clock, student.charts
-    result.score = min(round(points * passed / len(groups), 2), points)
+    result.score = min(round(points * (passed + partly) / len(groups), 2), points)
     return result
 
 

@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from autograder.checks.failures import Finding, Line
+from autograder.checks.harness.runs import TraceLine
 from autograder.checks.results import Chart, StepResult
 
 # Text inherits the page's colour and tints are translucent, so one style serves light and dark themes.
@@ -29,6 +30,10 @@ padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system
 .ag.ag.ag tr{background:none}
 .ag.ag td{text-align:left;vertical-align:top;padding:.25em 1em .25em 0;border:0;max-width:none}
 .ag.ag td:nth-child(-n+2),.ag.ag td:first-child code{white-space:nowrap}
+.ag-trace{overflow-x:auto;font:.88em/1.35 ui-monospace,Menlo,Consolas,monospace}
+.ag.ag .ag-trace td{padding:.15em .8em .15em 0;border-top:1px solid rgba(128,128,128,.18)}
+.ag.ag .ag-trace td:first-child{opacity:.7;text-align:right}.ag.ag .ag-trace td:nth-child(2){white-space:pre}
+.ag.ag .ag-trace td:last-child{min-width:11em;white-space:normal;font-weight:600}
 """
 SIGNS = {
     "passed": "✓",
@@ -107,7 +112,31 @@ def _finding_html(finding: Finding) -> str:
     )
     dialogue = "\n".join(map(_line_html, finding.transcript))
     evidence = (f"<pre>{dialogue}</pre>" if dialogue else "") + (f"<dl>{facts}</dl>" if facts else "")
-    return f'<div class="ag-finding">{evidence}<p>{prose(finding.message)}</p></div>'
+    run = f"<details><summary>Watch it run</summary>{trace_html(finding.trace)}</details>" if finding.trace else ""
+    checked = f"<p><b>{prose(finding.checked_line)}</b></p>" if finding.checked_line else ""
+    return f'<div class="ag-finding">{evidence}<p>{prose(finding.message)}</p>{checked}{run}</div>'
+
+
+def trace_html(trace: list[TraceLine]) -> str:
+    rows = "".join(
+        f"<tr><td>{line.line}</td><td>{escape(_nested(line))}</td><td>{escape(line.effect)}</td></tr>"
+        if line.line
+        else f'<tr><td></td><td colspan="2">{escape(line.effect)}</td></tr>'
+        for line in trace
+    )
+    return f'<div class="ag-trace"><table>{rows}</table></div>'
+
+
+def trace_text(trace: list[TraceLine]) -> str:
+    width = min(max(len(_nested(line)) for line in trace), 50)
+    return "\n".join(
+        f"{line.line:>4}  {_nested(line):{width}}  {line.effect}".rstrip() if line.line else f"      {line.effect}"
+        for line in trace
+    )
+
+
+def _nested(line: TraceLine) -> str:
+    return "│ " * line.depth + line.code
 
 
 def _line_html(line: Line) -> str:
@@ -125,6 +154,8 @@ def details_text(result: StepResult) -> str:
         ]
         lines += [f"{label}: {value}" for label, value in _facts(finding)]
     lines += filter(None, [result.message])
+    for finding in result.findings[:1]:
+        lines += ["Watch it run:", trace_text(finding.trace)] if finding.trace else []
     for chart in result.charts:
         lines += [chart.title, *(f"  {label}: {size:g}" for label, size in chart.bars.items())]
     return "\n".join([*lines, *result.notes])

@@ -1,4 +1,4 @@
-"""What the setup cell does: it puts `check` and `hint` into the notebook."""
+"""What the setup cell does: it puts `check`, `hint` and `trace` into the notebook."""
 
 import ast
 import json
@@ -11,6 +11,7 @@ from autograder.checks.steps import Mistake, Raises, Step, steps_in
 from autograder.limits import Limits
 from autograder.tutor.history import start_history
 from autograder.tutor.lesson import Lesson
+from autograder.tutor.solved import take_in
 from autograder.tutor.tutor import Tutor
 from autograder.tutor.unattended import guard
 
@@ -31,13 +32,14 @@ class KeepChecksWorking(ast.NodeTransformer):
         return module
 
 
-def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, skips: bool = True) -> None:
-    """`data` is JSON: the limits, and each known mistake's answers to the examples."""
+def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, solved: str, skips: bool = True) -> None:
+    """`data` is JSON: the limits, and each known mistake's answers to the examples. So are the next two."""
     steps, (limits, mistakes) = steps_in(checks), json.loads(data)
     for name, known in mistakes.items():
         for id, message, answers in known:
             decoded = [Raises(error) if error else decode(value) for value, error in answers]
             steps[name].mistakes.append(Mistake(id, message, answers=decoded))
+    take_in(json.loads(solved), steps)
     start(shell, steps, Limits(**limits), Lesson(**json.loads(lesson)), skips)
 
 
@@ -46,7 +48,7 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, sk
     start_history(shell)
     tutor = Tutor(shell, steps, limits, lesson)
     shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
-    shell.user_ns["_course_call"] = tutor.call
+    shell.user_ns.update(trace=tutor.trace, _course_call=tutor.call)
     others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]
     shell.ast_transformers[:] = [*others, KeepChecksWorking(steps)]
     if skips and os.environ.get("NBGRADER_EXECUTION"):

@@ -1,28 +1,49 @@
 """A case beside what the student's function made of it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.checks.harness.runs import RUNAWAY, Run
-from autograder.checks.harness.values import same
-from autograder.checks.steps import Case, Raises
+from autograder.checks.harness.values import decode, same
+from autograder.checks.steps import Case, Raises, Step
 from autograder.checks.student import Student
 
 
 @dataclass
 class Trial:
+    """A call is `right` by its answer. To have `passed`, it must also treat its arguments as the solution does."""
+
+    step: Step
     case: Case
     run: Run
 
     def __post_init__(self) -> None:
-        self.answer = Raises(self.run.error) if self.run.ending == "raised" else self.run.value
-        self.right = self.run.ending in ("returned", "raised") and same(self.case.expected, self.answer)
-        self.passed = self.right and not self.run.changed_arguments
+        run = self.run
+        self.answer = Raises(run.error) if run.ending == "raised" else run.value
+        self.right = run.ending in ("returned", "raised") and same(self.case.expected, self.answer)
+        if self.works_in_place:
+            self.passed = self.right and same(self.wanted_arguments, self.left_arguments)
+        else:
+            self.passed = self.right and (self.step.changes_arguments or not run.changed_arguments)
+
+    @property
+    def works_in_place(self) -> bool:
+        """Whether the change to the arguments is all that the solution has to show for this call."""
+        return self.step.changes_arguments and self.case.expected is None
+
+    @property
+    def wanted_arguments(self) -> Any:
+        return decode(self.case.leaves or self.case.request.arguments)
+
+    @property
+    def left_arguments(self) -> Any:
+        return decode(self.run.arguments_after or self.case.request.arguments)
 
 
-def run_trials(cases: list[Case], student: Student) -> list[Trial]:
+def run_trials(step: Step, cases: list[Case], student: Student) -> list[Trial]:
     trials = []
     for case, run in zip(cases, student.run([case.request for case in cases]), strict=True):
-        trials.append(Trial(case, run))
+        trials.append(Trial(step, case, run))
         if run.ending in RUNAWAY:
             break
     return trials

@@ -3,23 +3,24 @@
 import difflib
 import os
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from autograder.checks.harness.harness import Harness
-from autograder.checks.harness.requests import View
 from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.limits import Limits
-from autograder.notebooks.code import Code
-from autograder.tutor import crashes
 from autograder.tutor.absent import judge_absent
-from autograder.tutor.cards import Card, step_card, table_card
-from autograder.tutor.history import history_cells
+from autograder.tutor.cards import Card, step_card, table_card, trace_card
 from autograder.tutor.judge import judge
 from autograder.tutor.lesson import Lesson
+from autograder.tutor.live import LiveNotebook
+from autograder.tutor.reminders import reminders
 from autograder.tutor.render import prose
+from autograder.tutor.repair.checked_line import add_checked_line
+from autograder.tutor.traces import add_traces
+from autograder.tutor.watch import watch
 
 
 class CheckFailed(AssertionError):
@@ -40,10 +41,15 @@ class Tutor:
         name = None if step is None else self._find(step)
         if step is not None and name is None:
             return
-        results = self._results([name] if name else list(self._steps))
-        card = step_card(name, results[name]) if name else table_card(results)
+        try:
+            results = self._results([name] if name else list(self._steps), in_detail=bool(name))
+        except KeyboardInterrupt:
+            self.say(["You stopped the check, so nothing was judged."])
+            return
+        bonuses = [name for name, step in self._steps.items() if step.bonus]
+        card = step_card(name, results[name], bonuses) if name else table_card(results, bonuses, self._lesson)
         self._show(card)
-        if mode == "validate" and any(r.status != "passed" and not self._steps[n].bonus for n, r in results.items()):
+        if mode == "validate" and any(r.status != "passed" and n not in bonuses for n, r in results.items()):
             raise CheckFailed(repr(card))
 
     def hint(self, step: object = None) -> None:
@@ -59,11 +65,24 @@ class Tutor:
         else:
             self.say([*shown, "There are no more hints. Ask your instructor!"])
 
+    def trace(self, function: object = None, /, *arguments: Any, inputs: Iterable[object] = (), **named: Any) -> None:
+        """Show a call line by line, as in trace(count_cows, [1, 2], [2, 1]). `inputs` are typed at its prompts."""
+        name = function if isinstance(function, str) else str(getattr(function, "__name__", ""))
+        try:
+            notebook = self._notebook([name])
+            if name in notebook.code.functions:
+                self._show(trace_card(*watch(notebook, name, arguments, named, inputs)))
+            else:
+                example = "`trace(my_function, 1, 2)` shows the call `my_function(1, 2)`."
+                self.say([f"Give the name of a function that you wrote and ran, and then its arguments: {example}"])
+        except KeyboardInterrupt:
+            self.say(["You stopped the trace."])
+
     def call(self, function: str, *arguments: Any) -> tuple[Any, str]:
         """For widgets: what a student's function returns, or what went wrong, as in "is not written yet"."""
         if not callable(self._shell.user_ns.get(function)):
             return None, "is missing"
-        run = self._student()[0].call(function, *arguments)
+        run = self._notebook([function]).student().call(function, *arguments)
         if run.error == "NotImplementedError":
             return None, "is not written yet"
         if run.ending == "raised":
@@ -88,50 +107,41 @@ class Tutor:
     def _show(self, card: Card) -> None:
         self._shell.display_pub.publish({"text/html": card._repr_html_(), "text/plain": repr(card)})
 
-    def _results(self, names: list[str]) -> dict[str, StepResult]:
+    def _notebook(self, functions: Collection[str]) -> LiveNotebook:
+        return LiveNotebook(self._shell, self._lesson.answers, self._limits, functions)
+
+    def _results(self, names: list[str], in_detail: bool) -> dict[str, StepResult]:
         try:
-            student, defined = self._student()
-            results = {name: self._judge(name, student, defined) for name in names}
-            for name, result in results.items():
-                if result.status == "failed" and (helper := self._broken_helper(name, student, defined)):
-                    _point_at(helper, name, result)
-            return results
+            notebook = self._notebook(self._steps)
+            student = notebook.student()
+            return {name: self._result(self._steps[name], notebook, student, in_detail) for name in names}
         except Exception as error:
             message = f"The check itself went wrong, which is not your fault. Please tell your instructor: `{error!r}`"
             return {name: StepResult("needs_review", 0, 1, message=message) for name in names}
 
-    def _broken_helper(self, name: str, student: Student, defined: set[str]) -> str | None:
-        reached = student.code.reachable_from({name})
-        for helper in self._steps[name].uses:
-            if helper in reached and self._judge(helper, student, defined).status != "passed":
-                return helper
-        return None
+    def _result(self, step: Step, notebook: LiveNotebook, student: Student, in_detail: bool) -> StepResult:
+        student.trusted = self._helpers(step, notebook)
+        result = self._judge(step, notebook, student)
+        helpers = (self._steps[name] for name in student.trusted if result.status == "failed")
+        broken = next(
+            (each for each in helpers if self._judge(each, notebook, notebook.student()).status != "passed"), None
+        )
+        if broken:
+            _point_at(broken.name, step.name, result)
+        elif in_detail:
+            add_traces(result, student)
+            add_checked_line(result, step, student, notebook.student)
+        result.notes += reminders(step, notebook) + (student.notes if in_detail else [])
+        return result
 
-    def _student(self) -> tuple[Student, set[str]]:
-        """The variables as they are now, with the latest definitions recompiled so that loops can be stopped."""
-        code = Code(history_cells(self._shell, self._lesson.answers), is_history=True)
-        live = {
-            name: value
-            for name, value in self._shell.user_ns.items()
-            if not name.startswith("_") and name not in ("In", "Out", "input")
-        }
-        # A name that now holds a lambda is left as it is.
-        replaced = {
-            name for name, value in live.items() if callable(value) and getattr(value, "__name__", "") == "<lambda>"
-        }
-        again = [
-            s.number for s in code.statements if s.is_import or (s.is_definition and replaced.isdisjoint(s.callables))
-        ]
-        harness = Harness(code.sources, self._limits)
-        harness.load(again, live)
-        defined = {
-            name for name, value in live.items() if callable(value) and (name not in code.functions or name in replaced)
-        }
-        return Student(code, lambda requests: harness.run(View(), requests), crashes), defined
+    def _helpers(self, step: Step, notebook: LiveNotebook) -> list[str]:
+        """The earlier steps that this one calls, directly or not."""
+        allowed = [*step.uses, *(name for used in step.uses for name in self._helpers(self._steps[used], notebook))]
+        return [name for name in dict.fromkeys(allowed) if name in notebook.code.reachable_from({step.name})]
 
-    def _judge(self, name: str, student: Student, defined: set[str]) -> StepResult:
-        step = self._steps[name]
-        absent = judge_absent(step, student.code, name in defined, self._steps, 1) if step.function else None
+    def _judge(self, step: Step, notebook: LiveNotebook, student: Student) -> StepResult:
+        is_defined = step.name in notebook.defined
+        absent = judge_absent(step, student.code, is_defined, self._steps, 1) if step.function else None
         return absent or judge(step, student, 1)
 
 

@@ -24,7 +24,11 @@ def test_values_come_back_plain(student_with):
 def test_a_crash_is_explained_with_its_call_and_its_line(student_with):
     student = student_with(INVERSE)
     for finding in (finding_of(student.value, "inverse", 0), finding_of(student.values, "inverse", [(1,), (0,)])):
-        assert (finding.message, finding.call, finding.line) == ("This line divides by zero.", "inverse(0)", 2)
+        assert (finding.message, finding.call, finding.line) == (
+            "This line divides by `n`, which is 0 here.",
+            "inverse(0)",
+            2,
+        )
 
 
 @pytest.mark.parametrize(("body", "mistake"), [("input()", "asks-for-input"), ("while True: pass", "never-ends")])

@@ -65,7 +65,6 @@ def test_code_typed_into_a_locked_cell_counts(grade, grade_id):
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("name = input()", "it asks for input"),
         ("1 / 0", "it stops with ZeroDivisionError"),
         ("while 1:\n    n = 1", "it never ends"),
         ("exit()", "it ends the program"),

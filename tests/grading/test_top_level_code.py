@@ -47,7 +47,7 @@ def test_a_colab_download_with_leftover_lines_is_graded(grade):
     parts += [make, 'check("make_secret")', '"""Step 2: it\'s easy"""', commented, read, "!ls -l", play, "play()"]
     result = grade("\n\n".join(parts), "classic", "classic.py")
     assert result.score == 11
-    assert [note for note in result.notes if "Skipped" in note and "play()" not in note] == []
+    assert [note for note in result.notes if "Skipped" in note and "asks for input" not in note] == []
 
 
 def test_check_plays_the_game_that_was_run_last(tmp_path):

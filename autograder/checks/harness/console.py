@@ -51,6 +51,7 @@ class Console(io.TextIOBase):
         self._conditions, self._room = conditions, self._limit
         self._screens: list[list[str]] = [[]]
         self._prompts: list[str] = []
+        self.copy: list[str] | None = None  # A tracer's.
 
     def clear(self) -> None:
         self.start(self._conditions)
@@ -62,6 +63,8 @@ class Console(io.TextIOBase):
     def write(self, text: str) -> int:
         self._spend(text)
         self._screens[-1].append(text)
+        if self.copy is not None:
+            self.copy.append(text)
         return len(text)
 
     def _spend(self, text: str) -> None:

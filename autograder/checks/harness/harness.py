@@ -11,24 +11,27 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
 from autograder.checks.harness.console import Console
+from autograder.checks.harness.edited_calls import try_edits
 from autograder.checks.harness.loop_counter import TICK, LoopCounter, Stop
 from autograder.checks.harness.notebook_names import notebook_names, nothing
+from autograder.checks.harness.observing import Refused, arguments_after, describe, numbers_in
 from autograder.checks.harness.patches import Patch, patched
-from autograder.checks.harness.program import Program, cell_of
+from autograder.checks.harness.program import Program, cell_of, compile_counted
 from autograder.checks.harness.randomness import Randomness, generators_kept
-from autograder.checks.harness.requests import CallRequest, Conditions, Request, ScriptRequest, View
+from autograder.checks.harness.requests import CallRequest, Conditions, EditRequest, Request, ScriptRequest, View
 from autograder.checks.harness.runner import AskSolution, no_solution
-from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
+from autograder.checks.harness.runs import RUNAWAY, Loaded, Outcome, Run
 from autograder.checks.harness.snapshots import Names, Snapshots
-from autograder.checks.harness.values import decode, encode
+from autograder.checks.harness.tracing import Tracer
+from autograder.checks.harness.values import brief, decode, encode
 from autograder.limits import Limits
-from autograder.text import clean
+from autograder.notebooks.syntax import parse
 
 _BUILT_ON_NUMPY = ("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn")
 _IMPORT = builtins.__import__
@@ -51,7 +54,8 @@ class Harness:
         self._snapshots = Snapshots(self._names)
         self._runaways = set(fatal)
         self._numbers: dict[str, float] | None = None
-        self._is_importing = False
+        self._is_importing = self._is_interrupted = False
+        self._tracer: Tracer | None = None
         self._uses_numpy = any(name in python for _, python in cells for name in _BUILT_ON_NUMPY)
 
     def load(self, only: Collection[int] | None = None, names: Names | None = None) -> Loaded:
@@ -82,15 +86,29 @@ class Harness:
         names |= {name: self._stand_in(name, names.get(name), ask) for name in view.stand_ins}
         runs: list[Run] = []
         with self._patched_python():
+            if view.edited:
+                self._snapshots.restore(names)
+                exec(compile_counted(parse(view.edited), "<edit>"), self._names)
+                names = dict(self._names)
             for request in requests:
                 # Plain calls share their variables, so that a count which is never reset shows.
                 if not runs or request.inputs:
                     self._snapshots.restore(names)
-                runs.append(self._call(request) if isinstance(request, CallRequest) else self._play_script(request))
+                runs.append(self._answer(request, names))
                 self.on_run(runs[-1])
                 if runs[-1].ending in RUNAWAY:
                     break
         return runs
+
+    def trace(self, name: str, arguments: list[Any], named: Names, inputs: list[str], seed: int) -> Run:
+        """A traced call with arguments of any type, which only a harness in the caller's own process can take."""
+
+        def call() -> object:
+            with self._traced():
+                return self._function(name)(*arguments, **named)
+
+        with self._patched_python():
+            return self._watch(CallRequest(name, inputs=inputs, seed=seed, is_traced=True), call)
 
     def on_statement(self, number: int) -> None:
         """Called before each statement is loaded."""
@@ -116,8 +134,19 @@ class Harness:
     @contextmanager
     def around_runs(self) -> Iterator[None]:
         """What sharing a kernel calls for."""
-        with generators_kept(), _on_alarm(lambda *_: self._loops.stop("time")) if _has_alarm() else nullcontext():
+        with ExitStack() as stack:
+            stack.enter_context(generators_kept())
+            if _has_alarm():
+                stack.enter_context(_handled(signal.SIGALRM, lambda *_: self._loops.stop("time")))
+            if threading.current_thread() is threading.main_thread():
+                stack.enter_context(_handled(signal.SIGINT, self._interrupt))
             yield
+
+    def _interrupt(self, *_: object) -> None:
+        """The stop button must get past a bare `except:`, and is no fault of the code that it stops."""
+        self._is_interrupted = True
+        self._loops.left, self._loops.reason = -1, "time"
+        raise KeyboardInterrupt
 
     @contextmanager
     def _patched_python(self) -> Iterator[None]:
@@ -126,7 +155,7 @@ class Harness:
                 importlib.import_module("numpy.random")
         patches: list[Patch] = [(sys, stream, self._console) for stream in ("stdin", "stdout", "stderr")]
         patches += [(builtins, "input", self._ask), (time, "sleep", nothing), (builtins, "__import__", self._import)]
-        patches += [(builtins, "check", nothing), (builtins, "hint", nothing)]
+        patches += [(builtins, name, nothing) for name in ("check", "hint", "trace")]
         with (
             warnings.catch_warnings(action="ignore"),
             patched(patches),
@@ -147,11 +176,31 @@ class Harness:
             self._is_importing = False
             self.swap_clock(left)
 
+    def _answer(self, request: Request, names: Names) -> Run:
+        if isinstance(request, CallRequest):
+            return self._call(request)
+        return self._play_script(request) if isinstance(request, ScriptRequest) else self._try_edits(request, names)
+
     def _call(self, request: CallRequest) -> Run:
+        def call() -> object:
+            if not request.is_traced:
+                return self._function(request.function)(*arguments)
+            with self._traced():
+                return self._function(request.function)(*arguments)
+
         arguments = self.arguments_of(request)
-        run = self._watch(request, lambda: self._function(request.function)(*arguments))
-        run.changed_arguments = bool(arguments) and _differs(arguments, request.arguments)
+        run = self._watch(request, call)
+        run.arguments_after = arguments_after(arguments, request.arguments) if arguments else None
         return run
+
+    def _try_edits(self, request: EditRequest, names: Names) -> Run:
+        def reset() -> None:
+            self._snapshots.restore(names)
+            self._console.clear()
+
+        outcomes: list[list[Outcome]] = []
+        run = self._watch(request, lambda: outcomes.extend(try_edits(request, self._names, self._loops, reset)))
+        return Run(run.ending, outcomes)
 
     def _function(self, name: str) -> Any:
         if name not in self._names:
@@ -164,19 +213,20 @@ class Harness:
                 if number not in self._runaways:
                     self._execute_or_skip(number)
             self._names.pop("_", None)
-            for number in request.body:
-                is_import = isinstance(self._program.statements[number][1], ast.Import | ast.ImportFrom)
-                (self._execute_or_skip if is_import else self._execute)(number)
-            if request.function:
-                self._names[TICK] = self._loops.tick
-                self._names["_"] = self._function(request.function)()
+            with self._traced():
+                for number in request.body:
+                    is_import = isinstance(self._program.statements[number][1], ast.Import | ast.ImportFrom)
+                    (self._execute_or_skip if is_import else self._execute)(number)
+                if request.function:
+                    self._names[TICK] = self._loops.tick
+                    self._names["_"] = self._function(request.function)()
             if type(last_value := self._names.get("_")) is str:
                 print(last_value)  # A notebook shows it.
 
         self._snapshots.restore(self._base)
         self._numbers = {}
         run = self._watch(request, play)
-        run.numbers, self._numbers = _numbers_in(self._names) | self._numbers, None
+        run.numbers, self._numbers = numbers_in(self._names) | self._numbers, None
         return run
 
     def _execute_or_skip(self, number: int) -> None:
@@ -203,15 +253,16 @@ class Harness:
             frame: FrameType | None = sys._getframe(1)
             while frame:
                 if cell_of(frame.f_code) is not None:
-                    self._numbers |= _numbers_in(dict(frame.f_locals))
+                    self._numbers |= numbers_in(dict(frame.f_locals))
                 frame = frame.f_back
         return self._console.ask(prompt)
 
     def _watch(self, conditions: Conditions, action: Callable[[], object]) -> Run:
         run = Run()
-        self._loops.start(self.limits.steps)
+        self._loops.start(conditions.turns or self.limits.steps)
         self._console.start(conditions)
-        if isinstance(conditions, CallRequest | ScriptRequest):
+        self._tracer = Tracer(self._program, conditions.steps_over) if conditions.is_traced else None
+        if isinstance(conditions, Request):
             self._randomness.start(conditions.seed, conditions.luck)
         self._randomness.draws = 0
         sys.stdout = sys.stderr = self._console
@@ -222,11 +273,19 @@ class Harness:
             finally:
                 self.set_clock(False)
         except BaseException as error:
-            _describe(error, run)
+            describe(error, run)
+        if self._is_interrupted:
+            raise KeyboardInterrupt
+        if self._tracer:
+            run.trace = self._tracer.lines()
         run.ending = self._loops.reason or run.ending
         run.draws = self._randomness.draws
         self._console.record(run)
         return run
+
+    def _traced(self) -> AbstractContextManager[None]:
+        self._console.copy = self._tracer.printed if self._tracer else None
+        return self._tracer.watching() if self._tracer else nullcontext()
 
     def _stand_in(self, name: str, original: Any, ask: AskSolution) -> Callable[..., Any]:
         """A function that has the grader answer for a helper of the student's that failed."""
@@ -243,60 +302,20 @@ class Harness:
                 answers[key] = run
             self._console.replay(run)
             if run.ending != "returned":
-                raise TypeError(f"{name}() cannot work with the arguments it was given")
+                raise Refused(f"{name}({', '.join(map(brief, decode(request.arguments)))})")
             return run.value
 
         return stand_in
 
 
 @contextmanager
-def _on_alarm(handler: Callable[..., None]) -> Iterator[None]:
-    previous = signal.signal(signal.SIGALRM, handler)
+def _handled(number: int, handler: Callable[..., None]) -> Iterator[None]:
+    previous = signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGALRM, previous or signal.SIG_DFL)
+        signal.signal(number, previous or signal.SIG_DFL)
 
 
 def _has_alarm() -> bool:
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-
-
-def _differs(arguments: list[Any], encoded: Any) -> bool:
-    try:
-        now = encode(arguments)
-        return bool(now != encoded) and repr(now) != repr(encoded)  # NaN differs from itself.
-    except Exception:
-        return True
-
-
-def _numbers_in(names: Names) -> dict[str, float]:
-    """The variables that hold a number, or a list of one number, or a number as text."""
-    numbers = {}
-    for name, value in list(names.items())[:500]:
-        if name == "_":
-            continue
-        if type(value) is list and len(value) == 1:
-            value = value[0]
-        if type(value) is str and value.isdecimal() and len(value) < 10:
-            value = int(value)
-        if type(value) in (int, float) or type(value).__module__ == "numpy":
-            number = encode(value)
-            if type(number) in (int, float) and abs(number) < 10**12:
-                numbers[str(name)] = float(number)
-    return numbers
-
-
-def _describe(error: BaseException, run: Run) -> None:
-    if isinstance(error, SystemExit):
-        run.ending = "exited"
-    else:
-        run.ending = "memory" if isinstance(error, MemoryError) else "raised"
-        run.error = type(error).__name__[:80]
-        with suppress(BaseException):
-            run.error_text = clean(str(error)[:300])
-    trace = error.__traceback__
-    while trace:
-        if (cell := cell_of(trace.tb_frame.f_code)) is not None:
-            run.cell, run.line = cell, trace.tb_lineno or 0
-        trace = trace.tb_next

@@ -8,7 +8,7 @@ import re
 from types import CodeType
 
 from autograder.checks.harness.loop_counter import add_ticks
-from autograder.notebooks.syntax import parse
+from autograder.notebooks.syntax import parse, statements_by_line
 
 _FILE = re.compile(r"<cell (\d+)>")
 
@@ -24,6 +24,8 @@ class Program:
     def __init__(self, cells: list[tuple[int, str]]) -> None:
         self.statements: list[tuple[int, ast.stmt]] = []
         self._compiled: dict[int, CodeType] = {}
+        self._by_line: dict[int, dict[int, ast.stmt]] = {}
+        self._python = dict(cells)
         for cell, python in cells:
             name = f"<cell {cell}>"
             linecache.cache[name] = (len(python), None, (python + "\n").splitlines(keepends=True), name)
@@ -38,15 +40,20 @@ class Program:
                 statement = ast.fix_missing_locations(
                     ast.copy_location(ast.Assign([ast.Name("_", ast.Store())], statement.value), statement)
                 )
-            self._compiled[number] = _compile_counted([statement], f"<cell {cell}>", self._flags)
+            self._compiled[number] = compile_counted([statement], f"<cell {cell}>", self._flags)
         return self._compiled[number]
+
+    def statement_at(self, cell: int, line: int) -> ast.stmt | None:
+        if cell not in self._by_line:
+            self._by_line[cell] = statements_by_line(parse(self._python.get(cell, "")))
+        return self._by_line[cell].get(line)
 
     def _ends_cell(self, number: int) -> bool:
         """A notebook keeps a cell's last value as `_`."""
         return number + 1 == len(self.statements) or self.statements[number + 1][0] != self.statements[number][0]
 
 
-def _compile_counted(statements: list[ast.stmt], filename: str, flags: int = 0) -> CodeType:
+def compile_counted(statements: list[ast.stmt], filename: str, flags: int = 0) -> CodeType:
     module = ast.Module(statements, [])
     add_ticks(module)
     code: CodeType = compile(module, filename, "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)

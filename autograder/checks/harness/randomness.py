@@ -14,6 +14,7 @@ STEERED_DRAWS = 20
 _EDGE = 1e-9
 _EARLIEST_CLOCK = 1_500_000_000
 _SHARED: Any = vars(random)["_inst"]  # The generator behind the module's functions.
+_DRAWS = [(name, getattr(_SHARED, name)) for name in ("choice", "choices", "randint", "randrange", "sample", "shuffle")]
 _REAL_SEED, _REAL_BELOW = random.Random.seed, vars(random.Random)["_randbelow_with_getrandbits"]
 
 
@@ -67,7 +68,9 @@ class Randomness:
 
     @contextmanager
     def in_charge(self) -> Iterator[None]:
-        patches: list[Patch] = [
+        # A student may have replaced one of these, to try their game with a secret that they know.
+        patches: list[Patch] = [(random, name, real) for name, real in _DRAWS if vars(random).get(name) != real]
+        patches += [
             (random, "random", lambda: self._random(_SHARED)),
             (random, "seed", lambda a=None, version=2: self._reseed(_SHARED, a)),
         ]

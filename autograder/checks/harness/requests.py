@@ -9,12 +9,16 @@ class Conditions:
     """What is typed at the prompts, and how random draws fall.
 
     `as_player` also answers side questions, such as "Play again?". A `luck` from 0 to 1 steers every draw.
+    `turns` stops loops sooner than the limits would. A traced run does not enter the functions in `steps_over`.
     """
 
     inputs: list[str] = field(default_factory=list)
     as_player: bool = False
     seed: int = 0
     luck: float | None = None
+    turns: int = 0
+    is_traced: bool = False
+    steps_over: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -34,13 +38,29 @@ class ScriptRequest(Conditions):
     function: str = ""
 
 
-Request = CallRequest | ScriptRequest
+@dataclass
+class EditRequest(Conditions):
+    """Put each of the `sources`, which define one function, in force, and make each of the `calls` of `function`.
+
+    The run's `encoded` has a list for each source, with an `Outcome` for each call.
+    """
+
+    function: str
+    sources: list[str]
+    calls: list[Any]
+
+
+Request = CallRequest | ScriptRequest | EditRequest
 
 
 @dataclass
 class View:
-    """Which state of the notebook a request sees. Numbers are those of top-level statements."""
+    """Which state of the notebook a request sees. Numbers are those of top-level statements.
+
+    `edited` is the source of a function that takes the place of the notebook's own.
+    """
 
     moment: int | None = None
     pins: dict[str, int] = field(default_factory=dict)
     stand_ins: list[str] = field(default_factory=list)
+    edited: str = ""

@@ -9,9 +9,27 @@ Ending = Literal["returned", "exited", "raised", "waiting", "steps", "output", "
 RUNAWAY = frozenset({"steps", "output", "memory", "time", "died"})
 
 
+Outcome = tuple[str, Any, Any]  # A short run: the name of its error, its encoded value and its `arguments_after`.
+
+
+@dataclass
+class TraceLine:
+    """A line that ran, and what it did. One without a `line` is a remark."""
+
+    effect: str = ""
+    cell: int = 0
+    line: int = 0
+    depth: int = 0
+    code: str = ""
+
+
 @dataclass
 class Run:
-    """What happened. `screens[0]` was printed before the first prompt, `screens[n]` after the nth answer."""
+    """What happened. `screens[0]` was printed before the first prompt, `screens[n]` after the nth answer.
+
+    A run that was cut short has the `cell` and `line` where it was, the lines that led there as its `callers`,
+    and the encoded `variables` of that line. `refused` is a call for which a stand-in had no answer.
+    """
 
     ending: Ending = "returned"
     encoded: Any = None
@@ -22,13 +40,21 @@ class Run:
     error_text: str = ""
     cell: int = 0
     line: int = 0
-    changed_arguments: bool = False
+    callers: list[tuple[int, int]] = field(default_factory=list)
+    variables: dict[str, Any] = field(default_factory=dict)
+    refused: str = ""
+    arguments_after: Any = None  # Encoded, if the call changed them.
+    trace: list[TraceLine] = field(default_factory=list)
     draws: int = 0
     numbers: dict[str, float] = field(default_factory=dict)
 
     @property
     def value(self) -> Any:
         return decode(self.encoded)
+
+    @property
+    def changed_arguments(self) -> bool:
+        return self.arguments_after is not None
 
     @property
     def printed(self) -> str:

@@ -26,9 +26,9 @@ class _TooBig(Exception):
     pass
 
 
-def encode(value: object) -> Any:
+def encode(value: object, most_items: int = MAX_ITEMS) -> Any:
     try:
-        return _encode(value, 0, [MAX_ITEMS])
+        return _encode(value, 0, [most_items])
     except _TooBig:
         return {"opaque": f"very large {type(value).__name__}"}
 
@@ -81,6 +81,12 @@ def decode(data: Any, depth: int = 0) -> Any:
         except (KeyError, TypeError, ValueError):
             pass
     return Opaque("unreadable value")
+
+
+def brief(value: object, width: int = 60) -> str:
+    """A value as Python would show it, with its middle left out if it is long."""
+    text = repr(value)
+    return text if len(text) <= width else f"{text[: width * 2 // 3]} … {text[-width // 4 :]}"
 
 
 def same(expected: Any, actual: Any) -> bool:

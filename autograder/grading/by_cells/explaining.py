@@ -3,13 +3,16 @@
 import re
 
 from autograder.checks.failures import Failure, Line, Unclear
+from autograder.checks.harness.runs import Run
 from autograder.grading.by_cells.hiding import has_hidden_part
 from autograder.grading.by_cells.running import Execution
 from autograder.grading.by_cells.scoring import Score
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
 from autograder.notebooks.sanitising import plain_text
 from autograder.sandbox.shell_client import CellRun
-from autograder.tutor.crashes import explain_error
+from autograder.tutor.advice.errors import explain_error
+from autograder.tutor.advice.scene import Scene
 
 STOPPED = {
     "interrupted": "was still running when its time was up",
@@ -139,7 +142,8 @@ def _crash(execution: Execution, index: int) -> Failure:
     elif error.startswith("StdinNotImplementedError"):
         failure, error = Failure("This line asks for input, and nobody types during grading.", "asks-for-input"), ""
     else:
-        mistake, message = explain_error(error)
+        kind, _, text = error.partition(": ")
+        mistake, message = explain_error(Scene(Run("raised", error=kind, error_text=text), Code([])))
         failure = Failure(message, mistake)
     failure.finding.error = error
     place, line = _own_frame(execution, run) or (index, 0)

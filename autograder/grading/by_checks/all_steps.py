@@ -1,7 +1,11 @@
 """Judges every step that has checks, in the notebook's order."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from autograder.checks.harness.runner import AskSolution, Runner
 from autograder.checks.results import StepResult
+from autograder.checks.steps import Step
 from autograder.course.assignment import Assignment, Part
 from autograder.course.modules import describe_fault
 from autograder.errors import CourseError, UserError
@@ -23,6 +27,11 @@ def grade_by_checks(assignment: Assignment, code: Code, runner: Runner, ask: Ask
     result = Result("graded", {})
     for part in parts:
         result.steps[part.step] = _judge(assignment, part, judge, result.faults)
+    # The marks are settled, and running out of time now costs only some help.
+    with suppress(OutOfTime):
+        for explain in (judge.add_traces, judge.add_checked_line):
+            for part in parts:
+                _explain(explain, assignment.steps[part.step], result.steps[part.step])
     plays_cells = bool(assignment.steps) and not any(step.function for step in assignment.steps.values())
     result.notes = judge.student.notes + skip_notes(code, judge.loaded, plays_cells)
     return result
@@ -42,6 +51,12 @@ def passes_checks(assignment: Assignment, code: Code, runner: Runner, ask: AskSo
         if status != "passed":
             return False
     return True
+
+
+def _explain(explain: Callable[[Step, StepResult], None], step: Step, result: StepResult) -> None:
+    if result.findings:
+        with suppress(RecursionError):  # An expression may be nested too deeply to walk through.
+            explain(step, result)
 
 
 def _judge(assignment: Assignment, part: Part, judge: StepJudge, faults: list[str]) -> StepResult:

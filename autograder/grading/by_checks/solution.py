@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from autograder.checks.harness.requests import CallRequest, View
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
-from autograder.checks.steps import Raises, Step
+from autograder.checks.steps import Case, Raises, Step
 from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
+from autograder.grading.by_checks.more_cases import derived_cases
 from autograder.notebooks.cells import Cell
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 
 _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500
+_TURNS_FOR_DERIVED = 2000
 
 
 class Solution:
@@ -36,6 +38,7 @@ class Solution:
             raise CourseError(
                 f"{self._path}: the solution has no working definition of {step.name}. {self._stopped or fix}"
             )
+        self._note_changes(step, step.examples, self._harness.run(View(), [case.request for case in step.examples]))
         cases = [case for group in step.groups.values() for case in group]
         runs = self._harness.run(View(), [case.request for case in cases])
         promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
@@ -49,6 +52,29 @@ class Solution:
                     f"{self._path}: the solution fails on {case.call} ({cause}){place}. {self._stopped or fix}"
                 )
             case.expected = run.value if run.ending == "returned" else Raises(run.error)
+        self._note_changes(step, cases, runs)
+        step.derived = self._solved(derived_cases(step.cases))
+        step.derived_examples = self._solved(derived_cases(step.examples))
+
+    def _solved(self, cases: list[Case]) -> list[Case]:
+        """Those that the solution has an answer for."""
+        runs = (
+            self._harness.run(View(), [replace(case.request, turns=_TURNS_FOR_DERIVED) for case in cases])
+            if cases
+            else []
+        )
+        pairs = zip(cases, runs, strict=False)
+        return [
+            replace(case, expected=run.value, leaves=run.arguments_after)
+            for case, run in pairs
+            if run.ending == "returned"
+        ]
+
+    @staticmethod
+    def _note_changes(step: Step, cases: list[Case], runs: list[Run]) -> None:
+        for case, run in zip(cases, runs, strict=False):
+            case.leaves = run.arguments_after
+            step.changes_arguments |= run.changed_arguments
 
     def answer(self, request: CallRequest) -> Run:
         """What the solution makes of a student's call. Answers are remembered for the whole class."""

@@ -16,6 +16,8 @@ from autograder.notebooks.code import Code, Function, is_stub
 from autograder.tutor import crashes
 from autograder.tutor.absent import judge_absent
 from autograder.tutor.judge import judge
+from autograder.tutor.repair.checked_line import add_checked_line
+from autograder.tutor.traces import add_traces
 
 MAX_DEFINITIONS = 12
 MAX_STAND_IN_SETS = 8
@@ -28,6 +30,7 @@ class Variant:
     definition: int | None = None
     view: View = field(default_factory=View)
     stand_ins: tuple[StandIn, ...] = ()
+    used: set[str] = field(default_factory=set, compare=False)  # The stand-ins that were really called.
 
 
 class StepJudge:
@@ -39,6 +42,7 @@ class StepJudge:
         self.student = self._student(Variant())
         self._results: dict[str, StepResult] = {}
         self._best: dict[str, Variant] = {}
+        self._students: dict[str, Student] = {}
 
     def judge(self, step: Step, points: float) -> StepResult:
         if not step.function:
@@ -51,6 +55,20 @@ class StepJudge:
         result.graded_lines = self._graded_lines(step, result)
         return result
 
+    def add_traces(self, step: Step, result: StepResult) -> None:
+        add_traces(result, self._students.get(step.name, self.student))
+
+    def add_checked_line(self, step: Step, result: StepResult) -> None:
+        """Only once all else is done, since it shows the student's process parts of the solution."""
+        if (variant := self._best.get(step.name)) and step.name in self.loaded.definitions:
+            number = self.loaded.definitions[step.name][-1] if variant.definition is None else variant.definition
+
+            def with_edit(source: str) -> Student:
+                return self._student(replace(variant, view=replace(variant.view, edited=source)))
+
+            student, graded = self._students[step.name], self._code.statements[number]
+            add_checked_line(result, step, student, with_edit, self._assignment.solution, graded)
+
     def _graded_lines(self, step: Step, result: StepResult) -> list[tuple[int, int, int]]:
         if step.name in self._best and step.name in self.loaded.definitions:
             number = self._best[step.name].definition
@@ -60,20 +78,27 @@ class StepJudge:
         return [(cell.number, 1, cell.source.count("\n") + 1)] if cell else []
 
     def _best_result(self, step: Step, points: float) -> StepResult:
-        tried: list[tuple[StepResult, Variant]] = []
+        tried: list[tuple[StepResult, Variant, Student]] = []
         for variant in self._variants(step):
-            result = judge(step, self._student(variant) if variant != Variant() else self.student, points)
-            tried.append((result, variant))
+            student = self._student(variant)
+            student.trusted = [name for name in self._helpers(step) if self._has_passed(name)]
+            if variant == Variant():
+                student.memory, student.notes = self.student.memory, self.student.notes
+            result = judge(step, student, points)
+            tried.append((result, variant, student))
             if result.status == "passed":
                 break
         # Among equals, a variant with right helpers shows the step's own mistake.
-        result, variant = max(
-            tried, key=lambda pair: (pair[0].status == "passed", _share(pair[0]), bool(pair[1].stand_ins))
+        result, variant, self._students[step.name] = max(
+            tried, key=lambda each: (each[0].status == "passed", _share(each[0]), bool(each[1].used))
         )
         self._best[step.name] = variant
         result.notes += self._notes(step, variant)
-        result.hit_clock = result.status != "passed" and any(other.hit_clock for other, _ in tried)
+        result.hit_clock = result.status != "passed" and any(other.hit_clock for other, *_ in tried)
         return result
+
+    def _has_passed(self, name: str) -> bool:
+        return name in self._results and self._results[name].status == "passed"
 
     def _variants(self, step: Step) -> Iterator[Variant]:
         """With right helpers first, since a step that calls a failed one seldom passes as it is."""
@@ -147,6 +172,7 @@ class StepJudge:
         by_name = {stand_in.name: stand_in for stand_in in variant.stand_ins}
 
         def ask(request: CallRequest) -> Run:
+            variant.used.add(request.function)
             return by_name[request.function].adapt(self._ask(request))
 
         return Student(self._code, lambda requests: self._runner.run(variant.view, requests, ask), crashes)
@@ -166,8 +192,8 @@ class StepJudge:
                 f"The definition of `{step.name}` at {statements[variant.definition].where} "
                 f"was graded as it stood then, since {why}."
             )
-        if variant.stand_ins:
-            names = " and ".join(f"`{stand_in.name}`" for stand_in in variant.stand_ins)
+        if variant.used:
+            names = " and ".join(f"`{each.name}`" for each in variant.stand_ins if each.name in variant.used)
             notes.append(
                 f"This was graded with a correct {names} in place of yours, so that one mistake costs marks only once."
             )

@@ -1,0 +1,142 @@
+"""The line where a run stopped, and the values that its parts had then."""
+
+import ast
+import operator
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from autograder.checks.failures import UNSET
+from autograder.checks.harness.runs import Run
+from autograder.checks.harness.values import Opaque, brief, decode
+from autograder.notebooks.code import Code
+from autograder.notebooks.syntax import statements_by_line
+
+Node = TypeVar("Node", bound=ast.AST)
+Advice = tuple[str | None, str]  # The mistake's id, and the message.
+
+OPERATORS: dict[type[ast.AST], Any] = {
+    **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv},
+    **{ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod},
+    **{ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
+}
+CHANGING_METHODS = {"append", "extend", "insert", "remove", "sort", "reverse", "clear", "add", "update", "shuffle"}
+_HARMLESS = {"len": len, "str": str, "int": int, "list": list, "abs": abs, "sum": sum, "sorted": sorted}
+_KINDS = {
+    "bool": "True or False",
+    "int": "a number",
+    "float": "a number",
+    "str": "a string",
+    "list": "a list",
+    "tuple": "a tuple",
+    "dict": "a dictionary",
+    "set": "a set",
+    "NoneType": "`None`",
+    "function": "a function",
+    "builtin_function_or_method": "a function",
+}
+
+
+def kind_named(name: str) -> str:
+    return _KINDS.get(name, f"a `{name}` object")
+
+
+def kind_of(value: Any) -> str:
+    return kind_named(value.kind if isinstance(value, Opaque) else type(value).__name__)
+
+
+def nodes_in(root: ast.AST, kind: type[Node]) -> list[Node]:
+    return [node for node in ast.walk(root) if isinstance(node, kind)]
+
+
+def is_call(node: ast.AST | None, *names: str) -> bool:
+    """Whether this calls a function or a method with one of these names."""
+    return isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) in names
+
+
+def quoted(node: ast.AST) -> str:
+    text = ast.unparse(node).replace("`", "'")
+    return f"`{text}`" if len(text) <= 50 else f"`{text[:22]} … {text[-22:]}`"
+
+
+def shown(value: Any) -> str:
+    return "`" + brief(value, 40).replace("`", "'") + "`"
+
+
+def enclosing(code: Code, cell: int, line: int) -> list[ast.stmt]:
+    """The statements that a line stands in, from the outermost to its own."""
+    found = code.cell(cell)
+    nodes = [node for top in found.statements for node in nodes_in(top, ast.stmt)] if found else []
+    return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
+
+
+class Scene:
+    def __init__(self, run: Run, code: Code) -> None:
+        self.run, self.code, self.text = run, code, run.error_text
+        self.around = enclosing(code, run.cell, run.line)
+        self.function = next((node for node in reversed(self.around) if isinstance(node, ast.FunctionDef)), None)
+        cell = code.cell(run.cell)
+        self.statement = statements_by_line(cell.statements).get(run.line) if cell else None
+        self._variables = {name: decode(value) for name, value in run.variables.items()}
+
+    def parts(self, kind: type[Node]) -> list[Node]:
+        """Of the line, without the block under it. Inner parts come first, as Python works them out."""
+        on_line = [node for node in self.around if self.statement and node.lineno == self.statement.lineno]
+        return [node for statement in on_line for node in _inside_out(statement) if isinstance(node, kind)]
+
+    def sources(self, node: ast.AST) -> list[ast.expr]:
+        """All that is ever assigned to this name, in the function or else at the top level."""
+        scope = [self.function] if self.function else [s.node for s in self.code.statements if not s.is_definition]
+        assignments = [found for each in scope for found in nodes_in(each, ast.Assign)]
+        name = getattr(node, "id", None)
+        return [each.value for each in assignments if name and name in (getattr(t, "id", "") for t in each.targets)]
+
+    def is_typed(self, node: ast.AST) -> bool:
+        """Whether this is what `input()` gave, unconverted."""
+        return any(is_call(source, "input") for source in [node, *self.sources(node)])
+
+    def value(self, node: ast.AST | None) -> Any:
+        """UNSET if it can't be told. None of the student's code is run."""
+        try:
+            return self._work_out(node)
+        except Exception:
+            return UNSET
+
+    def _work_out(self, node: ast.AST | None) -> Any:
+        work_out = self._work_out
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Name(name):
+                return self._variables[name]
+            case ast.List(items):
+                return list(map(work_out, items))
+            case ast.UnaryOp(ast.USub(), operand):
+                return -work_out(operand)
+            case ast.Subscript(whole, ast.Slice(lower, upper, step)):
+                return work_out(whole)[slice(*(end and work_out(end) for end in (lower, upper, step)))]
+            case ast.Subscript(whole, index):
+                return work_out(whole)[work_out(index)]
+            case ast.BinOp(left, sign, right):
+                return apply(sign, work_out(left), work_out(right))
+            case ast.Call(ast.Name(name), [argument], []) if name not in {*self._variables, *self.code.functions}:
+                return _HARMLESS[name](work_out(argument))  # type: ignore[operator]
+        raise LookupError
+
+
+def apply(sign: ast.AST, left: Any, right: Any) -> Any:
+    sizes = [
+        abs(each) if isinstance(each, int) else len(each)
+        for each in (left, right)
+        if isinstance(each, int | str | list | tuple)
+    ]
+    is_format = isinstance(sign, ast.Mod) and isinstance(left, str)
+    if is_format or (isinstance(sign, ast.Mult) and len(sizes) == 2 and sizes[0] * sizes[1] > 10_000):
+        raise OverflowError  # The result could be huge.
+    return OPERATORS[type(sign)](left, right)
+
+
+def _inside_out(node: ast.AST) -> Iterator[ast.AST]:
+    children = [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.stmt | ast.ExceptHandler)]
+    for child in reversed(children) if isinstance(node, ast.Assign) else children:
+        yield from _inside_out(child)
+    yield node

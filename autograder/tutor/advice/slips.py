@@ -1,0 +1,121 @@
+"""Slips that give a wrong answer and no error. One is named only if its line ran in the failing call."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from autograder.checks.failures import Failure
+from autograder.checks.harness.runs import TraceLine
+from autograder.notebooks.code import Code, Function, Statement
+from autograder.tutor.advice.lookup_errors import setter_of, shrinks
+from autograder.tutor.advice.scene import CHANGING_METHODS, is_call, nodes_in, quoted
+
+Slip = tuple[int, str, str]  # The line, the mistake's id and the message.
+_GIVE_A_COPY = ("lower", "upper", "strip", "replace", "split", "title", "capitalize", "sorted", "str", "int", "join")
+
+
+def find_slip(name: str, code: Code, trace: list[TraceLine]) -> Failure | None:
+    ran = {(line.cell, line.line) for line in trace}
+    for statement, function in code.functions.get(name, []):
+        for line, mistake, message in [
+            *_in_lines(function, statement),
+            *_in_loops(function),
+            *_outside(function, code),
+        ]:
+            if (statement.cell.number, line) in ran:
+                failure = Failure(message, mistake)
+                failure.finding.point_at(statement.cell, line)
+                return failure
+    return None
+
+
+def unreached(name: str, code: Code, trace: list[TraceLine]) -> str:
+    """A sentence about the lines that add to a result in a loop, if none of them ran."""
+    ran = {(line.cell, line.line) for line in trace}
+    for statement, function in code.functions.get(name, []):
+        cell, loops = statement.cell, [*nodes_in(function, ast.For), *nodes_in(function, ast.While)]
+        lines = {node.lineno for loop in loops for node in nodes_in(loop, ast.stmt) if _changed_by(node)}
+        is_whole = (cell.number, function.lineno) in ran and not any(line.effect.startswith("…") for line in trace)
+        if is_whole and lines and not any((cell.number, line) in ran for line in lines):
+            return f" In this call, line {min(lines) + (cell.first_line or 1) - 1} is never reached."
+    return ""
+
+
+def _changed_by(statement: ast.stmt) -> str:
+    """The variable that this adds to, if any."""
+    match statement:
+        case ast.AugAssign(ast.Name(name) | ast.Subscript(ast.Name(name))) | ast.Assign(
+            [ast.Subscript(ast.Name(name))]
+        ):
+            return name
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))) if method in CHANGING_METHODS:
+            return name
+        case ast.Assign([ast.Name(name)], ast.BinOp() as value) if name in (
+            node.id for node in nodes_in(value, ast.Name)
+        ):
+            return name
+    return ""
+
+
+def _outside(function: Function, code: Code) -> Iterator[Slip]:
+    own = {node.arg for node in nodes_in(function, ast.arg)}
+    own |= {node.id for node in nodes_in(function, ast.Name) if isinstance(node.ctx, ast.Store)}
+    own -= {name for node in nodes_in(function, ast.Global) for name in node.names}
+    restarted = {getattr(node.targets[0], "id", "") for node in nodes_in(function, ast.Assign) if not _changed_by(node)}
+    for node in nodes_in(function, ast.stmt):
+        name = _changed_by(node)
+        if name and name not in own | restarted and (setter := setter_of(name, code)) and not setter.is_import:
+            message = f"`{name}` is made outside the function, so it keeps what earlier calls have put into it."
+            yield node.lineno, "remembers-earlier-calls", f"{message} Start it afresh inside the function."
+
+
+def _in_lines(function: Function, statement: Statement) -> Iterator[Slip]:
+    for node in ast.walk(function):
+        match node:
+            case ast.Assign([target], value) if sign := re.search(
+                r"= ?(\+)|=(-) ", statement.cell.text_at(node.lineno)
+            ):
+                if ast.unparse(value).startswith(written := sign[1] or sign[2]):
+                    message = f"`={written}` replaces {quoted(target)} with a new value, and forgets the old one."
+                    yield node.lineno, "equals-plus", f"{message} It is `{written}=` that builds on it."
+            case ast.Expr(ast.Compare(_, [ast.Eq()])):
+                yield (
+                    node.lineno,
+                    "result-not-kept",
+                    "`==` only compares, so this line changes nothing. One `=` stores.",
+                )
+            case ast.Assign(_, ast.Call(ast.Attribute(_, name))) | ast.Return(ast.Call(ast.Attribute(_, name))):
+                if name in CHANGING_METHODS:
+                    message = f"`.{name}()` makes its change in place and gives back `None`, which this line uses."
+                    yield node.lineno, "keeps-result-of-method", message
+            case ast.Expr(value) if isinstance(value, ast.BinOp | ast.Compare) or is_call(value, *_GIVE_A_COPY):
+                message = f"{quoted(value)} works out a value, but changes nothing, and the value is not kept."
+                yield node.lineno, "result-not-kept", message
+            case ast.BoolOp(ast.Or(), [ast.Compare(), *_, ast.Constant(str(value) | int(value)) as last]) if value:
+                message = f"After `or`, {quoted(last)} stands alone, and that always counts as true."
+                yield node.lineno, "or-without-comparison", f"{message} Each side needs a comparison of its own."
+            case ast.If(ast.Attribute(_, name)) | ast.Compare(ast.Attribute(_, name)) if hasattr(str, name):
+                yield node.lineno, "function-not-called", f"`.{name}` is called only if brackets follow it."
+
+
+def _in_loops(function: Function) -> Iterator[Slip]:
+    for loop in nodes_in(function, ast.For):
+        for line in shrinks(loop, loop.iter) if isinstance(loop.iter, ast.Name) else ():
+            message = f"This line takes an item out of {quoted(loop.iter)} while the loop is going through it."
+            yield line, "changes-what-it-loops-over", f"{message} The rest move up, so the loop skips the next one."
+
+
+def return_outside(name: str, code: Code) -> Failure | None:
+    """Lines below a function that were meant to be its body."""
+    if name not in code.functions:
+        return None
+    statement, _ = code.functions[name][-1]
+    for later in code.statements[statement.number + 1 :]:
+        if later.cell is not statement.cell or later.is_definition:
+            break
+        if stray := nodes_in(later.node, ast.Return):
+            message = f"This `return` is not part of `{name}`, which ends at the first line that is not indented."
+            failure = Failure(f"{message} Indent all the lines that belong to the function.", "return-outside-function")
+            failure.finding.point_at(later.cell, stray[0].lineno)
+            return failure
+    return None

@@ -1,0 +1,58 @@
+"""The code in a student's kernel as a `Student`, on copies of their variables."""
+
+import copy
+from collections.abc import Collection, Mapping
+from types import ModuleType
+from typing import Any
+
+from autograder.checks.harness.harness import Harness
+from autograder.checks.harness.requests import View
+from autograder.checks.student import Student
+from autograder.limits import Limits
+from autograder.notebooks.code import Code
+from autograder.tutor import crashes
+from autograder.tutor.history import all_that_ran, history_cells
+
+
+class LiveNotebook:
+    """The variables as they are now, with the latest definitions recompiled so that loops can be stopped."""
+
+    def __init__(self, shell: Any, answers: Mapping[str, str], limits: Limits, functions: Collection[str]) -> None:
+        """Only what these `functions` can reach is copied."""
+        self.code = code = Code(history_cells(shell, answers), is_history=True)
+        # What a cell used to define is still in the kernel, but will not be in the file that is handed in.
+        gone = Code(all_that_ran(shell)).functions.keys() - {name for each in code.statements for name in each.binds}
+        self.variables = {
+            name: value
+            for name, value in shell.user_ns.items()
+            if not name.startswith("_") and name not in ("In", "Out", "input", *gone)
+        }
+        # A name that now holds a lambda is left as it is.
+        lambdas = {name for name, value in self.variables.items() if callable(value) and _is_lambda(value)}
+        self.defined = {
+            name for name, value in self.variables.items() if callable(value) and name not in code.functions
+        } | lambdas
+        again = [
+            s.number for s in code.statements if s.is_import or (s.is_definition and lambdas.isdisjoint(s.callables))
+        ]
+        self.harness = Harness(code.sources, limits)
+        self.harness.load(again, self.variables | copies(self.variables, code.reachable_from(set(functions))))
+
+    def student(self, edited: str = "") -> Student:
+        return Student(self.code, lambda requests: self.harness.run(View(edited=edited), requests), crashes)
+
+
+def _is_lambda(value: object) -> bool:
+    return getattr(value, "__name__", "") == "<lambda>"
+
+
+def copies(variables: dict[Any, Any], names: Collection[Any]) -> dict[Any, Any]:
+    """Two names for one list stay so. What can't be copied, such as an open file, is left out."""
+    copied, seen = {}, dict[int, Any]()
+    for name in names:
+        if name in variables and not isinstance(variables[name], ModuleType):
+            try:
+                copied[name] = copy.deepcopy(variables[name], seen)
+            except Exception:
+                continue
+    return copied

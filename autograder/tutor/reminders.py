@@ -1,0 +1,57 @@
+"""What `check()` says beside its verdicts: things in the notebook that a passed step would hide."""
+
+import ast
+
+from autograder.checks.harness.values import brief, decode, encode
+from autograder.checks.steps import Step
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code, is_placeholder
+from autograder.text import counted
+from autograder.tutor.advice.scene import nodes_in
+from autograder.tutor.lesson import Lesson
+from autograder.tutor.live import LiveNotebook
+
+
+def reminders(step: Step, notebook: LiveNotebook) -> list[str]:
+    code = notebook.code
+    if not step.function:
+        cells = [cell for cell in code.cells if _is_current(cell, code)] if step.name != "style" else []
+        return [note for cell in cells for note in _starter_notes(cell)]
+    notes = []
+    for name in sorted(code.reachable_from({step.name}) & code.functions.keys()):
+        notes += _starter_notes(code.functions[name][-1][0].cell) if code.written(name) else []
+        if name in notebook.variables and not callable(value := notebook.variables[name]):
+            setter = [statement for statement in code.statements if name in statement.binds][-1]
+            shown = brief(decode(encode(value)), 30).replace("`", "'")
+            place = "" if setter.is_definition else f" ({setter.where})"
+            notes.append(
+                f"The name `{name}` has been given the value `{shown}`{place}, so your own calls of the function will "
+                "fail. Call that variable something else, and run the function's cell again."
+            )
+    return notes
+
+
+def _is_current(cell: Cell, code: Code) -> bool:
+    """Without cell ids, an old version of a cell is known by a later one that starts in the same way."""
+    start = [ast.dump(node) for node in cell.statements if not is_placeholder(node)][:1]
+    later = (other for other in code.cells if other.number > cell.number)
+    return bool(cell.id) or not any(start[0] in map(ast.dump, other.statements) for other in later if start)
+
+
+def _starter_notes(cell: Cell) -> list[str]:
+    if all(map(is_placeholder, cell.statements)):
+        return []
+    functions = [node for node in cell.statements if isinstance(node, ast.FunctionDef) and not is_placeholder(node)]
+    statements = cell.statements + [node for function in functions for node in function.body]
+    lines = [node.lineno for node in statements if nodes_in(node, ast.Raise) == [node] and is_placeholder(node)]
+    return [
+        f"The starter line `raise NotImplementedError()` is still at {cell.where(line)}. Delete it." for line in lines
+    ]
+
+
+def still_to_do(lesson: Lesson) -> str:
+    things = [counted(lesson.written, "written answer")] if lesson.written else []
+    things += ["your team's names at the top"] if lesson.has_team else []
+    return (
+        f"A check can't see your text cells, so make sure of these yourself: {', and '.join(things)}." if things else ""
+    )

@@ -1,0 +1,225 @@
+"""Edits within one row."""
+
+import ast
+import itertools
+from collections.abc import Iterator
+
+from autograder.tutor.advice.scene import is_call, nodes_in
+
+Change = tuple[float, str, ast.AST, str]  # Its cost, its kind, the part that it replaces, and the new text.
+
+COMPARISON, CALCULATION, VARIABLE, START = "a comparison", "a calculation", "which variable is used", "a starting value"
+POSITION, RANGE, CALL, VALUE = "a position", "what the loop goes through", "a function or method", "a value"
+CONDITION, STORING, BRACKETS = "a condition", "how the result is kept", "brackets"
+
+_ORDERS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
+_SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
+_EMPTY = ["0", "1", "''", "[]", "{}", "None", "float('inf')", "-1"]
+_RELATED = [
+    ("append", "extend", "add", "remove"),
+    ("remove", "pop"),
+    ("lower", "upper", "title", "capitalize"),
+    ("keys", "values", "items"),
+    ("min", "max", "sum", "len"),
+    ("isdigit", "isalpha", "isupper", "islower"),
+    ("index", "find", "count"),
+    ("startswith", "endswith"),
+    ("any", "all"),
+    ("int", "float", "str", "round"),
+    ("sorted", "reversed", "list", "set", "tuple"),
+    ("split", "strip"),
+]
+_WRAPS = ["str({})", "int({})", "len({})", "[{}]", "{}.lower()", "{}.upper()", "abs({})", "list({})", "sorted({})"]
+_LOOP_WRAPS = ["range({})", "range(len({}))", "list({})", "{}.split()", "{}.items()", "{}.values()", "{}[1:]"]
+_LOOP_WRAPS += ["reversed({})", "sorted({})"]
+_RESULT_WRAPS = ["''.join({})", "' '.join({})", "{}.strip()", "{}[:-1]", "{}[::-1]"]
+
+
+class RowEditor:
+    """Lists the changes to one statement, which was parsed from `code`."""
+
+    def __init__(self, code: str, statement: ast.stmt, variables: list[str], is_in_loop: bool) -> None:
+        self._code, self._statement, self._variables, self._is_in_loop = code.encode(), statement, variables, is_in_loop
+
+    def text(self, node: ast.AST) -> str:
+        return self._code[node.col_offset : node.end_col_offset].decode()  # type: ignore[attr-defined]
+
+    def operand(self, node: ast.AST) -> str:
+        is_compound = isinstance(node, ast.BinOp | ast.BoolOp | ast.Compare | ast.UnaryOp | ast.IfExp)
+        return f"({self.text(node)})" if is_compound else self.text(node)
+
+    def applied(self, node: ast.AST, text: str) -> str:
+        if isinstance(node, ast.stmt):
+            return text
+        return (self._code[: node.col_offset] + text.encode() + self._code[node.end_col_offset :]).decode()  # type: ignore[attr-defined]
+
+    def changes(self) -> Iterator[Change]:
+        yield from self._of_statement(self._statement)
+        for parent in ast.walk(self._statement):
+            for node in ast.iter_child_nodes(parent):
+                if isinstance(node, ast.expr) and not isinstance(parent, ast.JoinedStr | ast.FormattedValue):
+                    for cost, kind, text in [*self._of_expression(node, parent), *self._around(node, parent)]:
+                        yield cost, kind, node, text
+
+    def _of_statement(self, node: ast.stmt) -> Iterator[Change]:
+        code = self._code.decode()
+        match node:
+            case ast.Assign([target], value):
+                left, right = self.text(target), self.text(value)
+                yield 1, STORING, node, f"{left} += {right.removeprefix('+')}"
+                yield 2.5, STORING, node, f"{left}.append({right})"
+                if isinstance(value, ast.Call):
+                    yield 1, STORING, node, right
+                if isinstance(target, ast.Subscript):
+                    yield 1.5, STORING, node, f"{self.text(target.value)}.append({right})"
+                    yield 2, STORING, node, f"{self.text(target.value)}[{right}] = {self.text(target.slice)}"
+                if isinstance(value, ast.Dict) and value.keys[:1] and value.keys[0]:
+                    yield 1, STORING, node, f"{left}[{self.text(value.keys[0])}] = {self.text(value.values[0])}"
+                if isinstance(value, ast.BinOp) and self.text(value.left) == left:
+                    yield 2, STORING, node, f"{left}.append({self.text(value.right)})"
+                if isinstance(value, ast.Name):
+                    yield 1.5, STORING, node, f"{left} = {right}.copy()"
+                yield 2.5, STORING, node, f"{right} = {left}"
+                yield 2.5, STORING, node, f"{left}[:] = {right}"
+                if isinstance(value, ast.Constant | ast.List | ast.Dict | ast.Tuple | ast.UnaryOp | ast.Subscript):
+                    firsts = [f"{name}[0]" for name in self._variables[:2]]
+                    yield from ((1.2, VALUE if self._is_in_loop else START, value, new) for new in _EMPTY + firsts)
+            case ast.AugAssign(target, _, value):
+                left, right = self.text(target), self.text(value)
+                yield from ((1.5, CALCULATION, node, f"{left} {sign}= {right}") for sign in "+-*")
+                yield 1.5, STORING, node, f"{left} = {right}"
+                yield 2, STORING, node, f"{left}.append({right})"
+            case ast.Expr(ast.Call(ast.Name("print"), [*_, last])):
+                yield 0.5, "how the answer is handed back", node, f"return {self.text(last)}"
+            case ast.Expr(ast.Compare(left_side, [ast.Eq()], [right_side])):
+                yield 0.5, STORING, node, f"{self.text(left_side)} = {self.text(right_side)}"
+            case ast.Expr(ast.BinOp(first, sign, second)) if type(sign) in _SIGNS:
+                yield 0.5, STORING, node, f"{self.text(first)} {_SIGNS[type(sign)]}= {self.text(second)}"
+            case ast.Expr(value):
+                yield 2, "how the answer is handed back", node, f"return {code}"
+                for name in nodes_in(value, ast.Name)[:2]:
+                    yield 1.5, STORING, node, f"{name.id} = {code}"
+                if isinstance(value, ast.Call) and is_call(value, "append", "add") and len(value.args) == 1:
+                    yield 2, STORING, node, f"{code.partition('.a')[0]} += {self.text(value.args[0])}"
+            case ast.Return(value):
+                news = [*self._variables, "None", *(_EMPTY if isinstance(value, ast.Constant) else [])]
+                yield from ((1.5, "what is returned", node, f"return {new}") for new in news)
+                if isinstance(value, ast.Call) and is_call(value, "print") and value.args:
+                    yield 0.5, "how the answer is handed back", node, f"return {self.text(value.args[-1])}"
+            case ast.If() | ast.While():
+                word, _, rest = code.partition(" ")
+                for other in {"if": ["elif", "while"], "elif": ["if"], "while": ["if"]}[word]:
+                    yield 2, "the line's first word", node, f"{other} {rest}"
+            case ast.Break() | ast.Continue():
+                yield 1.5, "how the loop goes on", node, "continue" if code == "break" else "break"
+
+    def _of_expression(self, node: ast.expr, parent: ast.AST) -> Iterator[tuple[float, str, str]]:
+        text, operand = self.text, self.operand
+        match node:
+            case ast.Compare(left, [sign], [right]):
+                signs = [*_ORDERS.values(), "in"] if type(sign) in _ORDERS else ["in", "not in", "==", "!="]
+                yield from ((1, COMPARISON, f"{operand(left)} {new} {operand(right)}") for new in signs)
+                if isinstance(sign, ast.In | ast.NotIn):
+                    yield (
+                        2,
+                        COMPARISON,
+                        f"{operand(right)} {'in' if isinstance(sign, ast.In) else 'not in'} {operand(left)}",
+                    )
+            case ast.BoolOp(sign, [first, *others]):
+                word, other_word = (" or ", " and ") if isinstance(sign, ast.Or) else (" and ", " or ")
+                yield 1, CONDITION, f"({other_word.join(map(operand, node.values))})"
+                yield from ((2.5, CONDITION, operand(value)) for value in node.values)
+                yield 2.5, CONDITION, f"({word.join(map(operand, node.values[::-1]))})"
+                if isinstance(first, ast.Compare):
+                    start = text(first).removesuffix(text(first.comparators[-1]))
+                    yield 1, CONDITION, word.join([text(first), *(start + text(other) for other in others)])
+            case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
+                yield from ((1.5, CALCULATION, f"({operand(left)} {new} {operand(right)})") for new in _SIGNS.values())
+                yield 1.5, CALCULATION, f"({operand(right)} {_SIGNS[type(sign)]} {operand(left)})"
+                yield from ((1.5, CALCULATION, operand(side)) for side in (left, right))
+                if not isinstance(parent, ast.BinOp):
+                    yield from ((2, BRACKETS, new) for new in self._regrouped(node))
+            case ast.UnaryOp(_, inner):
+                yield 1.5, CONDITION if isinstance(node.op, ast.Not) else CALCULATION, operand(inner)
+            case ast.Constant(bool(value)):
+                yield 1, VALUE, str(not value)
+            case ast.Constant(int(value) | float(value)):
+                yield from ((1.2, "a number", str(new)) for new in dict.fromkeys([value + 1, value - 1, 0, 1]))
+                yield from ((3, VALUE, name) for name in self._variables)
+            case ast.Constant(str(value)):
+                news = [repr(value.swapcase()), repr(value.strip()), "' '", repr(value + " ")]
+                if value.isdigit() or value in (*self._variables, "True", "False", "None"):
+                    yield 0.5, "whether something is text", value
+                yield from ((2, VALUE, new) for new in news)
+            case ast.Name(name) if getattr(parent, "func", None) is node:
+                yield from ((2, CALL, new) for new in _related(name))
+            case ast.Name(name):
+                cost = 1.7 if isinstance(node.ctx, ast.Load) else 2.5
+                yield from ((cost, VARIABLE, new) for new in [*self._variables, name.capitalize()])
+                if isinstance(node.ctx, ast.Load) and self._is_in_loop:
+                    for other in (other for other in self._variables if other != name):
+                        yield from ((2.6, POSITION, new) for new in (f"{other}[{name}]", f"{name}[{other}]"))
+            case ast.Attribute(owner, name):
+                yield from ((1.8, CALL, f"{text(owner)}.{new}") for new in _related(name))
+                if getattr(parent, "func", None) is not node:
+                    yield 0.5, BRACKETS, f"{text(node)}()"
+            case ast.Subscript(whole, index):
+                yield from ((2, POSITION, text(part)) for part in (whole, index) if not isinstance(part, ast.Slice))
+                yield 2, BRACKETS, f"{text(whole)}({text(index)})"
+                if isinstance(node.ctx, ast.Load):
+                    yield 2.5, CALL, f"{text(whole)}.get({text(index)}, 0)"
+                    yield 2.5, CALL, f"{text(whole)}.setdefault({text(index)}, [])"
+            case ast.Call(function, arguments):
+                yield from ((2, CALL, operand(each)) for each in arguments[:1])
+                if isinstance(function, ast.Attribute):
+                    yield 2, CALL, text(function.value)
+                    if isinstance(call := function.value, ast.Call) and isinstance(call.func, ast.Attribute):
+                        start = text(call.func.value)
+                        swapped = start + text(node)[len(text(call)) :] + text(call)[len(start) :]
+                        yield 1.5, "the order of two methods", swapped
+                if len(arguments) == 1:
+                    yield 2, BRACKETS, f"{text(function)}[{text(arguments[0])}]"
+                    yield 2.5, CALL, f"{text(function)}()"
+                for at in range(len(arguments) - 1):
+                    order = [*arguments[:at], arguments[at + 1], arguments[at], *arguments[at + 2 :]]
+                    yield 2, "the order of the arguments", f"{text(function)}({', '.join(map(text, order))})"
+                if is_call(node, "range") and len(arguments) == 1:
+                    yield 1.5, RANGE, f"range(1, {text(arguments[0])})"
+
+    def _around(self, node: ast.expr, parent: ast.AST) -> Iterator[tuple[float, str, str]]:
+        """Changes that keep the expression, and add something to it."""
+        if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load) or getattr(parent, "func", None) is node:
+            return
+        operand = self.operand(node)
+        if getattr(parent, "test", None) is node:
+            yield 2, CONDITION, f"not {operand}"
+        elif getattr(parent, "iter", None) is node:
+            yield from ((1.2, RANGE, wrap.format(operand)) for wrap in _LOOP_WRAPS)
+            if isinstance(node, ast.Call) and is_call(node, "range") and node.args and is_call(node.args[-1], "len"):
+                yield 1.5, RANGE, self.text(node.args[-1]).removeprefix("len")
+        elif isinstance(node, ast.Name | ast.Subscript | ast.Call | ast.BinOp) and not isinstance(parent, ast.Expr):
+            is_position = isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node
+            if is_position or is_call(parent, "range") or is_call(node, "len"):
+                kind = POSITION if is_position else RANGE if is_call(parent, "range") else CALCULATION
+                yield from ((1, kind, f"({operand} {sign} 1)") for sign in "+-")
+            elif not isinstance(parent, ast.Subscript):
+                yield from ((3, CALCULATION, f"({operand} {sign} 1)") for sign in "+-")
+                yield 3, POSITION, f"{operand}[0]"
+            if not isinstance(parent, ast.Subscript) or is_position:
+                wraps = _WRAPS + (_RESULT_WRAPS if isinstance(parent, ast.Return) else [])
+                yield from ((2.8, "what form a value has", wrap.format(operand)) for wrap in wraps)
+
+    def _regrouped(self, node: ast.BinOp) -> Iterator[str]:
+        """The calculation with one more pair of brackets."""
+        leaves = _leaves(node)
+        for first, last in itertools.combinations(leaves if 2 < len(leaves) < 9 else [], 2):
+            cuts = [node.col_offset, first.col_offset, last.end_col_offset, node.end_col_offset]
+            yield "{}({}){}".format(*(self._code[a:b].decode() for a, b in itertools.pairwise(cuts)))
+
+
+def _leaves(node: ast.expr) -> list[ast.expr]:
+    return _leaves(node.left) + _leaves(node.right) if isinstance(node, ast.BinOp) else [node]
+
+
+def _related(name: str) -> list[str]:
+    return [other for group in _RELATED if name in group for other in group]

@@ -1,0 +1,123 @@
+"""A function as a list of rows, one statement or block heading each, which is quick to edit and to compile."""
+
+import ast
+import copy
+import re
+from typing import NamedTuple
+
+from autograder.checks.harness.loop_counter import TICK
+from autograder.notebooks.code import Function
+
+_COUNTED = ("for ", "while ", "def ", "except")
+_CONTINUES = ("else:", "elif ", "except", "finally:")
+
+
+class Row(NamedTuple):
+    """`line` is the student's own, or for a new row that of its neighbour."""
+
+    depth: int
+    code: str
+    line: int
+
+    @property
+    def opens(self) -> bool:
+        return self.code.endswith(":")
+
+    @property
+    def is_loop(self) -> bool:
+        return self.code.startswith(("for ", "while "))
+
+    @property
+    def continues(self) -> bool:
+        """Whether it is a later branch of the statement above."""
+        return self.code.startswith(_CONTINUES)
+
+
+Rows = list[Row]
+
+
+def rows_of(function: Function) -> Rows:
+    """Without the docstring. Empty if some statement can't be written on one line."""
+    plain = copy.deepcopy(function)
+    plain.body = plain.body[bool(ast.get_docstring(plain)) :]
+    if not plain.body:
+        return []
+    text = ast.unparse(plain)
+    pairs = zip(ast.walk(ast.parse(text).body[0]), ast.walk(plain), strict=False)
+    lines = {
+        new.lineno: getattr(old, "lineno", 0) for new, old in pairs if isinstance(new, ast.stmt | ast.ExceptHandler)
+    }
+    rows = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if code := line.strip():
+            if number not in lines and code not in ("else:", "finally:"):
+                return []
+            own = lines.get(number) or lines.get(number + 1, 1) - 1
+            rows.append(Row((len(line) - len(line.lstrip())) // 4, code, own))
+    return rows
+
+
+def text_of(rows: Rows, is_counted: bool = False) -> str:
+    lines = []
+    for depth, code, _ in rows:
+        lines.append(" " * depth + code)
+        if is_counted and code.startswith(_COUNTED) and code[-1] == ":":
+            lines.append(f"{' ' * depth} {TICK}()")
+    return "\n".join(lines)
+
+
+def block_end(rows: Rows, index: int) -> int:
+    """The index after a row and the block under it."""
+    return next((end for end in range(index + 1, len(rows)) if rows[end].depth <= rows[index].depth), len(rows))
+
+
+def statement_end(rows: Rows, index: int) -> int:
+    """The index after a statement with all its branches."""
+    end = block_end(rows, index)
+    while end < len(rows) and rows[end].depth == rows[index].depth and rows[end].continues:
+        end = block_end(rows, end)
+    return end
+
+
+def parents(rows: Rows, index: int) -> list[int]:
+    """The headings above a row, from the nearest to the `def`."""
+    found, depth = [], rows[index].depth
+    for above in range(index - 1, -1, -1):
+        if rows[above].depth < depth:
+            found.append(above)
+            depth = rows[above].depth
+    return found
+
+
+def tidied(rows: Rows) -> Rows:
+    """An `else` that has lost its block goes, and any other heading gets a `pass`."""
+    result = []
+    for row, following in zip(rows, [*rows[1:], Row(0, "", 0)], strict=True):
+        if not row.opens or following.depth > row.depth:
+            result.append(row)
+        elif row.code != "else:":
+            result += [row, Row(row.depth + 1, "pass", row.line)]
+    return result
+
+
+def students_text(edited: Rows, original: Rows, function: Function, source: str) -> str:
+    """The edited function, with the student's own spacing and comments wherever a row is as it was."""
+    lines, kept = source.expandtabs(4).split("\n"), {row[1:] for row in original}
+    unit = " " * (len(lines[function.body[0].lineno - 1]) - len(lines[function.body[0].lineno - 1].lstrip()) or 4)
+    result, commented = [], set[int]()
+    for row in edited:
+        start = row.line - 1
+        while row.depth and row.line not in commented and lines[start - 1].strip()[:1] in ("#", "") and start > 0:
+            start -= 1
+        commented.add(row.line)
+        own = lines[row.line - 1].strip()
+        is_same = row[1:] in kept and _squeezed(own.partition("#")[0]) == _squeezed(row.code)
+        result += [*lines[start : row.line - 1], unit * row.depth + (own if is_same else row.code)]
+        if not row.depth and ast.get_docstring(function):
+            docstring = function.body[0]
+            result.append(unit + (ast.get_source_segment(source, docstring) or ast.unparse(docstring)))
+    return "\n".join(result)
+
+
+def _squeezed(code: str) -> str:
+    return re.sub(r"[\s()]", "", code).replace('"', "'")
