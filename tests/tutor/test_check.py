@@ -1,0 +1,47 @@
+"""check() tells the whole truth, and changes nothing."""
+
+from autograder.checks import Step
+from autograder.tutor.lesson import Lesson
+
+RIGHT = "def total(items):\n    return sum(items)"
+
+
+def test_the_students_lists_are_left_alone(notebook):
+    book = notebook().run("seen = {'all': []}\ndef total(items):\n    seen['all'].append(1)\n    return 0")
+    book.check("total")
+    assert book.user_ns["seen"] == {"all": []}
+
+
+def test_a_starter_line_that_is_never_reached_is_still_mentioned(notebook):
+    said = notebook().run(RIGHT + "\n    raise NotImplementedError()").check("total")
+    assert said.startswith("✓") and "is still at cell 1, line 3" in said
+
+
+def test_a_trial_that_rebinds_the_name_is_mentioned(notebook):
+    said = notebook().run(RIGHT).run("total = total([1, 2])").check()
+    assert "1 of 1" in said and "`total` has been given the value `3` (cell 2, line 1)" in said
+
+
+def test_a_function_that_is_in_no_cell_any_more_does_not_pass(notebook):
+    assert "not attempted" in notebook().run(RIGHT, id="a").run("# gone", id="a").check("total")
+
+
+def test_the_bonus_is_labelled_and_the_written_work_is_named(notebook):
+    plain, extra = Step("total"), Step("extra", bonus=True)
+    plain.example([1], returns=1)
+    extra.example(returns=1)
+    said = notebook(plain, extra, lesson=Lesson(written=3, has_team=True)).run(RIGHT).check()
+    assert "1 of 1 steps passed" in said and "extra (bonus)" in said
+    assert "3 written answers, and your team's names" in said
+
+
+def test_the_stop_button_is_no_failure_even_past_a_bare_except(notebook):
+    stop = "signal.raise_signal(signal.SIGINT)"
+    book = notebook().run(f"import signal\ndef total(items):\n    try:\n        {stop}\n    except:\n        return 0")
+    assert book.check("total") == "You stopped the check, so nothing was judged."
+
+
+def test_a_draw_that_the_student_has_fixed_is_real_in_a_check_and_theirs_afterwards(notebook, monkeypatch):
+    monkeypatch.setattr("random.choice", lambda items: "fixed")
+    book = notebook().run("import random\ndef pick():\n    return random.choice(['real'])")
+    assert "It returns `'real'`" in book.trace("pick") and book.user_ns["pick"]() == "fixed"

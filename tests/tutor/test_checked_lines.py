@@ -1,0 +1,95 @@
+import pytest
+
+from autograder.checks import Step
+from tests.exercises import write_course
+from tests.support import cli, page, plain, results, write_files
+
+LOOP = ["def total(items):", "    n = 0", "    for item in items:", "        n += item", "    return n"]
+
+
+def changed(**lines):
+    return "\n".join(lines.get(f"line_{number}", line) for number, line in enumerate(LOOP, 1))
+
+
+@pytest.mark.parametrize(
+    "source, says",
+    [
+        (changed(line_2="    n = 1"), "One small change on line 2 makes this work. It is about a starting value."),
+        (changed(line_5="        return n"), "on line 5 makes this work. It is about where the `return` stands."),
+        (changed(line_3="    for item in len(items):"), "One small change on line 3"),
+        (changed(line_2="    n = 1", line_5="    print(n)"), "The one on line 2 is about a starting value, and"),
+    ],
+)
+def test_check_names_the_line_and_the_kind_of_change(notebook, source, says):
+    assert says in notebook().run(source).check("total")
+
+
+def test_no_line_is_offered_where_too_few_cases_could_confirm_it(notebook):
+    step = Step("total")
+    step.example([1, 2], returns=3)
+    assert "small change" not in notebook(step).run(changed(line_2="    n = 1")).check("total")
+
+
+def test_a_function_that_touches_files_is_never_edited(notebook):
+    said = notebook().run("import os\n" + changed(line_2="    n = len(os.sep)")).check("total")
+    assert said.startswith("✗") and "small change" not in said
+
+
+def test_an_edit_that_doubles_a_value_for_ever_is_stopped(notebook):
+    lines = ["def total(items):", "s, i = 'ab', 0", "while i < len(items):", "    s += 'c'", "    i += 1", "return s"]
+    assert notebook().run("\n    ".join(lines)).check("total").startswith("✗")
+
+
+CHEAPEST = {
+    "name": "cheapest",
+    "solution": "def cheapest(prices):\n    return sorted(prices, key=prices.get)[0]",
+    "examples": ["({'a': 1},)", "({'b': 2, 'a': 1},)"],
+    "hidden": ["({'d': 5, 'a': 1, 'c': 9},)", "({'x': 4, 'y': 3},)", "({'p': 3, 'q': 7, 'r': 8, 's': 9},)"],
+}
+DROP = {
+    "name": "drop_first",
+    "solution": "def drop_first(items):\n    del items[0]",
+    "examples": ["([1, 2],)"],
+    "hidden": ["([3],)", "([4, 5, 6],)"],
+}
+ORDER = {
+    "name": "in_order",
+    "solution": "def in_order(items):\n    items.sort()\n    return items",
+    "examples": ["([2, 1],)"],
+    "hidden": ["([3],)", "([6, 5, 9],)"],
+}
+WRONG = """def cheapest(prices):
+    # Keep the best so far.
+    best = None
+    for name in prices:
+        if best is None or prices[name] > prices[best]:
+            best = name
+    return best"""
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    course = write_course(tmp_path_factory.mktemp("course"), [CHEAPEST, DROP, ORDER])
+    files = {
+        "ada.ipynb": plain(WRONG, "def drop_first(items):\n    items.pop(0)", ORDER["solution"]),
+        "bob.ipynb": plain("def drop_first(items):\n    rest = items[1:]", "def in_order(x):\n    return sorted(x)"),
+    }
+    cli("grade", "drills", write_files(course / "in", files), "--out", "out", cwd=course)
+    return course / "out"
+
+
+def test_the_instructor_gets_the_change_and_the_student_only_its_line(graded):
+    step = results(graded, "drills")["ada"]["steps"]["cheapest"]
+    assert (step["score"], step["repair"]["cell"], step["repair"]["line"]) == (0, 1, 5)
+    assert step["repair"]["source"] == WRONG.replace(" > ", " < ") and step["findings"][0]["trace"]
+    assert "prices[name] &lt; prices[best]" in next(graded.rglob("report.html")).read_text(encoding="utf-8")
+    feedback = page(graded, "ada", "drills")
+    assert "One small change on line 5" in feedback and "Watch it run" in feedback
+    given = [path for path in graded.rglob("*.*") if {"feedback", "autograded"} & set(path.parts)]
+    assert given and not any(sign in path.read_text("utf-8") for path in given for sign in ("] < p", "] &lt; p"))
+
+
+def test_changing_an_argument_is_judged_by_what_the_solution_does(graded):
+    ada, bob = (results(graded, "drills")[name]["steps"] for name in ("ada", "bob"))
+    assert [steps["in_order"]["status"] for steps in (ada, bob)] == ["passed", "passed"]
+    assert [steps["drop_first"]["status"] for steps in (ada, bob)] == ["passed", "failed"]

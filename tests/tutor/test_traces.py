@@ -1,0 +1,57 @@
+import re
+
+LOOP = "def total(items):\n    n = 1\n    for item in items:\n        if item > 1:\n            n += item\n    return n"
+
+
+def rows(said):
+    return [tuple(re.split(r"\s{2,}", line.strip())) for line in said.splitlines() if re.match(r" +\d", line)]
+
+
+def test_a_trace_has_each_line_in_order_with_what_it_did(notebook):
+    book = notebook().run(LOOP)
+    assert rows(book.trace(book.user_ns["total"], [1, 5])) == [
+        ("1", "def total(items):", "items = [1, 5]"),
+        ("2", "n = 1", "n = 1"),
+        ("3", "for item in items:", "item = 1"),
+        ("4", "if item > 1:", "false"),
+        ("3", "for item in items:", "item = 5"),
+        ("4", "if item > 1:", "true"),
+        ("5", "n += item", "n = 6"),
+        ("3", "for item in items:", "no more items"),
+        ("6", "return n", "returns 6"),
+    ]
+
+
+def test_a_failing_call_comes_with_its_trace_folded_and_without_a_script(notebook):
+    book = notebook().run(LOOP)
+    assert rows(book.check("total"))[-1] == ("6", "return n", "returns 5")
+    assert "<details><summary>Watch it run" in book.html and "<script" not in book.html
+
+
+def test_a_long_loop_is_shortened_but_keeps_its_end(notebook):
+    book = notebook().run(LOOP)
+    for size, gap in ((100, "more lines ran here"), (5000, "thousands of lines")):
+        said = book.trace("total", [2] * size)
+        assert gap in said and len(said.splitlines()) < 50 and f"returns {2 * size + 1}" in said
+
+
+def test_a_trace_shows_helpers_prints_and_the_crash(notebook):
+    book = notebook().run("def half(n):\n    print('<b>', n)\n    return 1 / n\ndef total(items):\n    return half(0)")
+    said = book.trace("total", [])
+    assert "prints '<b> 0'" in said and said.count("raises ZeroDivisionError") == 2
+    assert "<b> 0" not in book.html
+
+
+def test_a_trace_takes_any_arguments_and_changes_none(notebook):
+    book = notebook().run("def grow(items, by=1):\n    items.append(by)\n    return len(items)")
+    mine = [object()]
+    assert "It returns `2`" in book.trace("grow", mine, by=7) and len(mine) == 1
+
+
+def test_an_endless_loop_is_traced_and_stopped(notebook):
+    said = notebook().run("def spin():\n    while True:\n        n = 1").trace("spin")
+    assert "This loop never ends" in said
+
+
+def test_a_call_in_place_of_a_function_is_explained(notebook):
+    assert "Give the name of a function" in notebook().run(LOOP).trace(6)
