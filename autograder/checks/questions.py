@@ -1,11 +1,13 @@
 """Checks for a function that asks until it gets a legal answer."""
 
+import ast
 from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.checks import reading
-from autograder.checks.failures import Failure, require_id_and_words
+from autograder.checks import reading, syntax
+from autograder.checks.failures import UNSET, Failure, Untested, call_text, require_id_and_words
 from autograder.checks.harness.runs import Run
 from autograder.checks.student import Student, once
 
@@ -32,7 +34,7 @@ class Rule:
 class Question:
     """`answers(text)` lists the values that the function may return for a legal text; `wanted` says so in words.
 
-    A crash in `int()` counts against the last rule only, since it is one mistake whatever else the text breaks.
+    Where `int()` crashes on the last rule's texts, that is one mistake, and it counts against no other rule.
     """
 
     def __init__(
@@ -53,9 +55,10 @@ class Question:
 
     def require_answer(self, student: Student) -> None:
         """Fails unless the first legal text is returned, however many illegal ones came before it."""
-        for typed, run in zip(self.legal, self._legal_runs(student), strict=True):
+        runs = self._legal_runs(student)
+        for typed, run in zip(self.legal, runs, strict=True):
             if run.ending != "returned" or not run.typed:
-                raise self._legal_failure(student, run)
+                raise self._legal_failure(student, run, runs)
             if run.value not in self._answers(typed):
                 raise self._wrong_value(run, typed)
         scripts = list(self._retries(student))
@@ -65,32 +68,38 @@ class Question:
     def require_refusal(self, student: Student, rule: Rule) -> None:
         """Fails unless each of the rule's texts gets a new prompt."""
         runs = self._illegal_runs(student)
-        crashes = [typed for typed, run in runs.items() if _is_parsing_crash(typed, run)]
-        if crashes and rule is self.rules[-1]:
-            failure = student.crash(runs[crashes[0]])
+        unrefused = [runs[typed] for typed in rule.texts if not runs[typed].asked_after(0)]
+        crashes = list(filter(_is_parsing_crash, unrefused))
+        is_excused = rule is not self.rules[-1] and any(_is_parsing_crash(runs[text]) for text in self.rules[-1].texts)
+        if crashes and not is_excused:
+            failure = self._crash(student, crashes[0])
             failure.finding.mistake = "crashes-on-letters"
             failure.finding.message = (
                 "`int()` crashes on text that is not a number. Test the characters first, and convert them afterwards."
             )
             raise failure
-        for typed in rule.texts:
-            if not runs[typed].asked_after(0) and typed not in crashes:
-                raise self._accepted(student, runs[typed], rule)
+        for run in unrefused:
+            if run not in crashes:
+                raise self._not_refused(student, run, rule)
+        if crashes and len(crashes) == len(rule.texts):
+            raise Untested("This rule can't be tried until the crash is fixed.")
 
     def _ask(self, student: Student, scripts: list[list[str]]) -> list[Run]:
         return student.play(self.function, *self.arguments, games=[(0, script) for script in scripts])
 
     def _try_legal(self, student: Student) -> list[Run]:
-        """Refusing illegal texts counts only for a function that accepts a legal one."""
+        """Refusing illegal texts counts only for a function that lets a legal one through."""
         runs = self._ask(student, [[typed] for typed in self.legal])
-        if any(run.ending == "returned" and run.typed for run in runs):
+        if any(run.typed and not run.asked_after(0) for run in runs):
             return runs
-        raise self._legal_failure(student, runs[0])
+        raise self._legal_failure(student, runs[0], runs)
 
     def _try_illegal(self, student: Student) -> dict[str, Run]:
         self._legal_runs(student)
-        illegal = [typed for rule in self.rules for typed in rule.texts]
-        return dict(zip(illegal, self._ask(student, [[typed, self.legal[0]] for typed in illegal]), strict=True))
+        runs: dict[str, Run] = {}
+        for rule in self.rules:  # A batch each, since an endless loop ends its batch.
+            runs |= zip(rule.texts, self._ask(student, [[typed, self.legal[0]] for typed in rule.texts]), strict=True)
+        return runs
 
     def _retries(self, student: Student) -> Iterator[list[str]]:
         """Several illegal texts in a row, of those that are refused on their own."""
@@ -100,64 +109,121 @@ class Question:
         yield from ([one, other, then] for one in refused for other in refused)
         yield [*refused * 3, then]
 
-    def _legal_failure(self, student: Student, run: Run) -> Failure:
+    @property
+    def _call(self) -> str:
+        """Without arguments, the call tells the student nothing."""
+        return call_text(self.function, self.arguments) if self.arguments else ""
+
+    def _failure(self, message: str, mistake: str | None, run: Run, turn: int | None, actual: Any = UNSET) -> Failure:
+        return Failure(message, mistake, run, turn, call=self._call, actual=actual)
+
+    def _crash(self, student: Student, run: Run) -> Failure:
+        return student.crash(run, call=self._call)
+
+    def _legal_failure(self, student: Student, run: Run, runs: list[Run]) -> Failure:
         if run.ending == "waiting":
             message = f"`{run.typed[0]}` is legal, but your function asks again."
-            advice = 'Check that it reaches `return`, and remember that `input()` gives text: `"3"` is not `3`.'
-            return Failure(f"{message} {advice}", "refuses-valid-guess", run, 0)
+            return self._failure(message + self._why_refused(student, run, runs), "refuses-valid-guess", run, 0)
         if run.ending == "returned":
-            return Failure(f"`{self.function}` never asks for anything. Use `input()` inside it.", "never-asks")
-        return student.crash(run)
+            message = f"`{self.function}` ends without asking for anything. It has to call `input()`."
+            return self._failure(message, "never-asks", run, None)
+        return self._crash(student, run)
+
+    def _why_refused(self, student: Student, run: Run, runs: list[Run]) -> str:
+        if taken := next((other for other in runs if other.finished and other.typed), None):
+            return f" It does take `{taken.typed[0]}`: which of your tests treats the two differently?"
+        if self._ask(student, [run.typed * 2])[0].finished:
+            return " It takes the same answer the second time, so it calls `input()` once too often."
+        if syntax.calls(student, self.function, "split") and run.typed[0].isalnum():
+            return " `.split()` finds nowhere to cut this text, so it leaves it in one piece."
+        converts = syntax.mentions(student, self.function, "int", "float", "eval", "ord")
+        if not converts and syntax.has(student, self.function, _looks_among_numbers):
+            return ' `input()` gives text, and you never convert it: `"3"` is not among any numbers.'
+        return ""
 
     def _wrong_value(self, run: Run, typed: str) -> Failure:
         answers = self._answers(typed)
-        if run.value is None and typed in "".join(filter(str.isalnum, run.screens[1])):
+        if run.value is None and typed in _characters(run.screens[1]):
             message, mistake = (
                 "`print` only shows the answer. Use `return` to hand it back.",
                 "prints-instead-of-returning",
             )
         elif run.value is None:
-            message, mistake = "Your function accepts the answer, but doesn't `return` it.", "missing-return"
+            message, mistake = "Your function stops asking, but doesn't `return` the answer.", "missing-return"
         else:
             is_same_type = type(run.value) in map(type, answers)
             message, mistake = f"Return {self._wanted}.", "" if is_same_type else "wrong-type"
-        failure = Failure(message, mistake or None, run, actual=run.value)
+        failure = self._failure(message, mistake or None, run, None, run.value)
         failure.finding.expected = " or ".join(map(repr, answers))
         return failure
 
     def _require_retry(self, student: Student, script: list[str], run: Run) -> None:
         if run.ending == "waiting":
-            message = f"After an illegal answer, your function refuses the legal `{script[-1]}` too."
-            raise Failure(f"{message} Is something left over from the earlier try?", "refuses-valid-guess", run, -1)
-        if 0 < len(run.typed) < len(script) and (run.finished or _is_parsing_crash(run.typed[-1], run)):
+            message = f"Your function takes `{script[-1]}` on the first try, but refuses it after an illegal answer."
+            if syntax.drops_result(student, self.function, "input"):
+                message += " One `input()` stands alone on its line, so what is typed there is not kept."
+            raise self._failure(message, "refuses-valid-guess", run, -1)
+        if 0 < len(run.typed) < len(script) and (run.finished or _is_parsing_crash(run)):
             message = f"`{run.typed[-1]}` is refused on the first try, but not on a later one."
-            raise Failure(
-                f"{message} Every new try has to go through all the tests again.", "checks-only-once", run, -1
-            )
+            advice = "Every new try has to go through all the tests again."
+            raise self._failure(f"{message} {advice}", "checks-only-once", run, -1)
         if run.ending != "returned":
-            raise student.crash(run)
+            raise self._crash(student, run)
         if run.value not in self._answers(script[-1]):
             message = f"After asking again, your function returns `{repr(run.value)[:80]}` instead of the legal answer."
-            advice = "If it calls itself to ask again, it must `return` what that call gives."
-            raise Failure(f"{message} {advice}", "loses-the-retry", run, -1)
+            if syntax.drops_result(student, self.function, self.function):
+                message += " It calls itself to ask again, so it must `return` what that call gives."
+            elif self._stands_for(run.value, script[0]):
+                message += f" That comes from the refused `{script[0]}`."
+            raise self._failure(message, "loses-the-retry", run, -1)
 
-    def _accepted(self, student: Student, run: Run, rule: Rule) -> Failure:
-        if run.ending != "returned" or not run.typed:
-            return student.crash(run)
-        problem = f"`{run.typed[0]}` {rule.fault}" if run.typed[0] else f"An empty answer {rule.fault}"
-        if run.value is None or run.value is False:
-            return Failure(
-                f"{problem}. Your function gives up there, but it should ask again.", "does-not-ask-again", run, 0
+    def _not_refused(self, student: Student, run: Run, rule: Rule) -> Failure | Untested:
+        legal = self._legal_runs(student)
+        if run.crashed and any(other.crashed and (other.cell, other.line) == (run.cell, run.line) for other in legal):
+            return Untested("This rule can't be tried until the crash is fixed.")
+        if not run.typed:
+            return self._legal_failure(student, run, legal)
+        typed, cell = run.typed[0], student.code.cell(run.cell)
+        problem = f"`{typed}` {rule.fault}" if typed else f"An empty answer {rule.fault}"
+        if run.error != "NotImplementedError" and cell and cell.text_at(run.line).lstrip().startswith("raise "):
+            message = f"{problem}. Your function raises an error there, but it should ask again."
+            return self._failure(message, "does-not-ask-again", run, 0)
+        if run.ending != "returned":
+            return self._crash(student, run)
+        if not self._stands_for(run.value, typed):
+            message = (
+                f"{problem}. Your function ends there and gives `{repr(run.value)[:80]}`, but it should ask again."
             )
-        # Words that are printed for no legal text, an echo aside, are a warning.
-        usual = {word for other in self._legal_runs(student) for word in reading.words(other.printed)}
-        if not usual.union(reading.words(run.typed[0]), run.typed[0]).issuperset(reading.words(run.screens[1])):
-            message = "Your function prints a warning, but then returns the illegal answer anyway."
-            return Failure(
-                f"{message} Only a legal one may reach `return`; otherwise ask again.", "warns-but-accepts", run, 0
-            )
-        return Failure(f"{problem}, but your function accepts it. It should ask again.", rule.mistake, run, 0)
+            return self._failure(message, "does-not-ask-again", run, 0)
+        # Words that are printed for no legal text, an echo aside, show that the fault was noticed.
+        usual = {word for other in legal for word in reading.words(other.printed)}
+        if not usual.union(reading.words(typed), typed).issuperset(reading.words(run.screens[1])):
+            message = f"{problem}. Your function prints a message, but then returns it anyway. It should ask again."
+            return self._failure(message, "warns-but-accepts", run, 0)
+        return self._failure(f"{problem}, but your function accepts it. It should ask again.", rule.mistake, run, 0)
+
+    def _stands_for(self, value: Any, typed: str) -> bool:
+        """Whether a value was made of this text, unlike a complaint or an empty list."""
+        if value is None or value is False:
+            return False
+        with suppress(Exception):  # `answers` is written for legal texts.
+            if value in self._answers(typed):
+                return True
+        return bool(value or not typed) and set(_characters(str(value).lower())) <= set(typed.lower())
 
 
-def _is_parsing_crash(typed: str, run: Run) -> bool:
-    return not typed.isdigit() and run.error == "ValueError" and "int()" in run.error_text
+def _characters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _is_parsing_crash(run: Run) -> bool:
+    is_int_error = run.error == "ValueError" and "int()" in run.error_text
+    return is_int_error and bool(run.typed) and not run.typed[-1].isdigit()
+
+
+def _looks_among_numbers(node: ast.AST) -> bool:
+    match node:
+        case ast.Compare(ast.Name() | ast.Subscript(), [ast.In() | ast.NotIn()], [among]):
+            first = getattr(among, "elts", [])[:1]
+            return syntax.called(among) == "range" or any(type(getattr(item, "value", "")) is int for item in first)
+    return False
