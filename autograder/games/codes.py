@@ -1,6 +1,6 @@
-"""What the checks of several assignments know about codes.
+"""Helpers for hidden cases about codes.
 
-This file ships inside student notebooks, so it goes a roundabout way wherever the direct one is an exercise.
+Some are answers to exercises, so no bundled checks.py imports this file: all that it imports ships to students.
 """
 
 import random
@@ -9,7 +9,10 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from autograder.checks import Rule, reading
+from autograder.games.claims import counts_in
+from autograder.games.guess_rules import length_rule, letters_rule, repeats_rule
+
+__all__ = ["by_weight", "codes_from", "counts_in", "length_rule", "letters_rule", "line_up", "repeats_rule", "weight"]
 
 
 def weight(code: str, probe: str) -> int:
@@ -39,32 +42,6 @@ def by_weight(codes: Iterable[str], probe: str) -> dict[int, list[str]]:
     for code in codes:
         piles.setdefault(weight(code, probe), []).append(code)
     return piles
-
-
-def counts_in(text: str) -> tuple[int, int] | None:
-    """The bulls and the cows that a text reports.
-
-    counts_in("2 cows, 1 bull") == counts_in("1B 2C") == (1, 2)
-    """
-    return reading.counts(text, "bull", "cow") or reading.counts(text, "b", "c")
-
-
-def length_rule(length: int, texts: list[str]) -> Rule:
-    """For a `Question` that asks for a code, like the two rules below.
-
-    length_rule(4, ["123", "12345"])
-    """
-    title = "Asks again if the guess is too short or too long"
-    return Rule(texts, "accepts-wrong-length", f"does not have exactly {length} digits", title)
-
-
-def repeats_rule(texts: list[str]) -> Rule:
-    return Rule(texts, "accepts-repeats", "repeats a digit", "Asks again if a digit repeats")
-
-
-def letters_rule(texts: list[str]) -> Rule:
-    title = "Asks again, without crashing, if the guess is not a number"
-    return Rule(texts, "accepts-letters", "is not all digits", title)
 
 
 def line_up(first: list[Any], second: list[Any], most: int, dice: random.Random) -> None:

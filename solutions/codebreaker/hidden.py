@@ -2,12 +2,12 @@
 
 import random
 
-from autograder.games.codes import by_weight
+from autograder.games.codes import by_weight, codes_from
 from autograder.games.rules import score
 
 from .checks import possible, response, worst
-from .tournament import CODES
 
+CODES = sorted(codes_from("123456"))
 rng = random.Random(360)
 
 
@@ -33,12 +33,12 @@ possible.mistake(
 )
 possible.mistake(
     "returns-too-early",
-    "Only the first code that fits is returned. Collect them all, and return after the loop.",
+    "Only the first code that fits is returned. Collect them all before you return.",
     lambda codes, guess, feedback: [code for code in codes if str(score(code, guess)) == feedback][:1],
 )
 worst.mistake(
     "counts-the-piles",
-    "You count how many piles there are. The worst case is the size of the largest one.",
+    "Your answer is the number of piles. The worst case is the size of the largest one.",
     lambda codes, guess: len(by_weight(codes, guess)),
 )
 worst.mistake(
