@@ -25,7 +25,7 @@ score.hidden("Codes of 4 digits", [("0481", "0814"), ("7362", "7362"), ("2468", 
 score.hidden("Codes of other lengths", [("05", "50"), ("83", "81"), *(pair(n) for n in (2, 3, 3, 5, 6, 7, 8, 9, 9))])
 
 guess.hidden_samples("legal", ["1234", "9860"])
-guess.hidden_samples("accepts-wrong-length", ["", "8", "12341"])
+guess.hidden_samples("accepts-wrong-length", ["", "8", "90255"])
 guess.hidden_samples("accepts-repeats", ["0012", "1233", "8888"])
 guess.hidden_samples("accepts-letters", ["abcd", "-123", "1.25"])
 game.hidden_samples("seeds", [7, 8])
@@ -79,11 +79,13 @@ score.mistake(
 )
 score.mistake(
     "assumes-length",
-    "Your function always looks at 4 places, but a code can have from 2 to 9. `len()` tells you how many.",
+    "Your answers fit codes of exactly 4 digits, but a code can have from 2 to 9. `len()` tells you how many.",
     four_places,
+    lambda a, b: four_places(b, a),
 )
 score.mistake(
     "returns-too-early",
-    "Only the first digit is looked at. A `return` inside the loop ends the function, so move it after the loop.",
+    "Only the first digit counts in your answer. The function has to go through all of them before it returns.",
     lambda a, b: (int(a[0] == b[0]), int(b[0] in a[1:])),
+    lambda a, b: (int(a[0] == b[0]), int(a[0] in b[1:])),
 )

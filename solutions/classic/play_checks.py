@@ -1,7 +1,9 @@
 """The step play, whose checks judge the game by what it prints and returns."""
 
-from autograder.checks import Failure, Step, Student, Unclear, Untested, counted, once, reading
-from autograder.games.codes import counts_in
+import ast
+
+from autograder.checks import Failure, Step, Student, Unclear, Untested, counted, once, reading, syntax
+from autograder.games.claims import counts_in
 
 from .play_study import PROBES, Game, arguments, study
 
@@ -27,11 +29,8 @@ def reports_counts(student: Student) -> None:
         if played.problem:
             raise played.problem
     if len({played.secret for played in games}) == 1:
-        if len(games[0].run.typed) == 1:
-            message = "The game ends after one guess. Keep asking until the guess is right."
-            raise Failure(message, "ends-too-early", games[0].run, 0)
-        message = f"The secret was {games[0].secret} in every game. Draw it inside `play`, so that each game is new."
-        raise Failure(message, "secret-not-random")
+        message = f"The secret was {games[0].secret} in every game. Each call of `play` has to draw a new one."
+        raise Failure(message, "secret-not-random", games[0].run, 2)
 
 
 def require_score(student: Student, played: Game) -> None:
@@ -39,16 +38,18 @@ def require_score(student: Student, played: Game) -> None:
     for misses in (11, 6, 0):
         run = student.game("play", *arguments(played.length), moves=[*wrong[:misses], played.secret], seed=played.seed)
         if run.ending == "waiting":
-            message = f"{played.secret} is the secret, but the game goes on. End it with `return`."
+            message = f"{played.secret} is the secret, but the game asks for another guess."
             raise Failure(message, "continues-after-win", run, -1)
         count, shown = len(run.typed), reading.numbers(run.screens[-1].replace(played.secret, ""))
         took = f"This game took {counted(count, 'guess', 'guesses')}"
-        shows_one_off = count not in shown and (count - 1 in shown or count + 1 in shown)
-        if run.value in (count - 1, count + 1) or (run.value is None and shows_one_off):
-            message = f"{took}, but your score is one off. The winning guess counts, once."
-            raise Failure(message, "count-off-by-one", run, -1)
+        near = [number for number in (count - 1, count + 1) if number in shown and count not in shown]
+        score = near[0] if near and run.value is None else run.value
+        if type(score) is int and abs(score - count) == 1:
+            raise Failure(f"{took}, the winning one included, but your score is {score}.", "count-off-by-one", run, -1)
+        if type(score) is int and score in shown and count not in shown:
+            raise Failure(f"{took}, but your score is {score}.", "count-missing", run, -1)
         if count not in shown:
-            raise Failure(f"{took}. That is the score: print it, and return it too.", "count-missing", run, -1)
+            raise Failure(f"{took}. That is the score, but the game doesn't print it.", "count-missing", run, -1)
         if run.value != count:
             message = f"{took}, but `play` returns `{repr(run.value)[:60]}`. Return the score as a number."
             raise Failure(message, "score-not-returned", run, -1)
@@ -67,13 +68,17 @@ def gives_the_score(student: Student) -> None:
 @game.check
 def exit_ends_it(student: Student) -> None:
     """Ends when the player types exit."""
-    usual_games(student)
+    if all(played.run.finished and len(played.run.typed) == 1 for played in usual_games(student)):
+        raise Untested("The game ends after any guess, so `exit` can't be told from one.")
     for run in student.play("play", games=[(SEEDS[0], ["exit"]), (SEEDS[0], [*PROBES[4][:2], "exit"])]):
+        if run.finished or run.typed[-1:] != ["exit"]:
+            continue  # What stops a game before `exit` is typed is reported above.
         if run.crashed and "NoneType" not in run.error_text:
             raise student.crash(run)
-        if not run.finished or run.typed[-1:] != ["exit"]:
-            advice = "`read_guess` gives `None` then, so test for that before you score."
-            raise Failure(f"Typing `exit` should end the game. {advice}", "exit-ignored", run, -1)
+        message = f"Typing `exit` should end the game, but yours {'crashes' if run.crashed else 'goes on'}."
+        if run.crashed and syntax.calls(student, "play", "read_guess"):
+            message += " `read_guess` gives `None` then, so test for that before you use the guess."
+        raise Failure(message, "exit-ignored", run, -1)
 
 
 @game.check
@@ -83,10 +88,11 @@ def other_lengths(student: Student) -> None:
     for length in (2, 9):
         (run,) = student.play("play", length, games=[(SEEDS[0], [PROBES[length][0], PROBES[4][0]])])
         if counts_in(run.reply(1)) and not counts_in(run.reply(0)):
-            message = f"`play({length})` still wants 4 digits. Pass `length` on to your helpers."
+            message = f"`play({length})` scores a guess of 4 digits, and not one of {length}."
             raise Failure(message, "assumes-length", run, 0)
         played = study(student, length, SEEDS[0])
         if played.problem and not usual.problem:
+            played.problem.finding.call = f"play({length})"
             raise played.problem
         if not played.secret:
             raise usual.problem if isinstance(usual.problem, Unclear) else Untested("Other lengths can't be tried yet.")
@@ -97,7 +103,12 @@ def other_lengths(student: Student) -> None:
         try:
             require_score(student, played)
         except Failure as failure:
-            advice = "Does your test for a win use 4 in place of `length`?"
-            failure.finding.message = f"`play({length})` goes wrong at the win. {advice}"
-            failure.finding.mistake = "assumes-length"
+            failure.finding.call = f"play({length})"
+            if failure.finding.mistake == "continues-after-win" and syntax.has(student, "play", compares_with_four):
+                failure.finding.message += " Your game compares something with 4, but the length is in `length`."
+                failure.finding.mistake = "assumes-length"
             raise
+
+
+def compares_with_four(node: ast.AST) -> bool:
+    return isinstance(node, ast.Compare) and any(getattr(part, "value", None) == 4 for part in ast.walk(node))

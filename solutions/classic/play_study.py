@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from autograder.checks import Failure, Run, Student, Unclear
-from autograder.games.codes import counts_in, weight
+from autograder.games.claims import counts_in, fits, what_is_off
+from autograder.games.turn_loops import draws_in_turn, why_one_turn
 
 
 def _draw_probes(length: int, count: int) -> list[str]:
@@ -48,10 +49,9 @@ class Game:
 def study(student: Student, length: int, seed: int) -> Game:
     (run,) = student.play("play", *arguments(length), games=[(seed, PROBES[length])])
     game = Game(length, seed, run)
-    if run.crashed and len(run.typed) < 2:
-        raise student.crash(run)
     if not run.typed:
-        raise Failure("The game ends without asking for a guess. Call `read_guess` in a loop.", "never-asks", run)
+        message = "The game ends without asking for a guess. It has to call `read_guess` in each turn."
+        raise student.crash(run) if run.crashed else Failure(message, "never-asks", run)
     reports = {typed: counts_in(run.reply(turn)) for turn, typed in enumerate(run.typed) if run.asked_after(turn)}
     # A guess that ended the game, or that was answered unlike all the others, may have been the secret.
     unread = [typed for typed in run.typed if not reports.get(typed)]
@@ -59,23 +59,35 @@ def study(student: Student, length: int, seed: int) -> Game:
     if len(unread) > 1:
         game.problem = _unread(run, run.typed.index(unread[0]), bool(known))
         return game
-    for side in (0, 1):
+    for side in () if _always_stops(student, game) else (0, 1):
         matches = {typed: counts[side] for typed, counts in known.items()} | dict.fromkeys(unread, length)
         if codes := list(islice(codes_with(matches, length), 50)):
-            game.secret = min(codes, key=lambda code: sum(divmod(weight(code, p), 10) != known[p] for p in known))
+            game.secret = max(codes, key=lambda code: sum(fits(code, probe, *known[probe]) for probe in known))
             game.problem = _wrong_report(game, known)
             return game
     if run.finished:
-        message = "The game ends after a wrong guess. There is no limit on guesses."
-        game.problem = Failure(message, "ends-too-early", run, -1)
+        why = why_one_turn(student, "play") if len(run.typed) == 1 else ""
+        message = "The game ends after a wrong guess. It should go on until the guess is right."
+        game.problem = Failure(message + why, "ends-too-early", run, -1)
     elif run.crashed:
         game.problem = student.crash(run)
     elif unread:
         game.problem = _unread(run, run.typed.index(unread[0]), True)
     else:
         message = f"No secret of {length} digits gives all of these counts."
-        game.problem = Failure(f"{message} Draw it once, with `length`, before the loop.", "wrong-feedback", run, 5)
+        if draws_in_turn(student, "play"):
+            message += " Your game draws at random inside the loop that asks for guesses. Draw once, before it."
+        game.problem = Failure(message, "wrong-feedback", run, 5)
     return game
+
+
+def _always_stops(student: Student, game: Game) -> bool:
+    """A few reports can't tell a lucky win from a game that stops there anyway. Another guess in its place can."""
+    turns, probes = len(game.run.typed), PROBES[game.length]
+    if game.run.ending == "waiting" or turns > 12:
+        return False
+    moves = [*probes[: turns - 1], probes[turns]]
+    return student.play("play", *arguments(game.length), games=[(game.seed, moves)])[0].ending != "waiting"
 
 
 def _unread(run: Run, turn: int, some_are_read: bool) -> Failure:
@@ -92,14 +104,14 @@ def _unread(run: Run, turn: int, some_are_read: bool) -> Failure:
 def _wrong_report(game: Game, known: dict[str, tuple[int, int]]) -> Failure | None:
     run, secret = game.run, game.secret
     if len(set(secret)) < game.length:
-        return Failure(f"These counts fit only the secret {secret}, which repeats a digit.", "secret-repeats", run, 5)
-    right = {probe: divmod(weight(secret, probe), 10) for probe in known}
-    if known == right:
+        message = f"The bulls in this game fit the secret {secret}, which repeats a digit."
+        return Failure(message, "secret-repeats", run, 5)
+    probe = next((probe for probe in known if not fits(secret, probe, *known[probe])), None)
+    if probe is None:
         return None
-    probe = next(probe for probe in known if known[probe] != right[probe])
-    facts = f"The secret was {secret}, so {probe} should get bulls: {right[probe][0]}, cows: {right[probe][1]}."
+    facts = f"The secret was {secret}, so the game reports {what_is_off(secret, probe, *known[probe])} for {probe}."
     turn = run.typed.index(probe)
-    if all(known[other] == right[other][::-1] for other in known):
+    if all(fits(secret, other, cows, bulls) for other, (bulls, cows) in known.items()):
         return Failure(f"{facts} Your two counts are swapped.", "swaps-bulls-and-cows", run, turn)
     if all(sum(counts) == game.length for counts in known.values()):
         return Failure(f"{facts} A digit that is not in the secret is no cow.", "counts-misses-as-cows", run, turn)
