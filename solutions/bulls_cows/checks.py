@@ -1,7 +1,7 @@
 """The steps of Bulls and Cows. This file, and those it imports, ship inside the student's notebook."""
 
 from autograder.checks import Question, Rule, Step, style_step
-from autograder.games.codes import length_rule, letters_rule, repeats_rule
+from autograder.games.guess_rules import length_rule, letters_rule, repeats_rule
 
 from . import game_checks
 
@@ -14,6 +14,11 @@ bulls.example([1, 2, 3, 4], [2, 1, 4, 3], returns=0)
 bulls.example([7, 8], [7, 8], returns=2)
 bulls.example([5, 5, 2, 5, 9, 4], [5, 5, 5, 2, 9, 4], returns=4)
 bulls.example(["a", "b", "c"], ["a", "c", "b"], returns=1)
+bulls.example([3], [3], returns=1)
+bulls.example([6, 1, 5], [6, 2, 4], returns=1)
+bulls.example([6, 1, 5], [2, 4, 5], returns=1)
+bulls.example([0, 500, 9, 2, 0], [0, 500, 2, 9, 0], returns=3)
+bulls.example([1, 2, 3, 4, 5, 6, 7], [1, 2, 3, 9, 5, 6, 7], returns=6)
 bulls.hints(
     "Go through the positions one at a time. At each one, look at both lists.",
     "`range(len(first))` gives every position, and `first[i]` is the item at position `i`.",
@@ -26,6 +31,12 @@ animals.example([1, 3, 2, 6], [4, 3, 1, 6], returns=3)
 animals.example([1, 2, 3, 4], [2, 1, 4, 3], returns=4)
 animals.example([7, 8], [9, 6], returns=0)
 animals.example([4, 9, 2, 7, 1, 8], [8, 5, 3, 6, 10, 4], returns=2)
+animals.example([3], [3], returns=1)
+animals.example([6, 1, 5], [2, 4, 6], returns=1)
+animals.example([6, 1, 5], [5, 2, 4], returns=1)
+animals.example(["a", "b", "c"], ["c", "b", "z"], returns=2)
+animals.example([0, 500, 9, 2, 14], [500, 0, 9, 41, 2], returns=4)
+animals.example([1, 2, 3, 4, 5, 6, 7], [7, 2, 3, 9, 1, 6, 5], returns=6)
 animals.hints(
     "Positions don't matter this time, so you can loop over the items themselves.",
     "`in` tells you whether a list holds something: `3 in [1, 2, 3]` is `True`.",
@@ -38,6 +49,12 @@ cows.example([1, 3, 2, 6], [4, 3, 1, 6], returns=1)
 cows.example([1, 2, 3, 4], [2, 1, 4, 3], returns=4)
 cows.example([7, 8], [7, 9], returns=0)
 cows.example([4, 9, 2, 7, 1, 8], [8, 5, 2, 6, 10, 4], returns=2)
+cows.example([5, 2], [2, 5], returns=2)
+cows.example([6, 1, 5], [6, 1, 5], returns=0)
+cows.example([6, 1, 5], [2, 4, 6], returns=1)
+cows.example(["a", "b", "c"], ["x", "y", "z"], returns=0)
+cows.example([0, 500, 9, 2, 14], [500, 0, 9, 41, 2], returns=3)
+cows.example([1, 2, 3, 4, 5, 6, 7], [7, 2, 4, 3, 1, 6, 5], returns=5)
 cows.hints(
     "Every animal is either a bull or a cow. Which animals are not cows?",
     "Two functions that you already wrote can help, and you don't need a loop.",
@@ -50,6 +67,12 @@ letters.example(2, 1, 4, returns="BBCX")
 letters.example(0, 0, 3, returns="XXX")
 letters.example(0, 2, 2, returns="CC")
 letters.example(1, 0, 5, returns="BXXXX")
+letters.example(3, 0, 3, returns="BBB")
+letters.example(0, 1, 1, returns="C")
+letters.example(1, 1, 2, returns="BC")
+letters.example(1, 4, 6, returns="BCCCCX")
+letters.example(0, 3, 7, returns="CCCXXXX")
+letters.example(5, 2, 10, returns="BBBBBCCXXX")
 letters.hints(
     'You can multiply a string by a number: `"ha" * 3` is `"hahaha"`.',
     "`+` joins strings. You need three pieces.",
@@ -62,6 +85,12 @@ response.example([1, 3, 2, 6], [4, 3, 1, 6], returns="BBCX")
 response.example([1, 2, 3, 4], [2, 1, 4, 3], returns="CCCC")
 response.example([7, 8], [9, 8], returns="BX")
 response.example([4, 9, 2, 7, 1, 8], [8, 5, 2, 6, 10, 4], returns="BCCXXX")
+response.example([3], [4], returns="X")
+response.example([6, 1, 5], [6, 1, 5], returns="BBB")
+response.example([6, 1, 5], [2, 4, 6], returns="CXX")
+response.example([5, 1, 4, 2], [3, 4, 1, 2], returns="BCCX")
+response.example([0, 500, 9, 2, 14], [500, 0, 9, 41, 2], returns="BCCCX")
+response.example([1, 2, 3, 4, 5, 6, 7], [7, 2, 3, 9, 1, 6, 8], returns="BBBCCXX")
 response.hints(
     "You have already written all the hard parts. Which function builds the string?",
     "That function needs three numbers. Where can you get each of them?",
@@ -77,7 +106,12 @@ GUESS = Question(
     legal=["2653", "1326"],
     answers=lambda typed: [list(map(int, typed)), list(typed)],
     wanted="a list with one item for each digit, in the order in which they were typed",
-    rules=[length_rule(4, ["123", "12345"]), RANGE, repeats_rule(["1123", "4564"]), letters_rule(["12a4", "moo!"])],
+    rules=[
+        length_rule(4, ["123", "12345", "12341"]),
+        RANGE,
+        repeats_rule(["1123", "4564"]),
+        letters_rule(["12a4", "moo!"]),
+    ],
 )
 guess = Step("get_guess")
 guess.asks(GUESS)

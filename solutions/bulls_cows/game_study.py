@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
+from itertools import product
 
 from autograder.checks import Failure, Run, Student, reading
-from autograder.games.codes import by_weight, codes_from, counts_in
+from autograder.games.claims import counts_in, fits
+from autograder.games.turn_loops import why_one_turn
 
 TURNS = 6
 # The feedback to the first six differs for every one of the 360 secrets. The rest show up extra turns.
 PROBES = ["2536", "5263", "5321", "2165", "1635", "1426", "6152", "2416", "5314", "3625", "4163", "1542"]
-SOLVED = 40
 
 _LETTERS = re.compile(
     r"(?<![A-Z])[BCX]{4}(?![A-Za-z])"  # as asked for
@@ -19,11 +20,27 @@ _LETTERS = re.compile(
     r"|(?<![A-Za-z])[BCX](?:[ ,'\"|-]{1,4}[BCX]){3}(?![A-Za-z])"  # spaced out, or as a list
 )
 _CODE = re.compile(r"(?<!\d)(\d)(\W{0,4})(\d)\2(\d)\2(\d)(?!\d)")
+ODD_LIST = re.compile(r"\[(?:(?:'?\d'?, ){2}|(?:'?\d'?, ){4,})'?\d'?\]")  # Of 3 digits, or of 5 and more.
+
+Clue = tuple[str, str]  # A guess and its feedback.
 
 
-@cache
-def piles(digits: str, probe: str) -> dict[int, list[str]]:
-    return by_weight(codes_from(digits), probe)
+def is_legal(code: str) -> bool:
+    return len(code) == len(set(code) & set("123456")) == 4
+
+
+def counts_of(letters: str) -> tuple[int, int]:
+    return letters.count("B"), letters.count("C")
+
+
+@lru_cache(maxsize=4096)
+def suspects(clues: tuple[Clue, ...], digits: str) -> tuple[str, ...]:
+    """The secrets that could give these clues. None uses a digit more often than `digits` has it."""
+    if not clues:
+        texts = map("".join, product(sorted(set(digits)), repeat=4))
+        return tuple(text for text in texts if all(text.count(digit) <= digits.count(digit) for digit in text))
+    probe, counts = clues[-1][0], counts_of(clues[-1][1])
+    return tuple(code for code in suspects(clues[:-1], digits) if fits(code, probe, *counts))
 
 
 @lru_cache(maxsize=4096)
@@ -32,7 +49,7 @@ def letters_in(text: str) -> tuple[str, ...]:
 
 
 def codes_in(text: str) -> list[str]:
-    text = re.sub(r"np\.\w+\((\W?\d\W?)\)", r"\1", text)
+    text = ODD_LIST.sub("", re.sub(r"np\.\w+\((\W?\d\W?)\)", r"\1", text))
     return [match[1] + match[3] + match[4] + match[5] for match in _CODE.finditer(text)]
 
 
@@ -42,18 +59,19 @@ def wording(text: str) -> str:
     return _LETTERS.sub("#", text)
 
 
-def weight_of(letters: str) -> int:
-    return 10 * letters.count("B") + letters.count("C")
-
-
 @dataclass
 class Game:
-    """`feedback` holds the letters shown after each guess, or "" where none could be read."""
+    """`feedback` holds the letters shown after each guess, or "" where none could be read.
+
+    `more_clues` come from other games with the same secret. `is_doubted` says that feedback was seen to be wrong.
+    """
 
     seed: int
     run: Run
     feedback: list[str] = field(default_factory=list)
     revealed: str = ""
+    more_clues: list[Clue] = field(default_factory=list)
+    is_doubted: bool = False
 
     @property
     def turns(self) -> int:
@@ -65,24 +83,23 @@ class Game:
         returned = "" if isinstance(self.run.value, bool | None) else f"\n{self.run.value}"
         return self.run.screens[self.turns] + returned
 
-    def fitting(self, digits: str = "123456", turns: int | None = None) -> frozenset[str]:
-        shown = zip(self.run.typed, self.feedback[:turns], strict=False)
-        fields = [piles(digits, probe).get(weight_of(letters), []) for probe, letters in shown if letters]
-        return codes_from(digits).intersection(*fields)
+    def fitting(self, digits: str = "123456", turns: int | None = None) -> tuple[str, ...]:
+        shown = [*zip(self.run.typed, self.feedback[:turns], strict=False), *self.more_clues]
+        return suspects(tuple(clue for clue in shown if clue[1]), digits)
 
     @cached_property
     def secret(self) -> str:
         """The secret as deduced or revealed, legal or not; "" if unknown."""
         fitting = self.fitting()
-        if len(fitting) == 1 and (not self.revealed or self.revealed in codes_from("123456")):
-            return min(fitting)
+        if len(fitting) == 1 and (not self.revealed or (is_legal(self.revealed) and not self.is_doubted)):
+            return fitting[0]
         return self.revealed
 
     @property
     def was_lucky(self) -> bool:
-        """Whether a probe may have been the secret itself."""
+        """Whether the feedback says that a probe may have been the secret itself."""
         for turn, letters in enumerate(self.feedback):
-            won = weight_of(letters) == SOLVED or (not letters and turn == self.turns - 1 and self.run.finished)
+            won = letters == "BBBB" or (not letters and turn == self.turns - 1 and self.run.finished)
             if won and self.run.typed[turn] in self.fitting(turns=turn) and not self.revealed:
                 return True
         return "BBBB" in self.feedback and self.revealed in self.run.typed
@@ -170,20 +187,48 @@ def _study(seeds: Sequence[int], runs: list[Run]) -> Study:
     if len({game.revealed for game in games}) == 1 and len({tuple(game.feedback) for game in games}) > 1:
         for game in games:
             game.revealed = ""
-    study.games = [game for game in games if not game.was_lucky]
+    study.games = _without_wins(games)
     return study
+
+
+def _without_wins(games: list[Game]) -> list[Game]:
+    """Where the feedback is wrong, a lucky win shows only as the rare game that ends unlike the others."""
+    games = [game for game in games if not game.was_lucky]
+    longest = max((game.turns for game in games), default=0)
+    most_reveal = sum(bool(game.revealed) for game in games) > len(games) / 2
+
+    def is_odd(game: Game) -> bool:
+        if game.run.crashed and game.run.typed[-1] not in game.fitting(turns=game.turns - 1):
+            return False
+        return game.turns < longest or (most_reveal and not game.revealed)
+
+    usual = [game for game in games if not is_odd(game)]
+    return usual if len(usual) >= 0.75 * len(games) else games
+
+
+def _add_clues(student: Student, study: Study, probes: list[str]) -> None:
+    """A game that stops early gives its secret away all the same, if it is started again for each probe."""
+    games = study.games
+    if any(game.revealed for game in games) or not any(game.feedback[0] for game in games):
+        return
+    for probe in probes[max(game.turns for game in games) : TURNS]:
+        for game, run in zip(games, play(student, [game.seed for game in games], [probe]), strict=True):
+            game.more_clues.append((probe, study.read(run.reply(0))))
 
 
 def lose_games(student: Student, seeds: Sequence[int]) -> Study:
     for probes in (PROBES, [probe[::-1] for probe in PROBES]):
         runs = play(student, seeds, probes)
-        if all(run.crashed and len(run.typed) < 2 for run in runs):
-            raise student.crash(runs[0])
         if silent := next((run for run in runs if not run.typed), None):
-            message = "The game ends without asking for a guess. Call `get_guess()` in a loop."
+            message = "The game ends without asking for a guess. It has to call `get_guess()` in each turn."
             raise student.crash(silent) if silent.crashed else Failure(message, "never-asks", silent)
         study = _study(seeds, runs)
         if len(study.games) > len(seeds) / 2:
+            _add_clues(student, study, probes)
+            is_doubted = not all(game.fitting() for game in study.games)
+            for game in study.games:
+                game.is_doubted = is_doubted
             return study
-    message = "The game stops after a wrong guess, with no feedback. It should go on until a win or the sixth guess."
-    raise Failure(message, "ends-too-early", runs[0], -1)
+    why = why_one_turn(student, "bulls_cows") if len(runs[0].typed) == 1 else ""
+    message = "The game stops at a wrong guess. It should go on until a win or the sixth guess."
+    raise Failure(message + why, "ends-too-early", runs[0], -1)

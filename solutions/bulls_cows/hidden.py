@@ -44,7 +44,7 @@ letters.hidden(
 )
 
 guess.hidden_samples("legal", ["1234", "4652", "3165"])
-guess.hidden_samples("accepts-wrong-length", ["5", "61", "", "654321", "12341"])
+guess.hidden_samples("accepts-wrong-length", ["5", "61", "", "654321", "25366"])
 guess.hidden_samples("accepts-out-of-range", ["1230", "7123", "2841", "3095", "1073"])
 guess.hidden_samples("accepts-repeats", ["1231", "2553", "1233", "6162", "4444"])
 guess.hidden_samples("accepts-letters", ["abcd", "x123", "123?", "-123"])
@@ -85,51 +85,72 @@ def in_guess_order(first: Items, second: Items) -> str:
     return "".join("B" if a == b else "C" if b in first else "X" for a, b in zip(first, second, strict=True))
 
 
-def assumes(length: int, count: Callable[[Items, Items], int]) -> Callable[[Items, Items], int]:
-    return lambda a, b: count([a[i] for i in range(length)], [b[i] for i in range(length)])
+def cut(items: Items, size: int) -> Items:
+    """Crashes on a shorter list, as a loop over `range(size)` does."""
+    return [items[place] for place in range(size)]
 
 
-for size in (4, 5):
-    message = f"Your function always looks at {size} places, but the lists can have any length. Use `len()`."
-    bulls.mistake("assumes-length", message, assumes(size, matches))
-    animals.mistake("assumes-length", message, assumes(size, shared))
-    cows.mistake("assumes-length", message, assumes(size, moved))
+def assume_length(size: int) -> None:
+    """Some or all of a function's loops may have the size written into them."""
+    message = f"Your answers fit lists of exactly {size} items, but the lists can have any length. `len()` gives it."
+
+    def exact(a: Items, b: Items) -> int:
+        return matches(cut(a, size), cut(b, size))
+
+    def add(found: Callable[[Items, Items], int]) -> None:
+        cows.mistake("assumes-length", message, lambda a, b: found(a, b) - exact(a, b))
+        response.mistake(
+            "assumes-length",
+            message,
+            lambda a, b: spell(exact(a, b), found(a, b) - exact(a, b), size),
+            lambda a, b: spell(exact(a, b), found(a, b) - exact(a, b), len(a)),
+        )
+
+    partly: list[Callable[[Items, Items], int]] = [
+        lambda a, b: shared(cut(a, size), cut(b, size)),
+        lambda a, b: shared(a, cut(b, size)),
+        lambda a, b: shared(cut(a, size), b),
+    ]
+    bulls.mistake("assumes-length", message, exact)
+    animals.mistake("assumes-length", message, *partly)
+    for found in [shared, *partly]:
+        add(found)
+
+
+assume_length(4)
+assume_length(5)
 
 bulls.mistake(
     "ignores-positions",
-    "You count items that are anywhere in the other list. A bull has to be at the same position in both.",
+    "Your answer counts equal items wherever they are. A bull has to be at the same position in both lists.",
     shared,
     lambda a, b: shared(b, a),
-)
-bulls.mistake(
-    "ignores-positions",
-    "You compare every item with every other. A bull has to be at the same position in both, so one loop is enough.",
     lambda a, b: sum(x == y for x in a for y in b),
 )
 bulls.mistake(
     "returns-too-early",
-    "Only the first position is looked at. A `return` inside the loop ends the function, so move it after the loop.",
+    "Only the first position counts in your answer. The function has to go through all of them before it returns.",
     lambda a, b: int(a[0] == b[0]),
 )
 bulls.mistake(
     "skips-a-position",
-    "The last position is never compared. `range(n)` already stops at `n - 1`.",
+    "A match in the last position is never counted. The positions run up to the length minus 1, that one included.",
     lambda a, b: matches(a[:-1], b[:-1]),
 )
 bulls.mistake(
     "skips-a-position",
-    "The first position is never compared. Positions start at 0.",
+    "A match in the first position is never counted. Positions start at 0.",
     lambda a, b: matches(a[1:], b[1:]),
 )
 bulls.mistake(
     "finds-first-occurrence",
-    "`.index()` finds only the first place of an item, which goes wrong when one repeats. Loop over the positions.",
+    "When an item repeats, only its first position in each list decides. Compare the lists position by position.",
     lambda a, b: sum(item in b and a.index(item) == b.index(item) for item in a),
 )
 
 animals.mistake(
     "returns-too-early",
-    "Only the first item is looked at. A `return` inside the loop ends the function, so move it after the loop.",
+    "Only the first item counts in your answer. The function has to go through all of them before it returns.",
     lambda a, b: int(b[0] in a),
     lambda a, b: int(a[0] in b),
 )
@@ -153,7 +174,7 @@ cows.mistake(
 )
 cows.mistake(
     "adds-bulls",
-    "You add the bulls to the animals, but the animals already include them.",
+    "Your answer is the animals plus the bulls, but the animals already include the bulls.",
     lambda a, b: matches(a, b) + shared(a, b),
 )
 
@@ -162,7 +183,7 @@ for size in (4, 9):
     letters.mistake("assumes-length", message, lambda b, c, length, size=size: spell(b, c, size))
 letters.mistake(
     "too-many-misses",
-    "The third number is the length of the whole string, not the number of Xs.",
+    "Your string has as many Xs as the third number, but that is the length of the whole string.",
     lambda b, c, length: spell(b, c, length + b + c),
 )
 letters.mistake(
@@ -188,7 +209,7 @@ response.mistake(
 )
 response.mistake(
     "swaps-bulls-and-cows",
-    "The numbers of Bs and Cs are the wrong way round. Check the order of your arguments.",
+    "The numbers of Bs and Cs are the wrong way round. B is for an item in its right place.",
     lambda a, b: spell(moved(a, b), matches(a, b), len(a)),
 )
 response.mistake(
