@@ -9,6 +9,7 @@ from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.code import is_placeholder
 
 WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
+NO_ANSWER = "No answer was found in this notebook, but it holds other code that was not given."
 
 
 def complete(automatic: Result, assignment: Assignment, notebook: StudentNotebook) -> Result:
@@ -29,11 +30,12 @@ def unreadable(assignment: Assignment, reason: str) -> Result:
 
 
 def _report_crashes_once(result: Result) -> None:
+    """Steps that meet the same crash refer to the first. One that earned some groups keeps its own account."""
     first: dict[tuple[object, ...], str] = {}
     for name, step in result.steps.items():
         if step.status == "failed" and len(step.findings) == 1 and not (finding := step.findings[0]).call:
             key = (finding.cell, finding.line, finding.error, finding.message)
-            if finding.line and first.setdefault(key, name) != name:
+            if finding.line and first.setdefault(key, name) != name and not step.score:
                 step.message = f"This could not be tried, because of the problem shown under `{first[key]}`."
                 step.findings, step.mistakes, step.groups = [], [], []
 
@@ -43,7 +45,8 @@ def _settle_status(result: Result, notebook: StudentNotebook) -> None:
     nothing_found = statuses == {"not_attempted"}
     if notebook.is_foreign or (nothing_found and _has_own_code(notebook)):
         result.status = "needs_review"
-        result.notes.insert(0, WRONG_FILE)
+        is_ours = not notebook.is_foreign and any(cell.is_answer for cell in notebook.cells)
+        result.notes.insert(0, NO_ANSWER if is_ours else WRONG_FILE)
     elif "needs_review" in statuses:
         result.status = "needs_review"
     elif nothing_found and not _has_own_text(notebook):
