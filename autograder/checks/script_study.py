@@ -1,15 +1,23 @@
 """Grades top-level code by the reading of the notebook that does best in the checks."""
 
+import re
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, ClassVar, Self
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from autograder.checks.failures import Failure, NotAttempted, Unclear, Untested
+from autograder.checks.revisions import is_outdated, revises, tokens
 from autograder.checks.scripts import Script, quiet_script, scripts
 from autograder.checks.steps import Step
 from autograder.checks.student import Student, once
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
+
+if TYPE_CHECKING:
+    from typing import Self
 
 StudyCheck = Callable[[Any], None]
+_MUCH_LONGER = 1.3
 
 
 class ScriptStudy:
@@ -26,6 +34,8 @@ class ScriptStudy:
     """
 
     absent = "No cell asks for input yet. Write the program and run it once."
+    answer = ""  # The grade id of the cell that is meant for the program. By default, any answer cell is.
+    topic = ""  # A pattern that the source of even a first attempt has in it, and a cell on another subject has not.
     _checks: ClassVar[list[StudyCheck]]
 
     def __init_subclass__(cls) -> None:
@@ -34,6 +44,11 @@ class ScriptStudy:
     def __init__(self, script: Script) -> None:
         self.script, self.student = script, script.student
         self._problems: dict[StudyCheck, Exception] = {}
+
+    @classmethod
+    def prepares(cls, code: Code, cell: Cell) -> bool:
+        """Override this to keep trials from being run before the program. They still give any name that it lacks."""
+        return True
 
     def is_one_program(self) -> bool:
         """Override this to pass over a script that joins cells which don't belong together."""
@@ -63,15 +78,16 @@ class ScriptStudy:
         return register
 
     @classmethod
-    def best(cls, student: Student) -> Self:
-        """The study of the script that does best. Among equals, it is the likeliest."""
+    def best(cls, student: Student) -> "Self":
+        """The study of the answer cell, or without an attempt there, of the script that does best."""
         return once(cls._choose)(student)
 
     @classmethod
-    def _choose(cls, student: Student) -> Self:
+    def _choose(cls, student: Student) -> "Self":
         ranked = []
-        for study in map(cls, scripts(student)):
-            if study.is_one_program():
+        prepares = partial(cls.prepares, student.code)
+        for study in map(cls, scripts(student, prepares)):
+            if study.is_one_program() and study._may_be_meant():
                 study._try_checks()
                 ranked.append((study._merit(), study))
                 if not study._problems:
@@ -80,10 +96,23 @@ class ScriptStudy:
             _, best = max(ranked, key=lambda entry: entry[0])
             best.script.report()
         else:
-            best = cls(quiet_script(student))
+            best = cls(quiet_script(student, prepares))
             best._problems = dict.fromkeys(cls._checks, NotAttempted(cls.absent))
         best._blame_unreadable_cell()
         return best
+
+    def _is_answer(self, cell: Cell) -> bool:
+        return cell.is_answer and self.answer in ("", cell.grade_id)
+
+    def _holds_answer(self) -> bool:
+        return any(map(self._is_answer, self.script.cells))
+
+    def _may_be_meant(self) -> bool:
+        """Without labels, a first attempt cannot be told from practice."""
+        if self._holds_answer() or self.is_on_topic():
+            return True
+        is_labelled = any(cell.is_answer for cell in self.student.code.cells)
+        return not (self.topic and is_labelled) and bool(re.search(self.topic, self.script.source))
 
     def _try_checks(self) -> None:
         for check in self._checks:
@@ -93,17 +122,34 @@ class ScriptStudy:
             except (Failure, NotAttempted, Untested) as problem:
                 self._problems[check] = problem
 
-    def _merit(self) -> tuple[bool, float]:
-        """A check that goes to the instructor counts as half passed."""
+    def _merit(self) -> tuple[bool, bool, bool, float]:
+        """An attempt in the answer cell gives way only to a program without a fault. Unclear counts as half passed."""
         passed = len(self._checks) - len(self._problems)
         unclear = [problem for problem in self._problems.values() if isinstance(problem, Unclear)]
-        return self.is_on_topic(), passed + len(unclear) / 2
+        signs = self._holds_answer(), self.is_on_topic()
+        return not self._problems, all(signs), any(signs), passed + len(unclear) / 2
 
     def _blame_unreadable_cell(self) -> None:
         """A cell that does not parse is in no script, but it may be the program that the student meant."""
-        code = self.student.code
-        last = max((statement.cell.number for statement in self.script.body), default=0)
-        for cell in code.cells:
-            is_newer = code.is_history and cell.number > last
-            if cell.error and "input" in cell.source and (is_newer or not self.is_on_topic()):
+        for cell in reversed(self.student.code.cells):
+            if cell.error and self._was_meant(cell):
                 self._problems = dict.fromkeys(self._checks, self.student.unreadable(cell))
+                return
+
+    def _was_meant(self, broken: Cell) -> bool:
+        code, played = self.student.code, self.script.cells
+        if is_outdated(code, broken):
+            return False
+        if any(revises(code, broken, cell) for cell in played):
+            return True
+        if not self._problems:
+            return False
+        if self._is_answer(broken):
+            return bool(self.answer) or "input" in broken.source
+        if self._holds_answer() or "input" not in broken.source or not re.search(self.topic, broken.source):
+            return False
+        if not played or not self.is_on_topic():
+            return True
+        # What could be played is then a draft of it.
+        is_longer = len(tokens(broken)) > _MUCH_LONGER * sum(len(tokens(cell)) for cell in played)
+        return is_longer and broken.number > played[-1].number

@@ -1,17 +1,20 @@
 """Finds the program in a notebook of top-level code, among its drafts and practice, and plays it as a person would."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from autograder.checks.harness.requests import ScriptRequest
 from autograder.checks.harness.runs import Run
+from autograder.checks.name_flow import changes, needs, supplied
+from autograder.checks.revisions import is_outdated
 from autograder.checks.student import Student
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement, is_placeholder
 
 MOST_VERSIONS = 6
-MOST_CELLS_JOINED = 3
+
+CellTest = Callable[[Cell], bool]
 
 
 @dataclass
@@ -59,39 +62,64 @@ class Script:
     def source(self) -> str:
         return "\n".join(ast.unparse(statement.node) for statement in self.statements)
 
+    @property
+    def cells(self) -> list[Cell]:
+        """The cells that hold its `statements`."""
+        return _cells(self.statements)
+
     def report(self) -> None:
         """Say in the feedback that this is the reading which was graded, and show its cells."""
-        played, before = _cells(self.statements), _cells(self.setup)
-        before = [cell for cell in before if cell not in played]
-        note = f"Graded {_named(played)}" + (f", by calling `{self.function}()`" if self.function else "")
-        self.student.notes.append(note + (f", after running {_named(before)}." if before else "."))
+        played = self.cells
+        before = [cell for cell in _cells(self.setup) if cell not in played]
+        note = ("Played " if self.student.code.is_history else "Graded ") + self._named(played)
+        note += f", by calling `{self.function}()`" if self.function else ""
+        self.student.notes.append(note + (f", after running {self._named(before)}." if before else "."))
         shown = sorted([*before[-4:], *played], key=lambda cell: cell.number)
         self.student.graded_lines = [(cell.number, 1, cell.source.count("\n") + 1) for cell in shown]
+
+    def _named(self, cells: list[Cell]) -> str:
+        code, run = self.student.code, {statement.number for statement in self.setup + self.body}
+        partly = {s.cell.number for s in _real_statements(code) if s.number not in run}
+        names = [_name(cell, code) + (" (in part)" if cell.number in partly else "") for cell in cells]
+        if code.is_history:
+            return ", ".join(names)
+        if cells and cells[0].first_line:
+            return "the code from line " + ", line ".join(names)
+        return ("cells " if len(cells) > 1 else "cell ") + ", ".join(names)
 
 
 def _cells(statements: list[Statement]) -> list[Cell]:
     return list({statement.cell.number: statement.cell for statement in statements}.values())
 
 
-def _named(cells: list[Cell]) -> str:
-    if cells and cells[0].first_line:
-        return "the code from line " + ", line ".join(str(cell.first_line) for cell in cells)
-    return ("cells " if len(cells) > 1 else "cell ") + ", ".join(str(cell.number) for cell in cells)
+def _name(cell: Cell, code: Code) -> str:
+    """A student cannot see the numbers of a kernel's history, so there a cell is known by its label or a line."""
+    if not code.is_history:
+        return str(cell.first_line or cell.number)
+    if cell.is_answer:
+        return f"your `{cell.grade_id}` cell"
+    lines = [line.strip() for line in cell.source.splitlines() if line.partition("#")[0].strip()]
+    line = max(lines, key=lambda line: ("input(" in line, "import " not in line))
+    return "the cell with `" + line[:50].replace("`", "'") + ("…`" if line[50:] else "`")
 
 
-def quiet_script(student: Student) -> Script:
-    """All the statements that ask for no input."""
-    return Script(student, [s for s in _real_statements(student.code) if not student.code.asks(s)], [])
+def quiet_script(student: Student, prepares: CellTest = lambda cell: True) -> Script:
+    """The statements that ask for no input. Cells that fail `prepares` give only what the others lack."""
+    quiet = [s for s in _real_statements(student.code) if not student.code.asks(s)]
+    wanted = {cell.number for cell in _cells(quiet) if prepares(cell)}
+    return Script(student, supplied(student.code, _within(quiet, wanted), [], quiet), [])
 
 
-def scripts(student: Student) -> Iterator[Script]:
+def scripts(student: Student, prepares: CellTest = lambda cell: True) -> Iterator[Script]:
     """Each way in which the notebook may hold a program that asks for input, the likeliest first.
 
-    In a student's own kernel, only the asking cell that they ran last is the program.
+    Cells that fail `prepares` are run before the program only where it would otherwise lack a name.
     """
     seen = set()
-    for script in _readings(student):
-        key = (tuple(s.number for s in script.setup), tuple(s.number for s in script.body), script.function)
+    for script in _Readings(student, prepares):
+        # A reading that only prints less beforehand would do no better.
+        setup = [s.number for s in script.setup if s.binds or "print" not in s.names]
+        key = (tuple(setup), tuple(s.number for s in script.body), script.function)
         if key not in seen:
             seen.add(key)
             yield script
@@ -101,38 +129,94 @@ def _real_statements(code: Code) -> list[Statement]:
     return [statement for statement in code.statements if not is_placeholder(statement.node)]
 
 
-def _readings(student: Student) -> Iterator[Script]:
-    code, statements = student.code, _real_statements(student.code)
-    asking = [statement for statement in statements if code.asks(statement)]
-    asking_cells = sorted({statement.cell.number for statement in asking})
-    quiet = quiet_script(student).setup
-    calm = [statement for statement in quiet if statement.cell.number not in asking_cells]
+def _within(statements: list[Statement], cells: Iterable[int]) -> list[Statement]:
+    numbers = set(cells)
+    return [statement for statement in statements if statement.cell.number in numbers]
 
-    def between(pool: list[Statement], first: int, last: int) -> list[Statement]:
-        return [statement for statement in pool if first <= statement.cell.number <= last]
 
-    for index in range(len(asking_cells))[::-1][: 1 if code.is_history else MOST_VERSIONS]:
-        cell = asking_cells[index]
-        body, before = between(statements, cell, cell), between(calm, 0, cell)
-        if not code.is_history:  # There, a cell that was run later is usually a correction.
-            yield Script(student, before, body)
-        yield Script(student, calm, body)
-        # A practice cell may be where the secret was drawn.
-        yield Script(student, between(quiet, 0, cell - 1), body)
-        for first in asking_cells[max(0, index - MOST_CELLS_JOINED + 1) : index][::-1]:
-            setup = between(calm, 0, first)
-            lead = Script(student, setup, between(statements, first, cell - 1))
-            yield Script(student, setup, between(statements, first, cell), lead=lead)
-        after = (asking_cells[index + 1 :] or [max(s.cell.number for s in statements) + 1])[0]
-        yield Script(student, before, between(statements, cell, after - 1))
+class _Readings:
+    """Cells are known here by their numbers."""
+
+    def __init__(self, student: Student, prepares: CellTest) -> None:
+        self.student, self.code = student, student.code
+        self.cells: dict[int, list[Statement]] = {}
+        self.quiet: list[Statement] = []
+        self.asking: list[Statement] = []
+        for statement in _real_statements(self.code):
+            self.cells.setdefault(statement.cell.number, []).append(statement)
+            (self.asking if self.code.asks(statement) else self.quiet).append(statement)
+        self.asking_cells = {statement.cell.number for statement in self.asking}
+        self.preparing = {cell.number for cell in _cells(self.quiet) if prepares(cell)}
+
+    def __iter__(self) -> Iterator[Script]:
+        current = [cell for cell in _cells(self.asking)[::-1] if not is_outdated(self.code, cell)]
+        current.sort(key=lambda cell: not cell.is_answer)
+        # However many trials follow it, the longest cell may be the program.
+        longest = sorted(current[MOST_VERSIONS:], key=lambda cell: len(cell.source))[-1:]
+        for cell in current[:MOST_VERSIONS] + longest:
+            yield from self._around(cell.number)
+        yield from self._uncalled()
+
+    def _around(self, cell: int) -> Iterator[Script]:
+        body, followers = self.cells[cell], self._followers([cell])
+        others = [number for number in self.cells if number != cell and number not in followers]
+        earlier = [number for number in others if number < cell or self.code.is_history]
+        alone, joined = self._script(earlier, [cell]), list(self._joined(earlier, cell))
+        lacking = needs(self.code, alone.setup + body)
+        yield from (script for script in joined if script.lead and lacking & changes(script.lead.body))
+        yield alone
+        yield self._script(others, [cell])
+        # A practice cell may be where the variables were set, and a trial may have spoilt them.
+        spare = _within(self.quiet, earlier)
+        for setup in (_within(spare, self.preparing), [s for s in spare if s.cell.is_answer]):
+            yield Script(self.student, supplied(self.code, setup, body, spare), body)
+        yield from joined
+        yield self._script(earlier, [cell, *followers])
         # One cell, or a whole .py file, may hold a practice loop or an older version as well.
-        own = between(asking, cell, cell)
+        own = [statement.number for statement in _within(self.asking, [cell])]
         for dropped in range(1, min(len(own), MOST_VERSIONS)):
-            numbers = {statement.number for statement in own[:dropped]}
-            yield Script(student, before, [statement for statement in body if statement.number not in numbers])
-    called = code.reachable_from(set().union(*(statement.names for statement in asking)))
-    uncalled = [name for name in code.functions if name not in called and "input" in code.reachable_from({name})]
-    for name in uncalled[::-1][:MOST_VERSIONS]:
-        arguments = code.functions[name][-1][1].args
-        if len(arguments.args) == len(arguments.defaults):
-            yield Script(student, quiet, [], name)
+            yield Script(self.student, alone.setup, [s for s in body if s.number not in own[:dropped]])
+
+    def _script(self, before: list[int], played: list[int]) -> Script:
+        spare = _within(self.quiet, set(before) - set(played))
+        body = [statement for number in played for statement in self.cells[number]]
+        setup = _within(spare, self.preparing - self.asking_cells)
+        return Script(self.student, supplied(self.code, setup, body, spare), body)
+
+    def _followers(self, played: list[int]) -> list[int]:
+        """The cells below these, up to the next that asks, which work with what they leave behind."""
+        found = []
+        left = changes([statement for number in played for statement in self.cells[number]])
+        for number in (number for number in self.cells if number > played[-1]):
+            if number in self.asking_cells:
+                break
+            if left & needs(self.code, self.cells[number]):
+                found.append(number)
+                left |= changes(self.cells[number])
+        return found
+
+    def _joined(self, earlier: list[int], cell: int) -> Iterator[Script]:
+        """The cell after one or two asking cells whose variables it uses."""
+        leads: list[int] = []
+        wanted = needs(self.code, self.cells[cell])
+        for number in reversed(earlier):
+            if len(leads) < 2 and wanted & changes(self.cells[number]):
+                wanted |= needs(self.code, self.cells[number])
+                if number in self.asking_cells:
+                    leads.insert(0, number)
+        for first in filter(None, (leads[1:], leads, leads[:1])):
+            played = [n for lead in first for n in (lead, *self._followers([lead])) if n in earlier]
+            script = self._script(earlier, [*played, cell])
+            script.lead = Script(self.student, script.setup, _within(script.body, played))
+            yield script
+
+    def _uncalled(self) -> Iterator[Script]:
+        code = self.code
+        called = code.reachable_from(set().union(*(statement.names for statement in self.asking)))
+        uncalled = [name for name in code.functions if name not in called and "input" in code.reachable_from({name})]
+        for name in uncalled[::-1][:MOST_VERSIONS]:
+            definition, function = code.functions[name][-1]
+            if len(function.args.args) == len(function.args.defaults):
+                call = Statement(-1, definition.cell, ast.parse(f"{name}()").body[0])
+                setup = _within(self.quiet, self.preparing | {definition.cell.number})
+                yield Script(self.student, supplied(code, setup, [call], self.quiet), [], name)

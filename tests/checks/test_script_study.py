@@ -2,7 +2,10 @@
 
 import pytest
 
-from autograder.checks import Failure, ScriptStudy, Step
+from autograder.checks import Failure, ScriptStudy, Step, Student, scripts
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
+from autograder.tutor import crashes
 from autograder.tutor.judge import judge
 
 RIGHT, WRONG, PRACTICE = "print('Hello', input())", "input()\nprint('Hello')", "name = input()"
@@ -62,3 +65,16 @@ def test_each_subclass_has_its_own_checks(student_with):
     student = student_with(RIGHT, WRONG)
     Other.best(student)
     assert student.notes == ["Graded cell 2."]
+
+
+def test_in_a_kernel_a_cell_is_named_by_its_label_or_a_line():
+    label = {"solution": True, "grade_id": "greet"}
+    cells = [Cell(RIGHT, id="a", label=label, number=4), Cell("import math\npi = 3", id="b", number=9)]
+    student = Student(Code(cells, is_history=True), lambda requests: [], crashes)
+    next(scripts(student)).report()
+    assert student.notes == ["Played your `greet` cell, after running the cell with `pi = 3`."]
+
+
+def test_cells_are_joined_only_where_one_uses_the_other(student_with):
+    assert not any(script.lead for script in scripts(student_with(PRACTICE, "name = input()\nprint(name)")))
+    assert any(script.lead for script in scripts(student_with(PRACTICE, "print(name, input())")))
