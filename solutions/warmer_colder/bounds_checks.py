@@ -1,8 +1,10 @@
 """The step bounds."""
 
+import re
+
 from autograder.checks import Failure, Run, Step, reading
 
-from .game_study import Game
+from .game_study import Game, hints_in
 
 bounds = Step("bounds", function=False)
 bounds.hints(
@@ -10,53 +12,92 @@ bounds.hints(
     "Make this test in every turn, right after you read the guess.",
     "`continue` jumps back to the top of the loop, so the rest of that turn is skipped.",
 )
-OUTSIDE = bounds.samples("guesses", [0, 101])
+OUTSIDE = bounds.samples("guesses", [0, 101, -7])
+NEVER_TRUE = r"(\w+) <=? [01] and \1 >=? 10[01]|(\w+) >=? 10[01] and \2 <=? [01]\b|\b1 > \w+ > 100|100 < \w+ < 1\b"
 
 
 @Game.check(bounds)
 def refuses(game: Game) -> None:
     """A guess below 1 or above 100 is refused, on any turn."""
     draw = game.draws[0]
-    game.require_one_turn()
     valid = draw.guesses([-1])
-    games = [[*opener, *bad, *valid] for opener in game.openers[:3] for bad in (*([n] for n in OUTSIDE), OUTSIDE)]
-    always_answers = all(game.said(run, turn) for run in game.ordinary_runs for turn in range(len(run.typed)))
-    refusals = []
-    for moves, run in zip(games, game.play(draw, games), strict=True):
+    if len(game.openers) == 1 and any(run.crashed for run in game.ordinary_runs):
+        # Only the right guess can show that the game accepts any.
+        if game.wins[0].crashed:
+            raise game.student.crash(game.wins[0])
+        valid = [draw.secret]
+    for _, run in game.first_turns:
+        if run.typed and any("out of bound" in line.lower() for line in game.said(run, 0)):
+            raise Failure(f"{run.typed[0]} is a valid guess, but it is refused.", "refuses-valid-guess", run, 0)
+    outside = [*([guess] for guess in OUTSIDE), OUTSIDE[:2]]
+    games = [[*opener, *bad, *valid] for opener in game.openers[:3] for bad in outside]
+    refusals: dict[int, list[str]] = {}
+    for moves, run in game.played(draw, games):
         for turn in (turn for turn, move in enumerate(moves) if move in OUTSIDE):
-            refusals += _require_refusal(game, run, turn)
-        _refuse_new_crash(game, run)
-        if run.ending == "waiting" and always_answers and not game.said(run, len(moves) - 1):
-            message = "The guess after a refused one gets no answer. Is it asked for in two places?"
-            raise Failure(message, "ignores-guess-after-refusal", run, len(moves) - 1)
+            refusal = _require_refusal(game, run, turn, was_refused=moves[turn] in refusals)
+            _require_same_game(game, run, turn, refusal)
+            refusals.setdefault(moves[turn], refusal)
+        _require_answer_after(game, run, refusal)
     games = [[*opener, edge] for opener in game.openers[:2] for edge in (1, 100) if edge != draw.secret]
-    for moves, run in zip(games, game.play(draw, games), strict=True):
-        turn = len(moves) - 1
+    for moves, run in game.played(draw, games):
         _refuse_new_crash(game, run)
-        if len(reading.news(run.reply(turn), refusals)) < len(reading.lines(run.reply(turn))):
-            message = f"{moves[-1]} is a valid guess, but it is refused."
-            advice = "Compare `<` with `<=`; `range` leaves out its end."
-            raise Failure(f"{message} {advice}", "refuses-valid-guess", run, turn)
+        if any(_repeats(run, len(moves) - 1, refusal) for refusal in refusals.values()):
+            edge = moves[-1]
+            message = f"{edge} is a valid guess, but it is refused."
+            message += game.advice(rf"range\(\d, {edge}\)", "`range` leaves out its end.")
+            sign = "<" if edge == 1 else ">"
+            message += game.advice(rf"{sign}= {edge}\b", f"`{sign}= {edge}` is true for {edge} itself.")
+            raise Failure(message, "refuses-valid-guess", run, len(moves) - 1)
+
+
+def _repeats(run: Run, turn: int, refusal: list[str]) -> bool:
+    return not reading.news("\n".join(refusal), [run.reply(turn)])
 
 
 def _refuse_new_crash(game: Game, run: Run) -> None:
-    """A crash that ordinary guesses meet too belongs to the hints."""
-    known = [(other.cell, other.line) for other in game.ordinary_runs if other.crashed]
-    if run.crashed and (run.cell, run.line) not in known:
+    if run.crashed and not game.step_that_crashes_like(run):
         raise game.student.crash(run)
 
 
-def _require_refusal(game: Game, run: Run, turn: int) -> list[str]:
+def _require_refusal(game: Game, run: Run, turn: int, was_refused: bool) -> list[str]:
     if run.crashed and len(run.typed) <= turn + 1:
-        raise game.student.crash(run)
+        raise game.crash_or_wait(run)
     guess, refusal = run.typed[turn], game.unusual(run, turn)
     if refusal and run.asked_after(turn):
         return refusal
-    if refusal and len(game.openers) > 1:
-        advice = "It should ask again: `continue` does, `break` doesn't."
-        raise Failure(f"The game ends after a guess that is out of bounds. {advice}", "ends-on-refusal", run, turn)
+    if refusal:
+        message = "The game ends after a guess that is out of bounds. It should ask again."
+        message += game.advice(re.escape(refusal[0]) + r".*\n *break", "`break` leaves the loop, `continue` doesn't.")
+        raise Failure(message, "ends-on-refusal", run, turn)
     if run.asked_after(turn) and not game.said(run, turn) and any(game.said(other, 0) for other in game.ordinary_runs):
         message = f"{guess} is passed over without a word. Tell the player that it is OUT OF BOUNDS."
         raise Failure(message, "silent-refusal", run, turn)
-    advice = "Test every guess, not only the first." if turn else "A guess is out if it is below 1 `or` above 100."
-    raise Failure(f"{guess} should get OUT OF BOUNDS and a new prompt. {advice}", "accepts-out-of-range", run, turn)
+    message = f"{guess} should get OUT OF BOUNDS and a new prompt."
+    if was_refused:
+        message += " Your game refuses it as a first guess, but not here."
+    message += game.advice(NEVER_TRUE, "One of your tests asks for below 1 and above 100 at once, which no number is.")
+    raise Failure(message, "accepts-out-of-range", run, turn)
+
+
+def _require_same_game(game: Game, run: Run, turn: int, refusal: list[str]) -> None:
+    won = [line for line in game.unusual(game.wins[0], 0) if line in game.wins[0].printed and reading.words(line)]
+    if won and _repeats(run, turn, won) and reading.news("\n".join(refusal), won):
+        message = f"{run.typed[turn]} is out of bounds, but it also gets your message for a win."
+        raise Failure(message, "wins-on-refusal", run, turn)
+    draws_again = turn == 0 and run.draws > game.first_run.draws
+    if draws_again and game.changes_secret([int(run.typed[0])]) and not game.changes_secret([17]):
+        raise Failure("A refused guess changes the secret. The same game should go on.", "restarts", run, turn)
+
+
+def _require_answer_after(game: Game, run: Run, refusal: list[str]) -> None:
+    """The last guess of this run is a valid one, after a refusal."""
+    _refuse_new_crash(game, run)
+    turn = len(run.typed) - 1
+    if run.ending != "waiting" or any(map(hints_in, game.said(run, turn))):
+        return
+    if _repeats(run, turn, refusal):
+        message = f"{run.typed[turn]} is a valid guess, but after a refused one it is refused too."
+        raise Failure(message, "keeps-refusing", run, turn)
+    always_answers = all(game.said(other, n) for other in game.ordinary_runs for n in range(len(other.typed)))
+    if always_answers and not game.said(run, turn):
+        raise Failure("The guess after a refused one gets no answer.", "ignores-guess-after-refusal", run, turn)

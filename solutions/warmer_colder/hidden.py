@@ -2,8 +2,6 @@
 
 from .checks import bounds, first_hint, later_hints
 
-bounds.hidden_samples("guesses", [-7, 250])
+bounds.hidden_samples("guesses", [250])
 first_hint.hidden_samples("offsets", [-29, -12, -9, -1, 1, 9, 12, 20])
-later_hints.hidden_samples(
-    "offsets", [[3, -7, 5, -1, 2], [-22, 26, 24, -23, 29], [12, -11, 13, 9, -10], [-27, -26, -28, -6, 14]]
-)
+later_hints.hidden_samples("offsets", [[3, -7, 5, -1, 2], [12, -11, 13, 9, -10], [-27, -26, -28, -6, 14]])

@@ -1,15 +1,20 @@
 """The steps first_hint and later_hints: WARM or COLD first, then WARMER or COLDER."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from autograder.checks import Failure, Run, Unclear, reading
 
-from .game_study import Game, first_hint, hints_in, later_hints
+from .game_study import Draw, Game, first_hint, hints_in, later_hints
 
 __all__ = ["first_hint", "later_hints"]
 
 OPPOSITE = {"warm": "cold", "cold": "warm", "warmer": "colder", "colder": "warmer"}
+ERROR_WORDS = re.compile(r"error|invalid|not (a )?valid|went wrong")
+HEAT_WORDS = re.compile(r"warm|cold|hot|cool|freez|ic[ey]|burn|boil|fire|close|near|far")
+# Turns near the ends of the range, where a sum or a difference with the secret may leave it.
+EDGE_FIRST, EDGE_LATER = [[-1], [1], [10], [11], [85]], [[60, 85, 7, -1, 4]]
 IsWarm = Callable[[list[int]], bool]  # Given each guess so far minus the secret.
 WrongTest = tuple[str, str, IsWarm]  # With the mistake's id and its advice.
 
@@ -54,34 +59,44 @@ first_hint.hints(
     "The length of your list of guesses tells you whether this is the first one.",
     "Try a guess that is exactly 10 away. It should be warm.",
 )
+TEN_IS_WARM = "Exactly 10 away still counts as warm"
+NO_SIGN = "gets WARM, however far it is. A difference can be negative, and `abs()` turns it into a distance."
 WRONG_FIRST: list[WrongTest] = [
-    ("boundary-off-by-one", "Exactly 10 away still counts as warm. Compare `<` with `<=`.", lambda d: abs(d[0]) < 10),
-    (
-        "boundary-off-by-one",
-        "Exactly 10 away is warm on both sides. `range` leaves out its end.",
-        lambda d: -10 <= d[0] < 10,
-    ),
-    ("boundary-off-by-one", "Exactly 10 away is warm on both sides of the secret.", lambda d: -10 < d[0] <= 10),
+    ("boundary-off-by-one", f"{TEN_IS_WARM}.", lambda d: abs(d[0]) < 10),
+    ("boundary-off-by-one", f"{TEN_IS_WARM}, above the secret too.", lambda d: -10 <= d[0] < 10),
+    ("boundary-off-by-one", f"{TEN_IS_WARM}, below the secret too.", lambda d: -10 < d[0] <= 10),
     ("boundary-off-by-one", "11 away is already cold.", lambda d: abs(d[0]) <= 11),
     ("hints-reversed", "Your WARM and COLD are the wrong way round.", lambda d: abs(d[0]) > 10),
     ("hints-reversed", "Your WARM and COLD are the wrong way round.", lambda d: abs(d[0]) >= 10),
-    ("missing-abs", "A difference can be negative. `abs()` turns it into a distance.", lambda d: d[0] <= 10),
-    ("missing-abs", "A difference can be negative. `abs()` turns it into a distance.", lambda d: -d[0] <= 10),
+    ("missing-abs", f"Every guess below the secret {NO_SIGN}", lambda d: d[0] <= 10),
+    ("missing-abs", f"Every guess above the secret {NO_SIGN}", lambda d: -d[0] <= 10),
+    ("same-hint-always", "Every first guess that was tried gets WARM, near or far.", lambda d: True),
+    ("same-hint-always", "Every first guess that was tried gets COLD, near or far.", lambda d: False),
 ]
 
 
 @Game.check(first_hint)
 def warm_or_cold(game: Game) -> None:
     """The first guess gets WARM! within 10 of the secret, else COLD!."""
-    for _, run in game.first_turns:
-        if run.crashed or not run.typed:
+    _require_hints(game, _first_turns(game, game.first_turns), WRONG_FIRST)
+    _require_hints(game, _unrefused(_first_turns(game, game.trials(game.edges, EDGE_FIRST))), [])
+
+
+def _first_turns(game: Game, trials: list[tuple[Draw, Run]]) -> list[Turn]:
+    for _, run in trials:
+        if run.crashed:
             raise game.student.crash(run)
-    turns = [Turn(run, 0, draw.secret, game.said(run, 0)) for draw, run in game.first_turns]
+    turns = [Turn(run, 0, draw.secret, game.said(run, 0)) for draw, run in trials if run.typed]
     for turn in turns:
         if any(len(reading.words(line)) < 4 and hints_in(line)[:1] in (["warmer"], ["colder"]) for line in turn.lines):
             advice = "The first guess has nothing to be compared with, so it gets no WARMER or COLDER."
             raise turn.failure(advice, "compares-first-guess")
-    _require_hints(turns, WRONG_FIRST)
+    return turns
+
+
+def _unrefused(turns: list[Turn]) -> list[Turn]:
+    """A valid guess that is refused is a fault of the bounds."""
+    return [turn for turn in turns if "out of bound" not in "".join(turn.run.screens[1:]).lower()]
 
 
 later_hints.hints(
@@ -89,8 +104,11 @@ later_hints.hints(
     "In a list, `[-1]` is the last item and `[-2]` the one before it.",
     "`[-2]` exists only from the second guess on, so keep it out of the first turn.",
 )
-NO_DISTANCE = "You compare the guesses, not their distances from the secret. Use `abs()`."
+NO_DISTANCE = "Your hints follow whether the guess went up or down, and not its distance from the secret."
+BETWEEN = "Your hints follow the distance between the two guesses. Measure each one's distance from the secret."
 WRONG_LATER: list[WrongTest] = [
+    ("same-hint-always", "Every later guess that was tried gets WARMER, closer or not.", lambda d: True),
+    ("same-hint-always", "Every later guess that was tried gets COLDER, closer or not.", lambda d: False),
     (
         "hints-reversed",
         "Your hints are the wrong way round: a smaller distance is warmer.",
@@ -98,60 +116,91 @@ WRONG_LATER: list[WrongTest] = [
     ),
     (
         "compares-with-first-guess",
-        "You always compare with the first guess. Use the one just before.",
+        "Your hints compare each guess with the first. Use the one just before.",
         lambda d: abs(d[-1]) < abs(d[0]),
     ),
     (
         "compares-with-best-guess",
-        "You compare with the best guess so far. Use the one just before.",
+        "Your hints compare each guess with the best so far. Use the one just before.",
         lambda d: abs(d[-1]) < min(map(abs, d[:-1])),
     ),
     ("missing-abs", NO_DISTANCE, lambda d: d[-1] < d[-2]),
     ("missing-abs", NO_DISTANCE, lambda d: d[-1] > d[-2]),
     (
         "ignores-previous-guess",
-        "You test for within 10 again. Compare with the previous guess instead.",
+        "Your hints tell whether the guess is within 10. Compare it with the previous guess instead.",
         lambda d: abs(d[-1]) <= 10,
     ),
-    ("same-hint-always", "Every later guess gets this hint. Is the guess being compared with itself?", lambda d: True),
-    ("same-hint-always", "Every later guess gets this hint. Is the guess being compared with itself?", lambda d: False),
+    ("compares-guesses-with-each-other", BETWEEN, lambda d: abs(d[-1]) < abs(d[-1] - d[-2])),
+    ("compares-guesses-with-each-other", BETWEEN, lambda d: abs(d[-1]) > abs(d[-1] - d[-2])),
+    ("compares-guesses-with-each-other", BETWEEN, lambda d: abs(d[-2]) > abs(d[-1] - d[-2])),
+    ("compares-guesses-with-each-other", BETWEEN, lambda d: abs(d[-1] - d[-2]) <= 10),
 ]
 
 
 @Game.check(later_hints)
 def warmer_or_colder(game: Game) -> None:
     """Later guesses get WARMER! or COLDER!."""
+    _require_hints(game, _later_turns(game, game.later_turns), WRONG_LATER)
+    _require_hints(game, _unrefused(_later_turns(game, game.trials(game.edges, EDGE_LATER))), [])
+
+
+def _later_turns(game: Game, trials: list[tuple[Draw, Run]]) -> list[Turn]:
     turns = []
-    for draw, run in game.later_turns:
-        if run.crashed and (len(run.typed) > 1 or len(game.openers) == 1):
+    for draw, run in trials:
+        # What goes wrong with only some first guesses is a fault of the first hint.
+        if len(run.typed) <= 1 and len(game.openers) > 1:
+            continue
+        if run.crashed:
             raise game.student.crash(run)
         if run.finished and run.typed:
             message = f"The game ends after the wrong guess {run.typed[-1]}."
             raise Failure(f"{message} It should keep asking until the guess is right.", "ends-too-early", run, -1)
         turns += [Turn(run, number, draw.secret, game.said(run, number)) for number in range(1, len(run.typed))]
     for turn in turns:
-        if any(map(hints_in, turn.lines)) and not turn.given:
+        if not turn.given and any(len(reading.words(line)) < 6 and hints_in(line) for line in turn.lines):
             raise turn.failure("WARM and COLD are for the first guess only.", "first-hint-repeated")
-    _require_hints(turns, WRONG_LATER)
+    return turns
 
 
-def _require_hints(turns: list[Turn], wrong_tests: list[WrongTest]) -> None:
+def _require_hints(game: Game, turns: list[Turn], wrong_tests: list[WrongTest]) -> None:
     wrong = sorted((turn for turn in turns if turn.given != {turn.wanted}), key=lambda turn: turn.number)
     if not wrong:
         return
     if both := next((turn for turn in wrong if len(turn.given) == 2), None):
-        advice = "Your game gives both hints. Use `if` and `else`, so that only one is printed."
-        raise both.failure(advice, "both-hints")
+        raise both.failure("Your game gives both hints here, and should give only that one.", "both-hints")
     for mistake, advice, is_warm in wrong_tests:
-        if any(turn.given for turn in turns) and all(turn.fits(is_warm) for turn in turns):
+        # A missing hint is evidence of a gap between two comparisons, but of no other mistake.
+        has_evidence = (any if mistake == "boundary-off-by-one" else all)(turn.given for turn in turns)
+        if has_evidence and all(turn.fits(is_warm) for turn in turns):
+            if mistake == "boundary-off-by-one" and wrong[0].wanted == "warm":
+                advice += game.advice(r"< 10\b", "`< 10` leaves out 10 itself.")
+                advice += game.advice(r"range\(.*\+ 10\)", "`range` leaves out its end.")
             raise wrong[0].failure(advice, mistake)
     if silent := next((turn for turn in wrong if not turn.lines), None):
         raise silent.failure("Your game gives no hint here.", "no-hint")
-    wordings = [
-        {tuple(map(reading.pattern_of, turn.lines)) for turn in turns if turn.wanted.startswith(kind)}
-        for kind in ("warm", "cold")
-    ]
-    if not any(turn.given for turn in wrong) and wordings[0].isdisjoint(wordings[1]):
-        message = "Your hints use other words than the task's, so your instructor will read them."
-        raise Unclear(f"{message} The secret here was {wrong[0].secret}.", run=wrong[0].run)
-    raise next((turn for turn in wrong if turn.given), wrong[0]).failure("", None)
+    if mistaken := next((turn for turn in wrong if turn.given), None):
+        raise mistaken.failure(f"Your game says {min(mistaken.given).upper()}.", None)
+    raise _without_the_words(turns, wrong)
+
+
+def _without_the_words(turns: list[Turn], wrong: list[Turn]) -> Failure:
+    """The `wrong` turns get an answer, but neither of the hints that are due."""
+    by_warmth = _tells(turns, lambda turn: turn.wanted.startswith("warm"))
+    if not by_warmth and len(wrong) == len(turns) and _tells(turns, lambda turn: turn.offsets[-1] > 0):
+        advice = "Your game tells which side of the secret a guess is on. The task's hints are about its distance."
+        return wrong[0].failure(advice, "higher-or-lower")
+    used = {word for turn in turns for word in turn.given}
+    for turn in wrong:
+        text = " ".join(turn.lines).lower()
+        is_exception = turn.wanted in used and not HEAT_WORDS.search(text)
+        if not by_warmth or is_exception or ERROR_WORDS.search(text):
+            return turn.failure("Your game doesn't say so here.", "no-hint")
+    message = "Your hints use other words than the task's, so your instructor will read them."
+    return Unclear(f"{message} The secret here was {wrong[0].secret}.", run=wrong[0].run)
+
+
+def _tells(turns: list[Turn], fact: Callable[[Turn], bool]) -> bool:
+    """Whether a player could tell this fact from the wording of the answers."""
+    yes, no = ({tuple(map(reading.pattern_of, t.lines)) for t in turns if fact(t) == side} for side in (True, False))
+    return yes.isdisjoint(no)

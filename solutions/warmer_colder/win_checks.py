@@ -1,10 +1,17 @@
 """The step win."""
 
-from autograder.checks import Failure, Run, Step, Unclear, counted, reading
+import re
 
-from .game_study import Game
+from autograder.checks import Failure, Run, Step, Unclear, Untested, counted, reading
 
-WIN_WORDS = {"you", "correct", "right", "win", "won"}
+from .game_study import Game, hints_in
+
+AT_ONCE = re.compile(r"\b(once(?! (more|again))|single|(right|straight) (away|off)|immediately|instantly)\b")
+# A message that is made of these alone holds no count.
+PLAIN_WIN = re.compile(
+    r"(you|your|ve|have|the|it|is|was|that|s|a|my|got|guess\w*|found|number|secret|correct\w*|right"
+    r"|win|won|well|done|good|great|job|congrat\w*)"
+)
 
 win = Step("win", function=False)
 win.hints(
@@ -17,24 +24,50 @@ win.hints(
 @Game.check(win)
 def ends_with_count(game: Game) -> None:
     """The right guess ends the game and reports the number of guesses."""
-    draw = game.draws[0]
-    games = [[*opener, draw.secret] for opener in game.openers]
-    runs = game.play(draw, games)
+    secret, runs = game.draws[0].secret, game.wins
+    if runs[0].crashed:
+        raise game.student.crash(runs[0])
     # Later wins first: where they fail too, the first turn is not the cause.
-    for moves, run in reversed(list(zip(games, runs, strict=True))):
-        if run.crashed or len(run.typed) < len(moves):
-            raise game.student.crash(run)
-        if run.ending == "waiting" and _asks_for_a_guess(game, run):
-            if game.unusual(run, len(moves) - 1):
-                message = "The game goes on after the win. Leave the loop with `break`."
-                raise Failure(message, "continues-after-win", run, -1)
-            if len(moves) == 1 and len(games) > 1:
-                message = f"{draw.secret} is the secret, but a right first guess isn't noticed."
-                raise Failure(f"{message} Test for a win before you give a hint.", "misses-first-win", run, -1)
-            raise Failure(f"{draw.secret} is the secret, but the game doesn't notice.", "win-not-noticed", run, -1)
-    game.require_one_turn()
     for run in reversed(runs):
-        _require_count(run, draw.secret, is_longest=run is runs[-1])
+        _require_end(game, run, secret, wins_later=run is runs[0] and len(runs) > 1)
+    if len(runs) == 1:
+        _require_longer_game(game, secret)
+    for run in reversed(runs):
+        _require_count(game, run, secret)
+    for draw in game.edges:
+        (run,) = game.play(draw, [[draw.secret]])
+        if "bound" not in run.reply(0).lower():
+            _require_end(game, run, draw.secret, wins_later=False)
+
+
+def _require_end(game: Game, run: Run, secret: int, wins_later: bool) -> None:
+    if run.crashed:
+        raise game.crash_or_wait(run)
+    if run.ending != "waiting" or not _asks_for_a_guess(game, run):
+        return
+    if game.unusual(run, len(run.typed) - 1) and not game.text_comparison:
+        advice = "" if "break" in game.script.source else " `break` leaves a loop."
+        raise Failure(f"The game goes on after the right guess.{advice}", "continues-after-win", run, -1)
+    if wins_later:
+        message = f"{secret} is the secret, but a right first guess isn't noticed."
+        if any(map(hints_in, game.said(run, 0))):
+            message += " Test for a win before you give a hint."
+        raise Failure(message, "misses-first-win", run, -1)
+    raise _unnoticed(game, run, secret)
+
+
+def _unnoticed(game: Game, run: Run, secret: int) -> Failure:
+    message = f"{secret} is the secret, but the game answers as it does to a wrong guess."
+    return game.blame_text(message, run, -1) or Failure(message, "win-not-noticed", run, -1)
+
+
+def _require_longer_game(game: Game, secret: int) -> None:
+    """A game that only ever lasts one guess cannot show that it counts them."""
+    if crashed := next((run for run in game.ordinary_runs if run.crashed), None):
+        raise game.crash_or_wait(crashed)
+    if not game.unusual(game.wins[0], 0):
+        raise _unnoticed(game, game.wins[0], secret)
+    raise Untested("The count can't be tried until the game goes on after a wrong guess. See `later_hints`.")
 
 
 def _asks_for_a_guess(game: Game, run: Run) -> bool:
@@ -42,19 +75,26 @@ def _asks_for_a_guess(game: Game, run: Run) -> bool:
     return not reading.news(run.prompts[-1], prompts) or "guess" in run.prompts[-1].lower()
 
 
-def _require_count(run: Run, secret: int, is_longest: bool) -> None:
-    count, numbers = len(run.typed), reading.numbers(run.screens[-1])
-    if count in numbers:
+def _require_count(game: Game, run: Run, secret: int) -> None:
+    count, text = len(run.typed), run.screens[-1].lower()
+    numbers = [number for number in reading.numbers(text) if number != secret or number == count]
+    if count in numbers or (count == 1 and AT_ONCE.search(text)) or (count == 2 and "twice" in text):
         return
     took = f"This game took {counted(count, 'guess', 'guesses')}"
     for shown in numbers:
-        if abs(shown - count) == 1 and shown != secret:
-            advice = "Is a placeholder being counted?" if shown > count else "The winning guess counts too."
-            raise Failure(f"{took}, but yours says {shown}. {advice}", "count-off-by-one", run, -1)
-    if not is_longest and not reading.lines(run.screens[-1]):
+        if abs(shown - count) == 1:
+            message = f"{took}, but yours says {shown}."
+            if shown < count:
+                message += " Every guess counts, the first and the winning one too."
+            elif filled := re.search(r"(\w+) = \[(0|None)\]", game.source):
+                message += game.advice(rf"len\({filled[1]}\)", f"`{filled[1]}` has an item before the first guess.")
+            raise Failure(message, "count-off-by-one", run, -1)
+    if count == 1 and not reading.lines(text):
         raise Failure("A right first guess ends the game without a word.", "misses-first-win", run, -1)
-    if not is_longest and count == 1 and WIN_WORDS.isdisjoint(reading.words(run.screens[-1])):
+    own_words = set(reading.words(text)) - set(reading.words(game.wins[-1].screens[-1]))
+    if count == 1 and not all(map(PLAIN_WIN.fullmatch, own_words)):
         raise Unclear("Your instructor will read whether this says that one guess was enough.", run=run)
-    if any(number < 20 and number != secret for number in numbers) and len(numbers) < 3:
-        raise Failure(f"{took}, but yours reports another number. Count each guess once.", "count-wrong", run, -1)
-    raise Failure(f"{took}. Tell the player that number when they win.", "count-missing", run, -1)
+    if any(number < 20 for number in numbers) and len(numbers) < 3:
+        raise Failure(f"{took}, but the number that yours shows is {min(numbers)}.", "count-wrong", run, -1)
+    advice = " Braces are filled in only if the string has an `f` before it." if re.search(r"\{\w", text) else ""
+    raise Failure(f"{took}. Tell the player that number when they win.{advice}", "count-missing", run, -1)
