@@ -1,5 +1,7 @@
 """The code in a student's kernel as a `Student`, on copies of their variables."""
 
+import ast
+import builtins
 import copy
 from collections.abc import Collection, Mapping
 from types import ModuleType
@@ -9,7 +11,7 @@ from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.requests import View
 from autograder.checks.student import Student
 from autograder.limits import Limits
-from autograder.notebooks.code import Code
+from autograder.notebooks.code import Code, Statement
 from autograder.tutor import crashes
 from autograder.tutor.history import all_that_ran, history_cells
 
@@ -32,14 +34,33 @@ class LiveNotebook:
         self.defined = {
             name for name, value in self.variables.items() if callable(value) and name not in code.functions
         } | lambdas
-        again = [
-            s.number for s in code.statements if s.is_import or (s.is_definition and lambdas.isdisjoint(s.callables))
-        ]
+        self.hiding = _hidden_builtins(self.variables, code)
+        again = [s.number for s in code.statements if _is_run_again(s) and lambdas.isdisjoint(s.callables)]
+        names = self.variables | copies(self.variables, code.reachable_from(set(functions)))
         self.harness = Harness(code.sources, limits)
-        self.harness.load(again, self.variables | copies(self.variables, code.reachable_from(set(functions))))
+        self.harness.load(again, {name: value for name, value in names.items() if name not in self.hiding})
 
     def student(self, edited: str = "") -> Student:
         return Student(self.code, lambda requests: self.harness.run(View(edited=edited), requests), crashes)
+
+
+def _is_run_again(statement: Statement) -> bool:
+    """A starting value beside a function is put back too, as in grading: trial calls may have changed it."""
+    node = statement.node
+    is_start = isinstance(node, ast.Assign) and not any(
+        isinstance(part, ast.Name | ast.Lambda) for part in ast.walk(node.value)
+    )
+    is_beside = any(isinstance(other, ast.FunctionDef) for other in statement.cell.statements)
+    return statement.is_import or statement.is_definition or (is_start and is_beside)
+
+
+def _hidden_builtins(variables: dict[str, Any], code: Code) -> set[str]:
+    """Those that a function calls, though a trial has given the name to a value. Grading forgives that too."""
+    functions = [function for versions in code.functions.values() for _, function in versions]
+    called = {
+        getattr(node.func, "id", "") for each in functions for node in ast.walk(each) if isinstance(node, ast.Call)
+    }
+    return {name for name in called & variables.keys() & vars(builtins).keys() if not callable(variables[name])}
 
 
 def _is_lambda(value: object) -> bool:

@@ -28,6 +28,9 @@ def reminders(step: Step, notebook: LiveNotebook) -> list[str]:
                 f"The name `{name}` has been given the value `{shown}`{place}, so your own calls of the function will "
                 "fail. Call that variable something else, and run the function's cell again."
             )
+    for name in sorted(notebook.hiding & code.reachable_from({step.name})):
+        problem = f"A variable called `{name}` hides Python's own `{name}()`, so your own calls will fail."
+        notes.append(f"{problem} Call it something else, and run `del {name}` once.")
     return notes
 
 

@@ -27,15 +27,6 @@ TRIALS = {
     "classic": {"": ["make_secret(4)", "print(score_guess('9025', '5032'))"]},
     "codebreaker": {"": ["len(all_codes())", "still_possible(['1234', '1243'], '1234', 'BBCC')"]},
 }
-# Answers on which the two are known to differ.
-KNOWN = {
-    "a later cell hides built-ins and the module",
-    "a global turn counter, left at 1 by a game played in the same cell",
-    "bulls compared with is",
-    "a count kept outside the function",
-    "counts distinct digits only",
-    "a wrong response costs its own point and the bonus",
-}
 # A student presses the stop button on a cell that runs on. `forget` makes the kernel as it was after the setup.
 HELPERS = """
 def _install(shell):
@@ -104,6 +95,5 @@ def test_check_does_not_contradict_grade(id, grade, tmp_path):
             problems = [f"with trials, {wrong}" for wrong in wrong_verdicts(answer, graded)]
             for sends_ids in front_ends:
                 problems += [f"{sends_ids=}, {c}" for c in contradictions(run, notebook, graded, steps, sends_ids)]
-            if answer.name not in KNOWN:
-                found += [f"{answer.name}: {problem}" for problem in problems]
+            found += [f"{answer.name}: {problem}" for problem in problems]
     assert not found, "\n".join(found)

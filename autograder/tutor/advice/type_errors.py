@@ -48,6 +48,8 @@ def mixed_operands(scene: Scene, *_: str) -> Advice | None:
         if is_sum:
             return "joins-text-and-other", f"{facts} `+` joins two strings or adds two numbers, but not one of each."
         return "text-versus-number", f"{facts} Python can't use text and a number together like this."
+    if is_sum and kinds[0] == "str":
+        return "joins-text-and-other", f"{facts} `+` joins text only to text. `str()` turns any value into text."
     if is_sum and kinds.count("list") == 1:
         return None, f"{facts} `+` joins a list only to another list. `.append()` adds one item to a list."
     return None, f"{facts} Python can't {'compare' if 'not supported between' in scene.text else 'combine'} those."
