@@ -1,9 +1,13 @@
 """Looks for answers and hidden tests in what students get."""
 
+import ast
 import json
+from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment
-from autograder.notebooks.generated import without_generated
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.generated import GENERATED_START, without_generated
+from autograder.release.packing import modules_in, unpacked
 
 # Shorter pieces, such as `total = 0`, turn up in any lesson.
 _SHORTEST_WHOLE, _SHORTEST_LINE = 10, 28
@@ -13,16 +17,22 @@ def _squeeze(text: str) -> str:
     return "".join(text.split()).replace("'", '"')
 
 
+def _packed_in(source: str) -> Iterator[str]:
+    """All that a generated cell holds, but for this package's general modules, which know no assignment."""
+    for statement in Cell(unpacked(source)).statements if GENERATED_START in source else ():
+        if (modules := modules_in(statement)) is not None:
+            yield from (text for name, text in modules.items() if ".assignment." in name or ".games." in name)
+        else:
+            yield ast.unparse(statement)
+
+
 def leaks(assignment: Assignment, released: dict[str, bytes]) -> list[str]:
     """`released` are the files that students get."""
     notebooks = [json.loads(content) for name, content in released.items() if name.endswith(".ipynb")]
     sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
-    everything, delimiters = "\n".join(sources), assignment.spec.delimiters
-    modules = [name for name in assignment.files if f'.assignment.{name[:-3]}"' in everything and name.endswith(".py")]
-    shipped = [assignment.files[name] for name in modules] + [
-        released[name] for name in released if name.endswith(".py")
-    ]
-    texts = [*map(without_generated, sources), *(content.decode(errors="replace") for content in shipped)]
+    delimiters = assignment.spec.delimiters
+    files = [content.decode(errors="replace") for name, content in released.items() if name.endswith(".py")]
+    texts = [*map(without_generated, sources), *(text for source in sources for text in _packed_in(source)), *files]
     visible = _squeeze("\n".join(texts))
     marker = delimiters.marker_in("\n".join(map(without_generated, sources)))
     found = [f"the marker {marker} is still there"] if marker else []

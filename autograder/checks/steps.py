@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from types import ModuleType
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from autograder.checks.failures import UNSET, call_text
 from autograder.checks.harness.requests import CallRequest
 from autograder.checks.harness.values import decode, encode
-from autograder.checks.questions import Question
 from autograder.checks.student import Student
+
+if TYPE_CHECKING:
+    from autograder.checks.questions import Question
 
 Check = Callable[[Student], object]
 Shape = Callable[[Any], Any]
@@ -133,7 +135,7 @@ class Step:
         self.checks.append((_docstring(function, "its title").rstrip("."), function))
         return function
 
-    def asks(self, question: Question) -> None:
+    def asks(self, question: "Question") -> None:
         """Add a check for the question's legal answers, and one for each of its rules.
 
         Its texts become samples: "legal", and each rule's under the id of its mistake.

@@ -92,7 +92,7 @@ class Code:
 
     def broken_cell(self, name: str) -> Cell | None:
         """The last cell that tries to define this function but does not parse."""
-        pattern = re.compile(rf"(?m)^[ \t]*+(Def |function )?{re.escape(name)} *\(.*:|\bdef +{re.escape(name)}\b")
+        pattern = re.compile(rf"(?m)^[ \t]*(Def |function )?{re.escape(name)} *\(.*:|\bdef +{re.escape(name)}\b")
         return next((cell for cell in reversed(self.cells) if cell.error and pattern.search(cell.source)), None)
 
     @cached_property

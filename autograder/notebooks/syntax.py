@@ -4,6 +4,8 @@ import ast
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, cast
 
 # These magics only wrap code, so the code runs without them.
@@ -19,8 +21,15 @@ class Parsed(NamedTuple):
     error: SyntaxError | None
 
 
+@contextmanager
+def no_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        yield
+
+
 def parse(python: str) -> list[ast.stmt]:
-    with warnings.catch_warnings(action="ignore"):
+    with no_warnings():
         return ast.parse(python).body
 
 

@@ -1,77 +1,82 @@
-"""Packs Python modules into a notebook cell, so that the notebook needs no file beside it."""
+"""Gathers the modules that a cell's code needs, so that the notebook needs no file beside it."""
 
 import ast
-import json
-import re
 import sys
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import autograder
 from autograder.errors import CourseError
-from autograder.notebooks.generated import GENERATED_END, GENERATED_START
+from autograder.release.trimming import trimmed
 
 PACKAGE = Path(autograder.__file__).parent
-# Under another name, so that an installed copy of the package is left alone.
-_OUR_IMPORT = re.compile(r"(?m)^(\s*from )autograder\b")
+ASSIGNMENT = "autograder.assignment"
 _AVAILABLE = sys.stdlib_module_names | {"IPython", "ipywidgets"}
-
-_LOADER = """\
-def _course_install(name, sources):
-    import sys
-    from importlib.util import spec_from_loader
-
-    class Finder:
-        course_package = name
-
-        def find_spec(self, module, path=None, target=None):
-            if module in sources:
-                return spec_from_loader(module, self, is_package=True)
-
-        def create_module(self, spec):
-            return None
-
-        def exec_module(self, module):
-            module.__package__ = module.__name__.rpartition(".")[0]
-            exec(compile(sources[module.__name__], module.__name__, "exec"), vars(module))
-
-    for module in sources:
-        sys.modules.pop(module, None)
-    sys.meta_path[:] = [Finder(), *(f for f in sys.meta_path if getattr(f, "course_package", "") != name)]
-"""
+_API = "autograder.checks"
 
 
-def generated_cell(title: str, package: str, code: str, folder: Path | None = None) -> str:
-    """A cell that runs `code` with all that it imports from this package, and from `folder` as .assignment."""
-    sources: dict[str, str] = {}
-    _collect(code, "autograder.main", sources, folder, Path(title))
-    renamed = {
-        package + name.removeprefix("autograder"): _OUR_IMPORT.sub(rf"\1{package}", text)
-        for name, text in sources.items()
-    }
-    table = "".join(
-        f"    {json.dumps(name)}: {json.dumps(text, ensure_ascii=False)},\n" for name, text in sorted(renamed.items())
-    )
-    install = f'_course_install("{package}", {{\n{table}}})'
-    return "\n".join(
-        [f"#@title {title}", GENERATED_START, _LOADER, install, _OUR_IMPORT.sub(rf"\1{package}", code), GENERATED_END]
-    )
+class Bundle:
+    """`sources` are this package's modules that `code` imports, and those of `folder` as autograder.assignment.
+
+    Modules whose names start as in `left_out` are imported only where they are needed, which here is nowhere.
+    """
+
+    def __init__(self, code: str, title: str, folder: Path | None = None, left_out: Collection[str] = ()) -> None:
+        self.sources: dict[str, str] = {}
+        self.needs_widgets = False
+        self._folder, self._left_out = folder, tuple(left_out)
+        self._api_lines: set[str] = set()
+        self._collect(code, "autograder.main", Path(title))
+        if _API in self.sources:
+            self.sources[_API] = "".join(sorted(self._api_lines))
+
+    def _collect(self, source: str, name: str, path: Path) -> None:
+        for node in _imports_in(ast.parse(source)):
+            if isinstance(node, ast.ImportFrom) and node.module == _API:
+                self._add_from_api({alias.name for alias in node.names})
+            for module in _imported(node, name):
+                top = module.partition(".")[0]
+                self.needs_widgets |= top == "ipywidgets"
+                if module == f"{ASSIGNMENT}.hidden":
+                    problem = "this file ships to students, so it must not import hidden.py."
+                    raise CourseError(f"{path}, line {node.lineno}: {problem}")
+                if top == "autograder" and isinstance(node, ast.ImportFrom):
+                    self._add(module)
+                elif top not in _AVAILABLE:
+                    fix = "Use the standard library and `from autograder.checks import ...`, or move this to hidden.py."
+                    raise CourseError(f"{path}, line {node.lineno}: students would not have {module}. {fix}")
+
+    def _add_from_api(self, names: set[str]) -> None:
+        """The API's own module imports all that it offers. It ships with only what is asked of it."""
+        for node in _imports_in(ast.parse((PACKAGE / "checks" / "__init__.py").read_text(encoding="utf-8"))):
+            assert isinstance(node, ast.ImportFrom) and node.module
+            for alias in (alias for alias in node.names if names & {alias.name, "*"}):
+                self._api_lines.add(f"from {node.module} import {alias.name}\n")
+                for module in (node.module, f"{node.module}.{alias.name}"):
+                    self._add(module)
+
+    def _add(self, module: str) -> None:
+        parts = module.split(".")[1:]
+        is_theirs = self._folder is not None and parts[:1] == ["assignment"]
+        base = self._folder.joinpath(*parts[1:]) if self._folder and is_theirs else PACKAGE.joinpath(*parts)
+        path = base / "__init__.py" if base.is_dir() else base.with_name(f"{base.name}.py")
+        # Compared by name, since on some systems Step would otherwise find step.py.
+        exists = base.is_dir() or (path.is_file() and path in list(path.parent.iterdir()))
+        if module in self.sources or not exists or module.startswith(self._left_out):
+            return
+        text = path.read_text(encoding="utf-8-sig") if parts and path.is_file() and module != _API else ""
+        self.sources[module] = text if is_theirs else trimmed(text)
+        if parts:
+            self._add(module.rpartition(".")[0])
+        self._collect(text, module, path)
 
 
-def _collect(source: str, name: str, sources: dict[str, str], folder: Path | None, path: Path) -> None:
-    for node in ast.walk(ast.parse(source)):
-        if not isinstance(node, ast.Import | ast.ImportFrom):
-            continue
-        for module in _imported(node, name):
-            top = module.partition(".")[0]
-            if module == "autograder.assignment.hidden":
-                raise CourseError(
-                    f"{path}, line {node.lineno}: this file ships to students, so it must not import hidden.py."
-                )
-            if top == "autograder" and isinstance(node, ast.ImportFrom):
-                _add(module, sources, folder)
-            elif top not in _AVAILABLE:
-                fix = "Use the standard library and `from autograder.checks import ...`, or move this to hidden.py."
-                raise CourseError(f"{path}, line {node.lineno}: students would not have {module}. {fix}")
+def _imports_in(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        yield node
+    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from _imports_in(child)
 
 
 def _imported(node: ast.Import | ast.ImportFrom, importer: str) -> list[str]:
@@ -79,16 +84,3 @@ def _imported(node: ast.Import | ast.ImportFrom, importer: str) -> list[str]:
         return [alias.name for alias in node.names]
     base = ".".join(filter(None, [importer.rpartition(".")[0] if node.level else "", node.module]))
     return [base, *(f"{base}.{alias.name}" for alias in node.names)]
-
-
-def _add(module: str, sources: dict[str, str], folder: Path | None) -> None:
-    parts = module.split(".")[1:]
-    base = folder.joinpath(*parts[1:]) if folder and parts[:1] == ["assignment"] else PACKAGE.joinpath(*parts)
-    path = base / "__init__.py" if base.is_dir() else base.with_name(f"{base.name}.py")
-    # Compared by name, since on some systems Step would otherwise find step.py.
-    if module in sources or not (base.is_dir() or (path.is_file() and path in list(path.parent.iterdir()))):
-        return
-    sources[module] = path.read_text(encoding="utf-8-sig") if parts and path.is_file() else ""
-    if parts:
-        _add(module.rpartition(".")[0], sources, folder)
-    _collect(sources[module], module, sources, folder, path)

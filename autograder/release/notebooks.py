@@ -16,7 +16,7 @@ from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.grader import Grader
 from autograder.grading.trial import require_packages, solution_failures, solution_files
 from autograder.release.prepare import finish, prepare, to_text
-from autograder.release.start_page import start_page
+from autograder.release.start_page import START, start_notebook, start_page
 
 
 def converted(assignment: Assignment, settings: CourseSettings) -> Conversion:
@@ -96,7 +96,8 @@ def release(course: Course, ids: list[str], to: Path | None, tell: Callable[[str
             tell(f"Not released, since {id} does not name them outside its hidden tests: {', '.join(kept)}")
     own = [id for id in course.settings.assignments if not course.nbgrader_for(id)]
     if own and not (to and ids):
-        files[folder / "README.md"] = start_page(course.settings, own, has_play(course)).encode()
+        page = start_page(course.settings, own, has_play(course))
+        files |= {folder / "README.md": page.encode(), folder / START: start_notebook(page).encode()}
     for path, content in files.items():
         write_whole(path, content)
     return list(files)

@@ -9,7 +9,8 @@ from autograder.course.assignment import Assignment
 from autograder.course.settings import CourseSettings
 from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
-from autograder.release.bundle import generated_cell
+from autograder.release.bundle import Bundle
+from autograder.release.packing import generated_cell
 from autograder.tutor.lesson import lesson_of
 from autograder.tutor.solved import solved_facts
 
@@ -18,6 +19,8 @@ NOTEBOOK_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+_SETUP = "Run it, and you have check(), hint() and trace(). Then go on to the next cell."
+_APP = "Run it, and the result appears below."
 _COLAB = "https://colab.research.google.com"
 
 
@@ -35,20 +38,18 @@ def prepare(assignment: Assignment, settings: CourseSettings) -> Json:
     notebook = with_points(assignment)
     for cell, source in zip(notebook["cells"], assignment.cells, strict=True):
         if source.is_setup:
-            _fold(
-                cell,
-                generated_cell("Setup: run this cell first", "_course", _setup_code(assignment), assignment.folder),
-            )
+            _fold(cell, _setup_cell(assignment))
     return finish(notebook, assignment.id, settings)
 
 
 def finish(notebook: Json, id: str, settings: CourseSettings) -> Json:
     """Inline what titled cells import from this package, add the badge, and drop what saving left behind."""
     for cell in notebook["cells"]:
+        cell["metadata"].pop("autograder", None)
         if tags := [tag for tag in cell["metadata"].pop("tags", []) if tag == CellRules.skip_tag]:
             cell["metadata"]["tags"] = tags
         if cell["cell_type"] == "code" and (match := _TITLED.fullmatch("".join(cell["source"]))):
-            _fold(cell, generated_cell(match[1], "_course_app", match[2]))
+            _fold(cell, generated_cell(match[1], _APP, "_course_app", match[2], Bundle(match[2], match[1])))
     if link := colab_link(id, settings):
         badge = f"[![Open in Colab]({_COLAB}/assets/colab-badge.svg)]({link})"
         notebook["cells"].insert(0, {"cell_type": "markdown", "id": "colab-badge", "metadata": {}, "source": badge})
@@ -68,6 +69,12 @@ def to_text(notebook: Json) -> str:
 def _fold(cell: Json, source: str) -> None:
     cell["source"] = source.splitlines(keepends=True)
     cell["metadata"] |= {"cellView": "form", "jupyter": {"source_hidden": True}}
+
+
+def _setup_cell(assignment: Assignment) -> str:
+    title, code = "Setup: run this cell first", _setup_code(assignment)
+    left_out = [] if any(step.examples for step in assignment.steps.values()) else ["autograder.tutor.repair"]
+    return generated_cell(title, _SETUP, "_course", code, Bundle(code, title, assignment.folder, left_out))
 
 
 def _setup_code(assignment: Assignment) -> str:

@@ -1,7 +1,9 @@
 """The page that tells students where to begin."""
 
 from autograder.course.settings import PLAY, CourseSettings
-from autograder.release.prepare import colab_link
+from autograder.release.prepare import NOTEBOOK_METADATA, colab_link, to_text
+
+START = "start.ipynb"
 
 
 def start_page(settings: CourseSettings, ids: list[str], has_play: bool) -> str:
@@ -23,3 +25,9 @@ def start_page(settings: CourseSettings, ids: list[str], has_play: bool) -> str:
 def _links(title: str, id: str, settings: CourseSettings) -> str:
     colab = colab_link(id, settings)
     return f"[{title}]({id}/{id}.ipynb)" + (f" ([open in Colab]({colab}))" if colab else "")
+
+
+def start_notebook(page: str) -> str:
+    """The same page for JupyterLab, which opens a Markdown file as raw text."""
+    cell = {"cell_type": "markdown", "id": "start", "metadata": {}, "source": page.splitlines(keepends=True)}
+    return to_text({"cells": [cell], "metadata": NOTEBOOK_METADATA, "nbformat": 4, "nbformat_minor": 5})

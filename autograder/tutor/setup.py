@@ -53,4 +53,7 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, sk
     shell.ast_transformers[:] = [*others, KeepChecksWorking(steps)]
     if skips and os.environ.get("NBGRADER_EXECUTION"):
         guard(shell, limits)
-    tutor.say(['Ready. Run `check("name")` to check a step, `hint("name")` for a hint, and `check()` to see them all.'])
+    first = next(iter(steps), "name")
+    tutor.say(
+        [f'Ready. `check("{first}")` checks a step, `hint("{first}")` gives a hint, and `check()` shows them all.']
+    )

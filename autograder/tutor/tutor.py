@@ -18,7 +18,6 @@ from autograder.tutor.lesson import Lesson
 from autograder.tutor.live import LiveNotebook
 from autograder.tutor.reminders import reminders
 from autograder.tutor.render import prose
-from autograder.tutor.repair.checked_line import add_checked_line
 from autograder.tutor.traces import add_traces
 from autograder.tutor.watch import watch
 
@@ -32,6 +31,7 @@ class Tutor:
     def __init__(self, shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson) -> None:
         self._shell, self._steps, self._limits, self._lesson = shell, steps, limits, lesson
         self._hints_given: Counter[str] = Counter()
+        self._just_passed: set[str] = set()
 
     def check(self, step: object = None) -> None:
         """Check one step, as in check("name"), or all of them with check()."""
@@ -46,6 +46,8 @@ class Tutor:
         except KeyboardInterrupt:
             self.say(["You stopped the check, so nothing was judged."])
             return
+        self._just_passed -= results.keys()
+        self._just_passed |= {name for name, result in results.items() if result.status == "passed"}
         bonuses = [name for name, step in self._steps.items() if step.bonus]
         card = step_card(name, results[name], bonuses) if name else table_card(results, bonuses, self._lesson)
         self._show(card)
@@ -56,6 +58,10 @@ class Tutor:
         """Show one more hint for a step, as in hint("name")."""
         name = self._find(step)
         if name is None:
+            return
+        if name in self._just_passed:  # The student may only be running each cell in turn.
+            self._just_passed.remove(name)
+            self.say([f"`{name}` has passed its check, so you need no hint. To see one anyway, run this again."])
             return
         self._hints_given[name] += 1
         hints = self._steps[name].hint_texts
@@ -93,7 +99,7 @@ class Tutor:
         name = str(getattr(step, "__name__", step))
         if name in self._steps:
             return name
-        close = difflib.get_close_matches(name, self._steps, n=1)
+        close = [] if name in ("step", "name") else difflib.get_close_matches(name, self._steps, n=1)
         known = ", ".join(f'`"{known}"`' for known in close or self._steps)
         if close:
             self.say([f"There is no such step. Did you mean {known}?"])
@@ -130,7 +136,10 @@ class Tutor:
             _point_at(broken.name, step.name, result)
         elif in_detail:
             add_traces(result, student)
-            add_checked_line(result, step, student, notebook.student)
+            if step.cases:  # A lesson without any is released without the search.
+                from autograder.tutor.repair.checked_line import add_checked_line
+
+                add_checked_line(result, step, student, notebook.student)
         result.notes += reminders(step, notebook) + (student.notes if in_detail else [])
         return result
 

@@ -9,7 +9,6 @@ import signal
 import sys
 import threading
 import time
-import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
@@ -31,7 +30,7 @@ from autograder.checks.harness.snapshots import Names, Snapshots
 from autograder.checks.harness.tracing import Tracer
 from autograder.checks.harness.values import brief, decode, encode
 from autograder.limits import Limits
-from autograder.notebooks.syntax import parse
+from autograder.notebooks.syntax import no_warnings, parse
 
 _BUILT_ON_NUMPY = ("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn")
 _IMPORT = builtins.__import__
@@ -157,7 +156,7 @@ class Harness:
         patches += [(builtins, "input", self._ask), (time, "sleep", nothing), (builtins, "__import__", self._import)]
         patches += [(builtins, name, nothing) for name in ("check", "hint", "trace")]
         with (
-            warnings.catch_warnings(action="ignore"),
+            no_warnings(),
             patched(patches),
             self.around_runs(),
             self._randomness.in_charge(),
