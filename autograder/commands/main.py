@@ -9,7 +9,21 @@ from typing import Annotated
 import typer
 
 from autograder import __version__
-from autograder.commands import audit, decide, demo, export, grade, gradescope, init, mark, new, play, release, review
+from autograder.commands import (
+    audit,
+    decide,
+    demo,
+    export,
+    grade,
+    gradescope,
+    init,
+    learn,
+    mark,
+    new,
+    play,
+    release,
+    review,
+)
 from autograder.errors import UserError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -26,6 +40,7 @@ for command in (
     review.review,
     export.export,
     gradescope.gradescope,
+    learn.learn,
     play.play,
 ):
     app.command()(command)
