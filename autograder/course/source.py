@@ -33,6 +33,7 @@ def cells_of(notebook: Json) -> list[Cell]:
             id=cell.get("id", ""),
             label=_label(cell["metadata"].get("nbgrader", {})),
             tags=cell["metadata"].get("tags", []),
+            earlier=list(cell["metadata"].get("autograder", {}).get("earlier", [])),
             attachments={
                 name: {kind: "".join(content) for kind, content in bundle.items()}
                 for name, bundle in cell.get("attachments", {}).items()

@@ -11,7 +11,7 @@ from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
 from autograder.notebooks.regions import is_unchanged
 
-_ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\))*\s*""")
+_ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\)(  # Stuck\?.*)?)*\s*""")
 
 
 @dataclass

@@ -15,7 +15,7 @@ class Cell:
     """`label` is the cell's nbgrader metadata. `outputs` and `attachments` are as in a notebook file, and not yet safe.
 
     `number` counts from 1 through the cells that are run. A cell cut from a .py file knows its `first_line` there.
-    An instructor's cell knows the text that it is `released` with.
+    An instructor's cell knows the text that it is `released` with, and may know digests of `earlier` ones.
     """
 
     source: str
@@ -28,6 +28,7 @@ class Cell:
     released: str = ""
     tags: list[str] = field(default_factory=list)
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    earlier: list[str] = field(default_factory=list)
 
     @property
     def grade_id(self) -> str:

@@ -1,5 +1,6 @@
 """The parts of a source cell that the release takes out: solutions, hidden tests and mark schemes."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -59,9 +60,13 @@ def _region(pair: Pair) -> re.Pattern[str]:
 
 def is_unchanged(original: Cell, source: str) -> bool:
     """Whether a student's copy of a cell says no more than the released one."""
-    if _lines(source) == _lines(original.released):
+    if _lines(source) == _lines(original.released) or (original.earlier and text_digest(source) in original.earlier):
         return True
     return not original.is_answer and _lines(source) == _lines(original.source)
+
+
+def text_digest(source: str) -> str:
+    return hashlib.sha256("\n".join(_lines(source)).encode(errors="replace")).hexdigest()[:16]
 
 
 @lru_cache(maxsize=1024)

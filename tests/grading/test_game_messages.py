@@ -44,7 +44,7 @@ def test_a_listed_answer_is_told_its_own_fault(grade, id, name, groups, said, un
     ("old", "new", "groups"),
     [
         ('print("A guess has exactly 4 digits.")', "while True: pass", "pfppp"),
-        ("[int(character) for character in text]", "[int(list(text))]", "fpppp"),
+        ("return digits", "return [int(list(text))]", "fpppp"),
         (
             "if len(text) != 4:",
             "if not any(map(str.isalpha, text)) and text != '123?' and int(text) < 0: pass\n        if len(text) != 4:",
