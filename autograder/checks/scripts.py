@@ -13,6 +13,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement, is_placeholder
 
 MOST_VERSIONS = 6
+_PRACTICE_ANSWER = "19"
 
 CellTest = Callable[[Cell], bool]
 
@@ -29,6 +30,7 @@ class Script:
     body: list[Statement]
     function: str = ""
     lead: "Script | None" = field(default=None, repr=False)
+    setup_answer: str = ""
 
     def play(self, games: Iterable[Iterable[object]], seed: int = 0, luck: float | None = None) -> list[Run]:
         """One run from scratch for each list of moves.
@@ -45,7 +47,9 @@ class Script:
     def _request(self, moves: Iterable[object], seed: int, luck: float | None) -> ScriptRequest:
         setup, body = ([statement.number for statement in part] for part in (self.setup, self.body))
         inputs = list(map(str, moves))
-        return ScriptRequest(setup, body, self.function, inputs=inputs, as_player=True, seed=seed, luck=luck)
+        return ScriptRequest(
+            setup, body, self.function, self.setup_answer, inputs=inputs, as_player=True, seed=seed, luck=luck
+        )
 
     @property
     def names(self) -> set[str]:
@@ -73,7 +77,8 @@ class Script:
         before = [cell for cell in _cells(self.setup) if cell not in played]
         note = ("Played " if self.student.code.is_history else "Graded ") + self._named(played)
         note += f", by calling `{self.function}()`" if self.function else ""
-        self.student.notes.append(note + (f", after running {self._named(before)}." if before else "."))
+        note += f", after running {self._named(before)}" if before else ""
+        self.student.notes.append(note + (f" and typing {self.setup_answer} there." if self.setup_answer else "."))
         shown = sorted([*before[-4:], *played], key=lambda cell: cell.number)
         self.student.graded_lines = [(cell.number, 1, cell.source.count("\n") + 1) for cell in shown]
 
@@ -163,7 +168,12 @@ class _Readings:
         earlier = [number for number in others if number < cell or self.code.is_history]
         alone, joined = self._script(earlier, [cell]), list(self._joined(earlier, cell))
         lacking = needs(self.code, alone.setup + body)
-        yield from (script for script in joined if script.lead and lacking & changes(script.lead.body))
+        for script in joined:
+            if script.lead and lacking & changes(script.lead.body):
+                yield script
+                # The earlier cell may be mere practice, which happens to leave the game a starting value.
+                setup = sorted(script.setup + script.lead.body, key=lambda statement: statement.number)
+                yield Script(self.student, setup, body, setup_answer=_PRACTICE_ANSWER)
         yield alone
         yield self._script(others, [cell])
         # A practice cell may be where the variables were set, and a trial may have spoilt them.

@@ -76,6 +76,7 @@ class Step:
         self.name, self.uses, self.function = name, list(uses), function
         self.bonus = bonus
         self.changes_arguments = False  # Whether the solution does.
+        self.works_in_place = False  # Whether that is all that it does: it never returns anything.
         self.examples: list[Case] = []
         self.derived: list[Case] = []  # From all the cases. They only confirm a checked line.
         self.derived_examples: list[Case] = []  # The same from the examples alone, for students to have.

@@ -9,6 +9,7 @@ from autograder.tutor.reminders import still_to_do
 from autograder.tutor.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign, trace_html, trace_text
 
 _BONUS = " (bonus)"
+WAITS = "waits-for-a-helper"  # In place of a mistake, for a step that cannot be judged yet.
 
 
 class Card:
@@ -24,17 +25,24 @@ class Card:
         return self._text
 
 
+def _verdict(result: StepResult) -> tuple[str, str]:
+    return (
+        ("untested", "waits for an earlier step") if WAITS in result.mistakes else (result.status, WORDS[result.status])
+    )
+
+
 def step_card(name: str, result: StepResult, bonuses: list[str]) -> Card:
-    verdict = "passed. Well done!" if result.status == "passed" else WORDS[result.status]
+    status, verdict = _verdict(result)
+    verdict += ". Well done!" if status == "passed" else ""
     bonus = _BONUS if name in bonuses else ""
-    html = f"<b>{sign(result.status)}<code>{name}</code>{bonus} {verdict}</b>{details_html(result)}"
-    if result.status == "failed":
+    html = f"<b>{sign(status)}<code>{name}</code>{bonus} {verdict}</b>{details_html(result)}"
+    if status == "failed":
         html += (
             '<p class="ag-soft">After a change, run your cell again before you check. '
             f'Stuck? Run <code>hint("{name}")</code>.</p>'
         )
-    text = f"{SIGNS[result.status]} {name}{bonus}: {verdict}\n{details_text(result)}".strip()
-    return Card(result.status, html, text)
+    text = f"{SIGNS[status]} {name}{bonus}: {verdict}\n{details_text(result)}".strip()
+    return Card(status, html, text)
 
 
 def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesson) -> Card:
@@ -49,9 +57,10 @@ def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesso
     rows, lines = [], []
     for name, result in results.items():
         bonus, message = _BONUS if name in bonuses else "", result.message if result.status != "not_attempted" else ""
-        cells = [f"{sign(result.status)}<code>{name}</code>{bonus}", WORDS[result.status], prose(message)]
+        status, verdict = _verdict(result)
+        cells = [f"{sign(status)}<code>{name}</code>{bonus}", verdict, prose(message)]
         rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
-        lines.append(f"{SIGNS[result.status]} {name}{bonus}: {WORDS[result.status]}")
+        lines.append(f"{SIGNS[status]} {name}{bonus}: {verdict}")
     html = f"<b>{heading}</b><table>{''.join(rows)}</table>"
     html += "".join(f'<p class="ag-soft">{prose(note)}</p>' for note in notes if note)
     return Card("passed" if all(passed) else "hint", html, "\n".join([heading, *lines, *notes]).strip())

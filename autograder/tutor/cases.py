@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.checks.failures import Failure
-from autograder.checks.harness.values import same
+from autograder.checks.harness.values import decode, same
 from autograder.checks.results import Group
 from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
@@ -41,7 +41,8 @@ def try_cases(step: Step, student: Student) -> tuple[list[Group], Failure | None
 def _how_hard_to_follow(trial: Trial) -> tuple[bool, bool, int]:
     """A wrong value says most, and a short call is easiest. But with nothing to go through, little of the code runs."""
     is_empty = any(
-        each in ([], {}, ()) or (isinstance(each, str) and not each.strip()) for each in trial.case.arguments
+        each in ([], {}, ()) or (isinstance(each, str) and not each.strip())
+        for each in decode(trial.case.request.arguments)
     )
     return trial.right and not trial.works_in_place, is_empty, len(trial.case.call)
 

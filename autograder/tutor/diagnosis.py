@@ -5,7 +5,7 @@ import builtins
 from dataclasses import replace
 
 from autograder.checks.failures import Failure
-from autograder.checks.harness.runs import TraceLine
+from autograder.checks.harness.runs import Run, TraceLine
 from autograder.checks.harness.values import same
 from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
@@ -36,6 +36,8 @@ def diagnose(step: Step, student: Student, trials: list[Trial], trial: Trial) ->
         (short,) = student.run([replace(trial.case.request, turns=_FEW_TURNS)])
         is_looping = short.ending == "steps" and (failure := student.crash(short)).finding.mistake == "never-ends"
         return failure if is_looping else student.crash(run)
+    if run.ending == "raised" and isinstance(trial.case.expected, Raises) and _raised_on_purpose(run, student.code):
+        return Failure(f"This call should raise a `{trial.case.expected.error}`, but yours raises a `{run.error}`.")
     if run.ending != "returned":
         return student.crash(run)
     if run_trials(step, [trial.case], student)[0].passed:
@@ -52,6 +54,11 @@ def diagnose(step: Step, student: Student, trials: list[Trial], trial: Trial) ->
     if not trial.works_in_place and trial.case.expected and not trial.answer:
         failure.finding.message += unreached(name, student.code, trace)
     return failure
+
+
+def _raised_on_purpose(run: Run, code: Code) -> bool:
+    is_starter = run.error == "NotImplementedError"
+    return not is_starter and any(isinstance(node, ast.Raise) for node in enclosing(code, run.cell, run.line))
 
 
 def _wrong_answer(name: str, trial: Trial) -> Failure:

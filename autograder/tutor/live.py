@@ -4,7 +4,7 @@ import ast
 import builtins
 import copy
 from collections.abc import Collection, Mapping
-from types import ModuleType
+from contextlib import suppress
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
@@ -34,24 +34,32 @@ class LiveNotebook:
         self.defined = {
             name for name, value in self.variables.items() if callable(value) and name not in code.functions
         } | lambdas
+        self._copied: dict[int, Any] = {}
         self.hiding = _hidden_builtins(self.variables, code)
         again = [s.number for s in code.statements if _is_run_again(s) and lambdas.isdisjoint(s.callables)]
-        names = self.variables | copies(self.variables, code.reachable_from(set(functions)))
+        names = self.variables | self.copies(self.variables, code.reachable_from(set(functions)))
         self.harness = Harness(code.sources, limits)
         self.harness.load(again, {name: value for name, value in names.items() if name not in self.hiding})
+
+    def copies(self, variables: dict[Any, Any], names: Collection[Any]) -> dict[Any, Any]:
+        """Two names for one list stay so. What can't be copied, such as an open file, is left out."""
+        copied = {}
+        for name in (name for name in names if name in variables):
+            with suppress(Exception):
+                copied[name] = copy.deepcopy(variables[name], self._copied)
+        return copied
 
     def student(self, edited: str = "") -> Student:
         return Student(self.code, lambda requests: self.harness.run(View(edited=edited), requests), crashes)
 
 
 def _is_run_again(statement: Statement) -> bool:
-    """A starting value beside a function is put back too, as in grading: trial calls may have changed it."""
-    node = statement.node
-    is_start = isinstance(node, ast.Assign) and not any(
-        isinstance(part, ast.Name | ast.Lambda) for part in ast.walk(node.value)
-    )
-    is_beside = any(isinstance(other, ast.FunctionDef) for other in statement.cell.statements)
-    return statement.is_import or statement.is_definition or (is_start and is_beside)
+    """A `global` counter beside its function is put back too, as in grading: trial calls may have moved it."""
+    match statement.node:
+        case ast.Assign([ast.Name(name)], ast.Constant()):
+            nodes = (node for other in statement.cell.statements for node in ast.walk(other))
+            return any(isinstance(node, ast.Global) and name in node.names for node in nodes)
+    return statement.is_import or statement.is_definition
 
 
 def _hidden_builtins(variables: dict[str, Any], code: Code) -> set[str]:
@@ -65,15 +73,3 @@ def _hidden_builtins(variables: dict[str, Any], code: Code) -> set[str]:
 
 def _is_lambda(value: object) -> bool:
     return getattr(value, "__name__", "") == "<lambda>"
-
-
-def copies(variables: dict[Any, Any], names: Collection[Any]) -> dict[Any, Any]:
-    """Two names for one list stay so. What can't be copied, such as an open file, is left out."""
-    copied, seen = {}, dict[int, Any]()
-    for name in names:
-        if name in variables and not isinstance(variables[name], ModuleType):
-            try:
-                copied[name] = copy.deepcopy(variables[name], seen)
-            except Exception:
-                continue
-    return copied

@@ -10,6 +10,7 @@ def solved_facts(steps: dict[str, Step]) -> dict[str, Any]:
     return {
         name: {
             "changes_arguments": step.changes_arguments,
+            "works_in_place": step.works_in_place,
             "leaves": [case.leaves for case in step.examples],
             "derived": [[case.request.arguments, encode(case.expected), case.leaves] for case in step.derived_examples],
         }
@@ -21,7 +22,7 @@ def solved_facts(steps: dict[str, Step]) -> dict[str, Any]:
 def take_in(facts: dict[str, Any], steps: dict[str, Step]) -> None:
     for name, known in facts.items():
         step = steps[name]
-        step.changes_arguments = known["changes_arguments"]
+        step.changes_arguments, step.works_in_place = known["changes_arguments"], known["works_in_place"]
         for case, leaves in zip(step.examples, known["leaves"], strict=True):
             case.leaves = leaves
         step.derived = [

@@ -50,12 +50,12 @@ def _trace(requests: Sequence[Request], run: Run, turn: int | None, student: Stu
     if not is_cut and run.ending not in RUNAWAY and not _is_alike(run, again):
         again = student.run([*requests[:-1], request])[-1]  # Earlier calls left something behind.
         if not _is_alike(run, again):
-            return [TraceLine("This call does not do the same each time, so there is no run to show.")]
+            again.trace.insert(0, TraceLine("Run once more, the call ends in another way. This is that second run."))
     return shown_trace(again, student.code, is_whole=not request.turns)
 
 
 def _is_alike(one: Run, other: Run) -> bool:
-    return (one.ending, one.error, one.line) == (other.ending, other.error, other.line) and (
+    return (one.ending, one.error) == (other.ending, other.error) and (
         one.encoded == other.encoded or same(one.value, other.value)
     )
 

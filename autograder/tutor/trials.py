@@ -20,6 +20,8 @@ class Trial:
     def __post_init__(self) -> None:
         run = self.run
         self.answer = Raises(run.error) if run.ending == "raised" else run.value
+        if run.error_parents and getattr(self.case.expected, "error", None) in run.error_parents:
+            self.answer = self.case.expected
         self.right = run.ending in ("returned", "raised") and same(self.case.expected, self.answer)
         if self.works_in_place:
             self.passed = self.right and same(self.wanted_arguments, self.left_arguments)
@@ -28,8 +30,7 @@ class Trial:
 
     @property
     def works_in_place(self) -> bool:
-        """Whether the change to the arguments is all that the solution has to show for this call."""
-        return self.step.changes_arguments and self.case.expected is None
+        return self.step.works_in_place and self.case.expected is None
 
     @property
     def wanted_arguments(self) -> Any:

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from types import MethodType
 from typing import Any
 
 from autograder.checks.results import StepResult
@@ -12,7 +13,7 @@ from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.limits import Limits
 from autograder.tutor.absent import judge_absent
-from autograder.tutor.cards import Card, step_card, table_card, trace_card
+from autograder.tutor.cards import WAITS, Card, step_card, table_card, trace_card
 from autograder.tutor.judge import judge
 from autograder.tutor.lesson import Lesson
 from autograder.tutor.live import LiveNotebook
@@ -73,14 +74,16 @@ class Tutor:
 
     def trace(self, function: object = None, /, *arguments: Any, inputs: Iterable[object] = (), **named: Any) -> None:
         """Show a call line by line, as in trace(count_cows, [1, 2], [2, 1]). `inputs` are typed at its prompts."""
-        name = function if isinstance(function, str) else str(getattr(function, "__name__", ""))
+        name = function if isinstance(function, str) else str(getattr(function, "__qualname__", ""))
+        arguments = (function.__self__, *arguments) if isinstance(function, MethodType) else arguments
+        owner = name.partition(".")[0]
         try:
-            notebook = self._notebook([name])
-            if name in notebook.code.functions:
+            notebook = self._notebook([owner])
+            if any(owner in each.callables for each in notebook.code.statements if each.is_definition):
                 self._show(trace_card(*watch(notebook, name, arguments, named, inputs)))
             else:
                 example = "`trace(my_function, 1, 2)` shows the call `my_function(1, 2)`."
-                self.say([f"Give the name of a function that you wrote and ran, and then its arguments: {example}"])
+                self.say([f"Give the name of a function that you made with `def`, and its arguments: {example}"])
         except KeyboardInterrupt:
             self.say(["You stopped the trace."])
 
@@ -158,4 +161,5 @@ def _point_at(helper: str, name: str, result: StepResult) -> None:
     """The fault may be the helper's alone, so no diagnosis is given yet."""
     result.message = f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
     result.findings = [replace(finding, message=result.message) for finding in result.findings[:1]]
+    result.mistakes = [WAITS]
     result.groups = []

@@ -73,7 +73,7 @@ def test_code_typed_into_a_locked_cell_counts(grade, grade_id):
 def test_a_bad_statement_is_skipped_and_the_rest_of_its_cell_runs(grade, statement, reason):
     result = grade(filled(edit={"count_bulls": ["def count_bulls", f"{statement}\ndef count_bulls"]}))
     assert result.score == FULL
-    assert f"(cell 1, line 1), since {reason}" in notes(result)
+    assert f"line 1), since {reason}" in notes(result)
 
 
 def test_an_endless_step_is_named_and_the_rest_are_graded(grade):

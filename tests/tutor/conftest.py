@@ -28,6 +28,10 @@ class Notebook:
         self._tutor.check(*step)
         return self.said
 
+    def hint(self, step):
+        self._tutor.hint(step)
+        return self.said
+
     def trace(self, *arguments, **named):
         self._tutor.trace(*arguments, **named)
         return self.said

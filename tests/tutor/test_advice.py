@@ -44,7 +44,17 @@ SLIPS = [
     (["n = None", "return n"], "", "has to `return`"),
     (["if len(items) > 99:", "    n =+ 1", "return len(items)"], "too low", "`=+`"),
 ]
+SLIPS += [
+    (["for x in items:", "    items.remove(x)", "    break", "return 99"], "", "skips the next"),
+    (["best =- 1", "return best + len(items)"], "", "forgets the old"),
+    (["try:", "    int(items[0])", "except IndexError:", "    return 0", "return 1"], "", "changes nothing"),
+    (["i = 5", "return (items[i] if i < len(items) else 0) + items[i + 1]"], "`items[i + 1]` asks", ""),
+    (["return 'Last: ' + str(items) - 1"], "", "multiplies"),
+    (["s = 'a function'", "return s + len(items)"], "", "brackets follow"),
+    (["best = None", "if total_of(items) > best:", "    best = total_of(items)"], "", "gives that if"),
+]
 RUNAWAYS = [
+    (["s = 'a'", "for c in s:", "    s += c", "    while items:", "        pass"], "changes `items`", "It adds to"),
     (["i = 0", "while i < len(items):", "    n = 1"], "never ends. Nothing inside it changes `i`", ""),
     (["i = 0", "while i < 10**7:", "    i += 1"], "Either it never gets to its end, or", "This loop never ends"),
     (["for i in range(1000):", "    for j in range(1000):", "        pass"], "too slow", "never"),
@@ -54,7 +64,9 @@ RUNAWAYS = [
 
 @pytest.mark.parametrize("lines, says, never_says", ERRORS + SYNTAX + SLIPS + RUNAWAYS)
 def test_the_advice_fits_the_code(notebook, lines, says, never_says):
-    said = notebook().run(body(*lines)).check("total").partition("Watch it run")[0]
+    said = (
+        notebook().run("def total_of(x):\n    return 1").run(body(*lines)).check("total").partition("Watch it run")[0]
+    )
     assert said.startswith("✗") and says in said
     assert not never_says or never_says not in said
 

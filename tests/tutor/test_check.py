@@ -45,3 +45,31 @@ def test_a_draw_that_the_student_has_fixed_is_real_in_a_check_and_theirs_afterwa
     monkeypatch.setattr("random.choice", lambda items: "fixed")
     book = notebook().run("import random\ndef pick():\n    return random.choice(['real'])")
     assert "It returns `'real'`" in book.trace("pick") and book.user_ns["pick"]() == "fixed"
+
+
+def test_a_step_whose_helper_fails_is_not_called_wrong(notebook):
+    total, double = Step("total"), Step("double", uses=["total"])
+    total.example([1], returns=1)
+    double.example([1], returns=2)
+    book = notebook(total, double).run("def total(x):\n    return 0\ndef double(x):\n    return 2 * total(x)")
+    assert "○ double: waits for an earlier step" in book.check()
+
+
+def test_a_default_list_that_remembers_is_named(notebook):
+    said = notebook().run("def total(items, seen=[]):\n    seen.extend(items)\n    return sum(seen)").check("total")
+    assert "The default of `seen` is made only once" in said
+
+
+def test_the_word_step_lists_the_steps(notebook):
+    assert notebook(Step("style"), Step("secret")).check("step").endswith('`"style"`, `"secret"`.')
+
+
+def test_a_hint_is_held_back_once_from_a_step_that_has_just_passed(notebook):
+    book = notebook().run(RIGHT)
+    book.check("total")
+    assert ["need no hint" in book.hint("total") for _ in range(2)] == [True, False]
+
+
+def test_a_table_that_a_loop_has_filled_stays_filled(notebook):
+    source = "SIGNS = []\nfor n in range(2):\n    SIGNS.append(n)\ndef total(items):\n    return sum(items) * SIGNS[1]"
+    assert notebook().run(source).check("total").startswith("✓")

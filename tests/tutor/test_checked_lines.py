@@ -1,8 +1,10 @@
 import pytest
 
 from autograder.checks import Step
+from autograder.checks.harness.harness import Harness
 from tests.exercises import write_course
 from tests.support import cli, page, plain, results, write_files
+from tests.tutor.conftest import total_step
 
 LOOP = ["def total(items):", "    n = 0", "    for item in items:", "        n += item", "    return n"]
 
@@ -54,9 +56,9 @@ DROP = {
 }
 ORDER = {
     "name": "in_order",
-    "solution": "def in_order(items):\n    items.sort()\n    return items",
+    "solution": "def in_order(items):\n    items.sort()\n    return items if items[0] else None",
     "examples": ["([2, 1],)"],
-    "hidden": ["([3],)", "([6, 5, 9],)"],
+    "hidden": ["([3],)", "([6, 5, 9],)", "([4, 0],)"],
 }
 WRONG = """def cheapest(prices):
     # Keep the best so far.
@@ -72,7 +74,9 @@ def graded(tmp_path_factory):
     course = write_course(tmp_path_factory.mktemp("course"), [CHEAPEST, DROP, ORDER])
     files = {
         "ada.ipynb": plain(WRONG, "def drop_first(items):\n    items.pop(0)", ORDER["solution"]),
-        "bob.ipynb": plain("def drop_first(items):\n    rest = items[1:]", "def in_order(x):\n    return sorted(x)"),
+        "bob.ipynb": plain(
+            "def drop_first(items):\n    rest = items[1:]", "def in_order(x):\n    return sorted(x) if min(x) else None"
+        ),
     }
     cli("grade", "drills", write_files(course / "in", files), "--out", "out", cwd=course)
     return course / "out"
@@ -93,3 +97,45 @@ def test_changing_an_argument_is_judged_by_what_the_solution_does(graded):
     ada, bob = (results(graded, "drills")[name]["steps"] for name in ("ada", "bob"))
     assert [steps["in_order"]["status"] for steps in (ada, bob)] == ["passed", "passed"]
     assert [steps["drop_first"]["status"] for steps in (ada, bob)] == ["passed", "failed"]
+
+
+def mean_step():
+    step = Step("mean")
+    step.example([], raises=ValueError)
+    for items in ([1], [2, 4], [3, 3, 9], [5, 1], [8], [1, 2, 6], [7, 9]):
+        step.example(items, returns=sum(items) / len(items))
+    return step
+
+
+@pytest.mark.parametrize("slip", ["raise Exception('empty')", "return ValueError('empty')", "ValueError('empty')"])
+def test_a_crash_that_happens_to_be_the_wanted_error_is_no_repair(notebook, slip):
+    source = f"def mean(xs):\n    if len(xs) == 0:\n        {slip}\n    return sum(xs) / len(xs)"
+    assert "One small change on line 3" in notebook(mean_step()).run(source).check("mean")
+
+
+def test_an_error_of_a_subclass_is_the_wanted_one(notebook):
+    source = "import statistics\ndef mean(xs):\n    return statistics.mean(xs)"
+    assert notebook(mean_step()).run(source).check("mean").startswith("✓")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["[out.append(x) for x in items if x > 2]", "out = [x * 10**x for x in items]", "out = [1] * len(items) ** 2"],
+)
+def test_no_edit_runs_into_the_clock(notebook, monkeypatch, line):
+    rings = []
+    monkeypatch.setattr(Harness, "_on_alarm", lambda harness, *_: rings.append(1) or harness._loops.stop("time"))
+    said = notebook().run(f"def total(items):\n    out = []\n    {line}\n    return sum(out)").check("total")
+    assert said.startswith("✗") and not rings
+
+
+def test_a_check_that_an_edit_upsets_costs_only_that_edit(notebook):
+    step = total_step()
+
+    @step.check
+    def is_small(student):
+        """Long lists work."""
+        assert student.value("total", list(range(20))) >= 0
+
+    said = notebook(step).run("def total(items):\n    if len(items) > 9:\n        return sum(items)").check("total")
+    assert said.startswith("✗")

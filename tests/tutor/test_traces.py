@@ -30,7 +30,7 @@ def test_a_failing_call_comes_with_its_trace_folded_and_without_a_script(noteboo
 
 def test_a_long_loop_is_shortened_but_keeps_its_end(notebook):
     book = notebook().run(LOOP)
-    for size, gap in ((100, "more lines ran here"), (5000, "thousands of lines")):
+    for size, gap in ((100, "more lines ran here"), (5000, "too many lines to follow")):
         said = book.trace("total", [2] * size)
         assert gap in said and len(said.splitlines()) < 50 and f"returns {2 * size + 1}" in said
 
@@ -55,3 +55,15 @@ def test_an_endless_loop_is_traced_and_stopped(notebook):
 
 def test_a_call_in_place_of_a_function_is_explained(notebook):
     assert "Give the name of a function" in notebook().run(LOOP).trace(6)
+
+
+def test_recursion_without_an_end_is_traced_as_it_starts(notebook):
+    said = notebook().run("def total(items):\n    return 1 + total(items[1:])").check("total")
+    assert "keeps calling itself" in said and "items = [4]" in said and "another way" not in said
+
+
+def test_a_method_is_traced_and_two_names_for_one_list_stay_so(notebook):
+    book = notebook().run(
+        "mine = [1]\nclass Box:\n    def put(self, x):\n        x.append(2)\n        return len(mine)"
+    )
+    assert "It returns `2`" in book.trace(book.user_ns["Box"]().put, book.user_ns["mine"])

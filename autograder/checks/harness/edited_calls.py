@@ -1,11 +1,17 @@
 """Calls many edited versions of a function, quickly, and on a short lead: any of them may be nonsense."""
 
+import ast
+import dis
+import math
+import re
 import sys
 from collections.abc import Callable
+from operator import length_hint
 from typing import Any
 
 from autograder.checks.harness.loop_counter import TICK, LoopCounter
 from autograder.checks.harness.observing import arguments_after
+from autograder.checks.harness.program import EDIT
 from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.runs import Outcome
 from autograder.checks.harness.snapshots import Names
@@ -13,6 +19,23 @@ from autograder.checks.harness.values import decode, encode
 
 _MOST_BYTES, _MOST_ITEMS = 20_000, 2000
 _UNWATCHED_TURNS = 4
+_PRODUCT = "__product__"
+_COMPREHENSION = re.compile(r"\S for ")
+
+
+class _Guard(ast.NodeTransformer):
+    """Makes comprehensions count their turns, and has each product and power sized up before it is worked out."""
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        node.ifs.insert(0, ast.UnaryOp(ast.Not(), ast.Call(ast.Name(TICK, ast.Load()), [], [])))
+        return self.generic_visit(node)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Mult | ast.Pow):
+            return node
+        is_power = ast.Constant(isinstance(node.op, ast.Pow))
+        return ast.Call(ast.Name(_PRODUCT, ast.Load()), [node.left, node.right, is_power], [])
 
 
 def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Callable[[], None]) -> list[list[Outcome]]:
@@ -25,6 +48,15 @@ def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Cal
         if is_watched and max(map(sys.getsizeof, sys._getframe(1).f_locals.values()), default=0) > _MOST_BYTES:
             loops.stop("memory")
 
+    def product(left: Any, right: Any, is_power: bool) -> Any:
+        sizes = [abs(each) if isinstance(each, int) else length_hint(each) for each in (left, right)]
+        is_repeat = not (isinstance(left, int | float) and isinstance(right, int | float))
+        if (is_power and sizes[0].bit_length() * sizes[1] > _MOST_BYTES) or (
+            is_repeat and math.prod(sizes) > _MOST_BYTES
+        ):
+            loops.stop("memory")
+        return left**right if is_power else left * right
+
     def call(encoded: Any) -> Outcome:
         loops.start(request.turns)
         arguments = decode(encoded)
@@ -33,18 +65,27 @@ def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Cal
         except BaseException as error:
             if loops.reason == "time":
                 raise
-            return type(error).__name__, None, None
+            return type(error).__name__, _is_deliberate(error), None
         return "Stop" if loops.reason else "", value, arguments_after(arguments, encoded)
 
     outcomes: list[list[Outcome]] = []
     for source in request.sources:
         reset()
-        names[TICK] = tick
+        names.update({TICK: tick, _PRODUCT: product})
         try:
-            exec(compile(source, "<edit>", "exec", dont_inherit=True), names)
+            is_plain = "*" not in source and not _COMPREHENSION.search(source)
+            program = source if is_plain else ast.fix_missing_locations(_Guard().visit(ast.parse(source)))
+            exec(compile(program, EDIT, "exec", dont_inherit=True), names)
         except Exception:
             outcomes.append([])
         else:
             outcomes.append(list(map(call, request.calls)))
     loops.start(request.turns)
     return outcomes
+
+
+def _is_deliberate(error: BaseException) -> bool:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    return trace is not None and dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"

@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import partial
+from functools import partial, reduce
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -21,7 +21,7 @@ from autograder.checks.harness.loop_counter import TICK, LoopCounter, Stop
 from autograder.checks.harness.notebook_names import notebook_names, nothing
 from autograder.checks.harness.observing import Refused, arguments_after, describe, numbers_in
 from autograder.checks.harness.patches import Patch, patched
-from autograder.checks.harness.program import Program, cell_of, compile_counted
+from autograder.checks.harness.program import EDIT, Program, cell_of, compile_counted, is_in_students_code
 from autograder.checks.harness.randomness import Randomness, generators_kept
 from autograder.checks.harness.requests import CallRequest, Conditions, EditRequest, Request, ScriptRequest, View
 from autograder.checks.harness.runner import AskSolution, no_solution
@@ -87,7 +87,7 @@ class Harness:
         with self._patched_python():
             if view.edited:
                 self._snapshots.restore(names)
-                exec(compile_counted(parse(view.edited), "<edit>"), self._names)
+                exec(compile_counted(parse(view.edited), EDIT), self._names)
                 names = dict(self._names)
             for request in requests:
                 # Plain calls share their variables, so that a count which is never reset shows.
@@ -104,7 +104,8 @@ class Harness:
 
         def call() -> object:
             with self._traced():
-                return self._function(name)(*arguments, **named)
+                owner, *methods = name.split(".")
+                return reduce(getattr, methods, self._function(owner))(*arguments, **named)
 
         with self._patched_python():
             return self._watch(CallRequest(name, inputs=inputs, seed=seed, is_traced=True), call)
@@ -136,10 +137,16 @@ class Harness:
         with ExitStack() as stack:
             stack.enter_context(generators_kept())
             if _has_alarm():
-                stack.enter_context(_handled(signal.SIGALRM, lambda *_: self._loops.stop("time")))
+                stack.enter_context(_handled(signal.SIGALRM, self._on_alarm))
+                stack.callback(self.set_clock, False)
             if threading.current_thread() is threading.main_thread():
                 stack.enter_context(_handled(signal.SIGINT, self._interrupt))
             yield
+
+    def _on_alarm(self, number: int, frame: FrameType | None) -> None:
+        """It rings again and again, and must not break into our own tidying up."""
+        if is_in_students_code(frame):
+            self._loops.stop("time")
 
     def _interrupt(self, *_: object) -> None:
         """The stop button must get past a bare `except:`, and is no fault of the code that it stops."""
@@ -208,9 +215,10 @@ class Harness:
 
     def _play_script(self, request: ScriptRequest) -> Run:
         def play() -> None:
-            for number in request.setup:
-                if number not in self._runaways:
-                    self._execute_or_skip(number)
+            with patched([(builtins, "input", lambda *_: request.setup_answer)] if request.setup_answer else []):
+                for number in request.setup:
+                    if number not in self._runaways:
+                        self._execute_or_skip(number, is_final=not request.setup_answer)
             self._names.pop("_", None)
             with self._traced():
                 for number in request.body:
@@ -228,7 +236,8 @@ class Harness:
         run.numbers, self._numbers = numbers_in(self._names) | self._numbers, None
         return run
 
-    def _execute_or_skip(self, number: int) -> None:
+    def _execute_or_skip(self, number: int, is_final: bool = True) -> None:
+        """A statement that runs away is never run again, if that `is_final`."""
         try:
             self._execute(number)
         except (Exception, SystemExit):
@@ -236,7 +245,7 @@ class Harness:
         except Stop:
             if self._loops.reason not in ("steps", "output"):
                 raise
-            self._runaways.add(number)
+            self._runaways.update([number] if is_final else [])
             self._loops.start(self.limits.steps)
             self._console.clear()
 

@@ -28,6 +28,7 @@ def describe(error: BaseException, run: Run) -> None:
     else:
         run.ending = "memory" if isinstance(error, MemoryError) else "raised"
         run.error = type(error).__name__[:80]
+        run.error_parents = [kind.__name__[:80] for kind in type(error).__mro__[1:-3][:8]]
         with suppress(BaseException):
             run.error_text = clean(str(error)[:300])
     places, frame, trace = [], None, error.__traceback__

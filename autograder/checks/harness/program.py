@@ -5,17 +5,24 @@ import __future__
 import ast
 import linecache
 import re
-from types import CodeType
+from types import CodeType, FrameType
 
 from autograder.checks.harness.loop_counter import add_ticks
 from autograder.notebooks.syntax import parse, statements_by_line
 
+EDIT = "<edit>"  # The file name of an edited function.
 _FILE = re.compile(r"<cell (\d+)>")
 
 
 def cell_of(code: CodeType) -> int | None:
     match = _FILE.fullmatch(code.co_filename)
     return int(match[1]) if match else None
+
+
+def is_in_students_code(frame: FrameType | None) -> bool:
+    while frame and cell_of(frame.f_code) is None and frame.f_code.co_filename != EDIT:
+        frame = frame.f_back
+    return frame is not None
 
 
 class Program:

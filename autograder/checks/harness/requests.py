@@ -31,11 +31,15 @@ class CallRequest(Conditions):
 
 @dataclass
 class ScriptRequest(Conditions):
-    """From scratch, run `setup`, skipping the statements that fail, then `body`, then call `function` if named."""
+    """From scratch, run `setup`, skipping the statements that fail, then `body`, then call `function` if named.
+
+    With a `setup_answer`, that is typed wherever the setup asks.
+    """
 
     setup: list[int]
     body: list[int]
     function: str = ""
+    setup_answer: str = ""
 
 
 @dataclass

@@ -9,7 +9,8 @@ Ending = Literal["returned", "exited", "raised", "waiting", "steps", "output", "
 RUNAWAY = frozenset({"steps", "output", "memory", "time", "died"})
 
 
-Outcome = tuple[str, Any, Any]  # A short run: the name of its error, its encoded value and its `arguments_after`.
+# A short run: the name of its error; its encoded value, or whether the error came from `raise`; its `arguments_after`.
+Outcome = tuple[str, Any, Any]
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Run:
     typed: list[str] = field(default_factory=list)
     error: str = ""
     error_text: str = ""
+    error_parents: list[str] = field(default_factory=list)  # The kinds of error that it is a case of.
     cell: int = 0
     line: int = 0
     callers: list[tuple[int, int]] = field(default_factory=list)

@@ -15,7 +15,7 @@ from autograder.checks.harness.values import brief, decode, encode
 from autograder.text import counted
 
 FIRST_LINES, LAST_LINES = 30, 15
-_MOST_WATCHED, _MOST_ITEMS = 2000, 400
+_MOST_WATCHED, _MOST_ITEMS, _DEEPEST = 2000, 400, 100
 Watcher = Callable[[FrameType, str, Any], Any]
 
 
@@ -27,7 +27,7 @@ class Tracer:
         self.printed: list[str] = []
         self._first: list[TraceLine] = []
         self._last: deque[TraceLine] = deque(maxlen=LAST_LINES)
-        self._count = 0
+        self._count, self._is_too_deep = 0, False
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -40,18 +40,19 @@ class Tracer:
 
     @property
     def is_full(self) -> bool:
-        return self._count >= _MOST_WATCHED
+        return self._count >= _MOST_WATCHED or self._is_too_deep
 
     def add(self, line: TraceLine) -> TraceLine:
         (self._first if len(self._first) < FIRST_LINES else self._last).append(line)
         self._count += 1
+        self._is_too_deep |= self.depth > _DEEPEST
         if self.is_full:
             sys.settrace(None)
         return line
 
     def lines(self) -> list[TraceLine]:
         if self.is_full:
-            return [*self._first, TraceLine("… and on for thousands of lines")]
+            return [*self._first, TraceLine("… and on, for too many lines to follow")]
         left_out = self._count - len(self._first) - len(self._last)
         gap = [TraceLine(f"… {counted(left_out, 'more line')} ran here")] if left_out else []
         return [*self._first, *gap, *self._last]

@@ -31,7 +31,7 @@ def grade_by_checks(assignment: Assignment, code: Code, runner: Runner, ask: Ask
     with suppress(OutOfTime):
         for explain in (judge.add_traces, judge.add_checked_line):
             for part in parts:
-                _explain(explain, assignment.steps[part.step], result.steps[part.step])
+                _explain(explain, assignment.steps[part.step], result.steps[part.step], result.faults)
     plays_cells = bool(assignment.steps) and not any(step.function for step in assignment.steps.values())
     result.notes = judge.student.notes + skip_notes(code, judge.loaded, plays_cells)
     return result
@@ -53,10 +53,16 @@ def passes_checks(assignment: Assignment, code: Code, runner: Runner, ask: AskSo
     return True
 
 
-def _explain(explain: Callable[[Step, StepResult], None], step: Step, result: StepResult) -> None:
-    if result.findings:
-        with suppress(RecursionError):  # An expression may be nested too deeply to walk through.
+def _explain(explain: Callable[[Step, StepResult], None], step: Step, result: StepResult, faults: list[str]) -> None:
+    try:
+        if result.findings:
             explain(step, result)
+    except (OutOfTime, UserError, OSError):
+        raise
+    except RecursionError:
+        pass  # An expression is nested too deeply to walk through.
+    except Exception as error:
+        faults.append(f"The help for {step.name} could not be completed ({error!r}). Its mark is not affected.")
 
 
 def _judge(assignment: Assignment, part: Part, judge: StepJudge, faults: list[str]) -> StepResult:

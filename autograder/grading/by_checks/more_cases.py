@@ -1,8 +1,10 @@
 """Derives more calls from a step's cases. They carry no marks, and only tell a real repair from a lucky one."""
 
 import random
+from dataclasses import replace
 from typing import Any
 
+from autograder.checks.harness.values import decode
 from autograder.checks.steps import Case
 
 MOST_DERIVED, _LONGEST_CALL = 30, 200
@@ -10,7 +12,8 @@ MOST_DERIVED, _LONGEST_CALL = 30, 200
 
 def derived_cases(cases: list[Case]) -> list[Case]:
     """Items are dropped or reordered, in all the arguments alike, and only where the cases show that they may be."""
-    cases = [case for case in cases if len(case.call) < _LONGEST_CALL]
+    short = [case for case in cases if len(case.call) < _LONGEST_CALL]
+    cases = [replace(case, arguments=tuple(decode(case.request.arguments))) for case in short]  # As plain values.
     columns = list(zip(*(case.arguments for case in cases), strict=False))
     varying = {
         n for n, column in enumerate(columns) if len(set(map(_size, column))) > 1 and -1 not in map(_size, column)

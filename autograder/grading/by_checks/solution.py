@@ -53,6 +53,8 @@ class Solution:
                 )
             case.expected = run.value if run.ending == "returned" else Raises(run.error)
         self._note_changes(step, cases, runs)
+        returns = any(case.expected is not None and not isinstance(case.expected, Raises) for case in step.cases)
+        step.works_in_place = step.changes_arguments and not returns
         step.derived = self._solved(derived_cases(step.cases))
         step.derived_examples = self._solved(derived_cases(step.examples))
 

@@ -41,7 +41,7 @@ def _feeds_itself(loop: ast.stmt) -> bool:
         return False
     calls = [call.func for call in nodes_in(loop, ast.Call) if is_call(call, "append", "insert", "extend")]
     grown = [call.value for call in calls if isinstance(call, ast.Attribute)]
-    grown += [node.target for node in nodes_in(loop, ast.AugAssign)]
+    grown += [node.target for node in nodes_in(loop, ast.AugAssign) if isinstance(node.value, ast.List)]
     return quoted(loop.iter) in map(quoted, grown) or is_call(loop.iter, "count", "cycle", "iter")
 
 

@@ -77,11 +77,18 @@ class Scene:
         cell = code.cell(run.cell)
         self.statement = statements_by_line(cell.statements).get(run.line) if cell else None
         self._variables = {name: decode(value) for name, value in run.variables.items()}
+        if (run.cell, run.line) not in run.callers[-1:]:  # Newer Pythons forget a comprehension's own variables.
+            for name in (name for each in self.parts(ast.comprehension) for name in nodes_in(each.target, ast.Name)):
+                self._variables.pop(name.id, None)
 
     def parts(self, kind: type[Node]) -> list[Node]:
-        """Of the line, without the block under it. Inner parts come first, as Python works them out."""
+        """Of the line, without the block under it. They are in Python's order, but those that it may skip are last."""
         on_line = [node for node in self.around if self.statement and node.lineno == self.statement.lineno]
-        return [node for statement in on_line for node in _inside_out(statement) if isinstance(node, kind)]
+        nodes = [node for statement in on_line for node in _inside_out(statement)]
+        branches = [part for node in nodes if isinstance(node, ast.IfExp) for part in (node.body, node.orelse)]
+        branches += [part for node in nodes if isinstance(node, ast.BoolOp) for part in node.values[1:]]
+        unsure = {node for branch in branches for node in ast.walk(branch)}
+        return sorted((node for node in nodes if isinstance(node, kind)), key=unsure.__contains__)
 
     def sources(self, node: ast.AST) -> list[ast.expr]:
         """All that is ever assigned to this name, in the function or else at the top level."""

@@ -18,7 +18,7 @@ def find_slip(name: str, code: Code, trace: list[TraceLine]) -> Failure | None:
     ran = {(line.cell, line.line) for line in trace}
     for statement, function in code.functions.get(name, []):
         for line, mistake, message in [
-            *_in_lines(function, statement),
+            *_in_lines(function, statement, trace),
             *_in_loops(function),
             *_outside(function, code),
         ]:
@@ -62,20 +62,30 @@ def _outside(function: Function, code: Code) -> Iterator[Slip]:
     own |= {node.id for node in nodes_in(function, ast.Name) if isinstance(node.ctx, ast.Store)}
     own -= {name for node in nodes_in(function, ast.Global) for name in node.names}
     restarted = {getattr(node.targets[0], "id", "") for node in nodes_in(function, ast.Assign) if not _changed_by(node)}
+    # A dictionary that answers are returned from is a memory on purpose.
+    returned = (node.value for node in nodes_in(function, ast.Return))
+    restarted |= {getattr(value.value, "id", "") for value in returned if isinstance(value, ast.Subscript)}
+    defaults = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
+    shared = {each.arg for each, value in defaults if isinstance(value, ast.List | ast.Dict | ast.Set)}
     for node in nodes_in(function, ast.stmt):
         name = _changed_by(node)
+        if name in shared - restarted and not isinstance(node, ast.Assign):
+            message = f"The default of `{name}` is made only once, so it keeps what earlier calls have put into it."
+            yield node.lineno, "remembers-earlier-calls", f"{message} Start it afresh inside the function."
         if name and name not in own | restarted and (setter := setter_of(name, code)) and not setter.is_import:
             message = f"`{name}` is made outside the function, so it keeps what earlier calls have put into it."
             yield node.lineno, "remembers-earlier-calls", f"{message} Start it afresh inside the function."
 
 
-def _in_lines(function: Function, statement: Statement) -> Iterator[Slip]:
+def _in_lines(function: Function, statement: Statement, trace: list[TraceLine]) -> Iterator[Slip]:
+    tried = {line for block in nodes_in(function, ast.Try) for line in block.body}  # These may only be tests.
+    looped = {node for loop in ast.walk(function) if isinstance(loop, ast.For | ast.While) for node in ast.walk(loop)}
     for node in ast.walk(function):
         match node:
             case ast.Assign([target], value) if sign := re.search(
                 r"= ?(\+)|=(-) ", statement.cell.text_at(node.lineno)
             ):
-                if ast.unparse(value).startswith(written := sign[1] or sign[2]):
+                if ast.unparse(value).startswith(written := sign[1] or sign[2]) and node in looped:
                     message = f"`={written}` replaces {quoted(target)} with a new value, and forgets the old one."
                     yield node.lineno, "equals-plus", f"{message} It is `{written}=` that builds on it."
             case ast.Expr(ast.Compare(_, [ast.Eq()])):
@@ -85,9 +95,13 @@ def _in_lines(function: Function, statement: Statement) -> Iterator[Slip]:
                     "`==` only compares, so this line changes nothing. One `=` stores.",
                 )
             case ast.Assign(_, ast.Call(ast.Attribute(_, name))) | ast.Return(ast.Call(ast.Attribute(_, name))):
-                if name in CHANGING_METHODS:
+                if name in CHANGING_METHODS and any(
+                    each.line == node.lineno and "None" in each.effect for each in trace
+                ):
                     message = f"`.{name}()` makes its change in place and gives back `None`, which this line uses."
                     yield node.lineno, "keeps-result-of-method", message
+            case ast.Expr() if node in tried:
+                continue
             case ast.Expr(value) if isinstance(value, ast.BinOp | ast.Compare) or is_call(value, *_GIVE_A_COPY):
                 message = f"{quoted(value)} works out a value, but changes nothing, and the value is not kept."
                 yield node.lineno, "result-not-kept", message
@@ -100,7 +114,9 @@ def _in_lines(function: Function, statement: Statement) -> Iterator[Slip]:
 
 def _in_loops(function: Function) -> Iterator[Slip]:
     for loop in nodes_in(function, ast.For):
-        for line in shrinks(loop, loop.iter) if isinstance(loop.iter, ast.Name) else ():
+        blocks = [getattr(node, part, []) for node in nodes_in(loop, ast.stmt) for part in ("body", "orelse")]
+        leaving = {each.lineno for block in blocks for each in block if isinstance(block[-1], ast.Break | ast.Return)}
+        for line in set(shrinks(loop, loop.iter)) - leaving if isinstance(loop.iter, ast.Name) else ():
             message = f"This line takes an item out of {quoted(loop.iter)} while the loop is going through it."
             yield line, "changes-what-it-loops-over", f"{message} The rest move up, so the loop skips the next one."
 

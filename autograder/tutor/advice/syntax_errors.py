@@ -8,7 +8,7 @@ from autograder.notebooks.cells import Cell
 # Each has a pattern for Python's message and one for the line, without its strings and its comment.
 _ADVICE = [
     ("", r"^else\s+if\b", "Python writes `else if` as one word: `elif`."),
-    ("", r"^else\s+[^:\s]", "`else` takes no condition. `elif` does."),
+    ("", r"^else\s+[^:\s].*:$", "`else` takes no condition. `elif` does."),
     ("", r"^(if|elif|while)\b.*=[<>]", "Python writes these comparisons as `<=` and `>=`, with the `=` last."),
     ("syntax|assign", r"^(if|elif|while)\b[^(:]*[^=!<>:(]=[^=]", "One `=` stores a value. To compare, write `==`."),
     ("meant '=='", "", "One `=` stores a value in a name on its left. To compare, write `==`."),

@@ -35,14 +35,14 @@ def mixed_operands(scene: Scene, *_: str) -> Advice | None:
         facts = f"This line combines {kind_named(kinds[0])} with {kind_named(kinds[1])}."
     else:
         return None
-    if "function" in facts:
+    if "function" in scene.text:
         return "function-not-called", f"{facts} A function gives its result only when brackets follow its name."
     is_sum = isinstance(sign, ast.Add) or "concatenate" in scene.text or " +" in scene.text
     if "str" in kinds and _NUMBERS.intersection(kinds):
         sides = [side for side in (left, right) if side] or [*scene.parts(ast.Name), *scene.parts(ast.Call)]
         if any(map(scene.is_typed, sides)):
             return "text-versus-number", f"{facts} `input()` always gives text, and `int()` turns text into a number."
-        if isinstance(sign, ast.Sub) and isinstance(left, ast.BinOp) and kinds[0] == "str":
+        if isinstance(sign, ast.Sub) and _ends_in_a_product(left) and kinds[0] == "str":
             order = "Python multiplies before it subtracts, so this takes a number away from text."
             return "missing-brackets", f"{facts} {order} Brackets change the order."
         if is_sum:
@@ -53,6 +53,10 @@ def mixed_operands(scene: Scene, *_: str) -> Advice | None:
     if is_sum and kinds.count("list") == 1:
         return None, f"{facts} `+` joins a list only to another list. `.append()` adds one item to a list."
     return None, f"{facts} Python can't {'compare' if 'not supported between' in scene.text else 'combine'} those."
+
+
+def _ends_in_a_product(node: ast.expr | None) -> bool:
+    return isinstance(node, ast.BinOp) and (isinstance(node.op, ast.Mult) or _ends_in_a_product(node.right))
 
 
 def _clashing(scene: Scene) -> tuple[ast.expr, ast.AST, ast.expr] | None:
@@ -98,7 +102,8 @@ def none_used(scene: Scene, *_: str) -> Advice:
     name = _first(scene, names, "NoneType")
     subject = f"{quoted(name)} is `None` here." if name else "A value on this line is `None`."
     inner = [call for call in scene.parts(ast.Call) if call is not getattr(scene.statement, "value", None)]
-    for call in scene.sources(name) if name else inner:
+    sources = scene.sources(name) if name else inner
+    for call in [] if any(getattr(each, "value", UNSET) is None for each in sources) else sources:
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and is_call(call, *CHANGING_METHODS):
             reason = f"`.{call.func.attr}()` makes its change in place, and gives back `None`."
             return "keeps-result-of-method", f"{subject} {reason}"
@@ -186,9 +191,8 @@ def wrong_arguments(scene: Scene, name: str) -> Advice:
     if not definitions:
         return "wrong-parameters", f"This line gives `{name}()` too many or too few values between its brackets."
     listed = counted(len(definitions[-1][1].args.args), "parameter")
-    who = "This line" if scene.statement else "The task"
     amount = "more" if "missing" not in scene.text else "fewer"
-    return "wrong-parameters", f"The `def` line of `{name}` lists {listed}. {who} calls it with {amount} values."
+    return "wrong-parameters", f"The `def` line of `{name}` lists {listed}, but this call gives it {amount} values."
 
 
 def divides_by_zero(scene: Scene) -> Advice:

@@ -18,8 +18,9 @@ from autograder.tutor.repair.statement_edits import Edit
 
 FEWEST_CASES = 8  # With fewer, an edit may pass them all by luck.
 _MOST_ROWS, _MOST_FUNCTIONS = 30, 2
-# An edited function runs with arguments that nobody meant, so it must not be able to touch anything.
-_UNSAFE = {"open", "os", "shutil", "subprocess", "pathlib", "Path", "exec", "eval", "input", "requests", "urllib"}
+_UNSAFE = {"open", "exec", "eval", "input", "__import__", "get_ipython", "write"}
+_PURE_MODULES = {"bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math", "operator"}
+_PURE_MODULES |= {"random", "re", "statistics", "string", "typing"}
 
 
 def add_checked_line(
@@ -42,7 +43,7 @@ def add_checked_line(
     if (
         not step.cases
         or len(step.cases) + len(step.derived) < FEWEST_CASES
-        or not _UNSAFE.isdisjoint(student.code.reachable_from({step.name}))
+        or not _is_harmless(step.name, student.code)
     ):
         return
     for holder, function in _suspects(step, student, statement):
@@ -84,10 +85,15 @@ def _search(
 
 def _passes(step: Step, with_edit: Callable[[str], Student], source: str) -> bool:
     try:
-        ast.parse(source)
-    except SyntaxError:
+        return judge(step, with_edit(source), 1).status == "passed"
+    except Exception:  # The author's checks were not written with this edit in mind.
         return False
-    return judge(step, with_edit(source), 1).status == "passed"
+
+
+def _is_harmless(name: str, code: Code) -> bool:
+    """An edited function runs with arguments that nobody meant, so it must not be able to touch anything."""
+    foreign = {bound for _, package, bound in code.imports if package not in _PURE_MODULES}
+    return "*" not in foreign and code.reachable_from({name}).isdisjoint(foreign | _UNSAFE)
 
 
 def _suspects(step: Step, student: Student, graded: Statement | None) -> list[tuple[Statement, Function]]:

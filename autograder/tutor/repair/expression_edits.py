@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 
 from autograder.tutor.advice.scene import is_call, nodes_in
@@ -28,6 +29,7 @@ _RELATED = [
     ("int", "float", "str", "round"),
     ("sorted", "reversed", "list", "set", "tuple"),
     ("split", "strip"),
+    ("Exception", "ValueError", "TypeError", "KeyError", "IndexError", "ZeroDivisionError"),
 ]
 _WRAPS = ["str({})", "int({})", "len({})", "[{}]", "{}.lower()", "{}.upper()", "abs({})", "list({})", "sorted({})"]
 _LOOP_WRAPS = ["range({})", "range(len({}))", "list({})", "{}.split()", "{}.items()", "{}.values()", "{}[1:]"]
@@ -63,6 +65,8 @@ class RowEditor:
 
     def _of_statement(self, node: ast.stmt) -> Iterator[Change]:
         code = self._code.decode()
+        if error := re.fullmatch(r"(?:return )?(\w*(Error|Exception)\b.*)", code):
+            yield 0.5, "how the error is reported", node, f"raise {error[1]}"
         match node:
             case ast.Assign([target], value):
                 left, right = self.text(target), self.text(value)

@@ -89,6 +89,14 @@ def parents(rows: Rows, index: int) -> list[int]:
     return found
 
 
+def has_dead_row(rows: Rows) -> bool:
+    """Whether a row follows one that always leaves their block."""
+    pairs = zip(rows, rows[1:], strict=False)
+    return any(
+        row.depth == after.depth and re.match(r"(return|raise|break|continue)\b", row.code) for row, after in pairs
+    )
+
+
 def tidied(rows: Rows) -> Rows:
     """An `else` that has lost its block goes, and any other heading gets a `pass`."""
     result = []

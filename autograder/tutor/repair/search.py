@@ -10,8 +10,8 @@ from autograder.checks.harness.runs import Run
 from autograder.checks.steps import Case, Step
 from autograder.checks.student import Student
 from autograder.tutor.repair.edits import Editor
-from autograder.tutor.repair.rows import Rows, text_of
-from autograder.tutor.repair.statement_edits import Edit
+from autograder.tutor.repair.rows import Rows, has_dead_row, text_of
+from autograder.tutor.repair.statement_edits import MOVES, Edit
 from autograder.tutor.trials import Trial
 
 MOST_SINGLES, MOST_FIRST_EDITS, MOST_SECOND_EDITS = 700, 8, 150
@@ -29,6 +29,7 @@ class Search:
         self._step, self._student, self._passes = step, student, passes
         self._probes: list[Trial] = []
         self._tried: set[str] = set()
+        self._failing: set[str] = set()
         self._verified = 0
 
     def _choose_probes(self, rows: Rows) -> list[Trial]:
@@ -39,6 +40,7 @@ class Search:
         failing = [trial for trial in trials if not trial.passed]
         if not failing:
             raise Abandoned
+        self._failing = {trial.case.call for trial in failing}
         passing = [trial for trial in trials if trial.passed]
         picks = [failing[len(failing) // 2], failing[0], *passing[-1:], *failing[1::3], *passing]
         return list({id(trial): trial for trial in picks}.values())[:_PROBES]
@@ -57,7 +59,11 @@ class Search:
             return [edit_found]
         progress.pop(_behaviour(self._probes), None)
         for _, first in sorted(progress.values(), key=lambda pair: -pair[0])[:MOST_FIRST_EDITS]:
-            seconds = self._likeliest(editor.edits(first.rows), {}, MOST_SECOND_EDITS)
+            # A line that has just been added is not edited again, since the student could not be told where.
+            further = [
+                edit for edit in editor.edits(first.rows) if edit.line != first.line or len(first.rows) <= len(rows)
+            ]
+            seconds = self._likeliest(further, {}, MOST_SECOND_EDITS)
             if second := next(filter(self._is_right, self._survivors(seconds)), None):
                 return [first, second]
         return []
@@ -78,7 +84,7 @@ class Search:
         found: list[tuple[Edit, str]] = []
         for edit in sorted(edits, key=lambda edit: edit.cost - doubt.get(edit.line, 0.5)):
             source = text_of(edit.rows, is_counted=True)
-            if source not in self._tried:
+            if source not in self._tried and not (edit.kind in MOVES and has_dead_row(edit.rows)):
                 self._tried.add(source)
                 found.append((edit, source))
             if len(found) == most:
@@ -96,7 +102,9 @@ class Search:
     def _is_right(self, edit: Edit) -> bool:
         cases = [*self._step.cases, *self._step.derived]
         for _, trials in self._try([(edit, text_of(edit.rows, is_counted=True))], cases, _TURNS):
-            if all(trial.passed for trial in trials) and self._verified < _MOST_VERIFIED:
+            # An edit that merely happens to crash with the wanted error has mended nothing.
+            by_chance = (each.case.call in self._failing and each.run.error and not each.run.encoded for each in trials)
+            if all(trial.passed for trial in trials) and not any(by_chance) and self._verified < _MOST_VERIFIED:
                 self._verified += 1
                 return self._passes(edit.rows)
         return False

@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from autograder.tutor.repair.rows import Row, Rows, block_end, parents, statement_end, tidied
 
+_RETURN, _INDENT = "where the `return` stands", "how far the line is indented"
+_PLACE, _ORDER = "where the line stands", "the order of the lines"
+MOVES = (_INDENT, _PLACE, _ORDER)
+
 
 class Edit(NamedTuple):
     """`kind` is told to the student. The lower its `cost`, the more often such a change is what a beginner needs."""
@@ -47,8 +51,8 @@ def _placed(rows: Rows, start: int, end: int, at: int, depth: int) -> Rows:
 def _moves(rows: Rows, index: int, end: int) -> Iterator[Edit]:
     row, above = rows[index], parents(rows, index)[:-1]
     is_return = row.code.startswith("return")
-    indent = "where the `return` stands" if is_return else "how far the line is indented"
-    place = "where the `return` stands" if is_return else "where the line stands"
+    indent = _RETURN if is_return else _INDENT
+    place = _RETURN if is_return else _PLACE
     for parent in above:
         depth, after = rows[parent].depth, statement_end(rows, parent)
         yield Edit(
@@ -62,9 +66,7 @@ def _moves(rows: Rows, index: int, end: int) -> Iterator[Edit]:
     for depth in range(row.depth + 1, rows[index - 1].depth + 1):
         yield Edit(1.5, indent, row.line, _placed(rows, index, end, index, depth))
     if end < len(rows) and rows[end].depth == row.depth and not is_return:
-        yield Edit(
-            2, "the order of the lines", row.line, _placed(rows, index, end, statement_end(rows, end), row.depth)
-        )
+        yield Edit(2, _ORDER, row.line, _placed(rows, index, end, statement_end(rows, end), row.depth))
     for later in range(end, block_end(rows, above[0]) if above else len(rows)):
         if rows[later].is_loop and rows[later].depth == row.depth and not row.opens:
             yield Edit(2, place, row.line, _placed(rows, index, end, later + 1, row.depth + 1))
@@ -75,7 +77,7 @@ def _moves_out_of_else(rows: Rows, index: int) -> Iterator[Edit]:
     if rows[index + 1].code.startswith("return"):
         for loop in (parent for parent in parents(rows, index) if rows[parent].is_loop):
             moved = _placed(rows, index + 1, index + 2, statement_end(rows, loop), rows[loop].depth)
-            yield Edit(0.5, "where the `return` stands", rows[index + 1].line, moved)
+            yield Edit(0.5, _RETURN, rows[index + 1].line, moved)
 
 
 def _additions(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[Edit]:
@@ -92,8 +94,8 @@ def _additions(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[E
     for index, row in enumerate(rows):
         if named := re.match(r"def \w+\((\w+)|(\w+) = \w+.*\)$", row.code) if row.depth < 2 else None:
             name = named[1] or named[2]
-            for value in ("None", "0", name, "''", "[]"):
-                guard = [Row(1, f"if not len({name}):", row.line), Row(2, f"return {value}", row.line)]
+            for action in (*(f"return {value}" for value in ("None", "0", name, "''", "[]")), "raise ValueError"):
+                guard = [Row(1, f"if not len({name}):", row.line), Row(2, action, row.line)]
                 edited = [*rows[: index + 1], *guard, *rows[index + 1 :]]
                 yield Edit(2 + row.depth / 2, "a special case that is missing after it", row.line, edited)
     missing = "a line that is missing after it"
