@@ -9,13 +9,20 @@ from jupyter_client.kernelspec import KernelSpec
 
 from tests.support import missing
 
+_PYTHONS = {"colab": "COLAB_PYTHON", "oldest": "OLDEST_PYTHON"}
+
+
+def python_for(versions):
+    """`versions` is "newest", "colab", or "oldest", which is Python 3.10 with ipykernel and no ipywidgets."""
+    if versions == "newest":
+        return sys.executable
+    return os.environ.get(_PYTHONS[versions]) or missing(f"{_PYTHONS[versions]} is not set: see .ci/run")
+
 
 @contextmanager
 def kernel(versions, folder):
-    """Gives a function that runs a cell and returns its outputs as text. `versions` is "newest" or "colab"."""
-    python = sys.executable if versions == "newest" else os.environ.get("COLAB_PYTHON")
-    if not python:
-        missing("COLAB_PYTHON does not name a Python with tests/colab-requirements.txt")
+    """Gives a function that runs a cell and returns its outputs as text."""
+    python = python_for(versions)
     manager = KernelManager()
     manager._kernel_spec = KernelSpec(argv=[python, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
     manager.start_kernel(cwd=str(folder), env=os.environ | {"IPYTHONDIR": str(folder / ".ipython")})
@@ -25,7 +32,7 @@ def kernel(versions, folder):
 
     def run(source, id=None):
         """With an `id`, the cell is run as JupyterLab or Colab runs it."""
-        client.session.metadata = {"cellId": id} if versions == "newest" else {"colab": {"cell_id": id}}
+        client.session.metadata = {"cellId": id} if versions != "colab" else {"colab": {"cell_id": id}}
         outputs = []
 
         def keep(message):

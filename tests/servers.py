@@ -8,13 +8,17 @@ import sys
 import time
 from contextlib import ExitStack, contextmanager
 
+from tests.kernels import python_for
 from tests.support import PATH, write_files
 
 
 @contextmanager
-def serving(arguments, folder):
-    """Runs `python -m ARGUMENTS`, and gives the address that it prints."""
+def serving(arguments, folder, versions="newest"):
+    """Runs `python -m ARGUMENTS`, and gives the address that it prints. Its kernels have those `versions`."""
+    spec = {"argv": [python_for(versions), "-m", "ipykernel_launcher", "-f", "{connection_file}"], "language": "python"}
+    write_files(folder, {".jupyter/kernels/python3/kernel.json": spec | {"display_name": "Python 3"}})
     settings = {
+        "JUPYTER_PATH": str(folder / ".jupyter"),
         "JUPYTERLAB_SETTINGS_DIR": str(folder / ".settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(folder / ".workspaces"),
     }
@@ -41,8 +45,8 @@ def serving(arguments, folder):
 
 
 @contextmanager
-def jupyterlab(folder, theme="Light"):
-    """Gives a function that opens a notebook in a page and runs all its cells."""
+def jupyterlab(folder, theme="Light", versions="newest"):
+    """Gives a function that opens a notebook in a page, and runs all its cells unless told not to."""
     settings = {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
         "apputils-extension/themes": {"theme": f"JupyterLab {theme}"},
@@ -58,14 +62,15 @@ def jupyterlab(folder, theme="Light"):
         "--expose-app-in-browser",
         "--LabApp.extension_manager=readonly",
     ]
-    with serving(["jupyterlab", *options], folder) as address:
+    with serving(["jupyterlab", *options], folder, versions) as address:
 
-        def open_and_run(page, name):
+        def open_and_run(page, name, runs=True):
             page.goto(address.replace("/lab?", f"/lab/tree/{name}?reset&"))
             page.wait_for_function(
                 "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
             )
-            page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+            if runs:
+                page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
         yield open_and_run
 

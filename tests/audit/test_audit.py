@@ -10,7 +10,8 @@ from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError, UserError
 from autograder.grading.grader import Grader
 from autograder.release.notebooks import release
-from tests.support import IDS, cli, edit
+from autograder.release.packing import unpacked
+from tests.support import IDS, cli, edit, labelled
 
 
 @pytest.mark.slow
@@ -96,7 +97,8 @@ def test_a_copied_test_cell_and_a_misspelled_marker_are_named(course, dice):
 def test_a_built_in_can_be_a_mistake(course, dice):
     with (dice / "hidden.py").open("a", encoding="utf-8") as file:
         file.write('add_up.mistake("takes-last", "You take only the last number.", list.pop)')
-    assert "You take only the last" in release(find_course(course), ["dice"], None)[0].read_text("utf-8")
+    notebook = json.loads(release(find_course(course), ["dice"], None)[0].read_bytes())
+    assert "You take only the last" in unpacked("".join(labelled(notebook, "setup")["source"]))
 
 
 def test_a_leak_fails(course, dice):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.release.packing import unpacked
 from tests.kernels import kernel, run_all
 from tests.support import labelled, released, solution_cells
 
@@ -67,5 +68,5 @@ def test_the_own_game_uses_the_students_response_and_says_what_is_wrong(versions
 
 def test_lessons_never_pair_clear_output_with_input_and_tell_how_to_recover():
     for id in ("warmer_colder", "bulls_cows", "classic"):
-        text = "".join("".join(cell["source"]) for cell in released(id)["cells"])
+        text = "".join(unpacked("".join(cell["source"])) for cell in released(id)["cells"])
         assert "clear_output" not in text and "the box to type in disappears" in text

@@ -5,7 +5,7 @@ import pytest
 from tests.kernels import kernel, run_all
 from tests.support import IDS, assignment, filled, labelled, released, solution_cells
 
-VERSIONS = ["newest", "colab"]
+VERSIONS = ["newest", "colab", "oldest"]
 
 
 @pytest.mark.parametrize("versions", VERSIONS)
@@ -14,9 +14,11 @@ VERSIONS = ["newest", "colab"]
 def test_the_filled_in_release_passes_its_checks(id, versions, tmp_path):
     with kernel(versions, tmp_path) as run:
         outputs = run_all(run, filled(id))
-    count = len(assignment(id).steps)
+    count = len(assignment(id).steps) - len(assignment(id).bonuses)
     assert any(output.startswith(f"{count} of {count} steps passed") for output in outputs), outputs
-    assert [output for output in outputs if "ERROR" in output and "StdinNotImplemented" not in output] == []
+    errors = [output for output in outputs if "ERROR" in output and "StdinNotImplemented" not in output]
+    lacks_the_board = (id, versions) == ("bulls_cows", "oldest")
+    assert ["%pip install ipywidgets" in error for error in errors] == ([True] if lacks_the_board else [])
 
 
 @pytest.fixture(scope="module", params=VERSIONS)
@@ -87,3 +89,16 @@ def test_a_check_leaves_the_kernel_as_it_was(run):
     before = run("import random, sys, time\n" + state)
     run("check()")
     assert run(state) == before
+
+
+def test_a_trace_and_a_checked_line_work_in_every_kernel(run):
+    loop = "for i in range(len(a)):\n        n = 0\n        n += a[i] == b[i]"
+    run(f"def count_bulls(a, b):\n    n = 0\n    {loop}\n    return n")
+    said = run('check("count_bulls")')
+    assert "One small change on line 4" in said and "no more items" in said
+
+
+def test_an_old_python_is_told_so_at_once(run):
+    pretend = "import sys; real, sys.version_info = sys.version_info, (3, 9, 0)\ntry:\n    exec({!r})\n"
+    source = pretend.format("".join(labelled(released(), "setup")["source"])) + "finally:\n    sys.version_info = real"
+    assert "needs Python 3.10 or newer, and this is Python 3.9" in run(source)

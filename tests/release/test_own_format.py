@@ -38,7 +38,7 @@ def test_only_files_that_students_need_are_released(course, dice):
     )
     said = []
     written = release(find_course(course), ["dice"], None, said.append)
-    assert [path.name for path in written] == ["dice.ipynb", "tools.py", "start.txt", "README.md"]
+    assert [path.name for path in written] == ["dice.ipynb", "tools.py", "start.txt", "README.md", "start.ipynb"]
     assert said[0].endswith("data/key.txt, data/secret_1.txt, old_solution.py")
 
 

@@ -1,6 +1,7 @@
 import ast
 import json
 import re
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -8,21 +9,46 @@ import pytest
 from autograder.course.finding import find_course
 from autograder.errors import UserError
 from autograder.notebooks.generated import GENERATED_START
-from autograder.release.bundle import generated_cell
+from autograder.release.bundle import Bundle
 from autograder.release.comparing import same_release
+from autograder.release.learning import copy_out
 from autograder.release.notebooks import release
-from tests.support import IDS, ROOT, assignment, cli, edit, released, solution_cells
+from autograder.release.packing import generated_cell, unpacked
+from tests.support import COURSE, IDS, ROOT, assignment, cli, edit, labelled, released, solution_cells, write_files
 
 
 def files(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_the_committed_release_rebuilds_byte_for_byte(tmp_path):
+def content(name, data):
+    """Another build of the compressor may pack the same code into other bytes."""
+    if not name.endswith(".ipynb"):
+        return data
+    return [(cell["id"], unpacked("".join(cell["source"]))) for cell in json.loads(data)["cells"]]
+
+
+def test_the_committed_release_is_what_the_sources_give(tmp_path):
     cli("release", "--to", tmp_path)
-    assert files(tmp_path) == {
-        name: data for name, data in files(ROOT / "assignments").items() if "checkpoint" not in name
+    committed = {name: data for name, data in files(ROOT / "assignments").items() if "checkpoint" not in name}
+    built = files(tmp_path)
+    assert built.keys() == committed.keys()
+    assert [name for name in built if content(name, built[name]) != content(name, committed[name])] == []
+
+
+@pytest.mark.parametrize("id", [*IDS, "play"])
+def test_a_lesson_is_small_and_its_packed_cells_are_calm(id):
+    assert (ROOT / "assignments" / id / f"{id}.ipynb").stat().st_size < 130_000
+    packed = [cell["source"] for cell in released(id)["cells"] if GENERATED_START in "".join(cell["source"])]
+    assert packed and all(len(lines) <= 12 and sum(len(line) > 120 for line in lines) == 1 for lines in packed)
+
+
+def test_a_lesson_ships_only_the_modules_that_it_uses():
+    texts = {id: unpacked("".join(labelled(released(id), "setup")["source"])) for id in ("warmer_colder", "classic")}
+    ships = {
+        id: [f"_course.{name}'" in text for name in ("checks.scripts", "tutor.repair")] for id, text in texts.items()
     }
+    assert ships == {"warmer_colder": [True, False], "classic": [False, True]}
 
 
 @pytest.mark.parametrize("id", IDS)
@@ -37,7 +63,7 @@ def test_a_release_is_a_valid_notebook_with_a_folded_setup_cell(id):
 
 @pytest.mark.parametrize("id", IDS)
 def test_a_release_holds_no_solution_and_no_wrong_program(id):
-    text = "".join("".join(cell["source"]) for cell in released(id)["cells"]).replace('\\"', '"')
+    text = "".join(unpacked("".join(cell["source"])) for cell in released(id)["cells"]).replace('\\"', '"')
     hidden = ast.parse((assignment(id).folder / "hidden.py").read_text(encoding="utf-8"))
     secrets = [f"def {node.name}(" for node in hidden.body if isinstance(node, ast.FunctionDef)]
     for source in solution_cells(id):
@@ -82,10 +108,16 @@ def test_the_course_itself_is_refused_as_the_folder_to_publish(course):
 
 def test_a_change_to_a_function_in_a_folded_cell_makes_the_release_stale():
     def released_with(body):
-        source = generated_cell(
-            "Tools", "_course_app", f"from autograder.text import counted\ndef days(n):\n    {body}"
-        )
+        code = f"from autograder.text import counted\ndef days(n):\n    {body}"
+        source = generated_cell("Tools", "Run it.", "_course_app", code, Bundle(code, "Tools"))
         return json.dumps({"cells": [{"id": "tools", "source": source}]}).encode()
 
     assert same_release(released_with("return n"), released_with("return n"))
     assert not same_release(released_with("return n"), released_with("return n + 1"))
+
+
+def test_learn_copies_the_course_out_but_never_over_a_students_work(tmp_path):
+    mine = write_files(tmp_path, {"classic/classic.ipynb": "my work"})
+    copied, kept = copy_out(COURSE, mine)
+    assert (mine / "classic/classic.ipynb").read_text(encoding="utf-8") == "my work" and len(kept) == 1
+    assert Path("start.ipynb") in copied and copy_out(COURSE, mine)[0] == []
