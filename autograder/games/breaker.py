@@ -1,5 +1,6 @@
 """One game in which the computer guesses, and a person gives the feedback."""
 
+from autograder.games.perfect import advised_guess
 from autograder.games.rounds import History
 from autograder.games.rules import Feedback, Rules, RulesError, score
 from autograder.games.solver import full_field
@@ -12,7 +13,7 @@ class Breaker:
         self.rules = rules
         self.history: History = []
         self.fields = [full_field(rules)]
-        self.guess = self.fields[0].best_guess()
+        self.guess = advised_guess(self.fields[0])
 
     @property
     def contradicted(self) -> bool:
@@ -29,7 +30,7 @@ class Breaker:
         feedback = Feedback(bulls, cows, misses)
         self.history.append((self.guess, feedback))
         self.fields.append(self.fields[-1].after(self.guess, feedback))
-        self.guess = "" if self.contradicted or bulls == self.rules.length else self.fields[-1].best_guess()
+        self.guess = "" if self.contradicted or bulls == self.rules.length else advised_guess(self.fields[-1])
 
     def undo(self) -> None:
         self.guess, _ = self.history.pop()

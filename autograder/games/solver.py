@@ -33,8 +33,8 @@ def can_solve(rules: Rules) -> bool:
 class Field:
     """The codes that still fit. A subset of them is an integer with a bit for each, so all are scored at once."""
 
-    def __init__(self, rules: Rules, codes: Sequence[str]) -> None:
-        self.rules, self.codes = rules, codes
+    def __init__(self, rules: Rules, codes: Sequence[str], history: Sequence[tuple[str, Feedback]] = ()) -> None:
+        self.rules, self.codes, self.history = rules, codes, history
         self._all = (1 << len(codes)) - 1
         text = "".join(reversed(codes))
         columns = [text[place :: rules.length] for place in range(rules.length)]
@@ -72,7 +72,18 @@ class Field:
     def after(self, guess: str, feedback: Feedback) -> "Field":
         bulls, matched = self._split(guess)
         subset = bulls[feedback.bulls] & matched[feedback.bulls + feedback.cows]
-        return Field(self.rules, list(compress(self.codes, map("1".__eq__, f"{subset:b}"[::-1]))))
+        codes = list(compress(self.codes, map("1".__eq__, f"{subset:b}"[::-1])))
+        return Field(self.rules, codes, [*self.history, (guess, feedback)])
+
+    def answers(self, guess: str) -> dict[Feedback, int]:
+        """Each feedback that this guess can get, with the subset that gives it."""
+        bulls, matched = self._split(guess)
+        return {
+            Feedback(exact, shared - exact, self.rules.length - shared): bulls[exact] & matched[shared]
+            for exact in range(len(bulls))
+            for shared in range(exact, len(matched))
+            if bulls[exact] & matched[shared]
+        }
 
     def best_guess(self, cost: Cost = least_information_left) -> str:
         """Among equally good guesses, one that could be the secret, and then the lowest."""

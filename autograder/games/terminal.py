@@ -2,6 +2,7 @@
 
 import random
 
+from autograder.games.perfect import advised_guess
 from autograder.games.rounds import Round, guesses
 from autograder.games.rules import Rules, RulesError
 from autograder.games.solver import narrowing
@@ -11,6 +12,7 @@ def play_in_terminal(rules: Rules) -> None:
     game = Round(rules, rules.draw(random.Random()))
     print(f"Crack my code: {rules}.")
     print("B is right and in place, C is right but elsewhere, X is a miss. You can also type hint or quit.")
+    print("The letters don't line up with your guess: for the secret 1326, the guess 4316 gets BBCX.")
     while not game.over:
         try:
             text = input(f"Guess {len(game.history) + 1}{f' of {rules.limit}' if rules.limit else ''}: ")
@@ -26,7 +28,7 @@ def play_in_terminal(rules: Rules) -> None:
 def _reply(game: Round, text: str) -> str:
     if text.strip().lower() == "hint":
         field = narrowing(game.rules, game.history)[-1]
-        return f"Codes that still fit: {len(field):,}. Try {field.best_guess()}."
+        return f"Codes that still fit: {len(field):,}. Try {advised_guess(field)}."
     try:
         return str(game.guess(text))
     except RulesError as refusal:
