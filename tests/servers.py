@@ -13,7 +13,7 @@ from tests.support import PATH, write_files
 
 
 @contextmanager
-def serving(arguments, folder, versions="newest"):
+def serving(arguments, folder, versions="newest", python=sys.executable):
     """Runs `python -m ARGUMENTS`, and gives the address that it prints. Its kernels have those `versions`."""
     spec = {"argv": [python_for(versions), "-m", "ipykernel_launcher", "-f", "{connection_file}"], "language": "python"}
     write_files(folder, {".jupyter/kernels/python3/kernel.json": spec | {"display_name": "Python 3"}})
@@ -25,7 +25,7 @@ def serving(arguments, folder, versions="newest"):
     log = folder / ".server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
-            [sys.executable, "-m", *map(str, arguments)],
+            [python, "-m", *map(str, arguments)],
             cwd=folder,
             env=os.environ | settings | {"PATH": PATH, "BROWSER": "true"},
             stdout=output,

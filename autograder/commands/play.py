@@ -31,10 +31,8 @@ def _play_in_terminal(rules: str) -> None:
 
 
 def _play_in_browser(port: int) -> None:
-    from voila.app import Voila
-
     from autograder.course.finding import bundled_root
+    from autograder.games.serving import serve
 
     print("Starting the game. Press Ctrl-C to stop it.", flush=True)
-    notebook = bundled_root() / "assignments" / "play" / "play.ipynb"
-    Voila.launch_instance([str(notebook), "--Voila.ip=127.0.0.1", f"--port={port}"])
+    serve(bundled_root() / "assignments" / "play" / "play.ipynb", port)

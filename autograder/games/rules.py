@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -96,6 +97,18 @@ class Rules:
 def tidy(text: str) -> str:
     """Typed text without its letter case, separators, and the invisible marks that come with emoji."""
     return "".join(symbol for symbol in text.upper() if symbol.isprintable() and symbol not in " ,\ufe0f")
+
+
+def listed_symbols(text: str) -> str:
+    """The symbols that a player has typed, with each range such as 1-6 or A-F written out."""
+
+    def written_out(span: re.Match[str]) -> str:
+        first, last = span[1], span[2]
+        if first > last or first.isdigit() != last.isdigit():
+            raise RulesError(f"{first}-{last} is no range. Write it like 1-6 or A-F.")
+        return "".join(map(chr, range(ord(first), ord(last) + 1)))
+
+    return tidy(re.sub(r"([0-9A-Z])(?: ?[-–] ?| TO |\.\.)([0-9A-Z])", written_out, text.upper()))
 
 
 PRESETS = {

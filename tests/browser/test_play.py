@@ -1,14 +1,12 @@
-"""Whole games in Chromium, by mouse and by keyboard."""
+"""Whole games in Chromium, by mouse and by keyboard, and the page that `autograder play` serves."""
 
-import re
+import os
 import shutil
-import socket
 
 import pytest
 from playwright.sync_api import expect
 
-from autograder.games.rules import PRESETS, Feedback
-from autograder.games.solver import full_field
+from tests.browser.players import Player, free_port
 from tests.servers import jupyterlab, serving
 from tests.support import ROOT, filled, write_files
 
@@ -17,10 +15,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def voila(browser, tmp_path_factory):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    with serving(["autograder", "play", "--port", port], tmp_path_factory.mktemp("voila")) as address:
+    with serving(["autograder", "play", "--port", free_port()], tmp_path_factory.mktemp("voila")) as address:
         yield lambda page: page.goto(address)
 
 
@@ -34,97 +29,92 @@ def lab(browser, tmp_path_factory):
         yield lambda page, name="play.ipynb": open_and_run(page, name)
 
 
-class Player:
-    def __init__(self, page, hand):
-        self.card, self.hand = page.locator(".bc"), hand
-        self.box = self.card.get_by_placeholder("Or type").locator("visible=true")
-        self.message = self.card.get_by_role("status").first
-        self.pegs = self.card.locator(".bc-pegs:visible")
-
-    def press(self, *labels):
-        for label in labels:
-            self.card.get_by_role("button", name=label, exact=True).first.click()
-
-    def enter(self, text):
-        if self.hand == "mouse":
-            self.press(*text, "Guess")
-        else:
-            self.box.press_sequentially(text)
-            self.box.press("Enter")
-
-    def guess(self, text):
-        count = self.pegs.count()
-        self.enter(text)
-        expect(self.pegs).to_have_count(count + 1)
-        expect(self.box).to_have_value("")
-        return Feedback(*map(self.pegs.last.text_content().count, "BCX"))
-
-    def new_game(self):
-        self.press("New game") if self.hand == "mouse" else self.box.press("Enter")
-        expect(self.pegs).to_have_count(0)
-
-    def win(self):
-        field = full_field(PRESETS["course"])
-        while (feedback := self.guess(guess := field.best_guess())).bulls < 4:
-            field = field.after(guess, feedback)
-        expect(self.message).to_contain_text("You win")
-
-    def lose(self):
-        while self.guess("1234").bulls == 4:
-            self.new_game()
-        for _ in range(5):
-            self.guess("1234")
-        expect(self.message).to_contain_text(re.compile(r"The secret was [1-6]{4}"))
-
-    def be_refused(self):
-        self.enter("1123")
-        expect(self.message).to_contain_text("1 is there more than once")
-        expect(self.card).to_contain_text("6 guesses left")
-        for _ in range(4):
-            self.press("Undo") if self.hand == "mouse" else self.box.press("Backspace")
-        expect(self.card.locator(".bc-now:visible .bc-code")).to_have_text("")
+def tab_to(page, control):
+    for _ in range(40):
+        if control.evaluate("control => control == document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail("the keyboard cannot reach it")
 
 
 @pytest.mark.parametrize("server", ["voila", "lab"])
-def test_an_illegal_guess_a_win_and_a_loss(page, server, request):
+def test_an_illegal_guess_and_a_win_by_either_hand(page, server, request):
     request.getfixturevalue(server)(page)
     for hand in ("mouse", "keyboard"):
         player = Player(page, hand)
-        player.be_refused()
+        player.enter("1123")
+        expect(player.message).to_contain_text("1 is there more than once")
+        expect(player.board).to_contain_text("6 guesses left")
         player.win()
-        player.new_game()
-        player.lose()
-        player.new_game()
-    expect(player.card).to_contain_text(re.compile(r"Played [4-9]"))
+        expect(player.board.get_by_label("Your result")).to_contain_text("🟢🟢🟢🟢")
+        player.press("New game")
+        expect(player.rows).to_have_count(0)
+    expect(player.card).to_contain_text("Played 2 · Won 2")
 
 
-def test_the_coach_the_codebreaker_and_the_hunt_at_phone_width(page, voila):
-    page.set_viewport_size({"width": 360, "height": 740})
+@pytest.mark.parametrize("server", ["voila", "lab"])
+def test_all_of_it_by_keyboard_with_results_in_a_live_region(page, server, request):
+    request.getfixturevalue(server)(page)
+    player = Player(page)
+    player.button("You guess").focus()
+    region = player.message.element_handle()
+    tab_to(page, player.card.get_by_label("Coach"))
+    player.type(" ")
+    tab_to(page, player.button("Suggest a guess"))
+    player.type("\n\n")
+    player.expect_guesses("1234")
+    assert "1234" in region.text_content()  # The very same element, or a screen reader would say nothing.
+    player.button("You guess").focus()
+    tab_to(page, player.button("Computer guesses"))
+    player.type("\n")
+    tab_to(page, player.board.get_by_role("radio").first)
+    player.type("\n")
+    expect(player.message).to_contain_text("contradict")
+    player.type("5612\n")
+    expect(player.message).to_contain_text("Guess 1 should have had CCXX, not XXXX")
+
+
+def test_own_rules_and_crossing_out_on_a_small_dark_phone(page, voila):
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.emulate_media(color_scheme="dark")
     voila(page)
     player = Player(page, "mouse")
-    player.card.get_by_label("Coach").check()
-    expect(player.card).to_contain_text("360 codes still fit")
-    player.press("Suggest a guess")
-    expect(player.box).to_have_value("1234")
-    assert player.card.evaluate(
-        "card => card.scrollWidth <= card.clientWidth && card.getBoundingClientRect().right <= 360"
-    )
-    player.press("Computer guesses", "Answer")
-    expect(player.message).to_contain_text("contradict")
-    player.press(*"5612", "Reveal")
-    expect(player.message).to_contain_text("Guess 1 should have had CCXX, not XXXX")
-    player.press("Warmer or Colder")
-    expect(player.message).to_contain_text("hiding a number")
-    player.enter("101")
-    expect(player.message).to_contain_text("Out of bounds")
-    player.hand = "keyboard"
-    player.box.fill("")
-    player.enter("57")
-    expect(player.card.locator(".bc-chip b")).to_have_text(["57"])
+    expect(player.board).to_contain_text("don't line up")
+    expect(page).to_have_title("Bulls and Cows")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(11, 28, 23)")
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/phone.png", full_page=True)
+    player.card.get_by_label("Rules", exact=True).select_option("Your own rules")
+    player.card.get_by_label("Symbols", exact=True).fill("a-z")
+    player.card.get_by_label("Length").fill("3")
+    player.type("\n")
+    expect(player.board).to_contain_text("3 different letters from A to Z")
+    player.board.get_by_text("Cross out letters").click()
+    player.board.get_by_role("checkbox", name="Q").check()
+    player.guess("ABC")
+    expect(player.button("Q")).to_have_class("bc-out")
+    for tab in ("You guess", "Computer guesses", "Warmer or Colder"):
+        player.press(tab)
+        assert player.card.evaluate("""card => [...card.querySelectorAll('button, .bc-pick')].every(each => {
+            const {width, right} = each.getBoundingClientRect();
+            return !width || (width >= 40 && right <= 320 && each.scrollWidth <= each.clientWidth);
+        })""")
+
+
+def test_a_reloaded_page_ends_its_kernel_and_a_stopped_server_is_announced(page, tmp_path):
+    kernel = "JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId"
+    with serving(["autograder", "play", "--port", free_port()], tmp_path) as address:
+        page.goto(address)
+        Player(page).guess("1234")
+        first = page.evaluate(kernel)
+        page.reload()
+        Player(page).guess("1234")
+        assert page.request.get(f"{address}api/kernels/{first}").status == 404
+    expect(page.get_by_role("alert").filter(has_text="The game has stopped")).to_be_visible()
 
 
 def test_checks_and_the_own_board_in_the_student_notebook(page, lab):
     lab(page, "work.ipynb")
     expect(page.locator(".ag", has_text="steps passed")).to_contain_text("has a digit outside 1 to 6")
     expect(page.locator(".ag-passed", has_text="count_bulls").first).to_contain_text("Well done")
-    Player(page, "keyboard").win()
+    Player(page).win()

@@ -6,18 +6,16 @@ from autograder.release.packing import unpacked
 from tests.kernels import kernel, run_all
 from tests.support import labelled, released, solution_cells
 
+# Makes moves as the browser does, and gives the board that it would be sent.
 HELPERS = """
-def walk(widget):
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from walk(child)
+import gc, itertools, json
+numbers = itertools.count(1)
 
-def press(root, *labels):
-    for label in labels:
-        next(w for w in walk(root) if getattr(w, "description", "") == label and hasattr(w, "click")).click()
-
-def shown(root):
-    return " ".join(w.value for w in walk(root) if type(w).__name__ == "HTML" and "<style>" not in w.value)
+def move(board, verb, **fields):
+    (page,) = [each for each in gc.get_objects() if type(each).__name__ == "Page"]
+    moves = [{"number": next(numbers), "board": board, "verb": verb, "fields": fields}]
+    page.outbox.value = json.dumps({"player": "test", "moves": moves})
+    return page.mail.value
 """
 
 
@@ -29,15 +27,17 @@ def test_the_play_notebook_runs_on_its_own(versions, tmp_path):
         run(HELPERS)
         assert run("import ipywidgets; print(ipywidgets.__version__[0])") == {"colab": "7\n", "newest": "8\n"}[versions]
         # Callbacks print nothing: all that they have to say is in a widget.
-        assert run("app.coach.switch.value = True; press(app.widget, *app.board.round.secret, 'Guess')") == ""
-        said = run("print(shown(app.widget))")
-        assert "You win in 1 guess." in said and "Won 1" in said and "log scale" in said
-        run("app.settings.preset.value = 'classic'; app.settings._length.value = 9")
-        run("press(app.widget, 'Use these rules', 'Computer guesses')")
-        said = run("print(shown(app.widget))")
+        assert (
+            run("move('app', 'coach', value='on'); said = move('guess', 'submit', text=app.board.round.secret)") == ""
+        )
+        said = run("print(said)")
+        assert "You win in 1 guess." in said and "Won 1" in said and "log scale" in said and "with the coach" in said
+        said = run("move('app', 'preset', value='classic'); print(move('app', 'rules', length='9', limit=''))")
         assert "The coach is off: 3,628,800 codes" in said and "too many for me" in said
-        run("app.settings.preset.value = ''; app.settings._symbols.value = '<b>'; press(app.widget, 'Use these rules')")
-        assert "3 symbols can&#x27;t fill 9 places" in run("print(shown(app.widget))")
+        run("move('app', 'preset', value='own')")
+        assert "3 symbols can&#x27;t fill 9" in run("print(move('app', 'rules', symbols='<b>', length='9', limit='0'))")
+        said = run("print(move('app', 'rules', symbols='<b>\"', length='2', limit='0'))")
+        assert "&lt; B &gt; &quot;" in said and "<B>" not in said
 
 
 @pytest.mark.parametrize("versions", ["newest", "colab"])
@@ -49,15 +49,12 @@ def test_the_own_game_uses_the_students_response_and_says_what_is_wrong(versions
         "return input()": "asks for input",
         "while True: pass": "does not finish",
     }
-    guess = (
-        "_course_board.keypad.text.value = '6543'; press(_course_board.widget, "
-        "'Guess'); print(shown(_course_board.widget))"
-    )
+    guess = "print(move('guess', 'submit', text='6543'))"
     with kernel(versions, tmp_path) as run:
         for cell in ("setup", "board"):
             run(labelled(released(), cell)["source"])
         run(HELPERS + "_course_board.round.secret = '1326'")
-        assert "Your response function is missing" in run("print(shown(_course_board.widget))")
+        assert "Your response function is missing" in run("print(_course_board.html())")
         for body, message in bodies.items():
             run(f"def response(first, second):\n    {body}")
             said = run(guess)

@@ -1,1 +1,1 @@
-"""The boards, in stock ipywidgets 7.7 and 8. Everything is shown inside a widget, and nothing is printed."""
+"""The boards, on stock ipywidgets 7.7 and 8. Python draws them as HTML, and the browser takes the input."""

@@ -1,61 +1,62 @@
 """All the games in one card."""
 
-from functools import partial
-
-import ipywidgets as widgets
-from IPython.display import display
-
-from autograder.games.rules import PRESETS, Rules
-from autograder.games.widgets.board import Board
+from autograder.games.widgets import look
+from autograder.games.widgets.app_style import APP_STYLE
 from autograder.games.widgets.breaker_board import BreakerBoard
-from autograder.games.widgets.coach import Coach
-from autograder.games.widgets.controls import button, card, show
+from autograder.games.widgets.controls import check_box
 from autograder.games.widgets.hunt_board import HuntBoard
+from autograder.games.widgets.page import Move, Page
 from autograder.games.widgets.settings import Settings
+from autograder.games.widgets.shared_board import SharedBoard
 
-GUESS, BREAK, HUNT = "You guess", "Computer guesses", "Warmer or Colder"
+_TABS = {"guess": "You guess", "break": "Computer guesses", "hunt": "Warmer or Colder"}
 
 
 class App:
     def __init__(self) -> None:
-        self._rules = PRESETS["course"]
-        self._breaker_rules: Rules | None = None
-        self.coach = Coach(self._offer)
-        self.board = Board(self._rules, watch=self.coach.watch)
-        self.breaker, self.hunt, self.settings = BreakerBoard(), HuntBoard(), Settings(self._use)
-        self._views = {
-            GUESS: widgets.VBox([self.board.widget, self.coach.widget]),
-            BREAK: self.breaker.widget,
-            HUNT: self.hunt.widget,
-        }
-        self._tabs = {name: button(name, partial(self._open, name), "quiet") for name in self._views}
-        self._options = widgets.VBox([widgets.HBox([self.settings.preset, self.coach.switch]), self.settings.widget])
-        self.widget = card(
-            "🐂 Bulls and Cows 🐄", widgets.HBox(list(self._tabs.values())), self._options, *self._views.values()
+        self.settings = Settings()
+        self.board, self.breaker = SharedBoard(self.settings.rules), BreakerBoard(self.settings.rules)
+        self.hunt = HuntBoard()
+        self.page = Page(self._html, self._act, APP_STYLE)
+        self.widget = self.page.widget
+
+    def _act(self, move: Move) -> None:
+        boards = {"guess": self.board.act, "break": self.breaker.act, "hunt": self.hunt.act}
+        if move.board in boards:
+            boards[move.board](move)
+            self.settings.remark = ""
+        elif move.verb == "coach":
+            self.board.coach.is_on = bool(move.fields["value"])
+        else:
+            self.settings.act(move)
+            self._pass_on_rules()
+
+    def _pass_on_rules(self) -> None:
+        for board in (self.board, self.breaker):
+            if board.rules != self.settings.rules:
+                board.rules = self.settings.rules
+                if board.is_under_way:
+                    self.settings.remark = "A game in progress keeps its rules. These start with its New game."
+                else:
+                    board.start()
+
+    def _html(self) -> str:
+        tabs = (
+            f'<button type="button" class="bc-quiet" data-tab="{key}">{name}</button>' for key, name in _TABS.items()
         )
-        self._open(GUESS)
-
-    def _offer(self, guess: str) -> None:
-        self.board.keypad.text.value = guess
-
-    def _use(self, rules: Rules) -> None:
-        self._rules = rules
-        self.board.start(rules)
-        self._open(self._view)
-
-    def _open(self, view: str) -> None:
-        self._view = view
-        if view == BREAK and self._breaker_rules != self._rules:
-            self._breaker_rules = self._rules
-            self.breaker.start(self._rules)
-        for name, tab in self._tabs.items():
-            (tab.add_class if name == view else tab.remove_class)("bc-on")
-            show(self._views[name], name == view)
-        show(self._options, view != HUNT)
-        show(self.coach.switch, view == GUESS)
+        switch = check_box("Coach", "coach", self.board.coach.is_on, 'data-do="coach"')
+        settings = self.settings.html(f'<div data-for="guess">{switch}</div>')
+        return "".join(
+            [
+                "<h2>🐂 Bulls and Cows 🐄</h2>",
+                look.side_by_side(*tabs),
+                f'<div class="bc-stack" data-for="guess break">{settings}</div>',
+                *(board.html() for board in (self.board, self.breaker, self.hunt)),
+            ]
+        )
 
 
 def show_app() -> App:
     app = App()
-    display(app.widget)  # type: ignore[no-untyped-call]
+    app.page.show()
     return app

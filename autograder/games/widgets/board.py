@@ -1,96 +1,105 @@
 """The board on which a person cracks the computer's code."""
 
 import random
-from collections.abc import Callable
-
-import ipywidgets as widgets
 
 from autograder.games.rounds import Round, Scorer, Tally, guesses
-from autograder.games.rules import Rules, RulesError, score, tidy
+from autograder.games.rules import Rules, RulesError, score
 from autograder.games.widgets import look
-from autograder.games.widgets.controls import Keypad, button, show
-from autograder.text import counted
+from autograder.games.widgets.controls import button, choices, keypad
+from autograder.games.widgets.page import Move
 
 _MOST_EMPTY_ROWS = 6
 _PRAISE = {1: "Unbelievable!", 2: "Brilliant!", 3: "Sharp work!", 4: "Well cracked!"}
 
 
 class Board:
-    """`watch` is called with the round after each change."""
+    """`rules` are those of the next game."""
 
-    def __init__(self, rules: Rules, scorer: Scorer = score, watch: Callable[[Round], None] = lambda _: None) -> None:
-        self._scorer, self._watch, self._dice = scorer, watch, random.Random()
-        self.tally = Tally()
-        self._heading, self._rows, self._message, self._footer = (widgets.HTML() for _ in range(4))
-        self.keypad = Keypad("Guess", self._guess, self._draw_rows)
-        self._new = button("New game", lambda: self.start(self.round.rules), "quiet")
-        self._give_up = button("Give up", self._concede, "quiet")
-        actions = widgets.HBox([self._new, self._give_up])
-        self.widget = widgets.VBox(
-            [self._heading, self._rows, self._message, self.keypad.widget, actions, self._footer]
-        )
-        self.start(rules)
+    def __init__(self, rules: Rules, scorer: Scorer = score) -> None:
+        self.rules, self._scorer = rules, scorer
+        self.tally, self._games = Tally(), 0
+        self.start()
 
-    def start(self, rules: Rules) -> None:
-        self.round = Round(rules, rules.draw(self._dice), self._scorer)
-        self.keypad.reset(rules.symbols, rules.length)
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.round.history) and not self.round.over
+
+    @property
+    def seen(self) -> str:
+        return f"{self._games} {self.round.over}"
+
+    def start(self) -> None:
+        self._begin(self.rules.draw(random.Random()))
+
+    def _begin(self, secret: str) -> None:
+        self.round = Round(self.rules, secret, self._scorer)
+        self._games += 1
         self.tell("I have a secret code. Make your first guess!")
-        self._draw()
 
     def tell(self, text: str, tone: str = "plain") -> None:
-        self._message.value = look.say(text, tone)
+        self._message = look.say(text, tone)
 
-    def _guess(self, text: str) -> bool:
+    def act(self, move: Move) -> None:
+        if move.verb == "new":
+            self.start()
+        elif move.verb == "give-up" and not self.round.over:
+            self.round.given_up = True
+            self.tally.add(False, len(self.round.history))
+            self.tell(f"Next time! The secret was {self.round.secret}.")
+        elif move.verb == "submit":
+            if self.round.over and move.seen == self.seen:  # Only a player who has seen the end moves on from it.
+                self.start()
+            if move.text and not self.round.over:
+                self._guess(move.text)
+
+    def _guess(self, text: str) -> None:
         game = self.round
-        if game.over:  # Enter starts the next game, so that the keyboard is enough.
-            self.start(game.rules)
-            return True
         try:
             feedback = game.guess(text)
         except RulesError as refusal:
-            self.tell(f"{refusal} That cost no guess.", "bad")
-            return False
-        count = len(game.history)
+            self.tell(f"{text[:20]} cost no guess. {refusal}", "bad")
+            return
+        count, said = len(game.history), f"{game.history[-1][0]} has {look.in_words(feedback)}."
+        if game.over:
+            self.tally.add(game.won, count)
         if game.won:
             praise = "Phew, just in time!" if game.guesses_left == 0 and count > 1 else _PRAISE.get(count, "Got it!")
-            self.tell(f"{praise} You win in {guesses(count)}.", "good")
+            self.tell(f"{praise} It was {game.secret}. You win in {guesses(count)}.", "good")
         elif game.over:
-            self.tell(f"Out of guesses. The secret was {game.secret}.")
+            self.tell(f"{said} Out of guesses. The secret was {game.secret}.")
         else:
-            bulls, cows = feedback.bulls, feedback.cows
-            self.tell(f"{game.history[-1][0]} has {counted(bulls, 'bull')} and {counted(cows, 'cow')}.")
-        self._moved()
-        return True
+            self.tell(said)
 
-    def _concede(self) -> None:
-        if not self.round.over:
-            self.round.given_up = True
-            self.tell(f"Next time! The secret was {self.round.secret}.")
-            self._moved()
+    def html(self, *extras: str) -> str:
+        game, rules, left = self.round, self.round.rules, self.round.guesses_left
+        notes = (
+            f'<div class="bc-notes" data-key="{self._games}">{choices("crossed out", rules.symbols, "checkbox")}</div>'
+        )
+        return look.board(
+            "guess",
+            self.seen,
+            look.EXAMPLE,
+            look.heading(str(rules), "No limit" if left is None else f"{guesses(left)} left"),
+            self._rows(),
+            self._message,
+            keypad(rules.symbols, rules.length, "Guess"),
+            look.side_by_side(
+                button("New game", "new", "main" if game.over else "quiet"),
+                button("Give up", "give-up", shown=self.is_under_way),
+            ),
+            look.LEGEND,
+            look.folded(f"Cross out {rules.noun}s", notes),
+            *extras,
+            look.soft(self.tally),
+        )
 
-    def _moved(self) -> None:
-        if self.round.over:
-            self.tally.add(self.round.won, len(self.round.history))
-        self._draw()
-
-    def _draw(self) -> None:
-        game, left = self.round, self.round.guesses_left
-        self._heading.value = look.heading(str(game.rules), "No limit" if left is None else f"{guesses(left)} left")
-        self._footer.value = look.LEGEND + look.soft(self.tally)
-        show(self._give_up, bool(game.history) and not game.over)
-        (self._new.remove_class if game.over else self._new.add_class)("bc-quiet")
-        (self._new.add_class if game.over else self._new.remove_class)("bc-main")
-        (self.keypad.widget.add_class if game.over else self.keypad.widget.remove_class)("bc-resting")
-        self._draw_rows()
-        self._watch(game)
-
-    def _draw_rows(self) -> None:
+    def _rows(self) -> str:
         game, length = self.round, self.round.rules.length
         rows = [look.row(turn, code, length, feedback) for turn, (code, feedback) in enumerate(game.history, 1)]
         if not game.over:
-            rows.append(look.row(len(rows) + 1, tidy(self.keypad.text.value), length, kind="now"))
+            rows.append(look.row(len(rows) + 1, "", length, kind="now bc-typing"))
             empty = range(len(rows) + 1, min(game.rules.limit, _MOST_EMPTY_ROWS) + 1)
             rows += [look.row(turn, "", length, kind="empty") for turn in empty]
         elif not game.won:
             rows.append(look.row("=", game.secret, length, kind="won"))
-        self._rows.value = look.panel(rows)
+        return look.panel(rows)

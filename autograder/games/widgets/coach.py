@@ -1,51 +1,71 @@
-"""The coach: how many codes still fit, a suggestion, and a chart after the game."""
+"""The coach: how many codes still fit, a suggestion, and what there is to learn after a game."""
 
-from collections.abc import Callable
+import math
+from functools import lru_cache
+from html import escape
 
-import ipywidgets as widgets
-
+from autograder.games.perfect import advised_guess
+from autograder.games.review import ruled_out
 from autograder.games.rounds import Round
+from autograder.games.rules import Feedback, Rules
 from autograder.games.solver import MAX_CODES, can_solve, narrowing
 from autograder.games.widgets import look
-from autograder.games.widgets.controls import button, show
+from autograder.games.widgets.controls import button
+
+_MOST_LESSONS = 5
 
 
 class Coach:
-    """`offer` is given each suggested guess."""
+    def __init__(self) -> None:
+        self.is_on = False
 
-    def __init__(self, offer: Callable[[str], None]) -> None:
-        self._offer = offer
-        self.switch = widgets.Checkbox(description="Coach", indent=False)
-        self.switch.observe(lambda _: self.watch(self._round), "value")
-        self._text = widgets.HTML()
-        self._suggest = button("Suggest a guess", self._make_suggestion, "quiet")
-        self.widget = widgets.VBox([self._text, widgets.HBox([self._suggest])])
+    def suggestion(self, game: Round) -> str:
+        _, guess, may_win = _advice(game.rules, tuple(game.history))
+        why = "It could be the secret." if may_win else "It can't be the secret, but it splits the codes best."
+        return f"Try {guess}. {why}"
 
-    def watch(self, game: Round) -> None:
-        self._round = game
-        show(self.widget, self.switch.value)
-        show(self._suggest, can_solve(game.rules) and not game.over)
-        if not self.switch.value:
-            return
-        if not can_solve(game.rules):
-            self._text.value = look.say(
-                f"The coach is off: {game.rules.size:,} codes are too many. It manages {MAX_CODES:,}."
-            )
-            return
-        self._fields = narrowing(game.rules, game.history)
-        sizes = list(map(len, self._fields))
+    def html(self, game: Round) -> str:
         if game.over:
-            self._text.value = look.chart(["Start", *(code for code, _ in game.history)], sizes)
-        else:
-            self._text.value = look.say(
-                "Only 1 code still fits." if sizes[-1] == 1 else f"{sizes[-1]:,} codes still fit."
+            return look.stack(*_lessons(game), self._chart(game))
+        if not self.is_on:
+            return look.stack(shown=False)
+        if not can_solve(game.rules):
+            return look.stack(
+                look.soft(f"The coach is off: {game.rules.size:,} codes are too many. It manages {MAX_CODES:,}.")
             )
+        # The suggestion is sent ahead, so that it is in the box the moment it is asked for.
+        sizes, guess, _ = _advice(game.rules, tuple(game.history))
+        fitting = "Only 1 code still fits." if sizes[-1] == 1 else f"{sizes[-1]:,} codes still fit."
+        suggest = button("Suggest a guess", "suggest", attributes=f'data-fill="{escape(guess)}"')
+        return look.stack(look.side_by_side(f'<p aria-live="polite">{fitting}</p>', suggest))
 
-    def _make_suggestion(self) -> None:
-        field = self._fields[-1]
-        guess = field.best_guess()
-        why = (
-            "It could be the secret." if guess in field.codes else "It can't be the secret, but it tells you the most."
-        )
-        self._text.value = look.say(f"Try {guess}. {why} Codes that still fit: {len(field):,}.")
-        self._offer(guess)
+    def _chart(self, game: Round) -> str:
+        if not (self.is_on and can_solve(game.rules)):
+            return ""
+        sizes = list(map(len, narrowing(game.rules, game.history)))
+        return _chart(["Start", *(code for code, _ in game.history)], sizes)
+
+
+@lru_cache(maxsize=1)
+def _advice(rules: Rules, history: tuple[tuple[str, Feedback], ...]) -> tuple[list[int], str, bool]:
+    fields = narrowing(rules, history)
+    guess = advised_guess(fields[-1])
+    return list(map(len, fields)), guess, guess in fields[-1].codes
+
+
+def _lessons(game: Round) -> list[str]:
+    sentences = ruled_out(game.history)[:_MOST_LESSONS]
+    if not sentences and len(game.history) > 1:
+        sentences = ["Each of your guesses fitted all the rows above it. That is careful play!"]
+    return [f"<p>{escape(sentence)}</p>" for sentence in sentences]
+
+
+def _chart(labels: list[str], sizes: list[int]) -> str:
+    bars = "".join(
+        f'<span>{escape(label)}</span><i style="width:{4 + 96 * math.log(max(size, 1)) / math.log(sizes[0]):.0f}%"></i>'
+        f"<b>{size:,}</b>"
+        for label, size in zip(labels, sizes, strict=True)
+    )
+    return look.panel(
+        [look.soft("Codes that still fit after each guess (log scale)"), f'<div class="bc-bar">{bars}</div>']
+    )

@@ -1,83 +1,51 @@
-"""Buttons, and the keypad with its text box."""
+"""Buttons and boxes, as HTML. script.py gives their data attributes their meaning."""
 
-import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from html import escape
 
-import ipywidgets as widgets
-
-from autograder.games.widgets import look
-
-# The browser can send Enter before the text that it ends, so a refused text is tried again if more follows at once.
-_LATE_TEXT_SECONDS = 0.6
+from autograder.games.widgets.look import side_by_side
 
 
-def button(label: str, action: Callable[[], object], *styles: str) -> Any:
-    made = widgets.Button(description=label)
-    made.on_click(lambda _: action())
-    return styled(made, *styles)
+def button(label: str, verb: str, style: str = "quiet", shown: bool = True, attributes: str = "") -> str:
+    """It sends a move with this verb, and with the fields of its form."""
+    hidden = "" if shown else " hidden"
+    return f'<button type="button" class="bc-{style}" data-do="{verb}" {attributes}{hidden}>{label}</button>'
 
 
-def styled(widget: Any, *styles: str) -> Any:
-    for style in styles:
-        widget.add_class(f"bc-{style}")
-    return widget
+def form(*parts: str, shown: bool = True, clears: bool = False) -> str:
+    """Enter in one of its fields presses its first button that has a verb."""
+    flags = ("" if shown else " hidden") + (' data-clears="yes"' if clears else "")
+    return f'<form class="bc-stack" autocomplete="off"{flags}>{"".join(parts)}</form>'
 
 
-def show(widget: Any, visible: bool) -> None:
-    widget.layout.display = None if visible else "none"
+def keypad(symbols: str, length: int, label: str, shown: bool = True) -> str:
+    """A keyboard passes over the keys, since it can type into the box."""
+    keys = "".join(
+        f'<button type="button" tabindex="-1" data-type="{escape(key)}">{escape(key)}</button>' for key in symbols
+    )
+    box = (
+        f'<input type="text" class="bc-box" name="text" data-length="{length}" placeholder="Or type" '
+        f'aria-label="{label}: type here" inputmode="{"numeric" if symbols.isdigit() else "text"}" spellcheck="false">'
+    )
+    erase = '<button type="button" tabindex="-1" data-erase>Undo</button>'
+    rows = f'<div class="bc-side bc-wrap{" bc-five" if len(symbols) in (9, 10) else ""}">{keys}</div>'
+    return form(rows, side_by_side(box, erase, button(label, "submit", "main")), shown=shown, clears=True)
 
 
-def card(title: str, *parts: Any) -> Any:
-    return widgets.VBox([widgets.HTML(f'{look.STYLE}<div class="bc-title">{title}</div>'), *parts]).add_class("bc")
+def choices(name: str, values: str, kind: str) -> str:
+    """A row of radio buttons, of which the first is chosen, or of check boxes."""
+    inputs = "".join(
+        f'<label class="bc-pick"><input type="{kind}" name="{name}" value="{escape(value)}"'
+        f"{' checked' if kind == 'radio' and not place else ''}><span>{escape(value)}</span></label>"
+        for place, value in enumerate(values)
+    )
+    return f'<div class="bc-side bc-wrap" role="group" aria-label="{name.capitalize()}">{inputs}</div>'
 
 
-class Keypad:
-    """`submit` gets the text and says whether it was accepted.
+def text_field(label: str, name: str, value: object = "") -> str:
+    field = f'<input type="text" name="{name}" value="{escape(str(value))}" data-key="{escape(str(value))}">'
+    return f'<label class="bc-side"><b>{label}</b>{field}</label>'
 
-    With `changed`, which is called on each keystroke, Enter may overtake the last keys. Only use it where an
-    unfinished text is always refused.
-    """
 
-    def __init__(self, label: str, submit: Callable[[str], bool], changed: Callable[[], None] | None = None) -> None:
-        self._submit, self._changed = submit, changed
-        self._retry_until = 0.0
-        self.text = styled(widgets.Text(placeholder="Or type", continuous_update=bool(changed)), "entry")
-        self.text.observe(self._on_text, "value")
-        self.text.on_msg(self._on_message)
-        self._keys = styled(widgets.HBox(), "keys")
-        entry = widgets.HBox([self.text, button("Undo", self._undo), button(label, self._send, "main")])
-        self.widget = widgets.VBox([self._keys, entry])
-
-    def reset(self, symbols: str, length: int) -> None:
-        self._length, self._retry_until = length, 0.0
-        if symbols != "".join(key.description for key in self._keys.children):
-            self._keys.children = [button(symbol, partial(self._press, symbol)) for symbol in symbols]
-        (self._keys.add_class if len(symbols) in (9, 10) else self._keys.remove_class)("bc-five")
-        self.text.value = ""
-
-    def _press(self, symbol: str) -> None:
-        self._retry_until = 0.0
-        if len(self.text.value) < self._length:
-            self.text.value += symbol
-
-    def _undo(self) -> None:
-        self._retry_until = 0.0
-        self.text.value = self.text.value[:-1]
-
-    def _send(self) -> bool:
-        self._retry_until = 0.0
-        if accepted := self._submit(self.text.value):
-            self.text.value = ""
-        return accepted
-
-    def _on_message(self, widget: object, content: dict[str, str], buffers: object) -> None:
-        if content.get("event") == "submit" and not self._send():
-            self._retry_until = time.monotonic() + _LATE_TEXT_SECONDS
-
-    def _on_text(self, change: dict[str, str]) -> None:
-        if time.monotonic() < self._retry_until and (not self._changed or change["new"].startswith(change["old"])):
-            self._send()
-        if self._changed:
-            self._changed()
+def check_box(label: str, name: str, is_checked: bool, attributes: str = "") -> str:
+    box = f'<input type="checkbox" name="{name}" {attributes}{" checked" if is_checked else ""}>'
+    return f'<label class="bc-side">{box}{label}</label>'

@@ -4,11 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from IPython.display import display
-
 from autograder.games.rules import PRESETS, Feedback, RulesError
 from autograder.games.widgets.board import Board
-from autograder.games.widgets.controls import card
+from autograder.games.widgets.page import Page
 
 ADVICE = 'Go back to step 5, and run check("response").'
 
@@ -33,5 +31,5 @@ def show_own_game(names: dict[str, Any]) -> Board:
         own_score(names, "1326", "4316")
     except RulesError as problem:
         board.tell(str(problem), "bad")
-    display(card("🐂 Your own game 🐄", board.widget))  # type: ignore[no-untyped-call]
+    Page(lambda: f"<h2>🐂 Your own game 🐄</h2>{board.html()}", board.act).show()
     return board

@@ -1,0 +1,42 @@
+"""Serves the game through Voilà, as a page of its own."""
+
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from traitlets.config import Config
+from voila.app import Voila
+
+# Outside a notebook, the page is ours to style, and the server is ours to watch.
+_PAGE = """<style>
+body,body.jp-Notebook,#rendered_cells,#rendered_cells>div,.jp-Cell{background:#0b1c17!important;padding:0!important;margin:0!important}
+.bc.bc{margin:min(3vw,24px) auto!important}.jp-OutputArea-output{overflow:visible!important}
+</style><img hidden alt="" src="data:," onerror="
+const kernel = JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId;
+const watch = setInterval(() => fetch('/api/kernels/' + kernel).then(reply => reply.ok, () => false).then(isUp => {
+  if (isUp) return;
+  clearInterval(watch);
+  const alarm = document.querySelector('.bc-alarm');
+  alarm.textContent = alarm.dataset.words = 'The game has stopped. Run autograder play again, and reload this page.';
+  document.querySelector('.bc-view').inert = true;
+  alarm.scrollIntoView();
+}), 1500);
+">"""
+_SECONDS_TO_COME_BACK = 120  # For a page that vanished without saying so.
+
+
+def serve(notebook: Path, port: int) -> None:
+    config = Config()
+    config.VoilaConfiguration.theme = "dark"
+    config.VoilaConfiguration.prelaunch_hook = _prepare
+    config.MappingKernelManager.cull_idle_timeout = _SECONDS_TO_COME_BACK
+    config.MappingKernelManager.cull_interval = _SECONDS_TO_COME_BACK // 4
+    Voila.launch_instance([str(notebook), "--Voila.ip=127.0.0.1", f"--port={port}"], config=config)
+
+
+def _prepare(request: Any, notebook: Any, cwd: str) -> Any:
+    _ = request.xsrf_token  # This sets the cookie without which a closing page may not end its kernel.
+    notebook.metadata["title"] = "Bulls and Cows"
+    style = f"import ipywidgets\nipywidgets.HTML({_PAGE!r})"
+    notebook.cells.append(nbformat.v4.new_code_cell(style))
+    return notebook

@@ -1,0 +1,140 @@
+"""The browser's half of a board.
+
+Typing and tapping never wait for the kernel, so a move is exactly what stood in the box. The script redraws only
+what has changed, which keeps the focus where it is, and lets a screen reader hear each new message.
+"""
+
+SCRIPT = """
+const view = this.parentNode.querySelector('.bc-view');
+const one = (selector, root = view) => root?.querySelector(selector);
+const all = (selector, root = view) => [...root.querySelectorAll(selector)];
+const player = Math.random().toString(36).slice(2);
+let tab, outbox, mail, moves = [], count = 0, last = {}, sent = '', silence;
+const panel = () => one(`[data-board=${tab}]`);
+const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
+
+const redraw = (old, fresh) => {
+  const nodes = [...fresh.childNodes];
+  nodes.forEach((node, place) => {
+    const have = old.childNodes[place];
+    if (!have) old.append(node);
+    else if (have.nodeName != node.nodeName || have.dataset?.key != node.dataset?.key) have.replaceWith(node);
+    else if (!node.attributes) { if (have.data != node.data) have.data = node.data; }
+    else {
+      for (const {name} of [...have.attributes, ...node.attributes]) {
+        const value = node.getAttribute(name);
+        if (name == 'open' || value === have.getAttribute(name)) continue;
+        value === null ? have.removeAttribute(name) : have.setAttribute(name, value);
+      }
+      redraw(have, node);
+    }
+  });
+  while (old.childNodes.length > nodes.length) old.lastChild.remove();
+};
+
+const paint = () => {
+  tab ??= one('[data-board]').dataset.board;
+  all('[data-tab]').forEach(each => each.setAttribute('aria-pressed', each.dataset.tab == tab));
+  all('[data-for]').forEach(each => each.hidden = !each.dataset.for.includes(tab));
+  const typed = [...(box()?.value || sent).toUpperCase().replace(/[ ,\\ufe0f]/g, '')];
+  const tiles = all('.bc-typing .bc-tile', panel());
+  tiles.forEach((tile, place) => {
+    tile.textContent = typed[tiles.length] && !tiles[place + 1] ? '…' : typed[place] ?? '';
+  });
+  const crossed = all('.bc-notes :checked', panel()).map(each => each.value);
+  all('[data-type]', panel()).forEach(key => key.classList.toggle('bc-out', crossed.includes(key.dataset.type)));
+};
+
+const receive = () => {
+  const letter = one('template', mail), focused = document.activeElement, hadFocus = view.contains(focused);
+  if (!letter) return;
+  if (JSON.parse(letter.dataset.heard)[player] == count) {
+    clearTimeout(silence);
+    silence = sent = view.previousSibling.textContent = '';
+  }
+  redraw(view, letter.content.cloneNode(true));
+  paint();
+  if (hadFocus && !focused.offsetParent) {
+    const choices = [...all(`[name="${focused.name}"]`), box(), ...all(':checked, button', panel())];
+    choices.find(each => each?.offsetParent)?.focus({preventScroll: true});
+  }
+};
+
+// The kernel may get only the latest of several quick changes, so each one carries the moves before it too.
+const send = (control, fields) => {
+  const board = control.closest('[data-board]')?.dataset ?? {board: 'app', seen: ''};
+  const today = new Date().toLocaleDateString('sv');
+  const move = {number: ++count, board: board.board, seen: board.seen, verb: control.dataset.do};
+  moves = [...moves.slice(-49), {...move, fields: {...fields, today}}];
+  outbox.value = JSON.stringify({player, moves});
+  outbox.dispatchEvent(new Event('input', {bubbles: true}));
+  silence ||= setTimeout(() => view.previousSibling.textContent = view.previousSibling.dataset.words, 5000);
+};
+
+const act = (control, byEnter) => {
+  const now = performance.now(), form = control.form, entry = one('.bc-box', form);
+  const isRepeat = last.control == control && now - last.time < 600;
+  last = {control, time: now};
+  if (isRepeat || (entry && !entry.value.trim() && !byEnter)) return;
+  send(control, form ? Object.fromEntries(new FormData(form)) : {});
+  if (entry) sent = entry.value;
+  if (form?.dataset.clears) form.reset();
+  if (entry && sent && !view.dataset.isPlaying) {
+    view.dataset.isPlaying = true;
+    all('.bc-help').forEach(help => help.open = false);
+  }
+};
+
+view.onclick = event => {
+  const control = event.target.closest('button');
+  if (!control) return;
+  const data = control.dataset, entry = box();
+  if ('type' in data || 'erase' in data || 'fill' in data) {
+    const symbols = [...entry.value];
+    const longer = symbols.length < entry.dataset.length ? entry.value + data.type : entry.value;
+    entry.value = data.fill ?? ('erase' in data ? symbols.slice(0, -1).join('') : longer);
+    last = {};
+    sent = '';
+  } else if (event.detail > 1) return;  // By the second click, another button may have moved under the pointer.
+  if (data.tab) { tab = data.tab; sent = ''; }
+  if (data.copy) {
+    one('textarea', panel()).select();
+    control.textContent = document.execCommand('copy') ? 'Copied' : 'Press Ctrl+C';
+  }
+  if (data.do && !data.fill && !control.form?.contains(entry) && entry && panel().contains(control)) entry.value = '';
+  if (data.do) act(control);
+  paint();
+  // On a touch screen, that would bring up a keyboard over the keypad.
+  const staysPut = event.pointerType == 'touch' || data.copy || (data.tab && !event.detail);
+  if (!staysPut) box()?.focus({preventScroll: true});
+};
+
+view.onkeydown = event => {
+  const target = event.target;
+  if (event.key == 'Enter' && (target.matches('input') || target.tabIndex < 0) && !event.isComposing) {
+    event.preventDefault();
+    const control = one('button[data-do]', target.form);
+    if (target.type == 'checkbox') target.click();
+    else if (control && !event.repeat) act(control, true);
+    paint();
+  } else if (/^[^ ]$|Backspace/.test(event.key) && !event.ctrlKey && !event.metaKey) {
+    if (target.type == 'radio') one(`[name=${target.name}][value="${+event.key}"]`, target.form)?.click();
+    else if (target.matches('button, summary')) box()?.focus();
+  }
+};
+view.oninput = () => { last = {}; sent = ''; paint(); };
+view.onsubmit = event => event.preventDefault();
+view.onchange = ({target}) => {
+  if (target.dataset.do) send(target, {value: target.type == 'checkbox' && !target.checked ? '' : target.value});
+};
+
+const start = tries => {
+  const card = view.closest('.bc');
+  outbox = one('.bc-outbox input', card);
+  mail = one('.bc-mail', card);
+  if (!outbox || !mail) return tries && setTimeout(start, 25, tries - 1);
+  new MutationObserver(receive).observe(mail, {childList: true, subtree: true});
+  receive();
+};
+start(2400);
+"""
