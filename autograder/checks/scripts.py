@@ -98,14 +98,12 @@ def _cells(statements: list[Statement]) -> list[Cell]:
 
 
 def _name(cell: Cell, code: Code) -> str:
-    """A student cannot see the numbers of a kernel's history, so there a cell is known by its label or a line."""
+    """In a kernel, a cell is known by the number beside it, and by a line, since that number changes with each run."""
     if not code.is_history:
         return str(cell.first_line or cell.number)
-    if cell.is_answer:
-        return f"your `{cell.grade_id}` cell"
     lines = [line.strip() for line in cell.source.splitlines() if line.partition("#")[0].strip()]
     line = max(lines, key=lambda line: ("input(" in line, "import " not in line))
-    return "the cell with `" + line[:50].replace("`", "'") + ("…`" if line[50:] else "`")
+    return f"cell [{cell.number}] with `" + line[:50].replace("`", "'") + ("…`" if line[50:] else "`")
 
 
 def quiet_script(student: Student, prepares: CellTest = lambda cell: True) -> Script:

@@ -20,10 +20,11 @@ class Conversion:
     recorded: Json
     released: Json
 
-    def released_bytes(self) -> bytes:
+    def released_bytes(self, indent: int = 1) -> bytes:
         import nbformat
 
-        return f"{nbformat.writes(nbformat.from_dict(self.released))}\n".encode()
+        document = json.loads(nbformat.writes(nbformat.from_dict(self.released)))
+        return f"{json.dumps(document, indent=indent, ensure_ascii=False)}\n".encode()
 
 
 def generator_for(delimiters: Delimiters) -> Any:

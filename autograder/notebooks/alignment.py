@@ -97,7 +97,7 @@ def _by_definition(cell: Cell, by_grade_id: dict[str, Cell], claimed: set[str]) 
 
 
 def _add_copy_of(original: Cell, notebook: StudentNotebook, cell: Cell, is_first: bool) -> None:
-    unchanged = is_unchanged(original, cell.source)
+    unchanged = is_unchanged(original, cell.source) or (original.is_example and cell.is_example)
     if original.is_answer and is_first:
         notebook.add(_as_answer(original, notebook, cell), given=unchanged)
         return

@@ -29,6 +29,7 @@ class Cell:
     tags: list[str] = field(default_factory=list)
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     earlier: list[str] = field(default_factory=list)
+    is_run: bool = False  # Whether it comes from a kernel's history, and is numbered by its run.
 
     @property
     def grade_id(self) -> str:
@@ -51,6 +52,11 @@ class Cell:
     def is_locked(self) -> bool:
         """Whether the instructor's text counts, whatever a student does to it."""
         return not self.is_answer and any(self.label.get(flag) for flag in ("locked", "grade", "task"))
+
+    @property
+    def is_example(self) -> bool:
+        """Whether it is one of a lesson's cells to run and change, which are no part of an answer."""
+        return self.kind == "code" and not self.is_answer and self.source.startswith("# Example")
 
     @property
     def is_setup(self) -> bool:
@@ -78,6 +84,8 @@ class Cell:
         return lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
 
     def where(self, line: int) -> str:
+        if self.is_run:  # A notebook shows this number beside the cell.
+            return f"cell [{self.number}], line {line}"
         return f"line {self.first_line + line - 1}" if self.first_line else f"cell {self.number}, line {line}"
 
 

@@ -29,7 +29,7 @@ def build(course: Course, assignment: Assignment) -> bytes:
     _require_clean(assignment)
     if assignment.steps:
         CheckGrader(assignment).close()  # It runs the solution on the steps' cases.
-    return converted(assignment, course.settings).released_bytes()
+    return converted(assignment, course.settings).released_bytes(indent=0)  # Which saves 5 KB in a long lesson.
 
 
 def students_files(course: Course, assignment: Assignment) -> dict[str, bytes]:

@@ -53,6 +53,8 @@ def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesso
         if all(passed)
         else f'For the details, check one step: `check("{_first_open(results)}")`.'
     )
+    if any(result.status == "not_attempted" for result in results.values()):
+        ending = f"A check sees only cells that have been run since the last restart. {ending}"
     notes = [*dict.fromkeys(note for result in results.values() for note in result.notes), ending, still_to_do(lesson)]
     rows, lines = [], []
     for name, result in results.items():

@@ -34,7 +34,7 @@ def history_cells(shell: Any, answers: Mapping[str, str]) -> list[Cell]:
         latest.pop(source, None)
         latest.pop(id, None)
         if source.strip() and id not in shell.course_deleted:
-            latest[id or source] = Cell(source, id=id, label=label, number=number)
+            latest[id or source] = Cell(source, id=id, label=label, number=number, is_run=True)
     return list(latest.values())
 
 

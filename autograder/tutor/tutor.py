@@ -70,7 +70,12 @@ class Tutor:
         if len(shown) < len(hints):
             self.say([*shown, "Run this again for the next hint."])
         else:
-            self.say([*shown, "There are no more hints. Ask your instructor!"])
+            self.say(
+                [
+                    *shown,
+                    "There are no more hints. Under a failed check, open Watch it run, and find the first surprise.",
+                ]
+            )
 
     def trace(self, function: object = None, /, *arguments: Any, inputs: Iterable[object] = (), **named: Any) -> None:
         """Show a call line by line, as in trace(count_cows, [1, 2], [2, 1]). `inputs` are typed at its prompts."""
@@ -143,7 +148,12 @@ class Tutor:
                 from autograder.tutor.repair.checked_line import add_checked_line
 
                 add_checked_line(result, step, student, notebook.student)
-        result.notes += reminders(step, notebook) + (student.notes if in_detail else [])
+        said = [
+            note
+            for note in reminders(step, notebook)
+            if "starter" not in note or "starter-left-in" not in result.mistakes
+        ]
+        result.notes += said + (student.notes if in_detail else [])
         return result
 
     def _helpers(self, step: Step, notebook: LiveNotebook) -> list[str]:

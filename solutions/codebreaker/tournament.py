@@ -48,7 +48,7 @@ def require_wins(student: Student, strategy: str, within: int) -> None:
     if positions:
         student.chart("Games by number of guesses", bars | {"more": GAMES - len(wins)})
     else:
-        student.chart(f"Games by number of guesses: {sum(wins)} in all, where the best possible is 1446", bars)
+        student.chart(f"Your 360 games took {sum(wins)} guesses, where 1446 is the least possible. By length:", bars)
     if slow:
         late = GAMES - sum(turn <= within for turn in wins)
         example = f"With the secret {slow.secrets[0]}, you try {', '.join(slow.guesses)}."

@@ -39,8 +39,8 @@ def explains(cell: Cell) -> bool:
     text = _text(s for s in cell.statements if not isinstance(s, ast.If | ast.While) and "input(" not in ast.unparse(s))
     if not text or "print" not in cell.source or rolls_dice(cell):
         return False
-    if cell.source.startswith("# Example") and not cell.is_answer:  # The lesson's own, however it has been changed.
-        return bool(_RULES.search(text))
+    if cell.is_example:
+        return False
     return all(map(_prints_text, cell.statements)) or bool(_RULES.search(text)) or len(reading.words(text)) >= 20
 
 

@@ -67,7 +67,7 @@ def _require_longer_game(game: Game, secret: int) -> None:
         raise game.crash_or_wait(crashed)
     if not game.unusual(game.wins[0], 0):
         raise _unnoticed(game, game.wins[0], secret)
-    raise Untested("The count can't be tried until the game goes on after a wrong guess. See `later_hints`.")
+    raise Untested("The count can't be tried yet, since your game doesn't ask again after a wrong guess.")
 
 
 def _asks_for_a_guess(game: Game, run: Run) -> bool:

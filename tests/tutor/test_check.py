@@ -14,12 +14,12 @@ def test_the_students_lists_are_left_alone(notebook):
 
 def test_a_starter_line_that_is_never_reached_is_still_mentioned(notebook):
     said = notebook().run(RIGHT + "\n    raise NotImplementedError()").check("total")
-    assert said.startswith("✓") and "is still at cell 1, line 3" in said
+    assert said.startswith("✓") and "is still at cell [1], line 3" in said
 
 
 def test_a_trial_that_rebinds_the_name_is_mentioned(notebook):
     said = notebook().run(RIGHT).run("total = total([1, 2])").check()
-    assert "1 of 1" in said and "`total` has been given the value `3` (cell 2, line 1)" in said
+    assert "1 of 1" in said and "`total` has been given the value `3` (cell [2], line 1)" in said
 
 
 def test_a_function_that_is_in_no_cell_any_more_does_not_pass(notebook):

@@ -32,14 +32,14 @@ def _why_unknown(scene: Scene, name: str) -> str:
     own = _stored_in(scene.function) if scene.function else set()
     known = {*own, *_EVERYDAY, *code.functions, *(each for s in code.statements for each in s.binds)}
     if close := difflib.get_close_matches(name, sorted(known - {name}), n=1, cutoff=0.75):
-        return f"It does know `{close[0]}`, which is spelled differently."
+        return f"Either no cell that sets it has been run, or it is a misspelling of `{close[0]}`."
     for other, definitions in code.functions.items():
         function = definitions[-1][1]
         if any(name in node.names for node in nodes_in(function, ast.Global)):
             return f"`{other}` is meant to give it a value, but hasn't by then."
         if name in _stored_in(function) and other != getattr(scene.function, "name", ""):
             return f"`{other}` has a variable of that name, but it exists only inside that function."
-    return "Nothing gives it a value." if code.cells and name not in own else ""
+    return "Nothing that has been run in this notebook gives it a value." if code.cells and name not in own else ""
 
 
 def _is_called(scene: Scene, name: str) -> bool:

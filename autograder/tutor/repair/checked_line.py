@@ -17,6 +17,7 @@ from autograder.tutor.repair.search import Abandoned, Search
 from autograder.tutor.repair.statement_edits import Edit
 
 FEWEST_CASES = 8  # With fewer, an edit may pass them all by luck.
+_SAID_IN_FULL = ("return-outside-function", "starter-left-in")
 _MOST_ROWS, _MOST_FUNCTIONS = 30, 2
 _UNSAFE = {"open", "exec", "eval", "input", "__import__", "get_ipython", "write"}
 _PURE_MODULES = {"bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math", "operator"}
@@ -32,7 +33,7 @@ def add_checked_line(
     statement: Statement | None = None,
 ) -> None:
     """`with_edit` gives the student with this source in force. `statement` is the definition that was graded."""
-    written = {mistake.id for mistake in step.mistakes}
+    written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
     if (
         result.status != "failed"
         or not result.findings
