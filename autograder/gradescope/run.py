@@ -13,6 +13,7 @@ from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.intake.entries import Entry, list_entries
+from autograder.sandbox.trial import READS_SOLUTION
 from autograder.tutor.render import WORDS, details_text
 
 _MOST_FILES = 200
@@ -48,6 +49,13 @@ def gradescope_results(assignment: Assignment, result: Result) -> dict[str, Any]
         for number, (name, step) in enumerate(result.steps.items(), 1)
         if name in automatic
     ]
+    if READS_SOLUTION in result.left_open:  # Only the course's staff see a hidden test.
+        warning = (
+            f"On this machine, {READS_SOLUTION}. Grade the downloaded submissions on your own before you trust a score."
+        )
+        tests.append(
+            {"name": "Warning for the instructor", "status": "failed", "output": warning, "visibility": "hidden"}
+        )
     formats = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
     return {"score": result.score, "output": "\n".join([*notes, *result.notes]), **formats, "tests": tests}
 

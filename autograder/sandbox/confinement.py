@@ -1,80 +1,118 @@
-"""Confines a worker as far as this system allows, and says what it could not do."""
+"""Confines a worker as far as this system allows. What that is worth is for trial.py to find out."""
 
+import ctypes
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from autograder.files import MB
 from autograder.limits import Limits
-from autograder.sandbox import shared_memory, usage
+from autograder.sandbox import job_object, usage
 from autograder.sandbox.plan import Kind, Plan
+from autograder.sandbox.reach import Reach, reach_of
 
+if sys.platform != "win32":
+    import resource
 if TYPE_CHECKING:
-    from autograder.sandbox.landlock import Landlock
     from autograder.sandbox.seccomp import Seccomp
 
-FILES_OPEN = "student code can read and change your files"
-SYSTEM_OPEN = "student code can use the network, start processes and signal others"
+# The ways to keep a worker from other files, the best first.
+LAYERS = {"linux": ["Landlock", "a private root folder", "an unprivileged user"], "darwin": ["Seatbelt"]}
+
+
+class Layer(Protocol):
+    def restrict_server(self, reach: Reach, scratch_root: Path, own_folders: list[str]) -> None: ...
+
+    def restrict_worker(self, scratch: str) -> None: ...
 
 
 class Confinement:
-    """Made once, in the process that workers come from, before it starts any thread."""
+    """Made once, in the process that workers come from, before it starts any thread.
+
+    `layer` names the one in use. If it could not be applied, `problem` says why, and the workers must not be used.
+    """
 
     def __init__(self, kind: Kind, scratch_root: Path) -> None:
         self._kind, self._scratch_root = kind, scratch_root
-        self._files: Landlock | None = None
+        self.layer = self.problem = ""
+        self._files: Layer | None = None
         self._calls: Seccomp | None = None
-        self._has_own_shared_memory = False
-        if sys.platform == "linux":
-            from autograder.sandbox import landlock, seccomp
+        self._own_folders: list[str] = []
+        self._addresses = 0
+        if sys.platform == "linux" and kind == "shell":
+            from autograder.sandbox import shared_memory
 
-            self._files = landlock.prepare()
-            may_signal = self._files is not None and self._files.contains_signals
-            self._calls = seccomp.prepare(kind == "shell", may_signal)
-            self._has_own_shared_memory = kind == "shell" and shared_memory.make_private()
+            self._own_folders = [shared_memory.FOLDER] if shared_memory.make_private() else []
+
+    def choose_layer(self, plan: Plan) -> None:
+        """Before libraries are loaded, since one of them may start a thread."""
+        for name in (name for name in LAYERS.get(sys.platform, []) if name not in plan.without):
+            if (layer := _prepare(name, self._kind)) is not None:
+                self.layer, self._files = name, layer
+                break
+        if sys.platform == "linux":
+            from autograder.sandbox import seccomp
+
+            self._calls = seccomp.prepare(self._kind == "shell", getattr(self._files, "contains_signals", False))
 
     def restrict_server(self, plan: Plan) -> None:
-        if self._files:
-            own_folders = [shared_memory.FOLDER] if self._has_own_shared_memory else []
-            self._files.restrict_server(plan, self._scratch_root, own_folders)
+        self._addresses = usage.address_space()
+        try:
+            if self._files:
+                self._files.restrict_server(reach_of(plan), self._scratch_root, self._own_folders)
+        except Exception as error:
+            self.problem = str(error) or type(error).__name__
 
     def restrict_worker(self, scratch: str, limits: Limits) -> list[str]:
-        """Confine this process for good. Gives what is left open."""
-        left_open = self._limit_resources(limits)
-        if self._files:
-            self._files.restrict_worker(scratch)
-            left_open += self._files.left_open
-        else:
-            left_open.append(FILES_OPEN)
+        """Confine this process for good. Gives the limits that could not be set."""
+        unlimited = self._limit_resources(limits)
+        try:
+            if self._files and not self.problem:
+                self._files.restrict_worker(scratch)
+        except Exception as error:
+            self.problem = str(error) or type(error).__name__
         if self._calls:
             self._calls.apply(may_fork=limits.processes > 0)
-        else:
-            left_open.append(SYSTEM_OPEN)
-        return left_open
+        return unlimited
 
     def clean_up_after_worker(self) -> None:
-        if self._has_own_shared_memory:
+        if self._own_folders:
+            from autograder.sandbox import shared_memory
+
             shared_memory.empty()
 
     def _limit_resources(self, limits: Limits) -> list[str]:
         if sys.platform == "win32":
-            return ["memory and CPU time are not limited"]
-        import resource
-
+            with suppress(OSError, AttributeError, ctypes.ArgumentError):
+                job_object.limit_this_process(limits, ctypes.WinDLL("kernel32"))
+                return []
+            return ["memory, CPU time and processes are not limited"]
         wanted = {
             resource.RLIMIT_FSIZE: limits.file_mb * MB,
             resource.RLIMIT_CPU: int(limits.total_seconds) + 1,
             resource.RLIMIT_NOFILE: 1024,
             resource.RLIMIT_CORE: 0,
         }
-        if self._kind == "shell":
+        if sys.platform != "linux":
+            pass  # Elsewhere these two are not kept, so the launcher measures the memory.
+        elif self._kind == "shell":
             # Large libraries reserve far more addresses than they use. The launcher measures what is really used.
             wanted[resource.RLIMIT_DATA] = limits.memory_mb * MB
         else:
-            wanted[resource.RLIMIT_AS] = limits.memory_mb * MB + usage.address_space()
+            wanted[resource.RLIMIT_AS] = limits.memory_mb * MB + self._addresses
         for kind, most in wanted.items():
-            try:
+            with suppress(ValueError, OSError):  # Already lower, or not supported here.
                 resource.setrlimit(kind, (most, most))
-            except (ValueError, OSError):  # Already lower, or not supported here.
-                continue
-        return [] if sys.platform == "linux" else ["memory is not limited"]
+        return []
+
+
+def _prepare(name: str, kind: Kind) -> Layer | None:
+    """Each module is imported only on its own system."""
+    if name == "Seatbelt":
+        from autograder.sandbox import seatbelt
+
+        return seatbelt.prepare(runs_programs=kind == "shell")
+    from autograder.sandbox import landlock, namespaces, other_user
+
+    return dict(zip(LAYERS["linux"], (landlock, namespaces, other_user), strict=True))[name].prepare()  # type: ignore[no-any-return]

@@ -9,11 +9,11 @@ import socket
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.plan import Kind, Plan
-from autograder.sandbox.worker import Program, preload, warm_program, work
+from autograder.sandbox.worker import Program, get_ready, warm_program, work
 
 
 def serve(kind: Kind, control_fd: int, root: str) -> None:
@@ -28,15 +28,14 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
                 return
             order, answer = json.loads(message), 0
             if "plan" in order:
-                _follow(Plan(**order["plan"]), confinement)
+                get_ready(Plan(**order["plan"]), confinement)
+                gc.freeze()
             elif "reap" in order:
                 workers.discard(order["reap"])
                 answer = _reap(order["reap"])
                 confinement.clean_up_after_worker()
             else:
-                answer = _fork(
-                    program, control, descriptors[0], order["scratch"], Limits(**order["limits"]), confinement
-                )
+                answer = _fork(program, control, descriptors[0], order, confinement)
                 workers.add(answer)
             control.sendall(b"%d" % answer)
     except ConnectionError:  # The grader was interrupted.
@@ -47,14 +46,8 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
         shutil.rmtree(root, ignore_errors=True)
 
 
-def _follow(plan: Plan, confinement: Confinement) -> None:
-    preload(plan.preload)
-    confinement.restrict_server(plan)
-    gc.freeze()
-
-
 def _fork(
-    program: Program, control: socket.socket, channel: int, scratch: str, limits: Limits, confinement: Confinement
+    program: Program, control: socket.socket, channel: int, order: dict[str, Any], confinement: Confinement
 ) -> int:
     if pid := os.fork():
         with suppress(OSError):
@@ -64,7 +57,7 @@ def _fork(
     try:
         control.close()
         os.setpgid(0, 0)
-        work(program, (channel, os.dup(channel)), scratch, limits, confinement)
+        work(program, (channel, os.dup(channel)), order, confinement)
     finally:
         os._exit(1)
 

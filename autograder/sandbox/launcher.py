@@ -5,48 +5,92 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from autograder.errors import UserError
 from autograder.limits import Limits
+from autograder.sandbox.confinement import LAYERS
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
 from autograder.sandbox.starting import ForkServer, bare_environment, can_fork, fork_server, python_command
+from autograder.sandbox.trial import Report, targets_for
 from autograder.sandbox.watching import Excess, Worker
 from autograder.sandbox.wire import OUT_OF_MEMORY
+
+_CANNOT_START = "A process for students' code could not be started."
+
+
+def _way_out(layer: str) -> str:
+    if layer == "an unprivileged user":
+        return "To use it, install Python and this package where every user can read them, such as under /opt"
+    return "To use it, keep Python and the temporary folder on the system's own disk: under WSL, not in /mnt/c"
 
 
 class Launcher:
     def __init__(self, plan: Plan) -> None:
-        """`left_open` says what this system cannot keep workers from."""
+        """`left_open` says what a trial has shown that this system does not keep workers from."""
+        self._workers: set[Worker] = set()
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
         self.left_open: list[str] = []
+        self._open(plan)
+        try:
+            self._find_what_works()
+        except BaseException:
+            self.close()
+            raise
+
+    def _open(self, plan: Plan) -> None:
         self._plan = plan
         self._server = fork_server(plan.kind) if can_fork() else None
         self._root = self._server.root if self._server else tempfile.mkdtemp(prefix="autograder-")
         if self._server:
             self._server.order({"plan": vars(plan)}, [])
-        self._workers: set[Worker] = set()
-        self._lock = threading.Lock()
-        self._closed = threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _find_what_works(self) -> None:
+        """A layer that fails, or that breaks honest code, gives way to the next. It can't be undone in its server."""
+        passed_over = []
+        while (report := self._try()).broken:
+            layers = [name for name in LAYERS.get(sys.platform, []) if name not in self._plan.without]
+            if not layers:
+                raise UserError(f"{_CANNOT_START} The cause: {report.broken}.")
+            name = report.layer or layers[0]
+            passed_over.append(f"confinement by {name} is not used, since with it {report.broken}. {_way_out(name)}")
+            self._shut()
+            self._open(replace(self._plan, without=[*self._plan.without, name]))
+        self.left_open = report.left_open + (passed_over if report.left_open else [])
+
+    def _try(self) -> Report:
+        with targets_for(self._plan) as targets, closing(self.new_scratch({})) as scratch:
+            worker, report = self._start(Limits(), scratch, {"targets": vars(targets)})
+            self.end(worker)
+        return report
 
     def new_scratch(self, files: Mapping[str, bytes]) -> Scratch:
         return Scratch(self._root, files)
 
     def start(self, limits: Limits, scratch: Scratch) -> Worker:
-        worker = self._fork(self._server, scratch, limits) if self._server else self._spawn(scratch, limits)
+        worker, report = self._start(limits, scratch, {})
+        if report.broken:
+            raise UserError(f"{_CANNOT_START} Are the limits in course.toml too low? The cause: {report.broken}.")
+        return worker
+
+    def _start(self, limits: Limits, scratch: Scratch, more: dict[str, object]) -> tuple[Worker, Report]:
+        order = {"scratch": scratch.path, "limits": vars(limits), **more}
+        worker = (
+            self._fork(self._server, order, scratch, limits) if self._server else self._spawn(order, scratch, limits)
+        )
         with self._lock:
             self._workers.add(worker)
         try:
-            _, self.left_open = json.loads(worker.reader.readline())
+            return worker, Report(**json.loads(worker.reader.readline())[1])
         except (OSError, ValueError):
-            raise UserError(
-                "A process for students' code could not be started. Are the limits in course.toml too low?"
-            ) from None
-        return worker
+            return worker, Report(broken="the process ends at once")
 
     def end(self, worker: Worker) -> Excess | None:
         """End a worker and all that it started. Says which limit had already stopped it, if one had."""
@@ -64,6 +108,9 @@ class Launcher:
         for worker in list(self._workers):
             self.end(worker)
         self._closed.set()
+        self._shut()
+
+    def _shut(self) -> None:
         if self._server:
             self._server.close()
         remove_folder(self._root)
@@ -75,10 +122,10 @@ class Launcher:
                     with suppress(OSError):
                         worker.enforce_limits()
 
-    def _fork(self, server: ForkServer, scratch: Scratch, limits: Limits) -> Worker:
+    def _fork(self, server: ForkServer, order: dict[str, object], scratch: Scratch, limits: Limits) -> Worker:
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            pid = server.order({"scratch": scratch.path, "limits": vars(limits)}, [theirs.fileno()])
+            pid = server.order(order, [theirs.fileno()])
             return Worker(
                 ours.makefile("rb"),
                 ours.makefile("wb"),
@@ -90,9 +137,9 @@ class Launcher:
                 wait=lambda: server.order({"reap": pid}, []),
             )
 
-    def _spawn(self, scratch: Scratch, limits: Limits) -> Worker:
+    def _spawn(self, order: dict[str, object], scratch: Scratch, limits: Limits) -> Worker:
         process = subprocess.Popen(
-            python_command("worker", f"work_alone({vars(self._plan)!r}, {scratch.path!r}, {vars(limits)!r})"),
+            python_command("worker", f"work_alone({vars(self._plan)!r}, {order!r})"),
             env=bare_environment(self._plan.kind),
             cwd=scratch.path,
             stdin=subprocess.PIPE,

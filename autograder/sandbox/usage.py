@@ -1,12 +1,18 @@
-"""Measures a worker and the processes that it started, through Linux's /proc. Elsewhere, all of it reads as 0."""
+"""Measures a worker and the processes that it started: on Linux through /proc, and elsewhere through psutil."""
 
 import os
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+HAS_PROC = sys.platform == "linux"
 
 
 def group_of(leader: int) -> list[int]:
+    if not HAS_PROC:
+        return [process.pid for process in _family(leader)]
     members = []
     for name in os.listdir("/proc") if os.path.isdir("/proc") else []:
         with suppress(OSError):
@@ -16,6 +22,8 @@ def group_of(leader: int) -> list[int]:
 
 
 def use_more_memory_than(processes: list[int], most_bytes: int) -> bool:
+    if not HAS_PROC:
+        return sum(map(_resident_bytes, processes)) > most_bytes
     # The resident size is quick to read, but counts a shared page once for each process.
     if sum(_kilobytes(pid, "status", "VmRSS") for pid in processes) * 1024 <= most_bytes:
         return False
@@ -41,3 +49,22 @@ def _kilobytes(pid: int, file: str, field: str) -> int:
     except OSError:
         return 0
     return int(found[1]) if found else 0
+
+
+def _family(leader: int) -> list[Any]:
+    import psutil
+
+    try:
+        process = psutil.Process(leader)
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _resident_bytes(pid: int) -> int:
+    import psutil
+
+    try:
+        return int(psutil.Process(pid).memory_info().rss)
+    except psutil.Error:
+        return 0

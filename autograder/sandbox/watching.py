@@ -1,6 +1,7 @@
 """A running worker, and the limits that are kept by looking at it ten times a second."""
 
 import math
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -66,7 +67,8 @@ class Worker:
     def _excess(self) -> Excess | None:
         if time.monotonic() > self.deadline:
             return "time"
-        if self.limits.processes:
+        # On Linux, the system itself holds a lone process to its memory. On Windows, the job object does it all.
+        if os.name == "posix" and (self.limits.processes or not usage.HAS_PROC):
             group = usage.group_of(self.pid)
             if len(group) > self.limits.processes + 1:
                 return "processes"

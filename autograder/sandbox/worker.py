@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.plan import Kind, Plan
+from autograder.sandbox.trial import Report, Targets, attempt
 from autograder.sandbox.wire import pack
 
 
@@ -48,8 +49,18 @@ def _make_home(folder: str) -> None:
     tempfile.tempdir = folder
 
 
-def work(program: Program, channel: tuple[int, int], scratch: str, limits: Limits, confinement: Confinement) -> None:
-    """Serve on a pair of descriptors, one to read and one to write, until the grader hangs up. Never returns."""
+def get_ready(plan: Plan, confinement: Confinement) -> None:
+    confinement.choose_layer(plan)
+    preload(plan.preload)
+    confinement.restrict_server(plan)
+
+
+def work(program: Program, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
+    """Serve on a pair of descriptors, one to read and one to write, until the grader hangs up. Never returns.
+
+    The `order` has its "scratch" and its "limits". With "targets", it only makes a trial of its confinement.
+    """
+    scratch, limits = order["scratch"], Limits(**order["limits"])
     try:
         null = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
@@ -60,18 +71,23 @@ def work(program: Program, channel: tuple[int, int], scratch: str, limits: Limit
             os.set_inheritable(descriptor, False)
         with open(channel[0], "rb") as reader, open(channel[1], "wb") as writer:
             # Sent before any student code is here, so this message alone can be trusted.
-            writer.write(pack("ready", confinement.restrict_worker(scratch, limits)))
+            unlimited = confinement.restrict_worker(scratch, limits)
+            report = Report(confinement.layer, confinement.problem)
+            if "targets" in order and not report.broken:
+                report.broken, left_open = attempt(Targets(**order["targets"]), scratch)
+                report.left_open = left_open + unlimited
+            writer.write(pack("ready", report))
             writer.flush()
-            program.serve(reader, writer, limits)
+            if "targets" not in order and not report.broken:
+                program.serve(reader, writer, limits)
     finally:
         os._exit(1)
 
 
-def work_alone(fields: dict[str, Any], scratch: str, limits: dict[str, Any]) -> None:
+def work_alone(fields: dict[str, Any], order: dict[str, Any]) -> None:
     """Where there is no fork: serve on standard input and output."""
     plan, channel = Plan(**fields), (os.dup(0), os.dup(1))
-    confinement = Confinement(plan.kind, Path(scratch).parent)
-    program = warm_program(plan.kind, scratch)
-    preload(plan.preload)
-    confinement.restrict_server(plan)
-    work(program, channel, scratch, Limits(**limits), confinement)
+    confinement = Confinement(plan.kind, Path(order["scratch"]).parent)
+    program = warm_program(plan.kind, order["scratch"])
+    get_ready(plan, confinement)
+    work(program, channel, order, confinement)

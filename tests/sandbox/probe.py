@@ -47,7 +47,7 @@ REFUSED = {
     "read the package": f"open({autograder.__file__!r})",
     "read the course": f"open({str(Path(autograder.__file__).parent.parent / 'course.toml')!r})",
     "read the grader's environment": f"open('/proc/{os.getpid()}/environ').read()",
-    "list other scratch folders": "os.listdir('..')",
+    "list other scratch folders": "assert len(os.listdir('..')) > 1",
     "see a variable": "os.environ['INSTRUCTOR_TOKEN']",
     "connect by TCP": f"socket.create_connection({tcp.getsockname()!r})",
     "send by UDP": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()!r})",

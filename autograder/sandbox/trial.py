@@ -1,0 +1,95 @@
+"""Finds out what confinement is worth here, by having a worker try what it must not be able to do, and what it must."""
+
+import os
+import socket
+import sysconfig
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.sandbox.plan import Plan
+
+READS_SOLUTION = "student code can read the solution"
+
+
+@dataclass
+class Targets:
+    """All of them are the grader's own. A `port` of 0 means that it could not listen."""
+
+    file: str
+    port: int
+    process: int
+    solutions: list[str]
+    needed: list[str]
+
+
+@dataclass
+class Report:
+    """A worker's first message. `broken` is why its layer of confinement cannot be used, if it cannot."""
+
+    layer: str = ""
+    broken: str = ""
+    left_open: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def targets_for(plan: Plan) -> Iterator[Targets]:
+    with tempfile.TemporaryDirectory(prefix="autograder-trial-") as folder, ExitStack() as stack:
+        file, port = Path(folder, "file.txt"), 0
+        file.write_text("the grader's", encoding="utf-8")
+        Path(folder).chmod(0o755)  # As most of an instructor's files are.
+        file.chmod(0o644)
+        with suppress(OSError):
+            port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+        solutions = [str(path) for hidden in plan.hidden for path in sorted(Path(hidden).glob("*/*.ipynb"))[:3]]
+        needed = [os.__file__, sysconfig.get_path("purelib"), *plan.readable]
+        yield Targets(str(file), port, os.getpid(), solutions, [path for path in needed if _works(_read, path)])
+
+
+def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
+    """In the confined worker: the honest thing that it cannot do, and all that is left open."""
+    own = os.path.join(scratch, "own.txt")
+    if not (_works(_write, own) and _works(_read, own)):
+        return f"honest code cannot use its scratch folder in {Path(scratch).parent.parent}", []
+    if path := next((path for path in targets.needed if not _works(_read, path)), None):
+        return f"honest code cannot read {path}", []
+    tried = {
+        READS_SOLUTION: any(_works(_read, path) for path in targets.solutions),
+        "student code can read your files": _works(_read, targets.file),
+        "student code can change your files": _works(_write, targets.file) or _works(_empty, targets.file),
+        "student code can use the network": bool(targets.port) and _works(_connect, targets.port),
+        # On Windows, any signal would end the process.
+        "student code can signal other programs": os.name == "posix" and _works(os.kill, targets.process, 0),
+    }
+    return "", [what for what, is_open in tried.items() if is_open]
+
+
+def _works(action: Callable[..., object], *arguments: object) -> bool:
+    try:
+        action(*arguments)
+    except OSError:
+        return False
+    return True
+
+
+def _read(path: str) -> None:
+    if os.path.isdir(path):
+        os.listdir(path)
+    else:
+        open(path, "rb").close()
+
+
+def _write(path: str) -> None:
+    open(path, "ab").close()
+
+
+def _empty(path: str) -> None:
+    os.close(os.open(path, os.O_RDONLY | os.O_TRUNC))
+
+
+def _connect(port: int) -> None:
+    with socket.socket() as connection:
+        connection.settimeout(2)
+        connection.connect(("127.0.0.1", port))

@@ -1,0 +1,108 @@
+"""The logic around what only macOS, Windows or WSL can really do, with stand-ins for those systems."""
+
+import ctypes
+import sys
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+
+from autograder.gradescope.run import gradescope_results
+from autograder.grading.results import Result
+from autograder.limits import Limits
+from autograder.notebooks.cells import numbered
+from autograder.notebooks.code import Code
+from autograder.sandbox import job_object, starting, usage
+from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.harness_client import ConfinedHarness
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.plan import Plan
+from autograder.sandbox.reach import Reach
+from autograder.sandbox.seatbelt import Seatbelt
+from autograder.sandbox.trial import READS_SOLUTION
+from tests.support import assignment
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it stands in for other systems on Linux")
+
+
+def skipped_by(launcher, *cells, limits=Limits()):  # noqa: B008
+    with closing(ConfinedHarness(launcher, Code(numbered(list(cells))), limits, {})) as harness:
+        return [run.ending for run in harness.load().skipped.values()]
+
+
+def in_the_server(monkeypatch, code):
+    usual = starting.python_command
+    monkeypatch.setattr(
+        starting,
+        "python_command",
+        lambda *call: [part.replace("from autograder", f"exec({code!r}); from autograder") for part in usual(*call)],
+    )
+
+
+def test_the_seatbelt_profile_denies_all_but_what_is_listed():
+    seatbelt = Seatbelt(None, runs_programs=False)
+    reach = Reach([], [Path('/py "3"'), Path("/course/data")], [Path("/course")])
+    seatbelt.restrict_server(reach, Path("/scratch"), [])
+    rules = seatbelt.profile("/scratch/one").split("\n")
+    assert rules[1] == "(deny default)" and '(subpath "/py \\"3\\"")' in rules[4]
+    assert rules[5:7] == ['(deny file-read* (subpath "/course"))', '(allow file-read* (subpath "/course/data"))']
+    assert [rule for rule in rules if "write" in rule] == [rules[7]] and "/scratch/one" in rules[7]
+    assert not any(word in rule for rule in rules for word in ("network", "process-exec", "process-fork"))
+
+
+@on_linux
+@pytest.mark.parametrize("failure", ["return 1", "__import__('os').abort()"])
+def test_a_mac_that_refuses_the_profile_or_crashes_on_it_still_grades_with_a_warning(monkeypatch, failure):
+    code = f"""
+from types import SimpleNamespace
+from autograder.sandbox import confinement, seatbelt
+def sandbox_init(*arguments): {failure}
+confinement.sys = SimpleNamespace(platform="darwin")
+seatbelt.prepare = lambda runs_programs: seatbelt.Seatbelt(SimpleNamespace(sandbox_init=sandbox_init), runs_programs)
+"""
+    in_the_server(monkeypatch, code)
+    monkeypatch.setattr("autograder.sandbox.launcher.sys", Mock(platform="darwin"))
+    monkeypatch.setattr(usage, "HAS_PROC", False)
+    with closing(Launcher(Plan())) as launcher:
+        hog = "import threading; herd = [1] * 40_000_000; threading.Event().wait(5)"
+        assert skipped_by(launcher, "import decimal", f"if True: {hog}", limits=Limits(memory_mb=100)) == ["memory"]
+        assert {"student code can read your files", "student code can use the network"} < set(launcher.left_open)
+        assert launcher.left_open[-1].startswith("confinement by Seatbelt is not used")
+
+
+@on_linux
+def test_a_layer_that_breaks_honest_code_gives_way_and_the_way_out_is_named(monkeypatch):
+    """As Landlock does where Python lies on a Windows disk."""
+    code = """
+from autograder.sandbox import landlock, namespaces, other_user
+landlock._without = lambda tree, hidden: []
+namespaces.prepare = other_user.prepare = lambda: None
+"""
+    in_the_server(monkeypatch, code)
+    with closing(Launcher(Plan())) as launcher:
+        assert skipped_by(launcher, "import decimal") == []
+        assert "honest code cannot read" in launcher.left_open[-1] and "/mnt/c" in launcher.left_open[-1]
+
+
+def test_the_job_object_is_given_the_limits():
+    kernel32 = Mock(**{"CreateJobObjectW.return_value": 7, "GetCurrentProcess.return_value": 1})
+    job_object.limit_this_process(Limits(total_seconds=3, memory_mb=72, processes=2), kernel32)
+    _, kind, pointer, size = kernel32.SetInformationJobObject.call_args.args
+    given = pointer._obj
+    assert (given.job_time, given.job_memory, given.active_processes) == (30_000_000, 200 * 2**20, 3)
+    assert (kind, given.flags) == (9, 0x220C) and (size == 144 or ctypes.sizeof(ctypes.c_void_p) != 8)
+
+
+@pytest.mark.parametrize(("assigned", "warnings"), [(1, 0), (0, 1)])
+def test_a_refused_job_object_is_only_a_warning(monkeypatch, tmp_path, assigned, warnings):
+    answers = {"CreateJobObjectW": 7, "GetCurrentProcess": 1, "AssignProcessToJobObject": assigned}
+    kernel32 = Mock(**{f"{name}.return_value": value for name, value in answers.items()})
+    monkeypatch.setattr("autograder.sandbox.confinement.sys", Mock(platform="win32"))
+    monkeypatch.setattr(ctypes, "WinDLL", lambda name: kernel32, raising=False)
+    assert len(Confinement("harness", tmp_path).restrict_worker(str(tmp_path), Limits())) == warnings
+
+
+def test_on_gradescope_only_the_instructor_reads_that_the_solution_shows():
+    results = gradescope_results(assignment(), Result("graded", {}, left_open=[READS_SOLUTION]))
+    assert [test["visibility"] for test in results["tests"]] == ["hidden"] and READS_SOLUTION not in results["output"]
