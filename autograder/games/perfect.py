@@ -27,6 +27,8 @@ _ANSWERS = 10  # How many kinds of feedback a wrong guess can get.
 
 def advised_guess(field: Field) -> str:
     """The best guess in the course's game, as far as the player has played well. Otherwise the most telling one."""
+    if len(field.history) + 1 == field.rules.limit:  # Only a code that fits can still win.
+        return field.codes[0]
     if field.rules != RULES:
         return field.best_guess()
     if not field.history:

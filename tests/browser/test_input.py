@@ -6,6 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from autograder.games.hunt import Hunt
 from autograder.games.rules import PRESETS
 from autograder.games.together import secret_of
 from tests.browser.players import SLOW_CONNECTION, Player, free_port
@@ -66,7 +67,6 @@ def test_the_end_of_a_game_stays_and_so_does_a_game_in_progress(page, address):
     for finish in (lambda: player.type("\n\n"), player.button("Guess").dblclick):
         player.card.get_by_label("Game number").fill("7")
         player.type("\n")
-        player.box.click()
         player.type(f"{WRONG}\n" * 5 + WRONG)
         finish()
         player.settle()
@@ -87,6 +87,27 @@ def test_the_end_of_a_game_stays_and_so_does_a_game_in_progress(page, address):
     expect(player.board).to_contain_text("letters from A to H")
 
 
+def fits(secret, chips):
+    hunt = Hunt(secret)
+    for number, _ in chips:
+        hunt.guess(number)
+    return [hint for _, hint in hunt.history] == [hint for _, hint in chips]
+
+
+def test_advice_that_is_asked_for_early_is_for_the_new_turn(page, address):
+    player = arrive(page, address + "play.ipynb")
+    player.card.get_by_text("Play together").click()
+    player.card.get_by_label("Game number").fill("7")
+    player.type("\n")
+    player.card.get_by_label("Coach").check()
+    player.press("Suggest a guess")
+    player.settle()
+    player.type("\n")
+    player.button("Suggest a guess").press("Enter")
+    player.settle()
+    assert player.box.input_value() != "1234" and player.box.input_value() in player.message.text_content()
+
+
 def test_one_answer_for_the_computer_and_no_hunt_behind(page, address):
     player = arrive(page, address + "play.ipynb")
     player.press("Computer guesses")
@@ -98,10 +119,12 @@ def test_one_answer_for_the_computer_and_no_hunt_behind(page, address):
     player.type("2\n")
     expect(player.message).to_contain_text("42")
     player.settle()
-    for tens in range(0, 100, 25):
-        if "You win" not in player.message.text_content():
-            player.type("".join(f"{number + 1}\n" for number in range(tens, tens + 25)))
-            player.settle()
+    numbers = range(1, 101)
+    while "You win" not in player.message.text_content():
+        chips = [chip.split() for chip in player.board.locator(".bc-chip").all_text_contents()]
+        numbers = [number for number in numbers if fits(number, chips)]
+        player.type(f"{min(max(numbers[0] + numbers[-1] - int(chips[-1][0]), numbers[0]), numbers[-1])}\n")
+        player.settle()
     expect(player.message).to_contain_text("You win")
     player.type("50\n75\n20\n")
     player.settle()

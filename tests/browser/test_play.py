@@ -118,3 +118,13 @@ def test_checks_and_the_own_board_in_the_student_notebook(page, lab):
     expect(page.locator(".ag", has_text="steps passed")).to_contain_text("has a digit outside 1 to 6")
     expect(page.locator(".ag-passed", has_text="count_bulls").first).to_contain_text("Well done")
     Player(page).win()
+
+
+def test_a_second_click_misses_whatever_has_moved_under_it(page, voila):
+    voila(page)
+    player = Player(page, "mouse")
+    player.press("Computer guesses")
+    player.board.get_by_role("group", name="Cows").get_by_label("3").check()
+    player.button("Answer").dblclick(delay=90)
+    player.settle()
+    assert [radio.input_value() for radio in player.board.locator(":checked").all()] == ["0", "0"]

@@ -28,3 +28,10 @@ def test_a_player_who_has_wasted_turns_still_gets_advice():
     for guess in ["1234"] * 4 + ["1245"] * 3:
         field = field.after(guess, score("5132", guess))
     assert perfect.advised_guess(field) in full_field(PRESETS["course"]).codes
+
+
+def test_the_last_guess_is_one_that_could_win():
+    field = full_field(PRESETS["course"])
+    for guess in ("6512", "3624", "1256", "4623", "3642"):
+        field = field.after(guess, score("6321", guess))
+    assert perfect.advised_guess(field) in field.codes

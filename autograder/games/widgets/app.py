@@ -26,7 +26,7 @@ class App:
             boards[move.board](move)
             self.settings.remark = ""
         elif move.verb == "coach":
-            self.board.coach.is_on = bool(move.fields["value"])
+            self.board.switch_coach(bool(move.fields["value"]))
         else:
             self.settings.act(move)
             self._pass_on_rules()

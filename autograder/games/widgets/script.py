@@ -9,7 +9,7 @@ const view = this.parentNode.querySelector('.bc-view');
 const one = (selector, root = view) => root?.querySelector(selector);
 const all = (selector, root = view) => [...root.querySelectorAll(selector)];
 const player = Math.random().toString(36).slice(2);
-let tab, outbox, mail, moves = [], count = 0, last = {}, sent = '', silence;
+let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, wantsAdvice;
 const panel = () => one(`[data-board=${tab}]`);
 const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
 
@@ -53,6 +53,8 @@ const receive = () => {
     silence = sent = view.previousSibling.textContent = '';
   }
   redraw(view, letter.content.cloneNode(true));
+  if (wantsAdvice && !silence && box() && !box().value) box().value = one('[data-fill]', panel())?.dataset.fill ?? '';
+  wantsAdvice &&= silence;
   paint();
   if (hadFocus && !focused.offsetParent) {
     const choices = [...all(`[name="${focused.name}"]`), box(), ...all(':checked, button', panel())];
@@ -79,23 +81,28 @@ const act = (control, byEnter) => {
   send(control, form ? Object.fromEntries(new FormData(form)) : {});
   if (entry) sent = entry.value;
   if (form?.dataset.clears) form.reset();
-  if (entry && sent && !view.dataset.isPlaying) {
+  if (entry && sent && tab == 'guess' && !view.dataset.isPlaying) {
     view.dataset.isPlaying = true;
     all('.bc-help').forEach(help => help.open = false);
   }
 };
 
 view.onclick = event => {
-  const control = event.target.closest('button');
-  if (!control) return;
+  const control = event.target.closest('button, input, summary'), {x, y, timeStamp} = event;
+  // By the second click of a double click, the answer to the first may have moved another control under the pointer.
+  const isSecond = event.detail && timeStamp - clicked.timeStamp < 500 && Math.hypot(x - clicked.x, y - clicked.y) < 9;
+  if (isSecond) return event.preventDefault(), event.pointerType == 'touch' || box()?.focus({preventScroll: true});
+  if (!control?.matches('button')) return;
   const data = control.dataset, entry = box();
+  if (data.do) clicked = {x, y, timeStamp};
   if ('type' in data || 'erase' in data || 'fill' in data) {
     const symbols = [...entry.value];
     const longer = symbols.length < entry.dataset.length ? entry.value + data.type : entry.value;
-    entry.value = data.fill ?? ('erase' in data ? symbols.slice(0, -1).join('') : longer);
+    wantsAdvice = data.fill && silence;  // The advice at hand is for the turn before.
+    entry.value = wantsAdvice ? '' : data.fill ?? ('erase' in data ? symbols.slice(0, -1).join('') : longer);
     last = {};
     sent = '';
-  } else if (event.detail > 1) return;  // By the second click, another button may have moved under the pointer.
+  }
   if (data.tab) { tab = data.tab; sent = ''; }
   if (data.copy) {
     one('textarea', panel()).select();
@@ -115,11 +122,11 @@ view.onkeydown = event => {
     event.preventDefault();
     const control = one('button[data-do]', target.form);
     if (target.type == 'checkbox') target.click();
-    else if (control && !event.repeat) act(control, true);
+    else if (control && !event.repeat) act(control, true), box()?.focus({preventScroll: true});
     paint();
   } else if (/^[^ ]$|Backspace/.test(event.key) && !event.ctrlKey && !event.metaKey) {
     if (target.type == 'radio') one(`[name=${target.name}][value="${+event.key}"]`, target.form)?.click();
-    else if (target.matches('button, summary')) box()?.focus();
+    else if (target.matches('button, summary, [type=checkbox]')) box()?.focus();
   }
 };
 view.oninput = () => { last = {}; sent = ''; paint(); };

@@ -4,6 +4,7 @@ import random
 from html import escape
 
 from autograder.games.rules import Rules
+from autograder.games.solver import can_solve
 from autograder.games.together import result_to_paste, secret_of
 from autograder.games.widgets import look
 from autograder.games.widgets.board import Board
@@ -23,10 +24,14 @@ class SharedBoard(Board):
 
     def start(self, name: str = "") -> None:
         self.name = name or f"game {random.Random().choice(_NUMBERS)}"
-        self._was_coached = False
+        self._was_coached = self.coach.is_on
         self._begin(secret_of(self.name, self.rules))
         if name:
             self.tell(f"This is {name}. Whoever plays it by these rules gets the same secret.")
+
+    def switch_coach(self, is_on: bool) -> None:
+        self.coach.is_on = is_on
+        self._was_coached |= is_on and not self.round.over
 
     def act(self, move: Move) -> None:
         number = move.fields.get("number", "").strip().removeprefix("#")
@@ -36,10 +41,9 @@ class SharedBoard(Board):
             self.start(f"game {int(number)}")
         elif move.verb == "numbered":
             self.tell("A game number is a whole number of up to 9 digits, such as 2026.", "bad")
-        elif move.verb == "suggest" and not self.round.over:
+        elif move.verb == "suggest" and not self.round.over and can_solve(self.round.rules):
             self.tell(self.coach.suggestion(self.round))
         else:
-            self._was_coached |= self.coach.is_on and not self.round.over
             super().act(move)
 
     def html(self, *extras: str) -> str:
