@@ -73,7 +73,7 @@ class Script:
 
     def report(self) -> None:
         """Say in the feedback that this is the reading which was graded, and show its cells."""
-        played = self.cells
+        played = self.cells or _cells(self.setup)
         before = [cell for cell in _cells(self.setup) if cell not in played]
         note = ("Played " if self.student.code.is_history else "Graded ") + self._named(played)
         note += f", by calling `{self.function}()`" if self.function else ""

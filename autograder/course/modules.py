@@ -16,8 +16,8 @@ _FIXES: dict[type[BaseException], str] = {
     SyntaxError: "Correct the Python on this line.",
     NameError: "Check the spelling, or define or import that name above this line.",
     ImportError: "Import the API from autograder.checks, and a file beside this one with `from .name import ...`.",
-    AttributeError: "Check the spelling against the checks reference in docs/authoring.md.",
-    TypeError: "Compare this line with the checks reference in docs/authoring.md.",
+    AttributeError: "Check the spelling against the checks reference in docs/checks.md.",
+    TypeError: "Compare this line with the checks reference in docs/checks.md.",
     Exception: "Correct this line. A check says that a student is wrong by raising Failure.",
 }
 

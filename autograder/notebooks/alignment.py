@@ -9,7 +9,7 @@ from itertools import pairwise
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
-from autograder.notebooks.regions import is_unchanged
+from autograder.notebooks.regions import is_unchanged, text_digest
 
 _ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\)(  # Stuck\?.*)?)*\s*""")
 
@@ -54,10 +54,11 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
     is_foreign = len(labelled) > 2 and sum(id in by_grade_id for id in labelled) < len(labelled) / 2
     notebook = StudentNotebook(is_foreign)
     seen: Counter[str] = Counter()
+    lessons_code = {cell.released.strip() for cell in originals if cell.kind == "code" and cell.is_locked}
     for cell in _with_ids_for_text(document, originals):
         original = by_grade_id.get(cell.grade_id) or by_id.get(cell.id) or _by_definition(cell, by_grade_id, claimed)
         if original is None:
-            _add_unlabelled(notebook, cell, given=False)
+            _add_unlabelled(notebook, cell, given=cell.is_example or cell.source.strip() in lessons_code)
             continue
         claimed.add(original.grade_id)
         seen[original.grade_id] += 1
@@ -77,12 +78,14 @@ def _with_ids_for_text(document: list[Cell], originals: list[Cell]) -> list[Cell
     present = {mark for cell in document for mark in (cell.id, cell.grade_id)}
     lost = [cell for cell in originals if cell.kind == "markdown" and not {cell.id, cell.grade_id} & present - {""}]
     by_text = {"".join(cell.released.split()): cell for cell in lost if not cell.is_answer}
+    by_digest = {digest: cell for cell in lost if not cell.is_answer for digest in cell.earlier}
     answers = {above.id: cell for above, cell in pairwise(originals) if cell.is_answer and cell in lost}
     cells: list[Cell] = []
     for cell in document:
         if cell.kind == "markdown" and not {cell.id, cell.grade_id} & known:
             below_question = answers.pop(cells[-1].id, None) if cells else None
-            original = by_text.pop("".join(cell.source.split()), None) or below_question
+            original = by_text.pop("".join(cell.source.split()), None) or by_digest.pop(text_digest(cell.source), None)
+            original = original or below_question
             cell = replace(cell, id=original.id) if original else cell
         cells.append(cell)
     return cells

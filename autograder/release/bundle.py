@@ -34,6 +34,8 @@ class Bundle:
         for node in _imports_in(ast.parse(source)):
             if isinstance(node, ast.ImportFrom) and node.module == _API:
                 self._add_from_api({alias.name for alias in node.names})
+            elif _API in _imported(node, name):
+                self._add_from_api({"*"})
             for module in _imported(node, name):
                 top = module.partition(".")[0]
                 self.needs_widgets |= top == "ipywidgets"

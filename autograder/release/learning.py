@@ -39,3 +39,5 @@ def open_in_jupyterlab(folder: Path, opens_browser: bool) -> None:
         previous = signal.signal(signal.SIGINT, lambda *_: server.terminate())
         server.wait()
         signal.signal(signal.SIGINT, previous)
+    if server.returncode > 0:
+        raise UserError(f"JupyterLab stopped with the error above. Your notebooks are in {folder}.")

@@ -55,8 +55,12 @@ def _course_install(name, sources, needs_widgets=False):
 """
 
 
-def generated_cell(title: str, purpose: str, package: str, code: str, bundle: Bundle) -> str:
-    """A cell that runs `code`, with the bundle's modules under the name `package`."""
+def generated_cell(title: str, purpose: str, package: str, code: str, bundle: Bundle, packs_code: bool = False) -> str:
+    """A cell that runs `code`, with the bundle's modules under the name `package`.
+
+    An author's code is not packed, since nbgrader has yet to take its solutions and hidden tests out.
+    """
+    code = _OUR_IMPORT.sub(rf"\1{package}", code)
     renamed = {
         package + name.removeprefix("autograder"): _OUR_IMPORT.sub(rf"\1{package}", text)
         for name, text in bundle.sources.items()
@@ -65,7 +69,7 @@ def generated_cell(title: str, purpose: str, package: str, code: str, bundle: Bu
         f"    {name!r}: {json.dumps(text, ensure_ascii=False)},\n" for name, text in sorted(renamed.items())
     )
     install = f'_course_install("{package}", {{\n{table}}}, {bundle.needs_widgets})'
-    program = "\n".join([_LOADER, install, _OUR_IMPORT.sub(rf"\1{package}", code)])
+    program = "\n".join([_LOADER, install, code if packs_code else ""])
     packed = base64.b85encode(bz2.compress(program.encode())).decode()  # With zlib it is a quarter larger.
     lines = [
         f"#@title {title}",
@@ -75,6 +79,7 @@ def generated_cell(title: str, purpose: str, package: str, code: str, bundle: Bu
         f"# Version {__version__}",
         "import base64 as _base64, bz2 as _bz2",
         f'exec(_bz2.decompress(_base64.b85decode("{packed}")))',
+        *([] if packs_code else [code]),
         GENERATED_END,
     ]
     return "\n".join(lines)

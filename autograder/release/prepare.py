@@ -74,7 +74,9 @@ def _fold(cell: Json, source: str) -> None:
 def _setup_cell(assignment: Assignment) -> str:
     title, code = "Setup: run this cell first", _setup_code(assignment)
     left_out = [] if any(step.examples for step in assignment.steps.values()) else ["autograder.tutor.repair"]
-    return generated_cell(title, _SETUP, "_course", code, Bundle(code, title, assignment.folder, left_out))
+    return generated_cell(
+        title, _SETUP, "_course", code, Bundle(code, title, assignment.folder, left_out), packs_code=True
+    )
 
 
 def _setup_code(assignment: Assignment) -> str:

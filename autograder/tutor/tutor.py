@@ -144,7 +144,7 @@ class Tutor:
             _point_at(broken.name, step.name, result)
         elif in_detail:
             add_traces(result, student)
-            if step.cases:  # A lesson without any is released without the search.
+            if step.examples:  # A lesson without any is released without the search.
                 from autograder.tutor.repair.checked_line import add_checked_line
 
                 add_checked_line(result, step, student, notebook.student)

@@ -117,7 +117,7 @@ def explains(student: Student) -> None:
         match cell.statements:
             case [*_, ast.Expr(ast.Constant(str(text)))] if len(reading.words(text)) >= 8:
                 return  # A notebook shows a cell's last value.
-    if broken := _unreadable(student, "intro", r"\A(#.*|\s)*[Pp]rint"):
+    if broken := _unreadable(student, "intro", r"\A(#.*\n|\s)*[Pp]rint"):
         raise broken
     if answer := [s for s in earlier.setup if s.cell.grade_id == "intro"]:
         (run,) = Script(student, earlier.setup[: earlier.setup.index(answer[0])], answer).play([[]])

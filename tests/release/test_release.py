@@ -121,3 +121,10 @@ def test_learn_copies_the_course_out_but_never_over_a_students_work(tmp_path):
     copied, kept = copy_out(COURSE, mine)
     assert (mine / "classic/classic.ipynb").read_text(encoding="utf-8") == "my work" and len(kept) == 1
     assert Path("start.ipynb") in copied and copy_out(COURSE, mine)[0] == []
+
+
+def test_an_authors_code_in_a_titled_cell_is_left_for_nbgrader_to_strip():
+    code = "from autograder import checks\n### BEGIN HIDDEN TESTS\nassert checks.Step\n### END HIDDEN TESTS"
+    bundle = Bundle(code, "Test")
+    assert unpacked(cell := generated_cell("Test", "Run it.", "_course_app", code, bundle)).count("assert checks") == 1
+    assert "assert checks" in cell and "import Step" in bundle.sources["autograder.checks"]
