@@ -1,6 +1,6 @@
-"""`autograder grade` against stock nbgrader, on the same classes: python -m tests.benchmarks.grading
+"""`autograder grade` against stock nbgrader with ordinary tests, in one run: python -m tests.benchmarks.grading
 
-The sizes are arguments, and default to 30 300 3000. nbgrader is run on classes of up to 300.
+With sizes as arguments, it times only our checks, on classes of those sizes.
 """
 
 import compileall
@@ -16,21 +16,8 @@ from pathlib import Path
 
 import psutil
 
-from autograder.course.answers import read_answers
-from tests.support import PATH, ROOT, assignment, filled, results, stock_totals, write_files
-
-LARGEST_FOR_NBGRADER = int(os.environ.get("LARGEST_FOR_NBGRADER", 300))
-
-
-def make_class(folder, size):
-    """The course's listed answers, right and wrong, in turn. A different trial makes each file distinct."""
-    answers = read_answers(assignment()).answer
-    for number in range(size):
-        answer = answers[number * 7 % len(answers)]
-        trial = f"print(count_bulls([{number}, 2], [{number}, 3]))"
-        write_files(
-            folder, {f"s{number:04}.ipynb": filled(answer=answer.model_copy(update={"after": [*answer.after, trial]}))}
-        )
+from tests.benchmarks.classes import class_for_checks, data_course, plain_course
+from tests.support import PATH, ROOT, results, stock_totals
 
 
 def measure(commands, folder):
@@ -58,38 +45,52 @@ def cpu_seconds():
     return times.children_user + times.children_system
 
 
-def stock_course(ours, folder):
-    """The same submissions and checks, with an empty gradebook."""
-    for part in ("source", "submitted"):
-        shutil.copytree(ours / part, folder / part)
-    shutil.copy(ours / "nbgrader_config.py", folder)
-    measure([["nbgrader", "generate_assignment", "bulls_cows"]], folder)
-    return folder
+def report(label, wall, cpu, memory, theirs=None):
+    ratio = f"   {theirs / wall:.1f} times as fast" if theirs else ""
+    print(f"{label:<34} wall {wall:7.1f} s   CPU {cpu:7.1f} s   peak {memory:4.0f} MB{ratio}", flush=True)
 
 
-def report(size, tool, wall, cpu, memory):
-    print(f"{size:>5} {tool:<11} wall {wall:8.1f} s   CPU {cpu:8.1f} s   peak {memory:4.0f} MB", flush=True)
+def stock_time(course, size, sample):
+    """nbgrader's time for the class, from one student and from `sample` of them. Also gives those students' totals."""
+    walls = []
+    for count in (1, sample):
+        copy = Path(shutil.copytree(course, course.with_name(f"{course.name}-{count}")))
+        students = sorted((copy / "submitted").iterdir())
+        for student in set(students) - set(students[:: size // count][:count]):
+            shutil.rmtree(student)
+        walls.append(measure([["nbgrader", step, "ps"] for step in ("autograde", "generate_feedback")], copy)[0])
+    whole = walls[0] + (walls[1] - walls[0]) / (sample - 1) * (size - 1)
+    print(f"nbgrader: {walls[0]:.1f} s for 1, {walls[1]:.1f} s for {sample}, so {whole:.0f} s for {size}", flush=True)
+    return whole, stock_totals(copy)
+
+
+def by_checks(root, size, theirs=None):
+    class_for_checks(root / f"class-{size}", size)
+    command = ["autograder", "grade", "bulls_cows", f"class-{size}", "--course", ROOT, "--out", f"out-{size}"]
+    report(f"Bulls and Cows by checks, {size}", *measure([command], root), theirs)
+
+
+def by_cells(course, label, size, sample):
+    theirs, totals = stock_time(course, size, sample)
+    report(f"{label}, {size}", *measure([["autograder", "grade", "ps"]], course), theirs)
+    ours = results(course, "ps")
+    print(f"{sum(ours[name]['score'] == total for name, total in totals.items())} of {sample} totals agree", flush=True)
+    return theirs
 
 
 def main(sizes):
     for folder in (ROOT / "autograder", sysconfig.get_path("purelib")):
         compileall.compile_dir(folder, quiet=2)
-    for size in sizes:
-        with tempfile.TemporaryDirectory() as name:
-            root = Path(name)
-            make_class(root / "class", size)
-            ours = measure([["autograder", "grade", "bulls_cows", "class", "--course", ROOT]], root)
-            report(size, "autograder", *ours)
-            if size <= LARGEST_FOR_NBGRADER:
-                stock = stock_course(root / "grading", root / "stock")
-                theirs = measure(
-                    [["nbgrader", step, "bulls_cows"] for step in ("autograde", "generate_feedback")], stock
-                )
-                report(size, "nbgrader", *theirs)
-                scores, totals = results(root / "grading"), stock_totals(stock)
-                same = sum(row["score"] == totals[student] for student, row in scores.items())
-                print(f"      {theirs[0] / ours[0]:.0f} times as fast; {same} of {size} totals agree", flush=True)
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        for size in sizes:
+            by_checks(root, size)
+        if not sizes:
+            plain_course(root / "plain", 300)
+            by_checks(root, 300, by_cells(root / "plain", "As a plain nbgrader course", 300, sample=30))
+            data_course(root / "data", 60)
+            by_cells(root / "data", "pandas, scikit-learn and a plot", 60, sample=10)
 
 
 if __name__ == "__main__":
-    main(list(map(int, sys.argv[1:])) or [30, 300, 3000])
+    main(list(map(int, sys.argv[1:])))
