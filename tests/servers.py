@@ -7,6 +7,8 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from types import SimpleNamespace
 
 from tests.kernels import python_for
 from tests.support import PATH, write_files
@@ -77,7 +79,7 @@ def jupyterlab(folder, theme="Light", versions="newest"):
 
 @contextmanager
 def cluster(folder, workers=1):
-    """A Dask scheduler's address, and its workers' processes."""
+    """A Dask scheduler's address and process, its workers' processes, and a function that starts one more."""
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
 
@@ -92,5 +94,7 @@ def cluster(folder, workers=1):
         while not (found := file.exists() and re.search(r"tcp://127\.0\.0\.1:\d+(?=\")", file.read_text("utf-8"))):
             assert scheduler.poll() is None
             time.sleep(0.1)
-        options = [*local, "--no-nanny", "--nthreads", 1]
-        yield found[0], [daemon("distributed.cli.dask_worker", found[0], *options) for _ in range(workers)]
+        add_worker = partial(daemon, "distributed.cli.dask_worker", found[0], *local, "--no-nanny", "--nthreads", 1)
+        yield SimpleNamespace(
+            address=found[0], scheduler=scheduler, workers=[add_worker() for _ in range(workers)], add_worker=add_worker
+        )

@@ -5,7 +5,7 @@ import itertools
 import pickle
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,9 +16,9 @@ from autograder.files import write_whole
 from autograder.grading.files import Files
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
+from autograder.pipeline.cluster_client import connected
 from autograder.pipeline.jobs import package_fingerprint
 
-WAIT_SECONDS = 30
 JOBS_IN_FLIGHT = 64
 
 Tag = TypeVar("Tag")
@@ -28,44 +28,20 @@ _graders: dict[tuple[str, int], Grader] = {}
 
 
 def grade_on_cluster(
-    address: str, assignment: Assignment, work: Iterable[tuple[Tag, Files]]
+    address: str, assignment: Assignment, work: Iterable[tuple[Tag, Files]], tell: Callable[[str], None]
 ) -> Iterator[tuple[Tag, Result]]:
     """The results as they come, each with the tag that its files had."""
-    waiting = iter(work)
-    with _connect(address) as client:
-        from distributed import KilledWorker, as_completed
-
-        running, sent = as_completed(loop=client.loop), dict[Any, Tag]()
+    waiting, sent = iter(work), dict[Any, Tag]()
+    with connected(address, tell) as client:
         # Its data may be large, so it is sent once.
-        source = client.submit(pickle.loads, pickle.dumps(without_checks(assignment)), pure=False)
+        source = client.send(pickle.loads, pickle.dumps(without_checks(assignment)))
         while True:
             for tag, files in itertools.islice(waiting, JOBS_IN_FLIGHT - len(sent)):
-                future = client.submit(
-                    grade_remotely, package_fingerprint(), assignment.fingerprint, source, files, pure=False
-                )
-                sent[future] = tag
-                running.add(future)
+                sent[client.start(grade_remotely, package_fingerprint(), assignment.fingerprint, source, files)] = tag
             if not sent:
                 return
-            future = next(running)
-            try:
-                result = future.result()
-            except (KilledWorker, OSError, ImportError) as error:
-                raise UserError(f"The cluster at {address} failed: {error}. Run the command again to go on.") from None
+            future, result = client.next_finished()
             yield sent.pop(future), result
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise UserError('--scheduler needs Dask. Install it with: pip install "/path/to/the/clone[cluster]"') from None
-    try:
-        client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
-        client.wait_for_workers(1, timeout=WAIT_SECONDS)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise UserError(f"There is no Dask scheduler with a worker at {address}: {error}") from None
-    return client
 
 
 def grade_remotely(package: str, key: str, source: Assignment, files: Files) -> Result:

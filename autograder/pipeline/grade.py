@@ -49,7 +49,8 @@ def grade_class(
         book = Book(course, assignment, folder, stored)
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]
-            warnings = assignment.warnings + trial_warnings(jobs, names, partial(_grade_files, jobs, pool, scheduler))
+            grade_files = partial(_grade_files, jobs, pool, watcher, scheduler)
+            warnings = assignment.warnings + trial_warnings(jobs, names, grade_files)
             watcher.warn(warnings)
             registration = start_registering(course, pool, id, tries_solution=True)
             graded_now = _grade_changed(book, jobs, pool, watcher, scheduler)
@@ -73,9 +74,9 @@ def _find_submissions(
     return collect(paths or [], assignment.id, folder.root, folder_reader(assignment, roster or folder.roster()))
 
 
-def _grade_files(jobs: Jobs, pool: Pool, scheduler: str | None, work: list[Files]) -> list[Result]:
+def _grade_files(jobs: Jobs, pool: Pool, watcher: Watcher, scheduler: str | None, work: list[Files]) -> list[Result]:
     if scheduler:
-        results = dict(grade_on_cluster(scheduler, jobs.assignment, enumerate(work)))
+        results = dict(grade_on_cluster(scheduler, jobs.assignment, enumerate(work), watcher.tell))
         return [results[number] for number in range(len(work))]
     return [future.result() for future in [pool.start(Jobs.grade_files, files) for files in work]]
 
@@ -85,7 +86,7 @@ def _grade_changed(book: Book, jobs: Jobs, pool: Pool, watcher: Watcher, schedul
     graded: Iterable[StoredSubmission]
     if scheduler and changed:
         work = ((submission, jobs.folder.contents(submission.files)) for submission in changed)
-        graded = starmap(jobs.keep_result, grade_on_cluster(scheduler, jobs.assignment, work))
+        graded = starmap(jobs.keep_result, grade_on_cluster(scheduler, jobs.assignment, work, watcher.tell))
     else:
         graded = pool.each(Jobs.grade, [(submission,) for submission in changed])
     for submission in watcher.progress(graded, len(changed)):

@@ -179,8 +179,8 @@ def test_another_kernel_is_handed_to_nbgrader_with_a_warning(course, tmp_path, m
 
 @pytest.mark.slow
 def test_a_cluster_gives_the_same_results(ps1, tmp_path):
-    with cluster(tmp_path) as (address, _):
-        cli("grade", "ps1", "--scheduler", address, "--out", tmp_path / "far", cwd=ps1.root)
+    with cluster(tmp_path) as dask:
+        cli("grade", "ps1", "--scheduler", dask.address, "--out", tmp_path / "far", cwd=ps1.root)
     ps1.grade()
     assert results(tmp_path / "far", "ps1") == results(ps1.root, "ps1")
 

@@ -1,4 +1,4 @@
-"""Ctrl-C, a kill, a full disk, two runs at once, and a cluster that loses a worker."""
+"""Ctrl-C, a kill, a full disk, two runs at once, and a cluster that loses a worker or its scheduler."""
 
 import errno
 import os
@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -80,11 +81,74 @@ def test_two_runs_on_one_folder_take_turns(tmp_path):
 def test_a_cluster_gives_identical_results_though_a_worker_is_killed(instructor):
     instructor.grade(CLASS)
     root = instructor.root
-    with cluster(root, workers=2) as (address, workers):
+    with cluster(root, workers=2) as dask:
         grading = start(
-            "autograder", "grade", "bulls_cows", "download.zip", "--out", "far", "--scheduler", address, cwd=root
+            "autograder", "grade", "bulls_cows", "download.zip", "--out", "far", "--scheduler", dask.address, cwd=root
         )
         wait_for(lambda: len(records(root / "far")) >= 6)
-        workers[0].kill()
+        dask.workers[0].kill()
         assert grading.wait() == 0
     assert results(root / "far") == results(instructor.out)
+
+
+@contextmanager
+def grading_on(dask, root, worker_seconds=60):
+    """A run that has its first results, and less patience than a real one."""
+    program = (
+        "from autograder.commands.main import main; from autograder.pipeline import cluster_client as client; "
+        f"client.WORKER_SECONDS, client.ANSWER_SECONDS = {worker_seconds}, 3; main()"
+    )
+    arguments = ["grade", "bulls_cows", write_files(root / "class", CLASS), "--scheduler", dask.address]
+    with subprocess.Popen(
+        [sys.executable, "-c", program, *arguments], cwd=root, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        try:
+            assert "Grading: " in next(line for line in process.stderr if "worker" not in line)
+            yield process
+        finally:
+            process.kill()
+
+
+def last_words(process):
+    process.wait(20)
+    return [line for line in process.stderr if not line.startswith("Grading: ")]
+
+
+@pytest.mark.slow
+def test_a_cluster_without_workers_is_waited_for_and_then_given_up(tmp_path):
+    with cluster(tmp_path) as dask, grading_on(dask, tmp_path, worker_seconds=2) as process:
+        dask.workers[0].kill()
+        waiting, error = last_words(process)
+    assert "has no worker. Waiting" in waiting
+    assert error.startswith("Error: No worker joined") and process.returncode == 2
+    kept = len(records(tmp_path / "grading"))
+    assert 0 < kept < len(CLASS)
+    assert f"Graded {len(CLASS) - kept};" in cli("grade", "bulls_cows", "class", cwd=tmp_path).stdout
+
+
+@pytest.mark.slow
+def test_grading_goes_on_when_a_worker_joins(tmp_path):
+    with cluster(tmp_path) as dask, grading_on(dask, tmp_path) as process:
+        dask.workers[0].kill()
+        assert any("has no worker" in line for line in process.stderr)
+        dask.add_worker()
+        assert last_words(process)[0] == "A worker has joined.\n"
+    assert len(results(tmp_path / "grading")) == len(CLASS)
+
+
+@pytest.mark.parametrize("end", [signal.SIGKILL, signal.SIGTERM, signal.SIGSTOP], ids=lambda end: end.name)
+@pytest.mark.slow
+def test_a_lost_scheduler_is_one_error(tmp_path, end):
+    with cluster(tmp_path) as dask, grading_on(dask, tmp_path) as process:
+        dask.scheduler.send_signal(end)
+        [error] = last_words(process)
+    assert error.startswith(f"Error: The Dask scheduler at {dask.address} no longer") and process.returncode == 2
+    assert records(tmp_path / "grading")
+
+
+@pytest.mark.slow
+def test_ctrl_c_on_a_cluster_is_quiet(tmp_path):
+    with cluster(tmp_path) as dask, grading_on(dask, tmp_path) as process:
+        os.killpg(process.pid, signal.SIGINT)
+        assert last_words(process) == []
+    assert process.returncode == 130
