@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import sys
 import zipfile
 from importlib.metadata import distribution, packages_distributions
 from pathlib import Path
@@ -13,6 +14,7 @@ from autograder.course.course import Course
 from autograder.course.nbgrader_settings import CONFIG_FILE
 from autograder.errors import UserError
 from autograder.files import write_whole
+from autograder.gradescope.pins import pins
 from autograder.grading.imports import imported_modules
 from autograder.release.notebooks import require_full_marks
 
@@ -32,7 +34,10 @@ def pack(course: Course, id: str, to: Path) -> None:
     if course.nbgrader and (config := course.root / CONFIG_FILE).is_file():
         files[f"course/{CONFIG_FILE}"] = config.read_bytes()
     files["assignment.txt"] = id.encode()
-    files["requirements.txt"] = "\n".join([*_requirements(course, assignment), ""]).encode()
+    requirements = _requirements(course, assignment)
+    files["requirements.txt"] = "\n".join([*requirements, ""]).encode()
+    files["constraints.txt"] = "\n".join([*pins(requirements), ""]).encode()
+    files["python-version.txt"] = f"{sys.version_info.major}.{sys.version_info.minor}".encode()
     files[f"autograder-{autograder.__version__}-py3-none-any.whl"] = _wheel()
     write_whole(to, _zip(files))
 
