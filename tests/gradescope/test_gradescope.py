@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import zipfile
+from importlib.metadata import version
 
 import pytest
 
@@ -16,7 +17,12 @@ def test_the_zip_sets_itself_up_and_grades_a_submission(tmp_path):
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         archive.extractall(root / "source")
     shutil.copy(root / "source" / "run_autograder", root)
-    run("bash", root / "source" / "setup.sh", cwd=root, env={"PIP_NO_COMPILE": "0"})
+    settings = {"PIP_NO_COMPILE": "0", "UV_PYTHON_DOWNLOADS": "never"}
+    log = run("bash", root / "source" / "setup.sh", cwd=root, env=settings).stdout
+    assert "The autograder is ready" in log and "WARNING" not in log
+    assert {path.name for path in root.iterdir()} == {"source", "run_autograder"}
+    installed = run(root / "source/env/bin/pip", "freeze").stdout.split()
+    assert f"traitlets=={version('traitlets')}" in installed
 
     def graded(files):
         shutil.rmtree(root / "submission", ignore_errors=True)
