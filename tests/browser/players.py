@@ -44,6 +44,7 @@ class Player:
     def enter(self, text):
         if self.hand == "mouse":
             self.press(*text, "Guess")
+            self.page.wait_for_timeout(500)  # A quicker click on the same spot would be half of a double click.
         else:
             self.box.focus()
             self.type(f"{text}\n")

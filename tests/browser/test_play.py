@@ -68,10 +68,13 @@ def test_all_of_it_by_keyboard_with_results_in_a_live_region(page, server, reque
     tab_to(page, player.button("Computer guesses"))
     player.type("\n")
     tab_to(page, player.board.get_by_role("radio").first)
-    player.type("\n")
+    page.keyboard.press("ArrowDown")
+    player.type("0")
+    page.keyboard.press("Tab")
+    player.type("1\n")
     expect(player.message).to_contain_text("contradict")
     player.type("5612\n")
-    expect(player.message).to_contain_text("Guess 1 should have had CCXX, not XXXX")
+    expect(player.message).to_contain_text("Guess 1 should have had CCXX, not CXXX")
 
 
 def test_own_rules_and_crossing_out_on_a_small_dark_phone(page, voila):

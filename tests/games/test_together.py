@@ -4,6 +4,8 @@ from autograder.games.review import ruled_out
 from autograder.games.rounds import Round
 from autograder.games.rules import PRESETS, RulesError, listed_symbols
 from autograder.games.together import result_to_paste, secret_of
+from autograder.games.widgets.page import Move
+from autograder.games.widgets.shared_board import SharedBoard
 
 
 def played(secret, *codes):
@@ -39,3 +41,15 @@ def test_symbols_may_be_ranges(typed, symbols):
 def test_a_backward_range_is_refused():
     with pytest.raises(RulesError, match="no range"):
         listed_symbols("6-1")
+
+
+def test_a_named_game_is_not_restarted_by_accident_and_a_replay_says_so():
+    board, daily = SharedBoard(PRESETS["course"]), Move("guess", "daily", {"today": "2026-01-01"})
+    board.act(daily)
+    secret = board.round.secret
+    for move in (Move("guess", "submit", {"text": secret[::-1]}), daily):
+        board.act(move)
+    assert len(board.round.history) == 1
+    for move in (Move("guess", "give-up"), daily, Move("guess", "submit", {"text": secret})):
+        board.act(move)
+    assert "the code of 2026-01-01, played again: 1/6" in board.html()

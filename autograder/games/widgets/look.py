@@ -77,6 +77,7 @@ EXAMPLE = folded(
     f"<p>{peg('B')} A <b>bull</b> is right, and in its place: the 3 and the 6.</p>",
     f"<p>{peg('C')} A <b>cow</b> is right, but in another place: the 1.</p>",
     f"<p>{peg('X')} A <b>miss</b> is not in the secret: the 4.</p>",
+    "<p>Where repeats are allowed, each digit of the secret is matched only once. Any more are misses.</p>",
     "<p>The pegs <b>don't line up</b> with the digits. Bulls always come first, and which is which is your puzzle.</p>",
     attributes='class="bc-help" open',
 )

@@ -12,6 +12,8 @@ const player = Math.random().toString(36).slice(2);
 let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, wantsAdvice;
 const panel = () => one(`[data-board=${tab}]`);
 const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
+// On a touch screen, that would bring up a keyboard over the keypad.
+const reachBox = event => event.pointerType == 'touch' || box()?.focus({preventScroll: true});
 
 const redraw = (old, fresh) => {
   const nodes = [...fresh.childNodes];
@@ -42,7 +44,9 @@ const paint = () => {
     tile.textContent = typed[tiles.length] && !tiles[place + 1] ? '…' : typed[place] ?? '';
   });
   const crossed = all('.bc-notes :checked', panel()).map(each => each.value);
-  all('[data-type]', panel()).forEach(key => key.classList.toggle('bc-out', crossed.includes(key.dataset.type)));
+  all('[data-type]', panel()).forEach(key => {
+    key.ariaDescription = key.classList.toggle('bc-out', crossed.includes(key.dataset.type)) ? 'crossed out' : null;
+  });
 };
 
 const receive = () => {
@@ -56,6 +60,7 @@ const receive = () => {
   if (wantsAdvice && !silence && box() && !box().value) box().value = one('[data-fill]', panel())?.dataset.fill ?? '';
   wantsAdvice &&= silence;
   paint();
+  if (count && hadFocus) one('.bc-bad', panel())?.scrollIntoView({block: 'nearest'});
   if (hadFocus && !focused.offsetParent) {
     const choices = [...all(`[name="${focused.name}"]`), box(), ...all(':checked, button', panel())];
     choices.find(each => each?.offsetParent)?.focus({preventScroll: true});
@@ -73,11 +78,12 @@ const send = (control, fields) => {
   silence ||= setTimeout(() => view.previousSibling.textContent = view.previousSibling.dataset.words, 5000);
 };
 
-const act = (control, byEnter) => {
+const act = (control, byKey) => {
   const now = performance.now(), form = control.form, entry = one('.bc-box', form);
-  const isRepeat = last.control == control && now - last.time < 600;
-  last = {control, time: now};
-  if (isRepeat || (entry && !entry.value.trim() && !byEnter)) return;
+  const isEmptyEnter = entry && !entry.value && byKey && last.byKey;
+  const isRepeat = (last.control == control || isEmptyEnter) && now - last.time < 900;
+  last = {control, time: now, byKey};
+  if (isRepeat || (entry && !entry.value.trim() && !byKey)) return;
   send(control, form ? Object.fromEntries(new FormData(form)) : {});
   if (entry) sent = entry.value;
   if (form?.dataset.clears) form.reset();
@@ -91,7 +97,8 @@ view.onclick = event => {
   const control = event.target.closest('button, input, summary'), {x, y, timeStamp} = event;
   // By the second click of a double click, the answer to the first may have moved another control under the pointer.
   const isSecond = event.detail && timeStamp - clicked.timeStamp < 500 && Math.hypot(x - clicked.x, y - clicked.y) < 9;
-  if (isSecond) return event.preventDefault(), event.pointerType == 'touch' || box()?.focus({preventScroll: true});
+  if (isSecond) return event.preventDefault(), reachBox(event);
+  if (!event.target.closest('button, label, select, input, textarea, summary') && !`${getSelection()}`) reachBox(event);
   if (!control?.matches('button')) return;
   const data = control.dataset, entry = box();
   if (data.do) clicked = {x, y, timeStamp};
@@ -109,23 +116,24 @@ view.onclick = event => {
     control.textContent = document.execCommand('copy') ? 'Copied' : 'Press Ctrl+C';
   }
   if (data.do && !data.fill && !control.form?.contains(entry) && entry && panel().contains(control)) entry.value = '';
-  if (data.do) act(control);
+  if (data.do) act(control, !event.detail);
   paint();
-  // On a touch screen, that would bring up a keyboard over the keypad.
-  const staysPut = event.pointerType == 'touch' || data.copy || (data.tab && !event.detail);
-  if (!staysPut) box()?.focus({preventScroll: true});
+  if (!data.copy && !(data.tab && !event.detail)) reachBox(event);
+  if (data.fill && entry == document.activeElement) entry.select();  // Typing then replaces the advice.
 };
 
 view.onkeydown = event => {
   const target = event.target;
+  event.stopPropagation();  // Or a notebook would move to another cell.
   if (event.key == 'Enter' && (target.matches('input') || target.tabIndex < 0) && !event.isComposing) {
     event.preventDefault();
     const control = one('button[data-do]', target.form);
     if (target.type == 'checkbox') target.click();
-    else if (control && !event.repeat) act(control, true), box()?.focus({preventScroll: true});
+    else if (control && !event.repeat) act(control, true), reachBox(event);
     paint();
   } else if (/^[^ ]$|Backspace/.test(event.key) && !event.ctrlKey && !event.metaKey) {
-    if (target.type == 'radio') one(`[name=${target.name}][value="${+event.key}"]`, target.form)?.click();
+    const choice = target.type == 'radio' && one(`[name=${target.name}][value="${+event.key}"]`, target.form);
+    if (choice) choice.click(), choice.focus();
     else if (target.matches('button, summary, [type=checkbox]')) box()?.focus();
   }
 };
@@ -142,6 +150,7 @@ const start = tries => {
   if (!outbox || !mail) return tries && setTimeout(start, 25, tries - 1);
   new MutationObserver(receive).observe(mail, {childList: true, subtree: true});
   receive();
+  if (document.body.dataset.voila && matchMedia('(pointer: fine)').matches) setTimeout(reachBox, 300, {});
 };
 start(2400);
 """

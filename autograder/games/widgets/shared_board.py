@@ -19,12 +19,16 @@ class SharedBoard(Board):
     """Every game has a `name`, from which its secret follows."""
 
     def __init__(self, rules: Rules) -> None:
-        self.coach = Coach()
+        self.coach, self.name = Coach(), ""
+        self._begun: set[tuple[str, Rules]] = set()  # The games in which a guess has been made.
         super().__init__(rules)
 
     def start(self, name: str = "") -> None:
+        if name and name == self.name and self.is_under_way and self.rules == self.round.rules:
+            self.tell(f"You are already playing {name}.")
+            return
         self.name = name or f"game {random.Random().choice(_NUMBERS)}"
-        self._was_coached = self.coach.is_on
+        self._was_coached, self._is_replay = self.coach.is_on, (self.name, self.rules) in self._begun
         self._begin(secret_of(self.name, self.rules))
         if name:
             self.tell(f"This is {name}. Whoever plays it by these rules gets the same secret.")
@@ -45,9 +49,12 @@ class SharedBoard(Board):
             self.tell(self.coach.suggestion(self.round))
         else:
             super().act(move)
+            if self.round.history:
+                self._begun.add((self.name, self.round.rules))
 
     def html(self, *extras: str) -> str:
-        result = result_to_paste(self.name, self.round, self._was_coached) if self.round.over else ""
+        name = f"{self.name}, played again" if self._is_replay else self.name
+        result = result_to_paste(name, self.round, self._was_coached) if self.round.over else ""
         rows = len(result.splitlines()) + 1
         sharing = look.stack(
             f'<textarea readonly aria-label="Your result" rows="{rows}">{escape(result)}</textarea>',

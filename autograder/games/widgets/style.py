@@ -39,7 +39,7 @@ font-weight:700;background:var(--ink);color:#16352c}
 .bc-empty .bc-tile,.bc-now .bc-tile{background:none;color:var(--ink);box-shadow:inset 0 0 0 1px #3b6557}
 .bc-now .bc-tile{box-shadow:inset 0 0 0 2px var(--gold)}.bc-won .bc-tile{background:var(--mint)}
 .bc-pegs{display:flex;flex-wrap:wrap;gap:3px;flex:none;max-width:113px;padding-left:8px;border-left:1px solid #3b6557}
-.bc-long .bc-pegs{width:84px}.bc-long .bc-tile{font-size:16px}.bc-long .bc-code{gap:2px}
+.bc-long .bc-pegs{width:84px}.bc-long .bc-tile{font-size:min(16px,3.6vw)}.bc-long .bc-code{gap:2px}
 .bc-peg{display:inline-grid;place-items:center;width:23px;height:23px;font-size:13px;font-weight:800;border-radius:50%}
 .bc-B{background:var(--mint);color:#06281a}.bc-C{background:var(--gold);color:#2b2100;border-radius:5px}
 .bc-X{color:var(--soft);box-shadow:inset 0 0 0 1px #4d7a6b}
