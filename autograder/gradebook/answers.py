@@ -1,6 +1,7 @@
 """Finds the work that each mark is for, and makes a digest of it."""
 
 import re
+from functools import lru_cache
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
 from autograder.files import digest
@@ -65,11 +66,20 @@ def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result
     if step is None or not texts:
         return list(map(_squeezed, code))
     waiting = [source for source in code if not any(text in source for text in texts)]
-    while used := [source for source in waiting if _defined(source) & set(re.findall(r"\w+", "\n".join(texts)))]:
+    used = texts
+    while used:
+        words = set().union(*map(_words, used))
+        used = [source for source in waiting if not words.isdisjoint(_defined(source))]
         texts, waiting = texts + used, [source for source in waiting if source not in used]
     return [*map(_squeezed, texts), step.status, round(step.score / (step.max_score or 1), 2)]
 
 
+@lru_cache(maxsize=256)
+def _words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", source))
+
+
+@lru_cache(maxsize=256)
 def _defined(source: str) -> set[str]:
     return {function or variable for function, variable in _DEFINED.findall(source)}
 

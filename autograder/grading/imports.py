@@ -10,6 +10,7 @@ _FROM = re.compile(r"(?m)^[ \t]*from +(\w[\w.]*) +import +\(?([\w, ]*)")
 _IMPORT = re.compile(r"(?m)^[ \t]*import +(\w[\w., ]*)")
 # These take long to import, and start no thread when they are, so a process that holds them can be forked.
 _SAFE_TO_FORK = set("numpy pandas scipy matplotlib seaborn sklearn statsmodels sympy networkx PIL skimage".split())  # noqa: SIM905
+_SAFE_TO_FORK |= {"unittest", "doctest", "pytest", "nose", "statistics"}
 
 
 def imported_modules(assignment: Assignment) -> list[str]:

@@ -77,6 +77,8 @@ def _with_ids_for_text(document: list[Cell], originals: list[Cell]) -> list[Cell
     known = {mark for cell in originals for mark in (cell.id, cell.grade_id) if mark}
     present = {mark for cell in document for mark in (cell.id, cell.grade_id)}
     lost = [cell for cell in originals if cell.kind == "markdown" and not {cell.id, cell.grade_id} & present - {""}]
+    if not lost:
+        return document
     by_text = {"".join(cell.released.split()): cell for cell in lost if not cell.is_answer}
     by_digest = {digest: cell for cell in lost if not cell.is_answer for digest in cell.earlier}
     answers = {above.id: cell for above, cell in pairwise(originals) if cell.is_answer and cell in lost}
@@ -129,7 +131,8 @@ def _as_answer(original: Cell, notebook: StudentNotebook, cell: Cell) -> Cell:
 def _add_unlabelled(notebook: StudentNotebook, cell: Cell, given: bool) -> None:
     source = own_part(cell.source) if cell.kind == "code" else cell.source
     if source.strip():
-        notebook.add(replace(cell, label={}, source=source), given)
+        is_as_wanted = not cell.label and source == cell.source
+        notebook.add(cell if is_as_wanted else replace(cell, label={}, source=source), given)
 
 
 def _repairs(originals: list[Cell], labelled: list[str], seen: Counter[str]) -> list[str]:

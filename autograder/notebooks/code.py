@@ -4,13 +4,34 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from autograder.notebooks.cells import Cell
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BLOCKS = ("body", "orelse", "finalbody", "handlers")
+
+
+class _Survey:
+    """What one walk through a statement finds. Equal cells share their tree, and so this."""
+
+    def __init__(self, statement: ast.stmt) -> None:
+        nodes = list(ast.walk(statement))
+        mentions = [node for node in nodes if isinstance(node, ast.Name)]
+        self.names = {node.id for node in mentions} | {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        self.definitions = [node for node in _outside_definitions(statement) if isinstance(node, DEFINITIONS)]
+        self.imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+        self.callables = [node.name for node in self.definitions]
+        if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Lambda | ast.Name):
+            self.callables = [target.id for target in statement.targets if isinstance(target, ast.Name)]
+        self.binds = set(self.callables)
+        if not isinstance(statement, DEFINITIONS):
+            self.binds |= {alias.asname or alias.name for node in self.imports for alias in node.names}
+            self.binds |= {node.id for node in mentions if not isinstance(node.ctx, ast.Load)}
+
+
+_survey = lru_cache(maxsize=2048)(_Survey)
 
 
 @dataclass
@@ -23,34 +44,20 @@ class Statement:
     def where(self) -> str:
         return self.cell.where(self.node.lineno)
 
-    @cached_property
-    def _mentions(self) -> list[ast.Name | ast.Attribute]:
-        return [node for node in ast.walk(self.node) if isinstance(node, ast.Name | ast.Attribute)]
-
-    @cached_property
+    @property
     def names(self) -> set[str]:
         """Every name and attribute that it mentions."""
-        return {node.id if isinstance(node, ast.Name) else node.attr for node in self._mentions}
+        return _survey(self.node).names
 
-    @cached_property
+    @property
     def callables(self) -> list[str]:
         """The functions and classes that it defines."""
-        if isinstance(self.node, ast.Assign) and isinstance(self.node.value, ast.Lambda | ast.Name):
-            return [target.id for target in self.node.targets if isinstance(target, ast.Name)]
-        return [
-            part.name for part in _statements_in(self.node, enter_definitions=False) if isinstance(part, DEFINITIONS)
-        ]
+        return _survey(self.node).callables
 
-    @cached_property
+    @property
     def binds(self) -> set[str]:
         """The names that running it may give a new value."""
-        if self.is_definition:
-            return set(self.callables)
-        imported = (node.asname or node.name for node in ast.walk(self.node) if isinstance(node, ast.alias))
-        assigned = (
-            node.id for node in self._mentions if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)
-        )
-        return {*self.callables, *imported, *assigned}
+        return _survey(self.node).binds
 
     @property
     def is_definition(self) -> bool:
@@ -81,7 +88,7 @@ class Code:
         """Each function's definitions, in order."""
         found: dict[str, list[tuple[Statement, Function]]] = {}
         for statement in self.statements:
-            for node in _statements_in(statement.node, enter_definitions=False):
+            for node in _survey(statement.node).definitions:
                 if isinstance(node, Function):
                     found[node.name] = [*([] if self.is_history else found.get(node.name, [])), (statement, node)]
         return found
@@ -100,11 +107,10 @@ class Code:
         """Each import as its statement, its top-level package and the name it binds."""
         found = []
         for statement in self.statements:
-            for node in _statements_in(statement.node, enter_definitions=True):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    for alias in node.names:
-                        module = getattr(node, "module", None) or alias.name
-                        found.append((statement, module.split(".")[0], alias.asname or alias.name.split(".")[0]))
+            for node in _survey(statement.node).imports:
+                for alias in node.names:
+                    module = getattr(node, "module", None) or alias.name
+                    found.append((statement, module.split(".")[0], alias.asname or alias.name.split(".")[0]))
         return found
 
     def reachable_from(self, names: set[str]) -> set[str]:
@@ -131,11 +137,11 @@ class Code:
         return not self.reachable_from(statement.names).isdisjoint({"input", "raw_input", "stdin"})
 
 
-def _statements_in(node: ast.AST, enter_definitions: bool) -> Iterator[ast.AST]:
+def _outside_definitions(node: ast.AST) -> Iterator[ast.AST]:
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
-        if enter_definitions or not isinstance(node, DEFINITIONS):
+        if not isinstance(node, DEFINITIONS):
             waiting += reversed([child for block in _BLOCKS for child in getattr(node, block, ())])
 
 

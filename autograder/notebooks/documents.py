@@ -80,16 +80,16 @@ def _json_problem(text: str, error: json.JSONDecodeError) -> str:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     kind = cell.get("cell_type") or ("code" if "outputs" in cell else "markdown")
-    grade_id = _text(_get(cell, "metadata", "nbgrader", "grade_id"))
-    attachments = _get(cell, "attachments")
+    metadata, outputs, attachments = _dict(cell.get("metadata")), cell.get("outputs"), _dict(cell.get("attachments"))
+    grade_id = _text(_get(metadata["nbgrader"], "grade_id")) if "nbgrader" in metadata else ""
     return Cell(
         kind="code" if kind == "code" else "markdown",
         source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n").replace("\r", "\n"),
-        id=_text(cell.get("id")) or _text(_get(cell, "metadata", "id")),
+        id=_text(cell.get("id")) or _text(metadata.get("id")),
         label={"grade_id": grade_id} if grade_id else {},
-        outputs=plain_outputs(cell.get("outputs")),
-        tags=[tag for tag in _list(_get(cell, "metadata", "tags")) if isinstance(tag, str)],
-        attachments={clean(name): _bundle(attachments[name]) for name in _keys(attachments)},
+        outputs=plain_outputs(outputs) if outputs else [],
+        tags=[tag for tag in _list(metadata.get("tags")) if isinstance(tag, str)],
+        attachments={clean(name): _bundle(bundle) for name, bundle in attachments.items()},
     )
 
 
@@ -115,17 +115,15 @@ def _shortened(text: str) -> str:
 
 
 def _bundle(data: Any) -> dict[str, str]:
-    return {clean(kind): text for kind in _keys(data) if (text := _text(data[kind]))}
+    return {clean(kind): text for kind in _dict(data) if (text := _text(data[kind]))}
 
 
-def _keys(data: Any) -> list[str]:
-    return list(data) if isinstance(data, dict) else []
+def _dict(data: Any) -> dict[str, Any]:
+    return data if isinstance(data, dict) else {}
 
 
-def _get(data: Any, *keys: str) -> Any:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
+def _get(data: Any, key: str) -> Any:
+    return _dict(data).get(key)
 
 
 def _list(data: Any) -> list[Any]:

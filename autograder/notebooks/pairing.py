@@ -41,8 +41,10 @@ def pair(document: list[Cell], originals: list[Cell]) -> Pairing:
 
 
 def _by_label(pairing: Pairing, document: list[Cell], originals: list[Cell]) -> None:
+    labels = [(place, cell.grade_id) for place, cell in enumerate(document) if cell.grade_id]
     for index, original in enumerate(originals):
-        copies = [place for place, cell in enumerate(document) if cell.grade_id and cell.grade_id == original.grade_id]
+        wanted = original.grade_id
+        copies = [place for place, label in labels if label == wanted]
         if len(copies) > 1:
             pairing.doubled.add(index)
             # nbgrader takes the last copy. An empty one must not hide an answer, though.

@@ -60,7 +60,9 @@ def _region(pair: Pair) -> re.Pattern[str]:
 
 def is_unchanged(original: Cell, source: str) -> bool:
     """Whether a student's copy of a cell says no more than the released one."""
-    if _lines(source) == _lines(original.released) or (original.earlier and text_digest(source) in original.earlier):
+    if source == original.released or _lines(source) == _lines(original.released):
+        return True
+    if original.earlier and text_digest(source) in original.earlier:
         return True
     return not original.is_answer and _lines(source) == _lines(original.source)
 

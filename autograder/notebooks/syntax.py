@@ -6,6 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 # These magics only wrap code, so the code runs without them.
@@ -13,6 +14,7 @@ _CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
 _LINE_WRAPPER = re.compile(r"^([ \t]*(?:\w+ *= *)?)%(?:time|prun) +", re.MULTILINE)
 _BARE_INSTALL = re.compile(r"^(?=(pip3?|conda) install )", re.MULTILINE)
 _NOTEBOOK_SYNTAX = re.compile(r"^[ \t]*([%!?]|>>>|In \[|.*= *[%!]|.*\?[ \t]*$)", re.MULTILINE)
+_LONGEST_KEPT = 4000
 
 
 class Parsed(NamedTuple):
@@ -34,6 +36,12 @@ def parse(python: str) -> list[ast.stmt]:
 
 
 def parse_cell(source: str) -> Parsed:
+    """The tree is shared with whoever else has this cell, and must not be changed."""
+    return (_parse_cell if len(source) < _LONGEST_KEPT else _parse_cell.__wrapped__)(source)
+
+
+@lru_cache(maxsize=512)  # A submission is read more than once, and a class shares many cells.
+def _parse_cell(source: str) -> Parsed:
     parsed = _try_to_parse(source)
     if parsed.error and (python := _translate(source)) != source:
         return _try_to_parse(python)

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
@@ -50,7 +50,10 @@ def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
     forks = sys.platform == "linux" and can_fork()
     setup = jobs if forks else (without_checks(jobs.assignment), jobs.folder)
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    executor = ProcessPoolExecutor(max(1, min(cores(), most_processes)), context, _set_up, (setup,))
+    size = max(1, min(cores(), most_processes))
+    # A notebook with plain tests may start processes of its own, which need the other cores.
+    turns = context.Value("i") if forks and size == cores() and not jobs.assignment.runs_cells else None
+    executor = ProcessPoolExecutor(size, context, _set_up, (setup, turns))
     try:
         executor.submit(int)  # The first job starts them.
         yield Pool(jobs, executor)
@@ -64,13 +67,22 @@ def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
         executor.shutdown(cancel_futures=True)
 
 
-def _set_up(setup: Jobs | tuple[Assignment, OutputFolder]) -> None:
+def _set_up(setup: Jobs | tuple[Assignment, OutputFolder], turns: Any) -> None:
+    if turns is not None:
+        _keep_to_one_core(turns)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after_parent, daemon=True).start()
     jobs = setup if isinstance(setup, Jobs) else Jobs(with_checks(setup[0]), setup[1])
     _jobs_here[:] = [jobs]
     gc.freeze()
     Finalize(None, jobs.close, exitpriority=0)
+
+
+def _keep_to_one_core(turns: Any) -> None:
+    """A grader and its worker take turns, a hundred times for one submission. That is cheapest on a shared core."""
+    with turns.get_lock(), suppress(OSError, IndexError):
+        turns.value += 1
+        os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[turns.value - 1]])
 
 
 def _exit_after_parent() -> None:

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Collection, Iterator
+from functools import cache
 from pathlib import Path
 
 import autograder
@@ -31,7 +32,7 @@ class Bundle:
             self.sources[_API] = "".join(sorted(self._api_lines))
 
     def _collect(self, source: str, name: str, path: Path) -> None:
-        for node in _imports_in(ast.parse(source)):
+        for node in _imports_of(source):
             if isinstance(node, ast.ImportFrom) and node.module == _API:
                 self._add_from_api({alias.name for alias in node.names})
             elif _API in _imported(node, name):
@@ -50,7 +51,7 @@ class Bundle:
 
     def _add_from_api(self, names: set[str]) -> None:
         """The API's own module imports all that it offers. It ships with only what is asked of it."""
-        for node in _imports_in(ast.parse((PACKAGE / "checks" / "__init__.py").read_text(encoding="utf-8"))):
+        for node in _imports_of((PACKAGE / "checks" / "__init__.py").read_text(encoding="utf-8")):
             assert isinstance(node, ast.ImportFrom) and node.module
             for alias in (alias for alias in node.names if names & {alias.name, "*"}):
                 self._api_lines.add(f"from {node.module} import {alias.name}\n")
@@ -73,12 +74,18 @@ class Bundle:
         self._collect(text, module, path)
 
 
+@cache
+def _imports_of(source: str) -> list[ast.Import | ast.ImportFrom]:
+    return list(_imports_in(ast.parse(source)))
+
+
 def _imports_in(node: ast.AST) -> Iterator[ast.Import | ast.ImportFrom]:
     if isinstance(node, ast.Import | ast.ImportFrom):
         yield node
     elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
         for child in ast.iter_child_nodes(node):
-            yield from _imports_in(child)
+            if not isinstance(child, ast.expr):
+                yield from _imports_in(child)
 
 
 def _imported(node: ast.Import | ast.ImportFrom, importer: str) -> list[str]:

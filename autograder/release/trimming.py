@@ -5,12 +5,14 @@ The text is cut rather than written anew, since `ast.unparse` may use syntax tha
 
 import ast
 import re
+from functools import cache
 from itertools import accumulate
 
 _WITH_HELP = ("check", "hint", "trace")
 _REMARK = re.compile(r"\s*(#|$)")
 
 
+@cache
 def trimmed(source: str) -> str:
     return _without_remarks(_without_signature_types(source))
 

@@ -1,6 +1,5 @@
 """The grader's end of the pipe to one student's code. Nothing that comes back is trusted."""
 
-import json
 import math
 import time
 from collections.abc import Mapping, Sequence
@@ -15,8 +14,7 @@ from autograder.limits import Limits
 from autograder.notebooks.code import Code
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.watching import Worker
-from autograder.sandbox.wire import MAX_LINE_BYTES, pack
-from autograder.text import clean
+from autograder.sandbox.wire import MAX_LINE_BYTES, pack, unpack
 
 Message = TypeVar("Message")
 _RUNS, _REQUEST, _LOADED = TypeAdapter(list[Run]), TypeAdapter(CallRequest), TypeAdapter(Loaded)
@@ -140,7 +138,7 @@ class ConfinedHarness:
         try:
             line = worker.reader.readline(MAX_LINE_BYTES)
             self._room -= len(line)
-            message = json.loads(line.decode("ascii"))
+            message = unpack(line)
         except (OSError, ValueError, RecursionError):
             raise _Lost from None
         worker.deadline = math.inf
@@ -163,11 +161,10 @@ def _consistent(run: Run, request: Request) -> Run:
     turns = len(run.typed)
     if len(run.screens) != turns + 1 or len(run.prompts) - turns not in (0, 1) or run.typed != request.inputs[:turns]:
         raise _Lost
-    if not all(map(math.isfinite, run.numbers.values())):
+    if run.numbers and not all(map(math.isfinite, run.numbers.values())):
         raise _Lost
-    run.screens, run.prompts = list(map(clean, run.screens)), list(map(clean, run.prompts))
-    run.error, run.error_text = clean(run.error[:80]), clean(run.error_text[:300])
-    run.refused, run.trace = clean(run.refused[:300]), run.trace[:_MOST_TRACE_LINES]
+    run.error, run.error_text = run.error[:80], run.error_text[:300]
+    run.refused, run.trace = run.refused[:300], run.trace[:_MOST_TRACE_LINES]
     for line in run.trace:
-        line.effect, line.depth = clean(line.effect[:300]), min(max(line.depth, 0), 8)
+        line.effect, line.depth = line.effect[:300], min(max(line.depth, 0), 8)
     return run

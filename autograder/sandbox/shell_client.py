@@ -12,8 +12,7 @@ from autograder.limits import Limits
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.watching import Alarm, Excess
-from autograder.sandbox.wire import pack
-from autograder.text import clean
+from autograder.sandbox.wire import pack, unpack
 
 Json = dict[str, Any]
 Ending = Literal["finished", "interrupted", "died"] | Excess
@@ -77,10 +76,7 @@ class ConfinedShell:
         try:
             worker.writer.write(pack("cell", {"number": number, "source": source}))
             worker.writer.flush()
-            line = worker.reader.readline(_MAX_LINE_BYTES)
-            if b"\\ud" in line:  # It may hold half a character, which no file can.
-                line = clean(json.dumps(json.loads(line), ensure_ascii=False)).encode()
-            run = _ANSWER.validate_python(json.loads(line))[1]
+            run = _ANSWER.validate_python(unpack(worker.reader.readline(_MAX_LINE_BYTES)))[1]
             run.outputs = [output.model_dump() for output in _OUTPUTS.validate_python(run.outputs)]
         except (OSError, ValueError, RecursionError):
             return CellRun(ending=self.close() or "died")

@@ -9,16 +9,18 @@ import json
 import logging
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
-import tempfile
 import traceback
+import zlib
 from contextlib import suppress
 from io import BufferedIOBase
 from types import TracebackType
 from typing import Any
 
+from ipykernel.compiler import get_tmp_directory
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
@@ -29,6 +31,7 @@ from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, St
 from autograder.sandbox.wire import pack
 
 _FRAMES_KEPT = 30
+_MAY_BE_MAGIC = re.compile(r"(?m)^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
 _kernels: list["Kernel"] = []
 
 
@@ -50,6 +53,7 @@ class Kernel:
         self._shell.ask_exit = self._note_exit
         self._shell.InteractiveTB.structured_traceback = self._short_traceback
         self._cache_code, self._shell.compile.cache = self._shell.compile.cache, self._name_code
+        self._skip_needless_passes()
         self._cells_by_file: dict[str, int] = {}
         self._context = contextvars.copy_context()  # One for all cells, since numpy and decimal keep settings there.
         self._number, self._asked_to_exit = 0, False
@@ -58,12 +62,27 @@ class Kernel:
         sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
         builtins.input, getpass.getpass = self._kernel.raw_input, self._kernel.getpass
 
+    def _skip_needless_passes(self) -> None:
+        """Each cell would be tokenised in search of magics, compiled in search of `await`, and hashed in Python."""
+        self._shell.compile.get_code_name = lambda source, *_: _file_name(source)
+        manager = self._shell.input_transformer_manager
+        translate, should_await = manager.do_token_transforms, self._shell.should_run_async
+        manager.do_token_transforms = lambda lines: translate(lines) if _MAY_BE_MAGIC.search("".join(lines)) else lines
+        self._shell.should_run_async = lambda source, **options: _may_await(source) and should_await(source, **options)
+
+    def rehearse(self) -> None:
+        """Python specialises code as it runs. Done here, no worker has to do it again. It leaves no history."""
+        for _ in range(20):
+            self._kernel.set_parent([], self._session.msg("execute_request"))
+            self._shell.run_cell("for _ in []:\n    print()", store_history=False)
+            self._shell.display_formatter.format([1, "a"])
+
     def start(self, limits: Limits, seed: int) -> None:
         """Become one student's kernel."""
         self._outputs.text_limit = limits.output_kb * 1000
         self._outputs.take()
         for stream in self._streams:
-            stream.attach(os.path.join(tempfile.mkdtemp(), stream.name))
+            stream.attach(os.path.abspath(f".{stream.name}"))
         self._shell.db = self._store_type(os.path.abspath(".stored"))  # For %store, from one notebook to the next.
         for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
             sys.modules[name].__file__ = None  # %autoreload would try to read it.
@@ -122,7 +141,7 @@ class Kernel:
         return error
 
     def _if_it_awaits(self, source: str) -> str | None:
-        if "await" not in source and "async" not in source:
+        if not _may_await(source):
             return None
         with suppress(Exception):  # run_cell will report it.
             translated: str = self._shell.transform_cell(source)
@@ -168,6 +187,14 @@ class Kernel:
         self._shell.user_ns["_exit_code"] = process.returncode
 
 
+def _file_name(source: str) -> str:
+    return os.path.join(get_tmp_directory(), f"{zlib.crc32(source.encode(errors='replace'))}.py")
+
+
+def _may_await(source: str) -> bool:
+    return "await" in source or "async" in source
+
+
 def _text_of(error: BaseException) -> str:
     try:
         return str(error)[:10_000]
@@ -181,6 +208,7 @@ def warm_up() -> None:
     for module in ("IPython.core.guarded_eval", "IPython.lib.pretty", "IPython.display"):
         with suppress(ImportError):
             importlib.import_module(module)
+    _kernels[0].rehearse()
 
 
 def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:

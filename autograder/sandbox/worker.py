@@ -32,10 +32,12 @@ def warm_program(kind: Kind, home: str) -> Program:
 
 
 def preload(modules: list[str]) -> None:
-    # numpy loads its generator late, and a worker can only seed one that is there.
-    for module in [*modules, "numpy.random"] if modules else []:
+    for module in modules:
         with suppress(Exception):  # Whoever imports it will meet the same error.
             importlib.import_module(module)
+    if "numpy" in sys.modules:  # It loads its generator late, and a worker can only seed one that is there.
+        with suppress(Exception):
+            importlib.import_module("numpy.random")
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         with suppress(Exception):  # The first figure loads the fonts and the backend.
             figure, axes = pyplot.subplots()

@@ -50,11 +50,13 @@ DATA_COURSE = {
 
 
 def listed_answers(size):
-    """The course's listed answers, right and wrong, in turn, each with a trial of its own."""
-    answers = read_answers(assignment()).answer
+    """The listed answers, right and wrong, in turn, each with a trial of its own. No two share an answer cell."""
+    lesson = assignment()
+    answers, code = read_answers(lesson).answer, [cell.grade_id for cell in lesson.cells if cell.kind == "code"]
     for number in range(size):
         answer, trial = answers[number % len(answers)], f"print(count_bulls([{number}, 2], [{number}, 3]))"
-        yield answer.model_copy(update={"after": [*answer.after, trial]})
+        cells = {id: f"{text}\n# By {number}" for id, text in answer_cells(lesson, answer).items() if id in code}
+        yield answer.model_copy(update={"cells": cells, "edit": {}, "after": [*answer.after, trial]})
 
 
 def class_for_checks(folder, size):
@@ -86,7 +88,7 @@ def _nbgrader_course(folder, cells, submissions):
 
 
 def plain_course(folder, size):
-    """Bulls and Cows as an nbgrader user would write it: the lesson's own cells, and `assert` tests of the same cases."""
+    """Bulls and Cows as an nbgrader user would write it: the lesson's cells, and `assert` tests of the same cases."""
     lesson, cells = assignment(), []
     solved = answer_cells(lesson, Answer(name="the solution"))
     names = {}
@@ -102,17 +104,17 @@ def plain_course(folder, size):
             cells.append({"cell_type": "markdown", "id": cell.id, "metadata": {}, "source": cell.source})
         elif not any(word in cell.source for word in ("autograder", "check(", "hint(", "trace(")):
             cells.append(code_cell(cell.source) | {"id": cell.id})
-    # A loop without an end would cost either tool the same 30 s of waiting, which measures nothing.
-    answers = (each for each in listed_answers(size * 2) if not _may_run_for_ever(lesson, each))
+    # A sleep, or a loop without an end, would cost either tool the same seconds of waiting, which measures nothing.
+    answers = (each for each in listed_answers(size * 2) if not _may_wait(lesson, each))
     _nbgrader_course(folder, cells, [(answer_cells(lesson, each), each.after) for each in answers][:size])
 
 
-def _may_run_for_ever(lesson, answer):
+def _may_wait(lesson, answer):
     added = [node for source in answer.after if "while" in source for node in ast.walk(ast.parse(source))]
     return (
         bool(added)
         or "never-ends" in answer.fails.values()
-        or "except" in "".join(answer_cells(lesson, answer).values())
+        or any(word in "".join(answer_cells(lesson, answer).values()) for word in ("except", "sleep"))
     )
 
 

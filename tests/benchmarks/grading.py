@@ -74,7 +74,8 @@ def by_cells(course, label, size, sample):
     theirs, totals = stock_time(course, size, sample)
     report(f"{label}, {size}", *measure([["autograder", "grade", "ps"]], course), theirs)
     ours = results(course, "ps")
-    print(f"{sum(ours[name]['score'] == total for name, total in totals.items())} of {sample} totals agree", flush=True)
+    unlike = {name: (ours[name]["score"], total) for name, total in totals.items() if ours[name]["score"] != total}
+    print(f"{sample - len(unlike)} of {sample} totals agree", unlike or "", flush=True)
     return theirs
 
 

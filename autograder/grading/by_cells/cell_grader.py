@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment
-from autograder.grading.by_cells.hiding import Hider, as_given
+from autograder.grading.by_cells.hiding import Hider, as_given, hidden_lines
 from autograder.grading.by_cells.judging import judge_tests, run_notes
 from autograder.grading.by_cells.other_kernels import StockRunner, other_kernels
 from autograder.grading.by_cells.running import ConfinedRunner, Execution
@@ -23,6 +23,7 @@ class CellGrader:
         self._assignment = assignment
         self._runner = StockRunner(assignment) if other_kernels(assignment) else ConfinedRunner(assignment)
         self._scorer = Scorer(assignment.spec.rules)
+        self._hidden_lines = hidden_lines(assignment)
 
     def close(self) -> None:
         self._runner.close()
@@ -32,7 +33,7 @@ class CellGrader:
         notebooks = {name: _numbered(self._without_course_code(cells)) for name, cells in notebooks.items()}
         files = self._working_files(notebooks, own_files)
         own_code = "\n".join(cell.source for cells in notebooks.values() for cell in cells if not cell.is_locked)
-        result, hider = Result("graded", {}), Hider(self._assignment, own_code)
+        result, hider = Result("graded", {}), Hider(self._hidden_lines, own_code)
         for name, execution in self._runner.run(notebooks, files).items():
             execution.own_files = own_files.keys() - self._instructors_files().keys()
             for run in execution.runs.values():

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from html import unescape
 
 from autograder.course.assignment import Assignment
@@ -12,19 +13,25 @@ _SHORTEST = 8
 _PROSE = re.compile(r"[A-Z][\w ,.'!?:-]*")  # A plain sentence is part of a message.
 
 
+def hidden_lines(assignment: Assignment) -> list[str]:
+    cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
+    given = "\n".join(cell.released for cell in cells)
+    lines = {line.strip() for cell in cells if cell.is_locked for line in cell.source.split("\n")}
+    lines |= {line[4:] for line in lines if line.startswith((">>> ", "... "))}
+    return [line for line in lines if len(line) >= _SHORTEST and not _PROSE.fullmatch(line) and line not in given]
+
+
+@lru_cache(maxsize=16)
+def _pattern_for(secrets: tuple[str, ...]) -> re.Pattern[str]:
+    # As it stands, and as repr() would show it.
+    forms = {form for line in secrets for form in (line, repr(line)[1:-1], repr(f'"{line}')[2:-1])}
+    return re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)")
+
+
 class Hider:
-    def __init__(self, assignment: Assignment, own_code: str) -> None:
+    def __init__(self, hidden: list[str], own_code: str) -> None:
         """A line that the student wrote too is no secret from them."""
-        cells = [cell for notebook in assignment.notebooks for cell in notebook.cells]
-        given = "\n".join([own_code, *(cell.released for cell in cells)])
-        lines = {line.strip() for cell in cells if cell.is_locked for line in cell.source.split("\n")}
-        lines |= {line[4:] for line in lines if line.startswith((">>> ", "... "))}
-        secrets = [
-            line for line in lines if len(line) >= _SHORTEST and not _PROSE.fullmatch(line) and line not in given
-        ]
-        # As it stands, and as repr() would show it.
-        forms = {form for line in secrets for form in (line, repr(line)[1:-1], repr(f'"{line}')[2:-1])}
-        self._pattern = re.compile("|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)")
+        self._pattern = _pattern_for(tuple(line for line in hidden if line not in own_code))
 
     def text(self, text: str) -> str:
         return self._pattern.sub(HIDDEN, text)
