@@ -33,7 +33,6 @@ class _Lexer(RegexLexer):
     }
 
 
-_LEXER = _Lexer(stripnl=False)
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -42,4 +41,4 @@ def highlighted_lines(source: str) -> list[Markup]:
     lines = source.split("\n")
     if len(source) > _LONGEST_HIGHLIGHTED:
         return list(map(escape, lines))
-    return list(map(Markup, highlight(source, _LEXER, _FORMATTER).split("\n")[: len(lines)]))
+    return list(map(Markup, highlight(source, _Lexer(stripnl=False), _FORMATTER).split("\n")[: len(lines)]))

@@ -1,12 +1,15 @@
 """The Jinja environment that all pages share."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.notebooks.sanitising import markdown_as_html
 from autograder.tutor import render
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def number(value: float) -> str:
@@ -14,8 +17,10 @@ def number(value: float) -> str:
 
 
 @cache
-def environment_for(package: str) -> Environment:
+def environment_for(package: str) -> "Environment":
     """With that package's templates, and those of the reports."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined  # The verdict does not wait for it.
+
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader("autograder.reports")]),
         autoescape=True,

@@ -31,7 +31,7 @@ from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, St
 from autograder.sandbox.wire import pack
 
 _FRAMES_KEPT = 30
-_MAY_BE_MAGIC = re.compile(r"(?m)^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
+MAY_BE_MAGIC = re.compile(r"(?m)^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
 _kernels: list["Kernel"] = []
 
 
@@ -67,7 +67,7 @@ class Kernel:
         self._shell.compile.get_code_name = lambda source, *_: _file_name(source)
         manager = self._shell.input_transformer_manager
         translate, should_await = manager.do_token_transforms, self._shell.should_run_async
-        manager.do_token_transforms = lambda lines: translate(lines) if _MAY_BE_MAGIC.search("".join(lines)) else lines
+        manager.do_token_transforms = lambda lines: translate(lines) if MAY_BE_MAGIC.search("".join(lines)) else lines
         self._shell.should_run_async = lambda source, **options: _may_await(source) and should_await(source, **options)
 
     def rehearse(self) -> None:
