@@ -9,18 +9,15 @@ import json
 import logging
 import os
 import random
-import re
 import signal
 import subprocess
 import sys
 import traceback
-import zlib
 from contextlib import suppress
 from io import BufferedIOBase
 from types import TracebackType
 from typing import Any
 
-from ipykernel.compiler import get_tmp_directory
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
@@ -28,10 +25,10 @@ from traitlets.config import Config
 from autograder.limits import Limits
 from autograder.sandbox.scratch import WORKING_FOLDER
 from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream
+from autograder.sandbox.shell_shortcuts import may_await, take_shortcuts
 from autograder.sandbox.wire import pack
 
 _FRAMES_KEPT = 30
-MAY_BE_MAGIC = re.compile(r"(?m)^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
 _kernels: list["Kernel"] = []
 
 
@@ -53,7 +50,7 @@ class Kernel:
         self._shell.ask_exit = self._note_exit
         self._shell.InteractiveTB.structured_traceback = self._short_traceback
         self._cache_code, self._shell.compile.cache = self._shell.compile.cache, self._name_code
-        self._skip_needless_passes()
+        take_shortcuts(self._shell)
         self._cells_by_file: dict[str, int] = {}
         self._context = contextvars.copy_context()  # One for all cells, since numpy and decimal keep settings there.
         self._number, self._asked_to_exit = 0, False
@@ -61,14 +58,6 @@ class Kernel:
         sys.stdout, sys.stderr = self._streams
         sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
         builtins.input, getpass.getpass = self._kernel.raw_input, self._kernel.getpass
-
-    def _skip_needless_passes(self) -> None:
-        """Each cell would be tokenised in search of magics, compiled in search of `await`, and hashed in Python."""
-        self._shell.compile.get_code_name = lambda source, *_: _file_name(source)
-        manager = self._shell.input_transformer_manager
-        translate, should_await = manager.do_token_transforms, self._shell.should_run_async
-        manager.do_token_transforms = lambda lines: translate(lines) if MAY_BE_MAGIC.search("".join(lines)) else lines
-        self._shell.should_run_async = lambda source, **options: _may_await(source) and should_await(source, **options)
 
     def rehearse(self) -> None:
         """Python specialises code as it runs. Done here, no worker has to do it again. It leaves no history."""
@@ -141,7 +130,7 @@ class Kernel:
         return error
 
     def _if_it_awaits(self, source: str) -> str | None:
-        if not _may_await(source):
+        if not may_await(source):
             return None
         with suppress(Exception):  # run_cell will report it.
             translated: str = self._shell.transform_cell(source)
@@ -185,14 +174,6 @@ class Kernel:
             while line := process.stdout.readline(2**16):
                 sys.stdout.write(line.decode(errors="replace").replace("\n", "\r\n"))
         self._shell.user_ns["_exit_code"] = process.returncode
-
-
-def _file_name(source: str) -> str:
-    return os.path.join(get_tmp_directory(), f"{zlib.crc32(source.encode(errors='replace'))}.py")
-
-
-def _may_await(source: str) -> bool:
-    return "await" in source or "async" in source
 
 
 def _text_of(error: BaseException) -> str:

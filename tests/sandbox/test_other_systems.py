@@ -106,3 +106,12 @@ def test_a_refused_job_object_is_only_a_warning(monkeypatch, tmp_path, assigned,
 def test_on_gradescope_only_the_instructor_reads_that_the_solution_shows():
     results = gradescope_results(assignment(), Result("graded", {}, left_open=[READS_SOLUTION]))
     assert [test["visibility"] for test in results["tests"]] == ["hidden"] and READS_SOLUTION not in results["output"]
+
+
+@on_linux
+def test_a_python_without_o_path_is_confined_like_any_other(monkeypatch):
+    with closing(Launcher(Plan("harness", [], [str(assignment().folder.parent)], []))) as usual:
+        left_open = usual.left_open
+    in_the_server(monkeypatch, "import os; del os.O_PATH")
+    with closing(Launcher(Plan("harness", [], [str(assignment().folder.parent)], []))) as launcher:
+        assert launcher.left_open == left_open and skipped_by(launcher, "x = 1") == []

@@ -2,7 +2,7 @@ import random
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from autograder.sandbox.shell_worker import MAY_BE_MAGIC
+from autograder.sandbox.shell_shortcuts import may_be_magic
 from autograder.sandbox.wire import pack, unpack
 
 
@@ -10,10 +10,9 @@ def test_a_cell_that_is_not_searched_for_magics_has_none():
     pieces = ["x", " ", "\t", "\n", "\\\n", "=", "%", "!", "?", ",", ";", "/", "#", "(", ")", "'", "f.g", "if x:", "\f"]
     draw, manager, skipped = random.Random(0), TransformerManager(), 0
     for _ in range(10_000):
-        source = "".join(draw.choices(pieces, k=6)) + "\n"
-        if not MAY_BE_MAGIC.search(source):
+        lines = ("".join(draw.choices(pieces, k=6)) + "\n").splitlines(keepends=True)
+        if not may_be_magic(lines):
             skipped += 1
-            lines = source.splitlines(keepends=True)
             assert manager.do_token_transforms(lines) == lines
     assert skipped > 1000
 
