@@ -14,6 +14,7 @@ class GradedNotebooks:
 
     aligned: StudentNotebook | None = None
     executed: dict[str, list[Cell]] = field(default_factory=dict)
+    _own: dict[str, list[Cell]] = field(default_factory=dict, init=False)
 
     def cells(self, notebook: str) -> list[Cell]:
         """All that there is to show of one."""
@@ -32,8 +33,10 @@ class GradedNotebooks:
         """Those of `every_cell` that the student wrote or changed."""
         if self.aligned:
             return self.aligned.own_cells
-        cells = [cell for cell in self.every_cell(source.name) if not cell.is_locked and cell.source.strip()]
-        return [cell for cell in cells if cell.source not in (cell.released, *MISSING.values())]
+        if source.name not in self._own:
+            cells = [cell for cell in self.every_cell(source.name) if not cell.is_locked and cell.source.strip()]
+            self._own[source.name] = [cell for cell in cells if cell.source not in (cell.released, *MISSING.values())]
+        return self._own[source.name]
 
     def numbered(self, part: Part) -> dict[int, Cell]:
         """The code cells, by the numbers that this part's result uses."""
