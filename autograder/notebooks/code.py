@@ -31,7 +31,7 @@ class _Survey:
             self.binds |= {node.id for node in mentions if not isinstance(node.ctx, ast.Load)}
 
 
-_survey = lru_cache(maxsize=2048)(_Survey)
+_survey = lru_cache(maxsize=512)(_Survey)
 
 
 @dataclass

@@ -40,7 +40,7 @@ def parse_cell(source: str) -> Parsed:
     return (_parse_cell if len(source) < _LONGEST_KEPT else _parse_cell.__wrapped__)(source)
 
 
-@lru_cache(maxsize=512)  # A submission is read more than once, and a class shares many cells.
+@lru_cache(maxsize=256)  # A submission is read more than once, and a class shares many cells.
 def _parse_cell(source: str) -> Parsed:
     parsed = _try_to_parse(source)
     if parsed.error and (python := _translate(source)) != source:

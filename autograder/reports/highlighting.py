@@ -36,7 +36,7 @@ class _Lexer(RegexLexer):
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
-@lru_cache(maxsize=4096)  # A class shares many cells.
+@lru_cache(maxsize=512)  # A class shares many cells.
 def highlighted_lines(source: str) -> list[Markup]:
     lines = source.split("\n")
     if len(source) > _LONGEST_HIGHLIGHTED:
