@@ -132,6 +132,7 @@ class ConfinedHarness:
             worker.writer.flush()
         except OSError:
             raise _Lost from None
+        worker.deadline = math.inf  # The clock runs only while the grader waits.
 
     def _receive(self) -> list[Any]:
         worker = self._waiting_worker()

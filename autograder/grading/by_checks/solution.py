@@ -96,8 +96,13 @@ class Solution:
         return run
 
     def _call(self, request: CallRequest) -> Run:
-        self._harness.renew()
-        return self._harness.run(View(), [request])[0]
+        """The worker serves a whole class, so its end may be no fault of this call's. A new one then tries again."""
+        for _ in range(2):
+            self._harness.renew()
+            (run,) = self._harness.run(View(), [request])
+            if run.ending not in ("time", "memory", "died"):
+                break
+        return run
 
 
 def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
