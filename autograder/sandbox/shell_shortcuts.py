@@ -7,7 +7,7 @@ from typing import Any
 
 from ipykernel.compiler import get_tmp_directory
 
-_MAY_BE_MAGIC = re.compile(r"(?m)^\s*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
+_MAY_BE_MAGIC = re.compile(r"(?m)^[^\S\n]*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
 
 
 def take_shortcuts(shell: Any) -> None:

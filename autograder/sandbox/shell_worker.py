@@ -12,6 +12,7 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import traceback
 from contextlib import suppress
 from io import BufferedIOBase
@@ -59,19 +60,13 @@ class Kernel:
         sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
         builtins.input, getpass.getpass = self._kernel.raw_input, self._kernel.getpass
 
-    def rehearse(self) -> None:
-        """Python specialises code as it runs. Done here, no worker has to do it again. It leaves no history."""
-        for _ in range(20):
-            self._kernel.set_parent([], self._session.msg("execute_request"))
-            self._shell.run_cell("for _ in []:\n    print()", store_history=False)
-            self._shell.display_formatter.format([1, "a"])
-
     def start(self, limits: Limits, seed: int) -> None:
         """Become one student's kernel."""
         self._outputs.text_limit = limits.output_kb * 1000
         self._outputs.take()
+        folder = tempfile.mkdtemp()  # A new one, since a submission's notebooks share their scratch folder.
         for stream in self._streams:
-            stream.attach(os.path.abspath(f".{stream.name}"))
+            stream.attach(os.path.join(folder, stream.name))
         self._shell.db = self._store_type(os.path.abspath(".stored"))  # For %store, from one notebook to the next.
         for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
             sys.modules[name].__file__ = None  # %autoreload would try to read it.
@@ -189,7 +184,6 @@ def warm_up() -> None:
     for module in ("IPython.core.guarded_eval", "IPython.lib.pretty", "IPython.display"):
         with suppress(ImportError):
             importlib.import_module(module)
-    _kernels[0].rehearse()
 
 
 def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:

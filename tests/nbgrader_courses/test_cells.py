@@ -205,3 +205,10 @@ def test_no_test_runner_quotes_a_hidden_test(course):
 def test_a_failure_after_something_was_refused_needs_review(course):
     course.write(answer("a", "pass"), graded("t", "assert _exit_code == 0"))
     assert course.result(course.filled(a="!touch made; ./made")).status == "needs_review"
+
+
+def test_what_a_program_wrote_in_one_notebook_does_not_reach_the_next(course):
+    course.write(answer("a", "x = 1"), graded("first", "assert x == 1"))
+    course.write(graded("second", "assert 1 + 1 == 2"), name="two")
+    noisy = course.filled(a="import os\nx = 1 + os.system('echo oops >&2')")
+    assert earned(course.result({"one.ipynb": noisy, "two.ipynb": course.filled("two")})) == {"first": 1, "second": 1}
