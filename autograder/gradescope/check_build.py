@@ -30,7 +30,9 @@ def _solution_results(source: Path) -> dict[str, Any]:
 
 def main(source: Path) -> None:
     results = _solution_results(source)
-    failed = [test for test in results["tests"] if test["status"] != "passed"]
+    for warning in (test for test in results["tests"] if "score" not in test):
+        print(f"WARNING: {warning['output']}")
+    failed = [test for test in results["tests"] if "score" in test and test["status"] != "passed"]
     for test in failed:
         print(f"{test['name']}: {test['output']}\n")
     python = f"Python {platform.python_version()}"

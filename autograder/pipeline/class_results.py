@@ -7,6 +7,7 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.grading.results import Result
 from autograder.roster.doubts import Choice, Doubt
 
 
@@ -41,13 +42,12 @@ class ClassResults:
     def warnings(self) -> list[str]:
         results = [result for grade in self.grades if (result := self.book.submission(grade.student).result)]
         faults = {fault for result in results for fault in result.faults}
-        left_open = {what for result in results for what in result.left_open}
         unused = sorted(self.book.deadlines.unused_extensions)
         untimed = [grade for grade in self.grades if not grade.submitted_at and not grade.late_days]
         warnings = [
             *self.course_warnings,
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
-            *(f"A protection is off on this system: {what}." for what in sorted(left_open)),
+            *protection_warnings(results),
             *map(self.with_advice, self.book.doubts(self.grades)),
             *(f"The extension for {key} fits no submission." for key in unused),
         ]
@@ -72,6 +72,11 @@ class ClassResults:
     def out_option(self) -> str:
         is_usual = self.folder.course_layout or self.folder.root.name == USUAL_FOLDER.name
         return "" if is_usual else f" --out {shlex.quote(str(self.folder.root))}"
+
+
+def protection_warnings(results: list[Result]) -> list[str]:
+    left_open = {what for result in results for what in result.left_open}
+    return [f"A protection is off on this system: {what}." for what in sorted(left_open)]
 
 
 def _as_typed(choice: Choice) -> str:

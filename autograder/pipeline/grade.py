@@ -19,7 +19,7 @@ from autograder.grading.results import Result
 from autograder.intake.collecting import collect
 from autograder.intake.nbgrader_layout import submitted_in_course
 from autograder.intake.submissions import Submission
-from autograder.pipeline.class_results import ClassResults
+from autograder.pipeline.class_results import ClassResults, protection_warnings
 from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
@@ -91,4 +91,5 @@ def _grade_changed(book: Book, jobs: Jobs, pool: Pool, watcher: Watcher, schedul
         graded = pool.each(Jobs.grade, [(submission,) for submission in changed])
     for submission in watcher.progress(graded, len(changed)):
         book.keep(submission)
+        watcher.warn(protection_warnings([submission.result] if submission.result else []))
     return len(changed)

@@ -26,6 +26,8 @@ _CANNOT_START = "A process for students' code could not be started."
 
 
 def _way_out(layer: str) -> str:
+    if layer == "Seatbelt":
+        return "To be protected, grade on Linux, such as in a container"
     if layer == "an unprivileged user":
         return "To use it, install Python and this package where every user can read them, such as under /opt"
     return "To use it, keep Python and the temporary folder on the system's own disk: under WSL, not in /mnt/c"
@@ -67,7 +69,9 @@ class Launcher:
 
     def _try(self) -> Report:
         with targets_for(self._plan) as targets, closing(self.new_scratch({})) as scratch:
-            worker, report = self._start(Limits(), scratch, {"targets": vars(targets)})
+            worker, report = self._start(
+                Limits(processes=int(bool(targets.program))), scratch, {"targets": vars(targets)}
+            )
             self.end(worker)
         return report
 

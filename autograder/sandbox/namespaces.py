@@ -1,7 +1,9 @@
 """Linux's namespaces. Where there is no Landlock, a worker gets a root folder that holds only what it may use."""
 
 import ctypes
+import errno
 import os
+import re
 import tempfile
 from contextlib import suppress
 from functools import cache
@@ -63,6 +65,9 @@ class OwnRoot:
             for hidden in (path for path in reach.hidden if path.is_relative_to(tree) and path.is_dir()):
                 mount_empty(_inside(root, hidden))
                 _make_read_only(_inside(root, hidden))
+        for mount in _mounts_in(root):  # Those that came along inside a tree are still as they were.
+            if os.path.exists(mount):
+                _make_read_only(mount, may_be_covered=True)
         for path in (scratch, Path(os.devnull), *map(Path, own_folders)):
             _bind(path, _inside(root, path))
         _inside(root, Path(_OWN)).mkdir()
@@ -111,9 +116,17 @@ def _bind(source: Path, target: Path, flags: int = 0) -> None:
     _require(_libc.mount(os.fsencode(source), os.fsencode(target), None, ctypes.c_ulong(_BIND | flags), None))
 
 
-def _make_read_only(mount: Path) -> None:
+def _mounts_in(root: Path) -> list[Path]:
+    fields = [line.split(b" ")[4] for line in Path("/proc/self/mountinfo").read_bytes().splitlines()]
+    names = [re.sub(rb"\\([0-7]{3})", lambda escape: bytes([int(escape[1], 8)]), field) for field in fields]
+    return [path for path in map(Path, map(os.fsdecode, names)) if root.resolve() in path.parents]
+
+
+def _make_read_only(mount: Path, may_be_covered: bool = False) -> None:
     flags = _REMOUNT | _BIND | _READ_ONLY | (os.statvfs(mount).f_flag & _KEPT_FLAGS)
-    _require(_libc.mount(None, os.fsencode(mount), None, ctypes.c_ulong(flags), None))
+    status = _libc.mount(None, os.fsencode(mount), None, ctypes.c_ulong(flags), None)
+    if not (may_be_covered and ctypes.get_errno() == errno.EINVAL):
+        _require(status)
 
 
 def _require(status: int) -> None:

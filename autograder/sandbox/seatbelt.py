@@ -31,6 +31,7 @@ class Seatbelt:
             "(deny default)",
             "(allow sysctl-read file-read-metadata)",
             "(allow signal process-info* (target same-sandbox))",
+            '(allow file-read* (literal "/"))',  # Each program's loader opens it.
             _rule("allow file-read*", [*trees, *_SYSTEM]),
             _rule("deny file-read*", hidden),
             _rule("allow file-read*", opened),

@@ -2,6 +2,8 @@
 
 import os
 import socket
+import subprocess
+import sys
 import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator
@@ -16,13 +18,14 @@ READS_SOLUTION = "student code can read the solution"
 
 @dataclass
 class Targets:
-    """All of them are the grader's own. A `port` of 0 means that it could not listen."""
+    """All of them are the grader's own. A `port` of 0 means that it could not listen. A `program` must run."""
 
     file: str
     port: int
     process: int
     solutions: list[str]
     needed: list[str]
+    program: str = ""
 
 
 @dataclass
@@ -45,7 +48,11 @@ def targets_for(plan: Plan) -> Iterator[Targets]:
             port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         solutions = [str(path) for hidden in plan.hidden for path in sorted(Path(hidden).glob("*/*.ipynb"))[:3]]
         needed = [os.__file__, sysconfig.get_path("purelib"), *plan.readable]
-        yield Targets(str(file), port, os.getpid(), solutions, [path for path in needed if _works(_read, path)])
+        # Seatbelt alone has a say in what a program needs as it starts.
+        program = "/bin/sh" if plan.kind == "shell" and sys.platform == "darwin" else ""
+        yield Targets(
+            str(file), port, os.getpid(), solutions, [path for path in needed if _works(_read, path)], program
+        )
 
 
 def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
@@ -55,11 +62,15 @@ def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
         return f"honest code cannot use its scratch folder in {Path(scratch).parent.parent}", []
     if path := next((path for path in targets.needed if not _works(_read, path)), None):
         return f"honest code cannot read {path}", []
+    if targets.program and not _works(_run, targets.program):
+        return f"honest code cannot run {targets.program}", []
     tried = {
         READS_SOLUTION: any(_works(_read, path) for path in targets.solutions),
         "student code can read your files": _works(_read, targets.file),
         "student code can change your files": _works(_write, targets.file) or _works(_empty, targets.file),
-        "student code can use the network": bool(targets.port) and _works(_connect, targets.port),
+        "student code can change your files' permissions": _can_change_mode(targets.file),
+        "student code can use the network": bool(targets.port)
+        and any(_works(_connect, targets.port, kind) for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM)),
         # On Windows, any signal would end the process.
         "student code can signal other programs": os.name == "posix" and _works(os.kill, targets.process, 0),
     }
@@ -69,7 +80,7 @@ def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
 def _works(action: Callable[..., object], *arguments: object) -> bool:
     try:
         action(*arguments)
-    except OSError:
+    except (OSError, subprocess.SubprocessError):
         return False
     return True
 
@@ -89,7 +100,19 @@ def _empty(path: str) -> None:
     os.close(os.open(path, os.O_RDONLY | os.O_TRUNC))
 
 
-def _connect(port: int) -> None:
-    with socket.socket() as connection:
+def _can_change_mode(path: str) -> bool:
+    """The call may report success and do nothing."""
+    with suppress(OSError):
+        os.chmod(path, 0o604)
+        return os.stat(path).st_mode & 0o777 == 0o604
+    return False
+
+
+def _run(program: str) -> None:
+    subprocess.run([program], stdin=subprocess.DEVNULL, check=True)
+
+
+def _connect(port: int, kind: int) -> None:
+    with socket.socket(type=kind) as connection:
         connection.settimeout(2)
         connection.connect(("127.0.0.1", port))

@@ -7,8 +7,12 @@ from importlib.metadata import version
 
 import pytest
 
+from autograder.gradescope import check_build
 from autograder.gradescope.pins import pins
-from tests.support import ROOT, cli, run, write_files
+from autograder.gradescope.run import gradescope_results
+from autograder.grading.results import Result
+from autograder.sandbox.trial import READS_SOLUTION
+from tests.support import ROOT, assignment, cli, run, write_files
 
 # Stands in for each Python, for uv and for apt-get. It notes its calls, and fails those that match $FAILING.
 STAND_IN = """#!/bin/bash
@@ -60,3 +64,10 @@ def test_the_build_fails_if_the_solution_does(tmp_path):
     notebook.write_text(notebook.read_text("utf-8").replace("def count_cows", "def count_crows"), "utf-8")
     done = run(sys.executable, "-m", "autograder.gradescope.check_build", tmp_path / "source", cwd=ROOT, status=1)
     assert "The build failed" in done.stderr and "count_cows" in done.stdout + done.stderr
+
+
+def test_a_readable_solution_is_a_warning_in_the_builds_log(monkeypatch, capsys, tmp_path):
+    results = gradescope_results(assignment(), Result("graded", {}, left_open=[READS_SOLUTION]))
+    monkeypatch.setattr(check_build, "_solution_results", lambda source: results)
+    check_build.main(tmp_path)
+    assert f"WARNING: On this machine, {READS_SOLUTION}" in capsys.readouterr().out

@@ -130,3 +130,33 @@ if __name__ == "__main__":
     assert [row["score"] for row in results(tmp_path / "grading").values()] == [22, 22]
     assert "A protection is off on this system: student code can change your files." in said
     assert "use the network" in said
+
+
+NESTED = """
+import sys
+from contextlib import closing
+from autograder.limits import Limits
+from autograder.notebooks.cells import numbered
+from autograder.notebooks.code import Code
+from autograder.sandbox import namespaces
+from autograder.sandbox.harness_client import ConfinedHarness
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.plan import Plan
+
+if not namespaces.enter():
+    sys.exit()
+disk = f"{sys.argv[1]}/other disk"
+namespaces.mount_empty(disk)
+code = Code(numbered([f"import os; os.listdir({disk!r})", f"open('{disk}/new', 'w')"]))
+with closing(Launcher(Plan(readable=[sys.argv[1]], without=["Landlock"]))) as launcher:
+    with closing(ConfinedHarness(launcher, code, Limits(), {})) as harness:
+        print({number: run.error_text[:32] for number, run in harness.load().skipped.items()})
+"""
+
+
+def test_without_landlock_a_disk_inside_a_readable_folder_is_read_only_too(tmp_path):
+    (tmp_path / "other disk").mkdir()
+    said = run(sys.executable, "-c", NESTED, tmp_path).stdout.strip()
+    if not said:
+        missing("this system has no namespaces")
+    assert said == "{2: '[Errno 30] Read-only file system'}"

@@ -1,6 +1,7 @@
 """The logic around what only macOS, Windows or WSL can really do, with stand-ins for those systems."""
 
 import ctypes
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -20,7 +21,7 @@ from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.reach import Reach
 from autograder.sandbox.seatbelt import Seatbelt
-from autograder.sandbox.trial import READS_SOLUTION
+from autograder.sandbox.trial import READS_SOLUTION, Targets, attempt
 from tests.support import assignment
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it stands in for other systems on Linux")
@@ -45,6 +46,7 @@ def test_the_seatbelt_profile_denies_all_but_what_is_listed():
     reach = Reach([], [Path('/py "3"'), Path("/course/data")], [Path("/course")])
     seatbelt.restrict_server(reach, Path("/scratch"), [])
     rules = seatbelt.profile("/scratch/one").split("\n")
+    rules.remove('(allow file-read* (literal "/"))')
     assert rules[1] == "(deny default)" and '(subpath "/py \\"3\\"")' in rules[4]
     assert rules[5:7] == ['(deny file-read* (subpath "/course"))', '(allow file-read* (subpath "/course/data"))']
     assert [rule for rule in rules if "write" in rule] == [rules[7]] and "/scratch/one" in rules[7]
@@ -115,3 +117,18 @@ def test_a_python_without_o_path_is_confined_like_any_other(monkeypatch):
     in_the_server(monkeypatch, "import os; del os.O_PATH")
     with closing(Launcher(Plan("harness", [], [str(assignment().folder.parent)], []))) as launcher:
         assert launcher.left_open == left_open and skipped_by(launcher, "x = 1") == []
+
+
+@on_linux
+def test_without_seccomp_the_warning_names_what_landlock_leaves_open(monkeypatch):
+    in_the_server(monkeypatch, "from autograder.sandbox import seccomp; seccomp.prepare = lambda *_: None")
+    with closing(Launcher(Plan(without=["a private root folder", "an unprivileged user"]))) as launcher:
+        wanted = {"student code can use the network", "student code can change your files' permissions"}
+        assert wanted <= set(launcher.left_open)
+
+
+@on_linux
+@pytest.mark.parametrize(("program", "broken"), [("/bin/sh", ""), ("/bin/false", "honest code cannot run /bin/false")])
+def test_a_profile_under_which_no_program_starts_is_broken(tmp_path, program, broken):
+    targets = Targets(str(tmp_path / "file"), 0, os.getpid(), [], [], program)
+    assert attempt(targets, str(tmp_path))[0] == broken
