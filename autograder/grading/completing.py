@@ -43,9 +43,12 @@ def _report_crashes_once(result: Result) -> None:
 def _settle_status(result: Result, notebook: StudentNotebook) -> None:
     statuses = {step.status for step in result.steps.values()} - {"pending"}
     nothing_found = statuses == {"not_attempted"}
-    if notebook.is_foreign or (nothing_found and _has_own_code(notebook)):
+    # Lessons share some labels, so another lesson's blank notebook shows only by what it lacks.
+    lacks_the_answers = not any(cell.is_answer and cell.kind == "code" for cell in notebook.cells)
+    is_other_text = lacks_the_answers and _has_own_text(notebook)
+    if notebook.is_foreign or (nothing_found and (is_other_text or _has_own_code(notebook))):
         result.status = "needs_review"
-        is_ours = not notebook.is_foreign and any(cell.is_answer for cell in notebook.cells)
+        is_ours = not (notebook.is_foreign or is_other_text) and any(cell.is_answer for cell in notebook.cells)
         result.notes.insert(0, NO_ANSWER if is_ours else WRONG_FILE)
     elif "needs_review" in statuses:
         result.status = "needs_review"

@@ -1,10 +1,11 @@
 """The grading rules, on notebooks as students leave them."""
 
 import copy
+from itertools import permutations
 
 import pytest
 
-from tests.support import bare_solution, code_cell, filled, labelled, plain, released, solution_cells
+from tests.support import IDS, bare_solution, code_cell, filled, labelled, plain, released, solution_cells
 
 FULL = 22
 WRONG_BULLS = "def count_bulls(first, second):\n    'Wrong.'\n    return len(first)"
@@ -140,6 +141,12 @@ def test_the_wrong_file_goes_to_the_instructor(grade):
     result = grade(plain("total = sum(range(10))\nprint(total)"))
     assert result.status == "needs_review"
     assert "does not seem to hold this assignment" in result.notes[0]
+
+
+@pytest.mark.parametrize(("id", "other"), list(permutations(IDS, 2)))
+def test_another_lessons_blank_notebook_goes_to_the_instructor(grade, id, other):
+    result = grade(released(other), id)
+    assert result.status == "needs_review" and "does not seem to hold this assignment" in result.notes[0]
 
 
 def test_written_answers_alone_are_pending(grade):
