@@ -14,6 +14,14 @@ from tests.support import IDS, ROOT, cli, labelled, page, results, run, stock_to
 OWN_IDS = ["dice", "shop"]
 EXPORT = ["export", "bulls_cows", "--gradebook", "roster.csv", "--to", "today.csv", "--allow-pending"]
 
+# What that release got wrong: a group failed for another's crash, docstrings were all or nothing, a slip had no name.
+CORRECTED = {
+    ("bulls_cows", "carmen", "count_bulls"): {"score": 1},
+    ("bulls_cows", "carmen", "style"): {"score": 1.86},
+    ("codebreaker", "dmitri", "still_possible"): {"mistakes": ["changes-what-it-loops-over"]},
+    ("shop", "bao", "bill"): {"score": 1.33, "mistakes": ["missing-key"]},
+}
+
 
 @pytest.fixture
 def old(tmp_path):
@@ -47,7 +55,15 @@ def fields(value, path=""):
 def regrade(old, id, course):
     """The results of a class that filled in the notebook as it was released then: those of then, and today's."""
     today = json.loads(cli("grade", id, f"classes/{id}", "--out", "new", "--course", course, "--json", cwd=old).stdout)
-    return json.loads((old / "classes" / f"{id}.json").read_bytes()), today
+    then = json.loads((old / "classes" / f"{id}.json").read_bytes())
+    for row in then["submissions"]:
+        for name, step in row["steps"].items():
+            correction = CORRECTED.get((id, row["student"], name), {})
+            row["score"] = round(row["score"] + correction.get("score", step["score"]) - step["score"], 2)
+            step.update(correction)
+            for finding, mistake in zip(step["findings"], correction.get("mistakes", []), strict=False):
+                finding["mistake"] = mistake
+    return then, today
 
 
 @pytest.mark.parametrize("id", IDS + OWN_IDS)
