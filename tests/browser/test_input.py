@@ -123,7 +123,7 @@ def test_one_answer_for_the_computer_and_no_hunt_behind(page, address):
     while "You win" not in player.message.text_content():
         chips = [chip.split() for chip in player.board.locator(".bc-chip").all_text_contents()]
         numbers = [number for number in numbers if fits(number, chips)]
-        player.type(f"{min(max(numbers[0] + numbers[-1] - int(chips[-1][0]), numbers[0]), numbers[-1])}\n")
+        player.type(f"{numbers.pop(len(numbers) // 2)}\n")
         player.settle()
     expect(player.message).to_contain_text("You win")
     player.type("50\n75\n20\n")
