@@ -31,7 +31,10 @@ def main() -> int | str:
     print("Installing into .venv. The first time takes a minute or two.", flush=True)
     target = ".[test]" if sys.argv[1] == "test" else "."
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", "constraints.txt", "-e", target]
-    return python(*install) or python(*COMMANDS[sys.argv[1]], *sys.argv[2:])
+    status = python(*install) or python(*COMMANDS[sys.argv[1]], *sys.argv[2:])
+    if not status and sys.argv[1] == "demo":
+        print(f"To get that command, first type: {'' if os.name == 'nt' else 'source '}{SCRIPTS / 'activate'}")
+    return status
 
 
 if __name__ == "__main__":

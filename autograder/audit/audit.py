@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from autograder.audit.claims import RELEASE, SOLUTION, STOCK, Claim, blank_claim
 from autograder.audit.leaks import leaks
@@ -129,7 +129,8 @@ class Auditor:
     def stock(self) -> Claim:
         notebooks = {"blank": self._released, "solution": self._filled(Answer(name="the solution"))}
         if wrong := [answer for answer in self._listed.answer if answer.fails and answer.demo]:
-            notebooks["wrong"] = self._filled(max(wrong, key=lambda answer: len(answer.fails)))
+            with suppress(CourseError):  # The claim about mistakes has reported it.
+                notebooks["wrong"] = self._filled(max(wrong, key=lambda answer: len(answer.fails)))
         submissions = {student: {"answer.ipynb": content} for student, content in notebooks.items()}
         return Claim(STOCK, disagreements(self._course, self._assignment.id, submissions))
 

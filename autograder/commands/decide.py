@@ -46,7 +46,7 @@ def decide(
     if subject and not kind:
         raise UserError(f"Say what you decide about {subject}. `autograder decide --help` lists the choices.")
     if subject and kind:
-        before = {grade.student: grade.score for grade in results.grades if not grade.ignored}
+        before = printing.scores_shown(results)
         folder.journal.add(decision_entries(results.book, subject, kind, value, undo))
         if kind in CHANGE_WHAT_COUNTS:
             results = grade_class(found, id, [], folder.root, Watcher())

@@ -38,9 +38,12 @@ def grade(
     from autograder.roster.sheets import read_sheet
 
     people = read_roster(read_sheet(roster)) if roster else None
-    results = grade_class(
-        find_course(course, [id]), id, paths or None, out, printing.watcher(table=not json), people, scheduler
-    )
+    found = find_course(course, [id])
+    try:
+        results = grade_class(found, id, paths or None, out, printing.watcher(table=not json), people, scheduler)
+    except KeyboardInterrupt:
+        typer.echo("\nStopped. What was graded is kept, and the same command goes on from here.", err=True)
+        raise
     if json:
         printing.print_json(results)
     else:

@@ -54,17 +54,24 @@ def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[Stored
         yield submission
 
 
-def print_changes(before: dict[str, float], results: ClassResults) -> None:
-    changed = [grade for grade in results.grades if before.get(grade.student) != grade.score and not grade.ignored]
-    gone = before.keys() - {grade.student for grade in results.grades if not grade.ignored}
+def scores_shown(results: ClassResults) -> dict[str, str]:
+    return {
+        grade.student: "excused" if grade.excused else f"{number(grade.score)} of {number(grade.max_score)}"
+        for grade in results.grades
+        if not grade.ignored
+    }
+
+
+def print_changes(before: dict[str, str], results: ClassResults) -> None:
+    now = scores_shown(results)
+    changed = [grade for grade in results.grades if now.get(grade.student) not in (None, before.get(grade.student))]
+    gone = before.keys() - now.keys()
     print(
         f"Recorded. {counted(len(changed), 'score')} changed."
         + (f" No longer counted: {', '.join(sorted(gone))}." if gone else "")
     )
     for grade in changed[:10]:
-        print(
-            f"  {grade.label} ({grade.roster_id or grade.student}): {number(grade.score)} of {number(grade.max_score)}"
-        )
+        print(f"  {grade.label} ({grade.roster_id or grade.student}): {now[grade.student]}")
 
 
 def print_json(results: ClassResults) -> None:
@@ -74,7 +81,7 @@ def print_json(results: ClassResults) -> None:
 
 
 def print_places(results: ClassResults) -> None:
-    unchanged = len(results.grades) - results.graded_now
+    unchanged = len(results.book.handed_in()) - results.graded_now
     print(f"\nGraded {results.graded_now}" + (f"; {unchanged} unchanged since the last run." if unchanged else "."))
     print(f"Report:   {short(results.folder.results / 'report.html')}")
     print(f"Grades:   {short(results.folder.results / 'grades.csv')}")

@@ -91,10 +91,12 @@ def about_strangers(decisions: Decisions) -> list[Doubt]:
 
 
 def about_late_flag(grade: Grade, has_penalty: bool) -> Doubt:
-    text = f"The platform marks {grade.student} as late, with no time. [late] days_if_flagged settles all such."
-    return Doubt(
-        grade.student, text, [Choice("late", "DAYS"), Choice("late", "0")], "unless allowed" if has_penalty else "never"
-    )
+    text = f"The platform marks {grade.student} as late, with no time."
+    if not has_penalty:
+        free = "That costs nothing until course.toml has percent_per_day under [late]."
+        return Doubt(grade.student, f"{text} {free}", [Choice("late", "0")], "never")
+    choices = [Choice("late", "DAYS"), Choice("late", "0")]
+    return Doubt(grade.student, f"{text} [late] days_if_flagged settles all such.", choices, "unless allowed")
 
 
 def about_questions(assignment: Assignment, grades: list[Grade], decisions: Decisions) -> list[Doubt]:
