@@ -150,5 +150,5 @@ def test_a_lost_scheduler_is_one_error(tmp_path, end):
 def test_ctrl_c_on_a_cluster_is_quiet(tmp_path):
     with cluster(tmp_path) as dask, grading_on(dask, tmp_path) as process:
         os.killpg(process.pid, signal.SIGINT)
-        assert [line[:8] for line in last_words(process) if line] == ["Stopped."]
+        assert [line[:8] for line in last_words(process) if line.strip()] == ["Stopped."]
     assert process.returncode == 130
