@@ -13,14 +13,17 @@ import signal
 import subprocess
 import sys
 import tempfile
+import tokenize
 import traceback
 from contextlib import suppress
-from io import BufferedIOBase
+from io import BufferedIOBase, StringIO
 from types import TracebackType
 from typing import Any
 
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
+from IPython.core.formatters import DisplayFormatter
+from IPython.core.inputtransformer2 import TransformerManager
 from traitlets.config import Config
 
 from autograder.limits import Limits
@@ -68,14 +71,11 @@ class Kernel:
         for stream in self._streams:
             stream.attach(os.path.join(folder, stream.name))
         self._shell.db = self._store_type(os.path.abspath(".stored"))  # For %store, from one notebook to the next.
-        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
-            sys.modules[name].__file__ = None  # %autoreload would try to read it.
         os.chdir(WORKING_FOLDER)
         self._shell.starting_dir = os.getcwd()
         # As in IPython, the working folder comes after the standard library and before installed packages.
         installed = (index for index, path in enumerate(sys.path) if path.endswith(("site-packages", "dist-packages")))
         sys.path.insert(next(installed, 0), "")
-        importlib.invalidate_caches()
         # Forks would otherwise all draw the same numbers.
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
@@ -181,9 +181,13 @@ def _text_of(error: BaseException) -> str:
 def warm_up() -> None:
     _kernels.append(Kernel())
     # IPython imports these at its first cell.
-    for module in ("IPython.core.guarded_eval", "IPython.lib.pretty", "IPython.display"):
+    for module in ("IPython.core.guarded_eval", "IPython.core.logger", "IPython.lib.pretty", "IPython.display", "bdb"):
         with suppress(ImportError):
             importlib.import_module(module)
+    # These are slow at first use. The shell's own must stay unused: its formatter notes whether numpy is loaded yet.
+    list(tokenize.generate_tokens(StringIO("pass").readline))
+    TransformerManager().transform_cell("pass")  # type: ignore[no-untyped-call]
+    DisplayFormatter().format([1, "a"])  # type: ignore[no-untyped-call]
 
 
 def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:

@@ -38,7 +38,8 @@ def address_space() -> int:
 def seconds_queued(pid: int) -> float:
     """How long a process has waited for a core, which is the machine's doing and not its own."""
     try:
-        return int(Path(f"/proc/{pid}/schedstat").read_bytes().split()[1]) / 1e9
+        with open(f"/proc/{pid}/schedstat", "rb", buffering=0) as file:
+            return int(file.read(100).split()[1]) / 1e9
     except (OSError, IndexError, ValueError):
         return 0
 

@@ -55,6 +55,9 @@ def get_ready(plan: Plan, confinement: Confinement) -> None:
     confinement.choose_layer(plan)
     preload(plan.preload)
     confinement.restrict_server(plan)
+    if plan.kind == "shell":
+        for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
+            sys.modules[name].__file__ = None  # %autoreload would try to read it.
 
 
 def work(program: Program, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
