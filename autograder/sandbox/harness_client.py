@@ -47,6 +47,10 @@ class ConfinedHarness:
         self._end_time = time.monotonic() + self._limits.total_seconds
         self._room = _MAX_BYTES_RECEIVED
 
+    @property
+    def is_loaded(self) -> bool:
+        return self._worker is not None
+
     def load(self) -> Loaded:
         while len(self._fatal) <= _MAX_FATAL_STATEMENTS:
             self._require_allowance()
@@ -75,7 +79,7 @@ class ConfinedHarness:
 
     def run(self, view: View, requests: Sequence[Request], ask: AskSolution = no_solution) -> list[Run]:
         self._require_allowance()
-        if self._worker is None:
+        if not self.is_loaded:
             self.load()
         runs: list[Run] = []
         try:

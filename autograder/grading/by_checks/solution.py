@@ -1,12 +1,14 @@
 """The instructor's solution, run in a confined worker: it gives the expected values, and answers for stand-ins."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from autograder.checks.harness.requests import CallRequest, View
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
 from autograder.checks.steps import Case, Raises, Step
 from autograder.course.assignment import Assignment
-from autograder.errors import CourseError
+from autograder.errors import CourseError, UserError
 from autograder.grading.by_checks.more_cases import derived_cases
 from autograder.notebooks.cells import Cell
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
@@ -15,6 +17,7 @@ from autograder.sandbox.launcher import Launcher
 _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500
 _TURNS_FOR_DERIVED = 2000
+_MOST_RELOADS = 3
 
 
 class Solution:
@@ -22,11 +25,14 @@ class Solution:
 
     def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
         self._path, self._code = assignment.source_path, assignment.solution
-        self._harness = ConfinedHarness(launcher, assignment.solution, assignment.spec.limits, assignment.support_files)
+        self._new_harness = partial(
+            ConfinedHarness, launcher, assignment.solution, assignment.spec.limits, assignment.support_files
+        )
+        self._harness = self._new_harness()
         self._answers: dict[tuple[object, ...], Run] = {}
         try:
             loaded = self._harness.load()
-            self._stopped = _first_stop(assignment, loaded)
+            self._skipped, self._stopped = set(loaded.skipped), _first_stop(assignment, loaded)
             for step in assignment.steps.values():
                 self._fill_expected(step, set(loaded.definitions))
         except OutOfTime:
@@ -98,11 +104,26 @@ class Solution:
     def _call(self, request: CallRequest) -> Run:
         """The worker serves a whole class, so its end may be no fault of this call's. A new one then tries again."""
         for _ in range(2):
+            if not self._harness.is_loaded:
+                self._reload()
             self._harness.renew()
             (run,) = self._harness.run(View(), [request])
             if run.ending not in ("time", "memory", "died"):
                 break
         return run
+
+    def _reload(self) -> None:
+        """A solution that has lost a statement on the way would give wrong answers, and students would pay for them."""
+        for _ in range(_MOST_RELOADS):
+            self._harness = self._new_harness()
+            with suppress(OutOfTime):
+                if self._harness.load().skipped.keys() <= self._skipped:
+                    return
+            self._harness.close()
+        raise UserError(
+            f"{self._path}: the solution ran at first, but no longer does. The machine may be short of memory. "
+            "Run the command again to go on from here."
+        )
 
 
 def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
