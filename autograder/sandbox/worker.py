@@ -55,6 +55,7 @@ def get_ready(plan: Plan, confinement: Confinement) -> None:
     confinement.choose_layer(plan)
     preload(plan.preload)
     confinement.restrict_server(plan)
+    importlib.invalidate_caches()  # They list folders that may now be closed.
     if plan.kind == "shell":
         for name in [name for name in sys.modules if name.partition(".")[0] == "autograder"]:
             sys.modules[name].__file__ = None  # %autoreload would try to read it.

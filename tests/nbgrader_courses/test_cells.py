@@ -212,3 +212,8 @@ def test_what_a_program_wrote_in_one_notebook_does_not_reach_the_next(course):
     course.write(graded("second", "assert 1 + 1 == 2"), name="two")
     noisy = course.filled(a="import os\nx = 1 + os.system('echo oops >&2')")
     assert earned(course.result({"one.ipynb": noisy, "two.ipynb": course.filled("two")})) == {"first": 1, "second": 1}
+
+
+def test_a_module_in_a_closed_folder_is_simply_not_found(course):
+    course.write(graded("t", "from importlib.util import find_spec\nassert not find_spec('quickstart')"))
+    assert earned(course.result(course.filled())) == {"t": 1}
