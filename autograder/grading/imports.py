@@ -8,6 +8,8 @@ from autograder.course.assignment import Assignment
 
 _FROM = re.compile(r"(?m)^[ \t]*from +(\w[\w.]*) +import +\(?([\w, ]*)")
 _IMPORT = re.compile(r"(?m)^[ \t]*import +(\w[\w., ]*)")
+# A test may look at what the student has imported. IPython's precision holds for numpy only if that came early.
+_SEES_IMPORTS = re.compile(r"sys\.modules|%precision|float_precision")
 # These take long to import, and start no thread when they are, so a process that holds them can be forked.
 _SAFE_TO_FORK = set("numpy pandas scipy matplotlib seaborn sklearn statsmodels sympy networkx PIL skimage".split())  # noqa: SIM905
 _SAFE_TO_FORK |= {"unittest", "doctest", "pytest", "nose", "statistics"}
@@ -29,8 +31,8 @@ def imported_modules(assignment: Assignment) -> list[str]:
 
 
 def worth_preloading(assignment: Assignment) -> list[str]:
-    if any("sys.modules" in cell.source for notebook in assignment.notebooks for cell in notebook.cells):
-        return []  # A test looks at what the student has imported.
+    if any(_SEES_IMPORTS.search(cell.source) for notebook in assignment.notebooks for cell in notebook.cells):
+        return []
     return [module for module in imported_modules(assignment) if _package(module) in _SAFE_TO_FORK]
 
 

@@ -45,7 +45,7 @@ STATEMENTS = [
     "%%writefile made.py\nVALUE = 3",
     "import made\nx += made.VALUE",
     "%no_such_magic",
-    "%precision 2",
+    "get_ipython().run_line_magic('precision', '2')",  # Spelt as a magic, it would keep libraries from being preloaded.
     "%env COLOUR=red",
     "await asyncio.sleep(0)\nx += 1",
     "random.seed(x)\nprint(random.random())",
@@ -131,3 +131,13 @@ def test_the_user_guides_course(tmp_path, id):
     both_ways(root, id)
     cli("grade", id, cwd=fresh)
     assert scores(fresh) == scores(root)
+
+
+def test_precision_covers_numpy_only_if_no_value_was_shown_before_it(course):
+    imports = cell("import numpy as np\n%precision 2", "imports", locked=True)
+    course.write(answer("a", "x = 1"), imports, graded("t", "np.float64(0.25)", 2))
+    run("nbgrader", "generate_assignment", "ps1", cwd=course.root)
+    course.hand_in("quiet", course.filled(a="x = 1"))
+    course.hand_in("shows", course.filled(a="x = 1\nx"))
+    both_ways(course.root, "ps1")
+    assert sorted(scores(course.root).values()) == [0.25, 2]
