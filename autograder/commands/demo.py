@@ -1,5 +1,6 @@
 """`autograder demo`"""
 
+from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated
 
@@ -15,12 +16,14 @@ def demo(
     """Make up a small class, grade it, and say what to open."""
     from autograder.commands import printing
     from autograder.course.demo_class import make_class
-    from autograder.course.finding import find_course
+    from autograder.course.finding import bundled_root, find_course
     from autograder.pipeline.grade import grade_class
 
     found = find_course(course)
+    if all(map(found.nbgrader_for, found.ids)):  # Only our own format lists answers to make a class from.
+        found = find_course(bundled_root())
     graded = []
-    for id in found.settings.assignments:
+    for id in filterfalse(found.nbgrader_for, found.ids):
         make_class(found, id, out / "download" / id)
         graded.append(grade_class(found, id, [out / "download" / id], out, printing.watcher(table=True)))
     printing.what_to_open(graded)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import IDS, ROOT, cli, filled, results, run, write_files
+from tests.support import IDS, ROOT, cli, filled, plain, results, run, write_files
 
 
 @pytest.mark.slow
@@ -44,7 +44,8 @@ def test_init_overwrites_nothing(course):
 
 
 @pytest.mark.slow
-def test_the_demo_names_pages_that_exist(tmp_path):
+def test_the_demo_names_pages_that_exist_even_in_a_course_of_nbgraders(tmp_path):
+    write_files(tmp_path, {"nbgrader_config.py": "", "source/ps/ps.ipynb": plain("1"), "course.toml": "[limits]"})
     pages = re.findall(r"(?m)^  (\S+\.html)", cli("demo", cwd=tmp_path).stdout)
     assert all(any(f"/{id}/" in page for page in pages) for id in IDS)
     assert all((tmp_path / page).is_file() for page in pages)
