@@ -152,6 +152,7 @@ def test_the_command_lists_records_and_refuses(instructor):
     assert "Stranger: zed" in decide()
     assert "Mira Okafor (s1001): 22 of 30" in decide("mira okafor", "extension", "2026-09-17")
     assert "Did you mean 'excused'?" in decide("s1001", "excuse", status=2)
+    assert "Mira Okafor (s1001): excused" in decide("s1001", "excused")
 
 
 def test_keeping_marks_vouches_for_those_marks_only(instructor):

@@ -140,6 +140,11 @@ def test_canvas_gets_a_notebook_back_and_those_who_get_nothing_are_named(instruc
     assert len(packed.namelist()) == 1 and "return it under: Ñúñez, José." in instructor.said[-2]
 
 
+def test_a_late_flag_without_a_policy_is_said_to_cost_nothing(instructor):
+    instructor.grade({"okaformira_LATE_4821_99310_a.ipynb": RIGHT})
+    assert "That costs nothing until course.toml has percent_per_day" in instructor.warnings
+
+
 def test_canvass_late_flag_becomes_a_penalty_once_the_days_are_given(instructor):
     instructor.configure("[late]\npercent_per_day = 10")
     instructor.grade({"okaformira_LATE_4821_99310_a.ipynb": RIGHT, "x_LATE_4822_99311_a.ipynb": RIGHT})
