@@ -74,6 +74,14 @@ def _are_different_students(one: Attempt, other: Attempt, is_telling: bool) -> b
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
+def may_be_renamed(one: Attempt, other: Attempt) -> bool:
+    """For names with the same telling words. "Ana" and "Ana (1)" may be one student's, unlike "Team 1" and "Team 2"."""
+    shorter, longer = sorted((set(tokens(each.origin.student)) for each in (one, other)), key=len)
+    if _names(one) and _names(other):
+        return shorter != longer and any(_are_alike(*two) for two in product(_names(one), _names(other)))
+    return shorter < longer
+
+
 def _are_alike(name: str, other: str) -> bool:
     """As "Ana Li" is with "Anna Li" and "Ana M. Li", and "Alex Kim" is not with "Alex Ray"."""
     words, others = set(name.split()), set(other.split())

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
 from autograder.gradebook.decisions import Decisions, latest, value_of
-from autograder.gradebook.grouping import group_by_sender, split_since
+from autograder.gradebook.grouping import group_by_sender, may_be_renamed, split_since
 from autograder.gradebook.histories import History
 from autograder.gradebook.teammates import add_teammates
 from autograder.roster.attendance import Matcher
@@ -49,7 +49,10 @@ def work_out_students(
             id for id, parts in split.items() if any(part.id in history.attempt_ids for part in parts)
         }
     histories.sort(key=lambda history: history.student.casefold())
-    histories += add_teammates(histories, matcher, decisions, in_ties) if matcher else []
+    if matcher:
+        histories += add_teammates(histories, matcher, decisions, in_ties)
+    else:
+        _doubt_renamed_files(histories, decisions, vocabulary)
     present = {person.row for person in [*in_ties, *(history.person for history in histories)] if person}
     missing = [person for person in roster.people if person.row not in present] if roster else []
     return Students(
@@ -97,6 +100,22 @@ def _doubts_about_a_newer_file(
     text = f"An earlier {history.student} was {history.person.label}'s, but {counted.path} may be somebody else's."
     choices = [Choice("is", "ROSTER_ID"), *(Choice("is", each.reference) for each in by_itself or [history.person])]
     return [Doubt(f"{history.student}#{history.attempts.index(counted) + 1}", text, choices, "always")]
+
+
+def _doubt_renamed_files(histories: list[History], decisions: Decisions, vocabulary: Vocabulary) -> None:
+    """With no roster, only the instructor knows whether "Ana Li (1)" is Ana Li again."""
+    by_words: dict[tuple[str, ...], list[History]] = {}
+    for history in sorted(histories, key=lambda each: len(each.student)):
+        if history.is_ignored or history.origin.platform:
+            continue
+        words = tuple(vocabulary.own_words(history.counted.origin.student))
+        others = by_words.setdefault(words, []) if words else []
+        first = next((other for other in others if may_be_renamed(other.counted, history.counted)), None)
+        if first and not _decided_owner(history, decisions):
+            text = f"{history.student} is graded as a student of their own, but may be {first.student} again."
+            choices = [Choice("is", first.student), Choice("is", history.student)]
+            history.doubts.append(Doubt(history.student, text, choices))
+        others.append(history)
 
 
 def _with_unused_alias(doubt: Doubt, history: History, decisions: Decisions) -> Doubt:

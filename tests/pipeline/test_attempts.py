@@ -164,3 +164,18 @@ def test_a_canvas_groups_later_work_under_another_member_is_pointed_out(instruct
     )
     assert "teal_502 is later work of the same group as teal_501" in instructor.warnings
     assert instructor.decide("teal_501", "ignored")["mira_okafor"].teammate_of == "teal_502"
+
+
+@pytest.mark.parametrize(("owner", "students"), [("Ana_Li", {"Ana_Li"}), ("Ana_Li_1", {"Ana_Li", "Ana_Li_1"})])
+def test_without_a_roster_a_renamed_file_is_asked_about(instructor, owner, students):
+    instructor.grade({"Ana_Li.ipynb": WRONG}, name="mon")
+    instructor.grade({"Ana_Li (1).ipynb": filled()}, name="tue")
+    assert "Ana_Li_1 is graded as a student of their own, but may be Ana_Li again." in instructor.warnings
+    assert set(instructor.decide("Ana_Li_1", "is", owner)) == students
+    assert "may be Ana_Li again" not in instructor.warnings
+
+
+def test_numbered_teams_and_namesakes_are_not_taken_for_renamed_files(instructor):
+    namesakes = {"alex.ipynb": with_team("Alex Kim"), "alex (1).ipynb": with_team("Alex Ray")}
+    instructor.grade({"group 1.ipynb": WRONG, "group 2.ipynb": filled(), **namesakes})
+    assert len(instructor.rows) == 4 and "again" not in instructor.warnings
