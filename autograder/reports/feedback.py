@@ -10,6 +10,7 @@ from autograder.gradebook.answers import written_answer
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade, PartGrade, StepGrade
 from autograder.grading.by_cells.hiding import has_hidden_part
+from autograder.grading.by_cells.pictures import is_saved_pictures
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.sanitising import markdown_as_html
 from autograder.reports.listings import Lister, Listing, graded_code
@@ -103,7 +104,7 @@ def _written(
         step,
         next(each for each in step.parts if each.id == part.cell.grade_id),
         [Markup(markdown_as_html(cell.source, cell.attachments)) for cell in question_above(part.cell, source.cells)],
-        [replace(lister.whole(cell), title="Your answer") for cell in cells if is_sure],
+        [replace(lister.whole(cell), title="Your answer") for cell in cells if is_sure and not is_saved_pictures(cell)],
     )
 
 

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from autograder.course.assignment import Part
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
+from autograder.grading.by_cells.pictures import is_saved_pictures
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.sanitising import markdown_as_html, output_as_html, safe_outputs
 from autograder.reports.highlighting import highlighted_lines
@@ -37,7 +38,8 @@ class Lister:
 
     def whole(self, cell: Cell, with_outputs: bool = True) -> Listing:
         if cell.kind != "code":
-            return Listing("Your text", text=Markup(markdown_as_html(cell.source, cell.attachments)))
+            title = "Your pictures" if is_saved_pictures(cell) else "Your text"
+            return Listing(title, text=Markup(markdown_as_html(cell.source, cell.attachments)))
         listing = self.lines(cell, 1, cell.source.count("\n") + 1)
         if with_outputs and (cell.number, cell.grade_id, cell.source) not in self._with_outputs:
             self._with_outputs.add((cell.number, cell.grade_id, cell.source))

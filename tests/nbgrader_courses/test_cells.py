@@ -217,3 +217,11 @@ def test_what_a_program_wrote_in_one_notebook_does_not_reach_the_next(course):
 def test_a_module_in_a_closed_folder_is_simply_not_found(course):
     course.write(graded("t", "from importlib.util import find_spec\nassert not find_spec('quickstart')"))
     assert earned(course.result(course.filled())) == {"t": 1}
+
+
+def test_neither_a_saved_picture_nor_a_cell_magic_is_passed_off_as_something_else(course):
+    course.write(answer("a", "x = 1"), graded("t", "%%time\nassert x == 1"), essay("why"))
+    code = "import matplotlib.pyplot as plt\nplt.imsave('made.png', [[0, 1]])\nx = 2"
+    course.hand_in("ana", course.filled(a=code, why="Because."))
+    assert course.grade()["ana"].steps["t"].findings[0].call == ""
+    assert course.page("ana").count("Your answer<") == course.page("ana").count("saved these pictures") == 1

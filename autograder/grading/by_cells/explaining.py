@@ -113,7 +113,7 @@ def _in_test(execution: Execution, test: int) -> Failure:
     else:
         failure = Failure("The test stopped with an error as it used your answer.")
         failure.finding.error = error
-    failure.finding.call = line
+    failure.finding.call = "" if line.startswith("%%") else line  # A cell magic stands for all its lines.
     return failure
 
 
@@ -157,7 +157,7 @@ def _crash(execution: Execution, index: int) -> Failure:
 def _blocked(error: str) -> str:
     """What the grader's own machine may be to blame for."""
     if package := re.match(r"ModuleNotFoundError: No module named '([\w.]+)'", error):
-        return f"Your code needs `{package[1]}`, which is neither installed here nor among your files."
+        return f"Your code needs `{package[1]}`, which is neither installed here nor in the folder where it looked."
     return _CONFINED if _BLOCKED.search(error) else ""
 
 
