@@ -57,7 +57,9 @@ class Course:
     def entry(self, id: str) -> AssignmentSettings:
         if id not in self.ids:
             place = self.root if self._nbgrader_ids else self.root / "course.toml"
-            raise UserError(f"{place} has no assignment '{id}'. {nearest(id, self.ids)}")
+            is_elsewhere = not Path.cwd().resolve().is_relative_to(self.root)
+            advice = " For another course, go to its folder or name it with --course." if is_elsewhere else ""
+            raise UserError(f"{place} has no assignment '{id}'. {nearest(id, self.ids)}{advice}")
         entry = self.settings.assignments.get(id) or AssignmentSettings(title=id)
         return entry if entry.title else entry.model_copy(update={"title": id})
 

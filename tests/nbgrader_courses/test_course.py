@@ -36,7 +36,7 @@ def test_the_course_is_found_from_inside_and_an_output_folder_is_none(ps1, monke
         monkeypatch.chdir(ps1.root / folder)
         assert find_course(None, ["ps1"]).root == ps1.root
     assert find_course(None, ["bulls_cows"]).root == bundled_root()
-    with pytest.raises(UserError, match="no assignment 'ps2'. Did you mean 'ps1'"):
+    with pytest.raises(UserError, match="no assignment 'ps2'. Did you mean 'ps1'.* name it with --course"):
         find_course(None, ["ps2"]).assignment("ps2")
 
 
