@@ -36,8 +36,11 @@ def open_in_jupyterlab(folder: Path, opens_browser: bool) -> None:
     options += [f"--LabApp.default_url=/lab/tree/{START}"] if (folder / START).exists() else []
     options += ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], cwd=folder, env=environment()) as server:
-        previous = signal.signal(signal.SIGINT, lambda *_: server.terminate())
+        previous = {
+            each: signal.signal(each, lambda *_: server.terminate()) for each in (signal.SIGINT, signal.SIGTERM)
+        }
         server.wait()
-        signal.signal(signal.SIGINT, previous)
+        for each, handler in previous.items():
+            signal.signal(each, handler)
     if server.returncode > 0:
         raise UserError(f"JupyterLab stopped with the error above. Your notebooks are in {folder}.")
