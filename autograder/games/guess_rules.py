@@ -17,5 +17,5 @@ def repeats_rule(texts: list[str]) -> Rule:
 
 
 def letters_rule(texts: list[str]) -> Rule:
-    title = "Asks again, without crashing, if the guess is not a number"
+    title = "Asks again if the guess is not a number"
     return Rule(texts, "accepts-letters", "is not all digits", title)

@@ -255,7 +255,7 @@ def illegal_guesses_are_free(student: Student) -> None:
 
 @game.check
 def announces_win(student: Student) -> None:
-    """Announces a win and stops, on the first guess and on the sixth."""
+    """Announces a win and stops, whether it comes on the first guess or on the game's last."""
     study, games = study_game(student), winnable_games(student)
     if not games or changing_secret(student):
         raise Untested("A win can't be tried until the secret is right.")

@@ -183,3 +183,11 @@ def test_a_statement_that_fills_the_memory_costs_nothing_else(grade):
 
 def test_thousands_of_variables_do_not_end_the_grading(grade):
     assert grade(filled(before=["\n".join(f"v{number} = {number}" for number in range(8000))])).score == FULL
+
+
+@pytest.mark.parametrize(("again", "is_blamed"), [("pass", True), ("if ok is None: text = input()", False)])
+def test_an_input_above_a_loop_is_blamed_only_if_the_loop_cannot_ask(grade, again, is_blamed):
+    lines = ["text = input()", "while True:", "    ok = len(text) == 4", "    if ok: return list(text)", f"    {again}"]
+    step = grade(filled(cells={"get_guess": "\n    ".join(["def get_guess():", *lines])})).steps["get_guess"]
+    [said] = [finding.message for finding in step.findings if finding.mistake == "never-ends"]
+    assert ("stands above the loop" in said) == is_blamed

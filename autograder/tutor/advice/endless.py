@@ -23,6 +23,8 @@ def explain_runaway(run: Run, code: Code) -> Failure:
         cell, loop = unbounded[0]
         message = "Your code was still in this loop after a great many turns, and had to be stopped."
         advice = "Either it never gets to its end, or it does far more work than it needs to."
+        if isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and not _may_ask(loop, code):
+            advice += _input_above(loop, _names(loop), code, cell)
         return _at(Failure(f"{message} {advice}", "never-ends"), code, cell, loop.lineno)
     if run.ending == "output":
         failure = Failure("Your code printed so much that it had to be stopped.", "prints-too-much")
@@ -71,11 +73,19 @@ def _why_endless(loop: ast.stmt, code: Code, cell: int) -> str:
     if not names or not all(is_call(call, *_PURE, *_PURE_METHODS) for call in calls) or _may_change(loop, names, code):
         return ""
     reason = f"Nothing inside it changes {' or '.join(f'`{name}`' for name in sorted(names)[:3])}."
-    around = enclosing(code, cell, loop.lineno)[0]
-    for node in nodes_in(around, ast.Assign):
+    return reason + _input_above(loop, names, code, cell)
+
+
+def _input_above(loop: ast.While, names: set[str], code: Code, cell: int) -> str:
+    """A sentence, if one of the names was asked for before the loop."""
+    for node in nodes_in(enclosing(code, cell, loop.lineno)[0], ast.Assign):
         if node.lineno < loop.lineno and names & _names(node.targets[0]) and "input" in _names(node.value):
-            return f"{reason} The `input()` stands above the loop, so it is not asked again."
-    return reason
+            return " The `input()` stands above the loop, so it is not asked again."
+    return ""
+
+
+def _may_ask(loop: ast.While, code: Code) -> bool:
+    return "input" in code.reachable_from(_names(loop))
 
 
 def _names(node: ast.AST) -> set[str]:
