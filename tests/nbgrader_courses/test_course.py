@@ -36,8 +36,11 @@ def test_the_course_is_found_from_inside_and_an_output_folder_is_none(ps1, monke
         monkeypatch.chdir(ps1.root / folder)
         assert find_course(None, ["ps1"]).root == ps1.root
     assert find_course(None, ["bulls_cows"]).root == bundled_root()
-    with pytest.raises(UserError, match="no assignment 'ps2'. Did you mean 'ps1'.* name it with --course"):
+    with pytest.raises(UserError, match="no assignment 'ps2'. Did you mean 'ps1'.$"):
         find_course(None, ["ps2"]).assignment("ps2")
+    monkeypatch.chdir(ps1.root.parent)
+    with pytest.raises(UserError, match="no assignment 'ps1'.* name it with --course"):
+        find_course(None, ["ps1"]).assignment("ps1")
 
 
 def test_the_configs_folders_header_and_exclusions_are_followed(course):
