@@ -125,6 +125,7 @@ view.onclick = event => {
 view.onkeydown = event => {
   const target = event.target;
   event.stopPropagation();  // Or a notebook would move to another cell.
+  clicked = {};  // Two clicks with a key between them are no double click.
   if (event.key == 'Enter' && (target.matches('input') || target.tabIndex < 0) && !event.isComposing) {
     event.preventDefault();
     const control = one('button[data-do]', target.form);
@@ -150,7 +151,8 @@ const start = tries => {
   if (!outbox || !mail) return tries && setTimeout(start, 25, tries - 1);
   new MutationObserver(receive).observe(mail, {childList: true, subtree: true});
   receive();
-  if (document.body.dataset.voila && matchMedia('(pointer: fine)').matches) setTimeout(reachBox, 300, {});
+  const isOwnPage = document.body.dataset.voila && matchMedia('(pointer: fine)').matches;
+  if (isOwnPage) setTimeout(() => view.contains(document.activeElement) || reachBox({}), 300);
 };
 start(2400);
 """
