@@ -7,7 +7,7 @@ otherwise: two students may both hand in bulls_cows.ipynb, or alex.ipynb.
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations, product, starmap
 from pathlib import PurePosixPath
 
 from autograder.gradebook.attempts import Attempt, content_of
@@ -16,6 +16,7 @@ from autograder.roster.origins import safe_id
 from autograder.roster.words import Vocabulary, tokens
 
 Group = list[Attempt]
+_ALIKE = 0.85
 
 
 def group_by_sender(attempts: list[Attempt], vocabulary: Vocabulary) -> dict[str, Group]:
@@ -74,18 +75,38 @@ def _are_different_students(one: Attempt, other: Attempt, is_telling: bool) -> b
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def may_be_renamed(one: Attempt, other: Attempt) -> bool:
-    """For names with the same telling words. "Ana" and "Ana (1)" may be one student's, unlike "Team 1" and "Team 2"."""
-    shorter, longer = sorted((set(tokens(each.origin.student)) for each in (one, other)), key=len)
-    if _names(one) and _names(other):
-        return shorter != longer and any(_are_alike(*two) for two in product(_names(one), _names(other)))
-    return shorter < longer
+def renamed_from(attempts: Group) -> dict[int, int]:
+    """For attempts with the same telling words: by index, the first earlier one that may be the same student's.
+
+    "Ana" and "Ana (1)" may be one student's, unlike "Team 1" and "Team 2", unless the names inside say otherwise.
+    """
+    facts = [(set(tokens(each.origin.student)), _names(each)) for each in attempts]
+    found = {}
+    for place, (words, names) in enumerate(facts):
+        for earlier, (its_words, its_names) in enumerate(facts[:place]):
+            if names and its_names:
+                fits = words != its_words and any(starmap(_are_alike, product(its_names, names)))
+            else:
+                fits = words < its_words or its_words < words
+            if fits:
+                found[place] = earlier
+                break
+    return found
 
 
 def _are_alike(name: str, other: str) -> bool:
     """As "Ana Li" is with "Anna Li" and "Ana M. Li", and "Alex Kim" is not with "Alex Ray"."""
-    words, others = set(name.split()), set(other.split())
-    return words <= others or others <= words or SequenceMatcher(None, name, other).ratio() >= 0.85
+    (words, letters), (other_words, other_letters) = _parts(name), _parts(other)
+    if words <= other_words or other_words <= words:
+        return True
+    best_possible = 2 * len(letters & other_letters) / (len(name) + len(other))  # The ratio itself is slow.
+    return best_possible >= _ALIKE and SequenceMatcher(None, name, other).ratio() >= _ALIKE
+
+
+@lru_cache(maxsize=4096)
+def _parts(name: str) -> tuple[set[str], set[str]]:
+    """Its words, and its letters, with a second "a" as "aa"."""
+    return set(name.split()), {letter * name[: place + 1].count(letter) for place, letter in enumerate(name)}
 
 
 def _names(attempt: Attempt) -> set[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
 from autograder.gradebook.decisions import Decisions, latest, value_of
-from autograder.gradebook.grouping import group_by_sender, may_be_renamed, split_since
+from autograder.gradebook.grouping import group_by_sender, renamed_from, split_since
 from autograder.gradebook.histories import History
 from autograder.gradebook.teammates import add_teammates
 from autograder.roster.attendance import Matcher
@@ -106,16 +106,17 @@ def _doubt_renamed_files(histories: list[History], decisions: Decisions, vocabul
     """With no roster, only the instructor knows whether "Ana Li (1)" is Ana Li again."""
     by_words: dict[tuple[str, ...], list[History]] = {}
     for history in sorted(histories, key=lambda each: len(each.student)):
-        if history.is_ignored or history.origin.platform:
-            continue
         words = tuple(vocabulary.own_words(history.counted.origin.student))
-        others = by_words.setdefault(words, []) if words else []
-        first = next((other for other in others if may_be_renamed(other.counted, history.counted)), None)
-        if first and not _decided_owner(history, decisions):
-            text = f"{history.student} is graded as a student of their own, but may be {first.student} again."
-            choices = [Choice("is", first.student), Choice("is", history.student)]
-            history.doubts.append(Doubt(history.student, text, choices))
-        others.append(history)
+        if words and not history.is_ignored and not history.origin.platform:
+            by_words.setdefault(words, []).append(history)
+    for group in by_words.values():
+        for later, earlier in renamed_from([each.counted for each in group]).items():
+            history, first = group[later], group[earlier].student
+            if not _decided_owner(history, decisions):
+                text = f"{history.student} is graded as a student of their own, but may be {first} again."
+                history.doubts.append(
+                    Doubt(history.student, text, [Choice("is", first), Choice("is", history.student)])
+                )
 
 
 def _with_unused_alias(doubt: Doubt, history: History, decisions: Decisions) -> Doubt:
