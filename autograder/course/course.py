@@ -43,6 +43,10 @@ class Course:
     def ids(self) -> list[str]:
         return list(dict.fromkeys([*self.settings.assignments, *self._nbgrader_ids]))
 
+    @property
+    def holds_working_folder(self) -> bool:
+        return Path.cwd().resolve().is_relative_to(self.root)
+
     def nbgrader_for(self, id: str) -> NbgraderSettings | None:
         """The course's nbgrader settings, if this assignment is one of nbgrader's."""
         return self.nbgrader if id in self._nbgrader_ids else None
@@ -57,9 +61,10 @@ class Course:
     def entry(self, id: str) -> AssignmentSettings:
         if id not in self.ids:
             place = self.root if self._nbgrader_ids else self.root / "course.toml"
-            is_elsewhere = not Path.cwd().resolve().is_relative_to(self.root)
-            advice = " For another course, go to its folder or name it with --course." if is_elsewhere else ""
-            raise UserError(f"{place} has no assignment '{id}'. {nearest(id, self.ids)}{advice}")
+            problem = f"{place} has no assignment '{id}'. {nearest(id, self.ids)}"
+            if not self.holds_working_folder:
+                problem += " For another course, go to its folder or name it with --course."
+            raise UserError(problem)
         entry = self.settings.assignments.get(id) or AssignmentSettings(title=id)
         return entry if entry.title else entry.model_copy(update={"title": id})
 

@@ -39,7 +39,7 @@ def find_course(root: Path | None = None, ids: list[str] | None = None) -> Cours
 def own_course(root: Path | None, ids: list[str] | None = None) -> Course:
     """A course that may be changed, which one that was merely fallen back on is not."""
     course = find_course(root, ids)
-    if root is None and not Path.cwd().resolve().is_relative_to(course.root):
+    if root is None and not course.holds_working_folder:
         raise UserError(
             "There is no course.toml here or above. Make a course with `autograder init DIR`, and go there."
         )
