@@ -32,7 +32,8 @@ padding:.7em 1em;margin:.4em 0;max-width:52em;line-height:1.5;font-family:system
 .ag.ag td:nth-child(-n+2),.ag.ag td:first-child code{white-space:nowrap}
 .ag-trace{overflow-x:auto;font:.88em/1.35 ui-monospace,Menlo,Consolas,monospace}
 .ag.ag .ag-trace td{padding:.15em .8em .15em 0;border-top:1px solid rgba(128,128,128,.18)}
-.ag.ag .ag-trace td:first-child{opacity:.7;text-align:right}.ag.ag .ag-trace td:nth-child(2){white-space:pre}
+.ag.ag .ag-trace td:first-child{opacity:.7;text-align:right;white-space:nowrap}
+.ag.ag .ag-trace td:nth-child(2){white-space:pre-wrap;overflow-wrap:anywhere;min-width:14em}
 .ag.ag .ag-trace td:last-child{min-width:11em;white-space:normal;font-weight:600}
 """
 SIGNS = {
