@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from autograder.course.answers import Answer, answer_cells, fill_in, read_answers
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 
 ROOT = Path(__file__).resolve().parent.parent
 COURSE = find_course(ROOT)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from autograder.grading.preflight import blank_passes
 from autograder.grading.results import Result
-from autograder.grading.trial import blank_passes
 
 SOLUTION = "The solution gets all the automatic points"
 RELEASE = "The release is current and leaks nothing"

@@ -10,7 +10,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.course.source import read_source
 from autograder.errors import CourseError
-from autograder.grading import trial
+from autograder.grading import preflight
 from autograder.grading.grader import Grader
 from autograder.release.notebooks import release_folder, students_files
 
@@ -18,14 +18,14 @@ from autograder.release.notebooks import release_folder, students_files
 def audit_nbgrader_assignment(course: Course, id: str) -> Iterator[Claim]:
     try:
         assignment = course.assignment(id)
-        submissions = {"solution": trial.solution_files(assignment), "blank": trial.blank_files(assignment)}
+        submissions = {"solution": preflight.solution_files(assignment), "blank": preflight.blank_files(assignment)}
         with closing(Grader(assignment)) as grader:
             solution, blank = map(grader.grade, submissions.values())
-        trial.require_packages(assignment, solution, [])
+        preflight.require_packages(assignment, solution, [])
     except CourseError as error:
         yield Claim(SOLUTION, [str(error)])
         return
-    yield Claim(SOLUTION, trial.solution_failures(solution))
+    yield Claim(SOLUTION, preflight.solution_failures(solution))
     yield blank_claim(blank)
     yield Claim(RELEASE, assignment.warnings + _release_problems(course, assignment))
     yield Claim(STOCK, disagreements(course, id, submissions))

@@ -9,7 +9,7 @@ from autograder.course.course import Course
 from autograder.course.database import rows, transaction
 from autograder.files import write_whole
 from autograder.pipeline.grade import grade_class
-from autograder.pipeline.updating import Watcher
+from autograder.pipeline.update import Watcher
 from autograder.programs import environment
 
 _SCORES = """SELECT student_id, notebook.name, cell.name, coalesce(auto_score, 0) FROM grade

@@ -8,8 +8,8 @@ from autograder.commands.options import CourseOption, Ids
 def audit(ids: Ids = None, course: CourseOption = None) -> None:
     """Prove that assignments are fit to hand out."""
     from autograder.audit.audit import audit_assignment
-    from autograder.commands.printing import print_audit
-    from autograder.course.finding import find_course
+    from autograder.commands.output import print_audit
+    from autograder.course.discovery import find_course
 
     found = find_course(course, ids or [])
     titles = {id: found.entry(id).title for id in ids or found.ids}

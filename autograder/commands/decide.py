@@ -34,23 +34,23 @@ def decide(
     QUESTION credited        everybody gets its points
     QUESTION rescaled        scale its marks to its new points; or: kept
     """
-    from autograder.commands import printing
+    from autograder.commands import output
     from autograder.errors import UserError
     from autograder.pipeline.deciding import CHANGE_WHAT_COUNTS, decision_entries
     from autograder.pipeline.export import graded_earlier
     from autograder.pipeline.grade import grade_class
-    from autograder.pipeline.updating import Watcher, update_class
+    from autograder.pipeline.update import Watcher, update_class
 
     found, folder = graded_earlier(id, out, course)
     results = update_class(found, folder, Watcher())
     if subject and not kind:
         raise UserError(f"Say what you decide about {subject}. `autograder decide --help` lists the choices.")
     if subject and kind:
-        before = printing.scores_shown(results)
+        before = output.scores_shown(results)
         folder.journal.add(decision_entries(results.book, subject, kind, value, undo))
         if kind in CHANGE_WHAT_COUNTS:
             results = grade_class(found, id, [], folder.root, Watcher())
         else:
             results = update_class(found, folder, Watcher())
-        printing.print_changes(before, results)
+        output.print_changes(before, results)
     print(*(results.warnings or ["Nothing needs a decision."]), sep="\n")

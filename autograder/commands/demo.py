@@ -14,9 +14,9 @@ def demo(
     course: CourseOption = None,
 ) -> None:
     """Make up a small class, grade it, and say what to open."""
-    from autograder.commands import printing
+    from autograder.commands import output
     from autograder.course.demo_class import make_class
-    from autograder.course.finding import bundled_root, find_course
+    from autograder.course.discovery import bundled_root, find_course
     from autograder.pipeline.grade import grade_class
 
     found = find_course(course)
@@ -25,5 +25,5 @@ def demo(
     graded = []
     for id in filterfalse(found.nbgrader_for, found.ids):
         make_class(found, id, out / "download" / id)
-        graded.append(grade_class(found, id, [out / "download" / id], out, printing.watcher(table=True)))
-    printing.what_to_open(graded)
+        graded.append(grade_class(found, id, [out / "download" / id], out, output.watcher(table=True)))
+    output.what_to_open(graded)

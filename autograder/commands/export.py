@@ -25,8 +25,8 @@ def export(
     course: UsedCourse = None,
 ) -> None:
     """Fill this assignment's column in your platform's gradebook, ready to upload."""
-    from autograder.commands import printing
+    from autograder.commands import output
     from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 
     wanted = Wanted(gradebook, to, column, feedback, allow_pending, out_of)
-    print(*export_grades(*graded_earlier(id, out, course), wanted, printing.watcher(table=False)), sep="\n")
+    print(*export_grades(*graded_earlier(id, out, course), wanted, output.watcher(table=False)), sep="\n")

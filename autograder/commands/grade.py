@@ -26,13 +26,13 @@ def grade(
     course: CourseOption = None,
 ) -> None:
     """Grade submissions, and write feedback and the gradebook."""
-    from autograder.sandbox.starting import start_early
+    from autograder.sandbox.interpreters import start_early
 
     if paths and len(paths) == 1 and paths[0].is_file():
         start_early()
 
-    from autograder.commands import printing
-    from autograder.course.finding import find_course
+    from autograder.commands import output
+    from autograder.course.discovery import find_course
     from autograder.pipeline.grade import grade_class
     from autograder.roster.people import read_roster
     from autograder.roster.sheets import read_sheet
@@ -40,11 +40,11 @@ def grade(
     people = read_roster(read_sheet(roster)) if roster else None
     found = find_course(course, [id])
     try:
-        results = grade_class(found, id, paths or None, out, printing.watcher(table=not json), people, scheduler)
+        results = grade_class(found, id, paths or None, out, output.watcher(table=not json), people, scheduler)
     except KeyboardInterrupt:
         typer.echo("\nStopped. What was graded is kept, and the same command goes on from here.", err=True)
         raise
     if json:
-        printing.print_json(results)
+        output.print_json(results)
     else:
-        printing.print_places(results)
+        output.print_places(results)

@@ -14,7 +14,7 @@ def gradescope(
     course: CourseOption = None,
 ) -> None:
     """Build the autograder zip for Gradescope."""
-    from autograder.course.finding import find_course
+    from autograder.course.discovery import find_course
     from autograder.gradescope.pack import pack
 
     to = to or Path(f"{id}-gradescope.zip")

@@ -13,8 +13,8 @@ def learn(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print JupyterLab's link.")] = False,
 ) -> None:
     """Take the course: copy out the students' notebooks, never over your work, and open JupyterLab."""
-    from autograder.course.finding import find_course
-    from autograder.release.learning import copy_out, open_in_jupyterlab
+    from autograder.course.discovery import find_course
+    from autograder.release.student_copy import copy_out, open_in_jupyterlab
 
     copied, kept = copy_out(find_course(), folder)
     left = f", and left {counted(len(kept), 'file')} as you had them" if kept else ""

@@ -12,8 +12,8 @@ def new(
     course: CourseOption = None,
 ) -> None:
     """Add a small working assignment to your course, to change into your own."""
-    from autograder.commands.printing import short
-    from autograder.course.finding import own_course
+    from autograder.commands.output import short
+    from autograder.course.discovery import own_course
     from autograder.course.new_assignment import new_assignment
 
     folder = new_assignment(own_course(course), id)

@@ -31,8 +31,8 @@ def _play_in_terminal(rules: str) -> None:
 
 
 def _play_in_browser(port: int) -> None:
-    from autograder.course.finding import bundled_root
-    from autograder.games.serving import serve
+    from autograder.course.discovery import bundled_root
+    from autograder.games.server import serve
 
     print("Starting the game. Press Ctrl-C to stop it.", flush=True)
     serve(bundled_root() / "assignments" / "play" / "play.ipynb", port)

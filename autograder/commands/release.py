@@ -14,8 +14,8 @@ def release(
     course: CourseOption = None,
 ) -> None:
     """Build the students' notebooks from solutions/."""
-    from autograder.commands.printing import short
-    from autograder.course.finding import find_course, own_course
+    from autograder.commands.output import short
+    from autograder.course.discovery import find_course, own_course
     from autograder.release import notebooks
 
     found = find_course(course, ids or []) if to else own_course(course, ids or [])

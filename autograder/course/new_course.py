@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from autograder.course.finding import bundled_root
+from autograder.course.discovery import bundled_root
 from autograder.errors import UserError
 from autograder.files import write_whole
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from autograder.files import digest
 from autograder.gradebook.submissions import StoredFile
-from autograder.roster.attendance import Names
+from autograder.roster.matcher import Names
 from autograder.roster.origins import Origin
 
 InUtc = Callable[[datetime], datetime]

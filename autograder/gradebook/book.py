@@ -16,9 +16,9 @@ from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.students import work_out_students
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.gradebook.totals import Totaller
+from autograder.roster.directory import Directory
 from autograder.roster.doubts import Doubt
 from autograder.roster.lateness import Deadlines
-from autograder.roster.matching import Directory
 from autograder.roster.people import Person, Roster
 from autograder.roster.words import Vocabulary
 

@@ -7,7 +7,7 @@ from typing import Any
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.histories import History
 from autograder.gradebook.journal import Entry
-from autograder.roster.matching import Directory
+from autograder.roster.directory import Directory
 from autograder.roster.people import Person
 
 

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course, has_nbgrader_files
-from autograder.course.finding import is_course
+from autograder.course.discovery import is_course
 from autograder.course.layout import STAGES, Layout, Stage, usual_layout
 from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
@@ -17,7 +17,7 @@ from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.journal import Journal
 from autograder.gradebook.submissions import StoredFile, StoredSubmission, Submissions
 from autograder.grading.files import Files
-from autograder.intake.entries import Entry
+from autograder.intake.entries import DownloadedFile
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
@@ -72,7 +72,7 @@ class OutputFolder:
     def file(self, stage: Stage, student: str, name: str) -> Path:
         return self.layout.folder(stage, self.id, student) / name
 
-    def keep(self, student: str, entry: Entry) -> StoredFile:
+    def keep(self, student: str, entry: DownloadedFile) -> StoredFile:
         """Keep a copy of a file, in a folder named for its content so that no attempt replaces another."""
         try:
             data = entry.read()

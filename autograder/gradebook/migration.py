@@ -9,9 +9,9 @@ from autograder.gradebook.answers import answer_digests
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.inbox import names_in
 from autograder.gradebook.journal import Entry
 from autograder.gradebook.nbgrader_cells import copy_database, has_assignment
-from autograder.gradebook.receiving import names_in
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.grading.files import should_hold_work
 from autograder.intake.platforms import canvas_order

@@ -13,7 +13,7 @@ from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.restoring import MISSING, restore
-from autograder.notebooks.sanitising import safe_markdown, safe_outputs
+from autograder.notebooks.safe_html import safe_markdown, safe_outputs
 from autograder.notebooks.writing import notebook_json
 from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.tutor.render import details_text

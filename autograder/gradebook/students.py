@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
 from autograder.gradebook.decisions import Decisions, latest, value_of
-from autograder.gradebook.grouping import group_by_sender, renamed_from, split_since
 from autograder.gradebook.histories import History
+from autograder.gradebook.senders import group_by_sender, renamed_from, split_since
 from autograder.gradebook.teammates import add_teammates
-from autograder.roster.attendance import Matcher
 from autograder.roster.doubts import Choice, Doubt
+from autograder.roster.matcher import Matcher
 from autograder.roster.origins import safe_id
 from autograder.roster.people import Person, Roster
 from autograder.roster.words import Vocabulary

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from autograder.gradebook.decisions import Decisions, value_of
 from autograder.gradebook.histories import History, teammate_key
-from autograder.roster.attendance import Matcher
+from autograder.roster.directory import distinct
 from autograder.roster.doubts import Choice, Doubt
-from autograder.roster.matching import distinct
+from autograder.roster.matcher import Matcher
 from autograder.roster.people import Person
 
 

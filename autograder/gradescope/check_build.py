@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.files import write_whole
-from autograder.grading.trial import solution_files
+from autograder.grading.preflight import solution_files
 
 
 def _solution_results(source: Path) -> dict[str, Any]:

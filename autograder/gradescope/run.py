@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.errors import Unreadable
 from autograder.files import write_whole
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
-from autograder.intake.entries import Entry, list_entries
-from autograder.sandbox.trial import READS_SOLUTION
+from autograder.intake.entries import DownloadedFile, list_entries
+from autograder.sandbox.self_test import READS_SOLUTION
 from autograder.tutor.render import WORDS, details_text
 
 _MOST_FILES = 200
 
 
-def _content(entry: Entry) -> bytes | Unreadable:
+def _content(entry: DownloadedFile) -> bytes | Unreadable:
     try:
         return entry.read()
     except Unreadable as problem:

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from autograder.checks.harness.harness import Harness
 from autograder.course.assignment import Assignment, load_assignment
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.course.spec import Spec
 from autograder.grading.by_checks.all_steps import grade_by_checks
 from autograder.grading.by_checks.check_grader import launcher_for

@@ -23,7 +23,7 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError
 
 
 @dataclass(eq=False)
-class Entry:
+class DownloadedFile:
     """A file in a download. `read` raises Unreadable if it cannot be had."""
 
     parts: tuple[str, ...]
@@ -34,21 +34,21 @@ class Entry:
         return "/".join(self.parts)
 
 
-def list_entries(path: Path, leave_out: Path) -> list[Entry]:
+def list_entries(path: Path, leave_out: Path) -> list[DownloadedFile]:
     """The files at `path`, named relative to it."""
     if path.is_dir():
         return list(_walk(path, (), leave_out.resolve()))
     if not path.is_file():
         raise UserError(f"{path} does not exist." if not path.exists() else f"{path} is not a file or a folder.")
     if not is_zip(path.name):
-        return [Entry((printable(path.name),), partial(_read_file, path))]
+        return [DownloadedFile((printable(path.name),), partial(_read_file, path))]
     try:
         return _unzip(path, (), 1, _Allowance())
     except Unreadable as problem:
         raise UserError(f"{path} {problem}") from None
 
 
-def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = ()) -> list[Entry]:
+def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = ()) -> list[DownloadedFile]:
     """Hidden files too, and zips unopened, since a notebook may read either. Names that fit `ignored` are left out."""
     try:
         children = sorted(folder.iterdir())
@@ -66,7 +66,7 @@ def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = 
         elif path.is_dir():
             entries += list_as_they_are(path, ignored, inner)
         elif path.is_file():
-            entries.append(Entry(inner, partial(_read_file, path)))
+            entries.append(DownloadedFile(inner, partial(_read_file, path)))
     return entries
 
 
@@ -74,18 +74,18 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def refused(parts: tuple[str, ...], reason: str) -> Entry:
+def refused(parts: tuple[str, ...], reason: str) -> DownloadedFile:
     def read() -> bytes:
         raise Unreadable(reason)
 
-    return Entry(parts, read)
+    return DownloadedFile(parts, read)
 
 
 def _is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith(".")
 
 
-def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Entry]:
+def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[DownloadedFile]:
     try:
         children = sorted(os.scandir(folder), key=lambda child: child.name)
     except OSError as error:
@@ -108,10 +108,10 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Ent
         elif is_zip(child.name):
             yield from _unzip_inner(partial(_read_file, path), inner, 1, _Allowance(), path)
         else:
-            yield Entry(inner, partial(_read_file, path))
+            yield DownloadedFile(inner, partial(_read_file, path))
 
 
-def _too_deep(parts: tuple[str, ...]) -> Entry:
+def _too_deep(parts: tuple[str, ...]) -> DownloadedFile:
     return refused(parts, f"is more than {MAX_FOLDER_DEPTH} folders deep.")
 
 
@@ -145,7 +145,7 @@ class _Allowance:
         self.entries -= len(members)
 
 
-def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowance: _Allowance) -> list[Entry]:
+def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowance: _Allowance) -> list[DownloadedFile]:
     if depth > MAX_NESTING:
         raise Unreadable(f"is nested deeper than the limit of {MAX_NESTING} zips.")
     try:
@@ -171,17 +171,17 @@ def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowanc
         elif is_zip(name):
             entries += _unzip_inner(read, inner, depth + 1, allowance)
         else:
-            entries.append(Entry(inner, read))
+            entries.append(DownloadedFile(inner, read))
     return entries + [_too_deep(folder) for folder in sorted(too_deep)]
 
 
-def unzip_inner(read: Callable[[], bytes], parts: tuple[str, ...]) -> list[Entry]:
+def unzip_inner(read: Callable[[], bytes], parts: tuple[str, ...]) -> list[DownloadedFile]:
     return _unzip_inner(read, parts, 1, _Allowance())
 
 
 def _unzip_inner(
     read: Callable[[], bytes], parts: tuple[str, ...], depth: int, allowance: _Allowance, path: Path | None = None
-) -> list[Entry]:
+) -> list[DownloadedFile]:
     """One student's bad zip is that student's problem, not the class's."""
     try:
         # A large zip on disk is read in place; small ones are not kept open, since a class may have thousands.
@@ -211,14 +211,14 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise Unreadable(f"cannot be unpacked ({str(error)[:100]}).") from None
 
 
-def by_part(entries: list[Entry], depth: int) -> dict[str, list[Entry]]:
-    groups: dict[str, list[Entry]] = {}
+def by_part(entries: list[DownloadedFile], depth: int) -> dict[str, list[DownloadedFile]]:
+    groups: dict[str, list[DownloadedFile]] = {}
     for entry in entries:
         groups.setdefault(entry.parts[depth], []).append(entry)
     return groups
 
 
-def text_of(entry: Entry) -> str:
+def text_of(entry: DownloadedFile) -> str:
     try:
         return decode_text(entry.read()[:200_000])
     except Unreadable:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 
-from autograder.intake.entries import Entry, by_part, is_zip
+from autograder.intake.entries import DownloadedFile, by_part, is_zip
 from autograder.intake.platforms import read_stamps
 from autograder.roster.words import Vocabulary, tokens
 
@@ -18,7 +18,7 @@ _SECTION = re.compile(
 _MOST_OPENED = 6
 
 
-def is_work(entry: Entry) -> bool:
+def is_work(entry: DownloadedFile) -> bool:
     return entry.name.lower().endswith((".ipynb", ".py"))
 
 
@@ -35,7 +35,7 @@ class FolderReader:
 
     titles: list[str]
     notebooks: list[str] = field(default_factory=list)
-    authors: Callable[[Entry], set[str]] = lambda entry: set()
+    authors: Callable[[DownloadedFile], set[str]] = lambda entry: set()
     person: Callable[[str], int | None] = lambda label: None
 
     @cached_property
@@ -51,7 +51,7 @@ class FolderReader:
                 return rest.strip("_-. ")
         return None
 
-    def holds_several_students(self, entries: list[Entry], depth: int, is_alone: bool) -> bool:
+    def holds_several_students(self, entries: list[DownloadedFile], depth: int, is_alone: bool) -> bool:
         """`depth` is that of its children. It `is_alone` if the download has nothing beside it."""
         name = entries[0].parts[depth - 1]
         if read_stamps(entries, depth) or (name == "submitted" and all(len(e.parts) > depth + 2 for e in entries)):
@@ -77,7 +77,7 @@ class FolderReader:
             has_notebooks and (says_nothing or (are_unrelated and all(map(_looks_like_a_person, telling))))
         )
 
-    def _authors_differ(self, children: dict[str, list[Entry]]) -> bool:
+    def _authors_differ(self, children: dict[str, list[DownloadedFile]]) -> bool:
         opened = [next(filter(is_work, files)) for files in list(children.values())[:_MOST_OPENED]]
         names = [names for entry in opened if (names := self.authors(entry))]
         return any(one.isdisjoint(other) for one, other in combinations(names, 2))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.errors import Unreadable, UserError
 from autograder.intake import links
-from autograder.intake.entries import Entry, refused
+from autograder.intake.entries import DownloadedFile, refused
 from autograder.intake.submissions import Submission
 from autograder.roster.origins import Origin, plain_origin, safe_id
 from autograder.roster.people import read_roster
@@ -14,7 +14,7 @@ from autograder.roster.sheets import parse_sheet
 _FETCHES_AT_ONCE = 8
 
 
-def listed_links(entry: Entry) -> list[Submission]:
+def listed_links(entry: DownloadedFile) -> list[Submission]:
     """One submission for each student in a table of links. The last row of each counts."""
     if not entry.name.lower().endswith((".csv", ".tsv", ".xlsx")):
         return []

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.errors import Unreadable
 from autograder.files import printable, write_whole
-from autograder.intake.entries import Entry, is_zip, refused, unzip_inner
+from autograder.intake.entries import DownloadedFile, is_zip, refused, unzip_inner
 from autograder.intake.link_targets import Target, target_of
 
 Download = Callable[[Target], tuple[str, bytes]]  # Gives the address that answered, and the file.
@@ -31,7 +31,7 @@ def _can_be_fetched(link: str) -> bool:
     return True
 
 
-def fetch(link: str, parts: tuple[str, ...], store: Path, download: Download) -> list[Entry]:
+def fetch(link: str, parts: tuple[str, ...], store: Path, download: Download) -> list[DownloadedFile]:
     """The linked files, named under `parts`. The first copy is kept in `store`, so later pushes change no grade."""
     try:
         target = target_of(link)
@@ -41,7 +41,7 @@ def fetch(link: str, parts: tuple[str, ...], store: Path, download: Download) ->
     name = target.name + _extension(copy) if target.needs_extension else target.name
     if is_zip(name):
         return unzip_inner(copy.read_bytes, (*parts, name))
-    return [Entry((*parts, name), copy.read_bytes)]
+    return [DownloadedFile((*parts, name), copy.read_bytes)]
 
 
 def _kept_copy(target: Target, store: Path, download: Download) -> Path:

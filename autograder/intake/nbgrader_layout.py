@@ -10,14 +10,14 @@ from autograder.course.database import known_students
 from autograder.course.nbgrader_import import import_nbgrader
 from autograder.course.nbgrader_settings import NbgraderSettings
 from autograder.errors import UserError
-from autograder.intake.entries import Entry, by_part, is_zip, list_as_they_are, refused, text_of, unzip_inner
+from autograder.intake.entries import DownloadedFile, by_part, is_zip, list_as_they_are, refused, text_of, unzip_inner
 from autograder.intake.submissions import Submission
 from autograder.roster.origins import Origin, plain_origin
 
 _EXCHANGE_FILES = [("timestamp.txt",), ("submission_secret.txt",)]
 
 
-def nbgrader_submissions(entries: list[Entry], depth: int, assignment: str, folder: str) -> list[Submission]:
+def nbgrader_submissions(entries: list[DownloadedFile], depth: int, assignment: str, folder: str) -> list[Submission]:
     """nbgrader's layout is STUDENT/ASSIGNMENT/, with the time of collection in timestamp.txt."""
     ours = [entry for entry in entries if entry.parts[depth + 1 : -1][:1] == (assignment,)]
     if folder != "submitted" and not all(len(entry.parts) > depth + 2 for entry in entries):
@@ -50,7 +50,7 @@ def submitted_in_course(settings: NbgraderSettings, assignment: Assignment) -> l
     return submissions
 
 
-def _submission(origin: Origin, files: list[Entry], depth: int) -> Submission:
+def _submission(origin: Origin, files: list[DownloadedFile], depth: int) -> Submission:
     exchanged = {entry.parts[-1]: entry for entry in files if entry.parts[depth:] in _EXCHANGE_FILES}
     work = [entry for entry in files if entry not in exchanged.values()]
     if "timestamp.txt" in exchanged:

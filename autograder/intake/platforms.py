@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autograder.files import printable
-from autograder.intake.entries import Entry, text_of
+from autograder.intake.entries import DownloadedFile, text_of
 from autograder.roster.months import read_time
 from autograder.roster.origins import Origin, endings, safe_id
 
@@ -108,7 +108,7 @@ def own_names(part: str) -> list[str]:
     return [part, stamp.series] if stamp and stamp.series else [part]
 
 
-def read_stamps(entries: list[Entry], depth: int) -> dict[str, Stamp]:
+def read_stamps(entries: list[DownloadedFile], depth: int) -> dict[str, Stamp]:
     """The stamp of each file or folder at this depth that a platform has named."""
     parts = list(dict.fromkeys(entry.parts[depth] for entry in entries))
     for reader in _READERS:
@@ -129,7 +129,7 @@ def _is_canvas(stamps: dict[str, Stamp], count: int) -> bool:
     return len(stamps) >= count / 2 and is_one_name_each and len(set(attachments)) == len(attachments)
 
 
-def _add_renamed_files(stamps: dict[str, Stamp], entries: list[Entry], depth: int) -> None:
+def _add_renamed_files(stamps: dict[str, Stamp], entries: list[DownloadedFile], depth: int) -> None:
     """Blackboard gives a file with an awkward name a code for a name. Only the receipt says whose and what it is."""
     parts = {entry.parts[depth] for entry in entries}
     files = {entry.parts[depth] for entry in entries if len(entry.parts) == depth + 1}
@@ -143,7 +143,7 @@ def _add_renamed_files(stamps: dict[str, Stamp], entries: list[Entry], depth: in
                 stamps[stored] = Stamp(replace(own.origin), own.attempt, renamed=name if stored in files else "")
 
 
-def _use_receipts(stamps: dict[str, Stamp], entries: list[Entry], depth: int) -> None:
+def _use_receipts(stamps: dict[str, Stamp], entries: list[DownloadedFile], depth: int) -> None:
     """A receipt gives the name, and settles where the username starts in "Lab_1_m_okafor"."""
     known: dict[str, tuple[str, str]] = {}
     for entry in entries:

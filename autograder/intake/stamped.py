@@ -4,16 +4,16 @@ import re
 from dataclasses import replace
 
 from autograder.intake import links
-from autograder.intake.entries import Entry, text_of
+from autograder.intake.entries import DownloadedFile, text_of
 from autograder.intake.folders import is_work
 from autograder.intake.platforms import Stamp
 from autograder.intake.submissions import Submission
 
 _LINK_PAGE = re.compile(r"(_link|_text|onlinetext)\.html$")
-Stamped = list[tuple[Stamp, Entry]]
+Stamped = list[tuple[Stamp, DownloadedFile]]
 
 
-def stamped_submissions(entries: list[Entry], stamps: dict[str, Stamp], depth: int) -> list[Submission]:
+def stamped_submissions(entries: list[DownloadedFile], stamps: dict[str, Stamp], depth: int) -> list[Submission]:
     by_student: dict[str, Stamped] = {}
     for entry in entries:
         stamp = stamps[entry.parts[depth]]
@@ -21,7 +21,7 @@ def stamped_submissions(entries: list[Entry], stamps: dict[str, Stamp], depth: i
     return [_submission(files, depth) for every in by_student.values() for files in _attempts(every)]
 
 
-def _as_named_by_student(entry: Entry, stamp: Stamp) -> Entry:
+def _as_named_by_student(entry: DownloadedFile, stamp: Stamp) -> DownloadedFile:
     return replace(entry, parts=(*entry.parts[:-1], stamp.renamed)) if stamp.renamed else entry
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.intake.entries import Entry
+from autograder.intake.entries import DownloadedFile
 from autograder.roster.origins import Origin
 
 
@@ -16,9 +16,9 @@ class Submission:
     """
 
     origin: Origin
-    files: list[Entry]
-    kept: list[Entry] = field(default_factory=list)
+    files: list[DownloadedFile]
+    kept: list[DownloadedFile] = field(default_factory=list)
     link: str = ""
-    exchange_files: list[Entry] = field(default_factory=list)
+    exchange_files: list[DownloadedFile] = field(default_factory=list)
     download: Path = Path()
     place: str = ""

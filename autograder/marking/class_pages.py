@@ -7,7 +7,7 @@ from autograder.marking.open_class import OpenClass
 from autograder.marking.site import go_to, page, using
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.deciding import CHANGE_WHAT_COUNTS, decision_entries
-from autograder.roster.attendance import name_keys
+from autograder.roster.matcher import name_keys
 
 pages = Blueprint("class", __name__, url_prefix="/class/<id>")
 

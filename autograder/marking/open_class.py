@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks

@@ -10,11 +10,11 @@ from autograder.course.assignment import Part
 from autograder.errors import UserError
 from autograder.gradebook.journal import Entry
 from autograder.gradebook.rubric import Item, item_entry
-from autograder.marking.giving import entries_for, offer_for
+from autograder.marking.answer_view import answer_of, question_listings, whole_notebook
 from autograder.marking.groups import Group
+from autograder.marking.mark_form import entries_for, offer_for
 from autograder.marking.open_class import OpenClass
 from autograder.marking.place import Place
-from autograder.marking.showing import answer_of, question_listings, whole_notebook
 from autograder.marking.site import go_to, hides_names, page, using
 from autograder.points import read_points
 

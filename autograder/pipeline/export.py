@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.course import Course
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.updating import Watcher, only_run_in, stored_work, update_class
+from autograder.pipeline.update import Watcher, only_run_in, stored_work, update_class
 from autograder.reports.feedback_zip import pack_feedback
 from autograder.reports.pages import number
 from autograder.reports.upload import Target, fill_column, find_target
-from autograder.roster.attendance import why_none_can_match
+from autograder.roster.matcher import why_none_can_match
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import Sheet, read_sheet
 

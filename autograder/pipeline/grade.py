@@ -12,19 +12,19 @@ from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder, output_folder
-from autograder.gradebook.receiving import folder_reader, receive
+from autograder.gradebook.inbox import folder_reader, receive
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.files import Files
 from autograder.grading.results import Result
-from autograder.intake.collecting import collect
 from autograder.intake.nbgrader_layout import submitted_in_course
+from autograder.intake.sorter import collect
 from autograder.intake.submissions import Submission
 from autograder.pipeline.class_results import ClassResults, protection_warnings
 from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
 from autograder.pipeline.trial import trial_warnings
-from autograder.pipeline.updating import Watcher, only_run_in, publish, start_registering, stored_work
+from autograder.pipeline.update import Watcher, only_run_in, publish, start_registering, stored_work
 from autograder.roster.people import Roster
 
 

@@ -17,7 +17,7 @@ from autograder.course.assignment import Assignment, with_checks, without_checks
 from autograder.errors import UserError
 from autograder.gradebook.folder import OutputFolder
 from autograder.pipeline.jobs import Jobs
-from autograder.sandbox.starting import can_fork
+from autograder.sandbox.interpreters import can_fork
 
 Outcome = TypeVar("Outcome")
 _jobs_here: list[Jobs] = []  # In a process of the pool, its own one.

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 from autograder.course.course import Course
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.pipeline.export import graded_earlier
-from autograder.pipeline.updating import Watcher, update_class
+from autograder.pipeline.update import Watcher, update_class
 from autograder.programs import environment
 
 _RECORDS = "results/*/records"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from autograder.files import write_whole
-from autograder.grading import trial
+from autograder.grading import preflight
 from autograder.grading.by_cells.other_kernels import other_kernels
 from autograder.grading.files import Files
 from autograder.grading.results import Result
@@ -22,18 +22,18 @@ def trial_warnings(jobs: Jobs, handed_in: list[str], grade: Callable[[list[Files
         return []
     with suppress(OSError, ValueError, LookupError):
         return list(json.loads(path.read_bytes())[jobs.key])
-    solution, blank = grade([trial.solution_files(assignment), trial.blank_files(assignment)])
-    trial.require_packages(assignment, solution, handed_in)
+    solution, blank = grade([preflight.solution_files(assignment), preflight.blank_files(assignment)])
+    preflight.require_packages(assignment, solution, handed_in)
     warnings = [
         f"The kernel '{kernel}' is not this Python, so nbgrader runs it, and students' code is not confined."
         for kernel in other_kernels(assignment)
     ]
-    failures = trial.solution_failures(solution)
+    failures = preflight.solution_failures(solution)
     warnings += [f"{failure[0].upper()}{failure[1:]}" for failure in failures[:_MOST_LISTED]]
     if failures:
         count = counted(len(failures), "test")
         warnings.append(f"`autograder audit` lists the {count} that the solution fails, and says if nbgrader agrees.")
-    if passes := trial.blank_passes(blank):
+    if passes := preflight.blank_passes(blank):
         warnings.append(f"The blank notebook earns points from: {', '.join(passes)}.")
     write_whole(path, json.dumps({jobs.key: warnings}))
     return warnings

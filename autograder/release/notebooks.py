@@ -14,7 +14,7 @@ from autograder.errors import CourseError, UserError
 from autograder.files import write_whole
 from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.grader import Grader
-from autograder.grading.trial import require_packages, solution_failures, solution_files
+from autograder.grading.preflight import require_packages, solution_failures, solution_files
 from autograder.release.prepare import finish, prepare, to_text
 from autograder.release.start_page import START, start_notebook, start_page
 

@@ -12,7 +12,7 @@ from autograder.gradebook.grades import Grade, PartGrade, StepGrade
 from autograder.grading.by_cells.hiding import has_hidden_part
 from autograder.grading.by_cells.pictures import is_saved_pictures
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.sanitising import markdown_as_html
+from autograder.notebooks.safe_html import markdown_as_html
 from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.reports.pages import render_page
 

@@ -6,7 +6,7 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade, StepGrade
 from autograder.notebooks.cells import Cell, Json
-from autograder.notebooks.sanitising import safe_markdown, safe_outputs
+from autograder.notebooks.safe_html import safe_markdown, safe_outputs
 from autograder.notebooks.writing import notebook_json
 from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.reports.pages import number

@@ -9,7 +9,7 @@ from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
 from autograder.grading.by_cells.pictures import is_saved_pictures
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.sanitising import markdown_as_html, output_as_html, safe_outputs
+from autograder.notebooks.safe_html import markdown_as_html, output_as_html, safe_outputs
 from autograder.reports.highlighting import highlighted_lines
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from autograder.notebooks.sanitising import markdown_as_html
+from autograder.notebooks.safe_html import markdown_as_html
 from autograder.tutor import render
 
 if TYPE_CHECKING:

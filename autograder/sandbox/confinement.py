@@ -1,4 +1,4 @@
-"""Confines a worker as far as this system allows. What that is worth is for trial.py to find out."""
+"""Confines a worker as far as this system allows. What that is worth is for self_test.py to find out."""
 
 import ctypes
 import sys

@@ -15,10 +15,10 @@ from dataclasses import replace
 from autograder.errors import UserError
 from autograder.limits import Limits
 from autograder.sandbox.confinement import LAYERS
+from autograder.sandbox.interpreters import ForkServer, bare_environment, can_fork, fork_server, python_command
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
-from autograder.sandbox.starting import ForkServer, bare_environment, can_fork, fork_server, python_command
-from autograder.sandbox.trial import Report, targets_for
+from autograder.sandbox.self_test import Report, targets_for
 from autograder.sandbox.watching import Excess, Worker
 from autograder.sandbox.wire import OUT_OF_MEMORY
 

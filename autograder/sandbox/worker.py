@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.plan import Kind, Plan
-from autograder.sandbox.trial import Report, Targets, attempt
+from autograder.sandbox.self_test import Report, Targets, attempt
 from autograder.sandbox.wire import pack
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from autograder.audit.audit import Auditor, audit_assignment
 from autograder.audit.slips import slips
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError, UserError
 from autograder.grading.grader import Grader

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean, median
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.grading.grader import Grader
 from autograder.tutor.render import details_text
 from tests.exercises import write_course

@@ -9,7 +9,7 @@ import pytest
 
 from autograder import checks
 from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdicts
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.grading.grader import Grader
 from autograder.tutor.judge import judge
 from tests.support import ROOT, code_cell, write_files

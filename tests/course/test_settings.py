@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from tests.support import ROOT, write_files
 

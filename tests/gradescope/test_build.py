@@ -11,7 +11,7 @@ from autograder.gradescope import check_build
 from autograder.gradescope.pins import pins
 from autograder.gradescope.run import gradescope_results
 from autograder.grading.results import Result
-from autograder.sandbox.trial import READS_SOLUTION
+from autograder.sandbox.self_test import READS_SOLUTION
 from tests.support import ROOT, assignment, cli, run, write_files
 
 # Stands in for each Python, for uv and for apt-get. It notes its calls, and fails those that match $FAILING.

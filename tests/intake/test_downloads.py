@@ -8,7 +8,7 @@ import pytest
 
 from autograder.errors import Unreadable, UserError
 from autograder.intake import entries
-from autograder.intake.collecting import collect
+from autograder.intake.sorter import collect
 from tests.support import write_files, zipped
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.intake.collecting import collect
 from autograder.intake.folders import FolderReader
+from autograder.intake.sorter import collect
 from tests.support import write_files, zipped
 
 

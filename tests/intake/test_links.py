@@ -13,8 +13,8 @@ import pytest
 
 from autograder.errors import Unreadable
 from autograder.intake import link_targets, rate_limits
-from autograder.intake.collecting import collect
 from autograder.intake.links import find_link
+from autograder.intake.sorter import collect
 from tests.support import write_files, zipped
 
 ID = "1aB_cD-eF2gH3iJ4kL5mN6oP7qR8sT9uV"

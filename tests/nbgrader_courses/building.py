@@ -4,10 +4,10 @@ import json
 import sqlite3
 from contextlib import closing
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.grading.grader import Grader
 from autograder.pipeline.grade import grade_class
-from autograder.pipeline.updating import Watcher
+from autograder.pipeline.update import Watcher
 from tests.support import as_bytes, write_files
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 import pytest
 
 from autograder.audit.audit import audit_assignment
-from autograder.course.finding import bundled_root, find_course
+from autograder.course.discovery import bundled_root, find_course
 from autograder.errors import UserError
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
-from autograder.pipeline.updating import Watcher
+from autograder.pipeline.update import Watcher
 from tests.nbgrader_courses.building import answer, cell, essay, graded, notebook, scores
 from tests.servers import cluster
 from tests.support import cli, edit, results, run, write_files, zipped

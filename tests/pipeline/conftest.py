@@ -1,10 +1,10 @@
 import pytest
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.pipeline.deciding import decision_entries
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.grade import grade_class
-from autograder.pipeline.updating import Watcher
+from autograder.pipeline.update import Watcher
 from autograder.release.notebooks import build
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import read_sheet

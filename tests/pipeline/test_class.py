@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from tests.pipeline.classes import ROSTER, ZONE, attempt, with_team
 from tests.support import code_cell, filled, page

@@ -13,13 +13,13 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.course.new_assignment import new_assignment
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.marking import mark_entries
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import grade_class
-from autograder.pipeline.updating import Watcher, update_class
+from autograder.pipeline.update import Watcher, update_class
 from tests.nbgrader_courses.building import cell, essay, notebook
 from tests.support import results, write_files, zipped
 
@@ -30,7 +30,7 @@ STAGES = [
     "autograder.gradebook.book.Book.take_in_edits",
     "autograder.gradebook.nbgrader_database.write_grades",
     "autograder.pipeline.jobs.Jobs.needs_files",
-    "autograder.pipeline.updating.class_report",
+    "autograder.pipeline.update.class_report",
 ]
 MARK_IN_GRADEBOOK = """UPDATE grade SET manual_score = ? WHERE manual_score IS NOT ?
     AND cell_id IN (SELECT id FROM grade_cells WHERE cell_type = 'markdown' AND max_score = ?) AND notebook_id IN

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from autograder.audit.leaks import leaks
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.course.new_assignment import new_assignment
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader

@@ -6,14 +6,14 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograder.course.finding import find_course
+from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.notebooks.generated import GENERATED_START
 from autograder.release.bundle import Bundle
 from autograder.release.comparing import same_release
-from autograder.release.learning import copy_out
 from autograder.release.notebooks import release
 from autograder.release.packing import generated_cell, unpacked
+from autograder.release.student_copy import copy_out
 from tests.support import COURSE, IDS, ROOT, assignment, cli, edit, labelled, released, solution_cells, write_files
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.roster.attendance import Matcher, Names
+from autograder.roster.matcher import Matcher, Names
 from autograder.roster.months import read_time
 from autograder.roster.origins import Origin, plain_origin
 from autograder.roster.people import read_roster

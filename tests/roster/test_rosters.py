@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from autograder.errors import UserError
-from autograder.roster.matching import Directory
+from autograder.roster.directory import Directory
 from autograder.roster.origins import Origin
 from autograder.roster.people import read_roster
 from autograder.roster.sheets import parse_sheet

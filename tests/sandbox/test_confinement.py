@@ -10,7 +10,7 @@ from pathlib import Path
 import pydantic
 import pytest
 
-from autograder.sandbox.trial import READS_SOLUTION
+from autograder.sandbox.self_test import READS_SOLUTION
 from tests.support import ROOT, filled, missing, plain, results, run, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines workers")

@@ -14,14 +14,14 @@ from autograder.grading.results import Result
 from autograder.limits import Limits
 from autograder.notebooks.cells import numbered
 from autograder.notebooks.code import Code
-from autograder.sandbox import job_object, starting, usage
+from autograder.sandbox import interpreters, job_object, usage
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.reach import Reach
 from autograder.sandbox.seatbelt import Seatbelt
-from autograder.sandbox.trial import READS_SOLUTION, Targets, attempt
+from autograder.sandbox.self_test import READS_SOLUTION, Targets, attempt
 from tests.support import assignment
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it stands in for other systems on Linux")
@@ -33,9 +33,9 @@ def skipped_by(launcher, *cells, limits=Limits()):  # noqa: B008
 
 
 def in_the_server(monkeypatch, code):
-    usual = starting.python_command
+    usual = interpreters.python_command
     monkeypatch.setattr(
-        starting,
+        interpreters,
         "python_command",
         lambda *call: [part.replace("from autograder", f"exec({code!r}); from autograder") for part in usual(*call)],
     )

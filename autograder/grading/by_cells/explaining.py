@@ -9,7 +9,7 @@ from autograder.grading.by_cells.running import Execution
 from autograder.grading.by_cells.scoring import Score
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
-from autograder.notebooks.sanitising import plain_text
+from autograder.notebooks.safe_html import plain_text
 from autograder.sandbox.shell_client import CellRun
 from autograder.tutor.advice.errors import explain_error
 from autograder.tutor.advice.scene import Scene

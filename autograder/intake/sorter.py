@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake.entries import Entry, by_part, is_zip, list_entries
+from autograder.intake.entries import DownloadedFile, by_part, is_zip, list_entries
 from autograder.intake.folders import FolderReader, is_work, label_of
 from autograder.intake.link_lists import fetch_links, listed_links
 from autograder.intake.nbgrader_layout import nbgrader_submissions
@@ -31,13 +31,13 @@ class Sorter:
     assignment: str
     reader: FolderReader
 
-    def sort(self, path: Path, entries: list[Entry]) -> list[Submission]:
+    def sort(self, path: Path, entries: list[DownloadedFile]) -> list[Submission]:
         is_repository = (path / ".git").exists() and not any(path.glob("*/.git"))
         if is_repository and len({entry.parts[0] for entry in entries if is_work(entry)}) < 2:
             return [Submission(plain_origin(path.name), entries)]
         return self._container(entries, 0, path.name, is_zip(path.name))
 
-    def _container(self, entries: list[Entry], depth: int, name: str, is_archive: bool) -> list[Submission]:
+    def _container(self, entries: list[DownloadedFile], depth: int, name: str, is_archive: bool) -> list[Submission]:
         """`entries` lie in one folder or zip, `depth` steps down, which holds the work of any number of students."""
         if collected := [
             entry for entry in entries if entry.parts[depth] == "submitted" and len(entry.parts) > depth + 3
@@ -54,7 +54,7 @@ class Sorter:
             return self._unwrapped(others, depth + 1)
         return found + (nbgrader_submissions(others, depth, self.assignment, name) or self._plain(groups, depth, name))
 
-    def _unwrapped(self, entries: list[Entry], depth: int) -> list[Submission]:
+    def _unwrapped(self, entries: list[DownloadedFile], depth: int) -> list[Submission]:
         name = entries[0].parts[depth - 1]
         inner = self._container(entries, depth, name, True)
         is_lone = len(by_part(entries, depth)) == 1 and len(inner) == 1 and not _is_folder(entries, depth)
@@ -62,7 +62,7 @@ class Sorter:
             return [replace(inner[0], origin=plain_origin(label_of(name)))]
         return inner
 
-    def _plain(self, groups: dict[str, list[Entry]], depth: int, container: str) -> list[Submission]:
+    def _plain(self, groups: dict[str, list[DownloadedFile]], depth: int, container: str) -> list[Submission]:
         submissions = []
         for name, files in groups.items():
             place = "/".join(files[0].parts[: depth + 1])
@@ -97,7 +97,7 @@ class Sorter:
         return [*together.values(), *others]
 
 
-def _is_folder(entries: list[Entry], depth: int) -> bool:
+def _is_folder(entries: list[DownloadedFile], depth: int) -> bool:
     return bool(entries) and all(len(entry.parts) > depth + 1 for entry in entries)
 
 

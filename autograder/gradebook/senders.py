@@ -11,7 +11,7 @@ from itertools import combinations, product, starmap
 from pathlib import PurePosixPath
 
 from autograder.gradebook.attempts import Attempt, content_of
-from autograder.roster.attendance import name_keys
+from autograder.roster.matcher import name_keys
 from autograder.roster.origins import safe_id
 from autograder.roster.words import Vocabulary, tokens
 

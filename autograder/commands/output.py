@@ -12,7 +12,7 @@ from rich.console import Console
 from autograder.commands.score_table import print_scores
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.updating import Watcher
+from autograder.pipeline.update import Watcher
 from autograder.reports.pages import number
 from autograder.text import counted
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from autograder.roster.directory import Directory, distinct
 from autograder.roster.doubts import Choice, Doubt
-from autograder.roster.matching import Directory, distinct
 from autograder.roster.origins import Origin
 from autograder.roster.people import Person, Roster
 from autograder.roster.teams import MAX_TEAM, split_names

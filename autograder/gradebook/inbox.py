@@ -8,13 +8,13 @@ from autograder.errors import Unreadable
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.folder import OutputFolder
 from autograder.grading.files import Files, read_documents, should_hold_work
-from autograder.intake.entries import Entry
+from autograder.intake.entries import DownloadedFile
 from autograder.intake.folders import FolderReader
 from autograder.intake.submissions import Submission
 from autograder.notebooks.generated import own_part
 from autograder.notebooks.regions import is_unchanged
-from autograder.roster.attendance import Names, name_keys
-from autograder.roster.matching import Directory
+from autograder.roster.directory import Directory
+from autograder.roster.matcher import Names, name_keys
 from autograder.roster.origins import plain_origin
 from autograder.roster.people import Roster
 from autograder.roster.teams import partner_lines, possible_names, team_lines
@@ -88,7 +88,7 @@ def folder_reader(assignment: Assignment, roster: Roster | None) -> FolderReader
     reader = FolderReader([assignment.id, assignment.spec.title], [notebook.name for notebook in assignment.notebooks])
     directory = Directory(roster, reader.vocabulary) if roster else None
 
-    def authors(entry: Entry) -> set[str]:
+    def authors(entry: DownloadedFile) -> set[str]:
         try:
             return name_keys(names_in({entry.name: entry.read()}, assignment).authors)
         except Unreadable:
