@@ -8,6 +8,7 @@ from autograder.course.course import Course
 from autograder.course.rubric import read_rubric
 from autograder.gradebook import grade_doubts, nbgrader_database, nbgrader_marks
 from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.journal import Entry
@@ -17,7 +18,6 @@ from autograder.gradebook.students import work_out_students
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.gradebook.totals import Totaller
 from autograder.roster.directory import Directory
-from autograder.roster.doubts import Doubt
 from autograder.roster.lateness import Deadlines
 from autograder.roster.people import Person, Roster
 from autograder.roster.words import Vocabulary

@@ -2,10 +2,10 @@
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.decisions import Decisions
+from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result
-from autograder.roster.doubts import Choice, Doubt
 from autograder.text import counted
 
 _SCORE = Choice("score", "POINTS")

@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from autograder.checks.results import StepResult
+from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.marks import Marks, Previous
 from autograder.gradebook.rubric import Item
 from autograder.grading.results import SubmissionStatus
-from autograder.roster.doubts import Doubt
 
 
 @dataclass

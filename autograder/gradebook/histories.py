@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.journal import Entry
-from autograder.roster.doubts import Doubt
 from autograder.roster.origins import Origin, safe_id
 from autograder.roster.people import Person
 from autograder.roster.words import tokens

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
 from autograder.gradebook.decisions import Decisions, latest, value_of
+from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.histories import History
 from autograder.gradebook.senders import group_by_sender, renamed_from, split_since
 from autograder.gradebook.teammates import add_teammates
-from autograder.roster.doubts import Choice, Doubt
-from autograder.roster.matcher import Matcher
+from autograder.roster.matcher import Match, Matcher
 from autograder.roster.origins import safe_id
 from autograder.roster.people import Person, Roster
 from autograder.roster.words import Vocabulary
@@ -33,8 +33,8 @@ def work_out_students(
         decided = _decided_owner(history, decisions)
         if matcher is None:  # Then a decision can only name another student.
             claims.setdefault((decided or history.student).casefold(), []).append(history)
-        elif (match := matcher.match(history.origin, history.counted.names, decided)).doubt:
-            history.doubts.append(_with_unused_alias(match.doubt, history, decisions))
+        elif (match := matcher.match(history.origin, history.counted.names, decided)).problem:
+            history.doubts.append(_doubt_about_owner(match, history, decisions))
             in_ties += match.people
         else:
             history.person = match.people[0]
@@ -119,7 +119,9 @@ def _doubt_renamed_files(histories: list[History], decisions: Decisions, vocabul
                 )
 
 
-def _with_unused_alias(doubt: Doubt, history: History, decisions: Decisions) -> Doubt:
+def _doubt_about_owner(match: Match, history: History, decisions: Decisions) -> Doubt:
+    choices = [Choice("is", "ROSTER_ID"), *(Choice("is", each.reference) for each in match.offered), Choice("ignored")]
+    doubt = Doubt(history.student, match.problem, choices, "always")
     label = history.counted.origin.student
     if label == history.student or not (alias := decisions.aliases.get(label)):
         return doubt

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.histories import History, teammate_key
 from autograder.roster.directory import distinct
-from autograder.roster.doubts import Choice, Doubt
 from autograder.roster.matcher import Matcher
 from autograder.roster.people import Person
 
@@ -40,8 +40,9 @@ def _team(history: History, matcher: Matcher, decisions: Decisions) -> list[Pers
         text = f"The team of {history.student} has {' and '.join(lost)}, whom today's roster cannot tell."
         history.doubts += [Doubt(history.student, text, [Choice("team", "ROSTER_ID,ROSTER_ID")])] if lost else []
         return [people[0] for people in found if len(people) == 1 and people[0] is not history.person]
-    others, doubts = matcher.team_of(history.origin, history.person, history.counted.names)
-    history.doubts += doubts
+    others, problems = matcher.team_of(history.origin, history.person, history.counted.names)
+    choices = [Choice("team", "ROSTER_ID,ROSTER_ID"), Choice("team", "none")]
+    history.doubts += [Doubt(history.student, problem, choices) for problem in problems]
     # One whom the instructor has dealt with must not vanish because a later attempt leaves their name out.
     earlier = [
         each for attempt in history.wanted for each in matcher.team_of(history.origin, history.person, attempt.names)[0]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.book import Book
+from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.grading.results import Result
-from autograder.roster.doubts import Choice, Doubt
 
 
 @dataclass

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from autograder.roster.directory import Directory, distinct
-from autograder.roster.doubts import Choice, Doubt
 from autograder.roster.origins import Origin
 from autograder.roster.people import Person, Roster
 from autograder.roster.teams import MAX_TEAM, split_names
@@ -39,10 +38,11 @@ def name_keys(lines: list[str]) -> set[str]:
 
 @dataclass
 class Match:
-    """One person, or else a doubt, with all whom it may be about."""
+    """One person, or else a `problem`: then `people` are all who fit, and `offered` the likeliest to ask about."""
 
     people: list[Person]
-    doubt: Doubt | None = None
+    problem: str = ""
+    offered: list[Person] = field(default_factory=list)
 
 
 class Matcher:
@@ -59,12 +59,11 @@ class Matcher:
         if len(found) == 1:
             return Match(found)
         offered = found or self.named_in(names.authors) or self.directory.alike(origin.name or origin.student)
-        choices = [Choice("is", "ROSTER_ID"), *(Choice("is", person.reference) for person in offered[:_MOST_OFFERED])]
         if found:
             text = f"Tie: {origin.student} could be {' or '.join(person.label for person in found[:8])}.{why}"
         else:
             text = f"Stranger: {origin.student} is not on the roster.{why or why_none_can_match(origin, self._roster)}"
-        return Match(found, Doubt(origin.student, text, [*choices, Choice("ignored")], "always"))
+        return Match(found, text, offered[:_MOST_OFFERED])
 
     def _by_evidence(self, origin: Origin, names: Names) -> tuple[list[Person], str]:
         found = self.directory.group_of(origin)[:1] or self.directory.find(origin)
@@ -95,17 +94,12 @@ class Matcher:
         fits = [people for line in lines for _, people in self._readings(line)]
         return list({people[0].row: people[0] for people in fits if len(people) == 1}.values())
 
-    def team_of(self, origin: Origin, own: Person, names: Names) -> tuple[list[Person], list[Doubt]]:
-        """The others in a submission's team."""
+    def team_of(self, origin: Origin, own: Person, names: Names) -> tuple[list[Person], list[str]]:
+        """The others in a submission's team, and a sentence for each thing that is unclear about it."""
         if group := self.directory.group_of(origin):
             return [person for person in group if person is not own], []
-        choices = [Choice("team", "ROSTER_ID,ROSTER_ID"), Choice("team", "none")]
-        doubts = [
-            Doubt(
-                origin.student,
-                f"{origin.student} names '{name[:60]}', who fits {len(people) or 'no'} people on the roster.",
-                choices,
-            )
+        problems = [
+            f"{origin.student} names '{name[:60]}', who fits {len(people) or 'no'} people on the roster."
             for line in names.given
             for name, people in self._readings(line)
             if len(people) != 1 and own not in people
@@ -115,8 +109,8 @@ class Matcher:
             text = (
                 f"{origin.student} names a team of {len(others) + 1}, over the limit of {MAX_TEAM}. No mark is shared."
             )
-            return [], [*doubts, Doubt(origin.student, text, choices)]
-        return others, doubts
+            return [], [*problems, text]
+        return others, problems
 
     def _readings(self, line: str) -> list[tuple[str, list[Person]]]:
         """Only the roster can tell "Okafor, Mira" from "Mira, Ben"."""

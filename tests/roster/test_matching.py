@@ -45,19 +45,19 @@ def fits(origin, given=(), table=TABLE):
 )
 def test_a_full_name_beats_a_fragment_and_a_conflict_is_a_tie(label, ids):
     match = fits(label)
-    assert [person.ids[0] for person in match.people] == ids and (match.doubt is None) == (len(ids) == 1)
+    assert [person.ids[0] for person in match.people] == ids and (not match.problem) == (len(ids) == 1)
 
 
 def test_the_names_inside_a_notebook_are_evidence_too():
     assert [person.name for person in fits("Untitled3", ["Bo Chen and Mira Okafor"]).people] == ["Bo Chen"]
     assert [person.name for person in fits("smith", ["Jordan Smith"]).people] == ["Jordan Smith"]
-    assert "The file's name and the name inside it differ" in fits("Jordan Smith", ["Bo Chen"]).doubt.text
+    assert "The file's name and the name inside it differ" in fits("Jordan Smith", ["Bo Chen"]).problem
 
 
 def test_a_roster_that_cannot_match_says_why():
-    assert "anonymous" in fits(Origin("anon_x7", "", "canvas", ["x7"])).doubt.text
+    assert "anonymous" in fits(Origin("anon_x7", "", "canvas", ["x7"])).problem
     brightspace = Origin("Bo_Chen_3", "Bo Chen", "brightspace")
-    assert "this roster has none" in fits(brightspace, table="OrgDefinedId,Username\n#700,#bc1").doubt.text
+    assert "this roster has none" in fits(brightspace, table="OrgDefinedId,Username\n#700,#bc1").problem
 
 
 @pytest.mark.parametrize(
