@@ -9,7 +9,7 @@ Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
 
 
 @dataclass
-class Group:
+class GroupResult:
     """A named share of a step's marks."""
 
     title: str
@@ -42,7 +42,7 @@ class StepResult:
     max_score: float
     mistakes: list[str] = field(default_factory=list)
     message: str = ""
-    groups: list[Group] = field(default_factory=list)
+    groups: list[GroupResult] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)

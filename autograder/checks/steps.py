@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Check = Callable[[Student], object]
 Shape = Callable[[Any], Any]
-Program = TypeVar("Program", bound=Callable[..., Any])
+WrongFunction = TypeVar("WrongFunction", bound=Callable[..., Any])
 Sample = TypeVar("Sample")
 
 
@@ -151,14 +151,14 @@ class Step:
             self._samples.append((rule.mistake, rule.texts))
 
     @overload
-    def mistake(self, id: str) -> Callable[[Program], Program]: ...
+    def mistake(self, id: str) -> Callable[[WrongFunction], WrongFunction]: ...
 
     @overload
     def mistake(self, id: str, message: str, *programs: Callable[..., Any]) -> None: ...
 
     def mistake(
         self, id: str, message: str | None = None, *programs: Callable[..., Any]
-    ) -> Callable[[Program], Program] | None:
+    ) -> Callable[[WrongFunction], WrongFunction] | None:
         """Show the message to whoever's answers are all the same as those of one of these wrong programs.
 
         add_up.mistake("picks-one", "You pick one number, but the task is to add them.", min, max)
@@ -168,7 +168,7 @@ class Step:
         if not isinstance(id, str):
             raise TypeError('a mistake needs an id: write @step.mistake("some-id")')
 
-        def register(program: Program) -> Program:
+        def register(program: WrongFunction) -> WrongFunction:
             self.mistakes.append(Mistake(id, _docstring(program, "what the student is told"), program))
             return program
 

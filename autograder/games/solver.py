@@ -1,4 +1,4 @@
-"""Which codes still fit, and which guess narrows them down most."""
+"""Which codes still fit the feedback so far, and which guess narrows them down most."""
 
 import math
 from collections import Counter
@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress, permutations, product
 
-from autograder.games.rules import Feedback, Rules
+from autograder.games.rounds import History
+from autograder.games.rules import Feedback, Rules, score
 
 # Past this many codes there is no solver: listing them would keep a player waiting.
 MAX_CODES = 200_000
@@ -119,3 +120,15 @@ def narrowing(rules: Rules, history: Iterable[tuple[str, Feedback]]) -> list[Fie
     for guess, feedback in history:
         fields.append(fields[-1].after(guess, feedback))
     return fields
+
+
+def ruled_out(history: History) -> list[str]:
+    """A sentence for each guess that an earlier row had already shown not to be the secret."""
+    sentences = []
+    for turn, (guess, _) in enumerate(history):
+        for row, (earlier, got) in enumerate(history[:turn], 1):
+            if (would := score(guess, earlier)) != got:
+                reason = f"If it were, row {row}, {earlier}, would have got {would}. But it got {got}."
+                sentences.append(f"Guess {turn + 1}, {guess}, could not have been the secret. {reason}")
+                break
+    return sentences

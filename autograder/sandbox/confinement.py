@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from autograder.files import MB
 from autograder.limits import Limits
 from autograder.sandbox import job_object, usage
-from autograder.sandbox.plan import Kind, Plan
-from autograder.sandbox.reach import Reach, reach_of
+from autograder.sandbox.plan import Kind, Plan, Reach, reach_of
 
 if sys.platform != "win32":
     import resource
@@ -41,9 +40,9 @@ class Confinement:
         self._own_folders: list[str] = []
         self._addresses = 0
         if sys.platform == "linux" and kind == "shell":
-            from autograder.sandbox import shared_memory
+            from autograder.sandbox import namespaces
 
-            self._own_folders = [shared_memory.FOLDER] if shared_memory.make_private() else []
+            self._own_folders = [namespaces.SHARED_MEMORY] if namespaces.make_shared_memory_private() else []
 
     def choose_layer(self, plan: Plan) -> None:
         """Before libraries are loaded, since one of them may start a thread."""
@@ -78,9 +77,9 @@ class Confinement:
 
     def clean_up_after_worker(self) -> None:
         if self._own_folders:
-            from autograder.sandbox import shared_memory
+            from autograder.sandbox import namespaces
 
-            shared_memory.empty()
+            namespaces.empty_shared_memory()
 
     def _limit_resources(self, limits: Limits) -> list[str]:
         if sys.platform == "win32":

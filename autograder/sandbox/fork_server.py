@@ -13,7 +13,7 @@ from typing import Any
 
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.plan import Kind, Plan
-from autograder.sandbox.worker import Program, get_ready, warm_program, work
+from autograder.sandbox.worker import WorkerModule, get_ready, warm_module, work
 
 
 def serve(kind: Kind, control_fd: int, root: str) -> None:
@@ -21,7 +21,7 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
     control, workers = socket.socket(fileno=control_fd), set[int]()
     try:
         confinement = Confinement(kind, Path(root))
-        program = warm_program(kind, tempfile.mkdtemp(dir=root))
+        module = warm_module(kind, tempfile.mkdtemp(dir=root))
         while True:
             message, descriptors, _, _ = socket.recv_fds(control, 65536, 1)
             if not message:
@@ -35,7 +35,7 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
                 answer = _reap(order["reap"])
                 confinement.clean_up_after_worker()
             else:
-                answer = _fork(program, control, descriptors[0], order, confinement)
+                answer = _fork(module, control, descriptors[0], order, confinement)
                 workers.add(answer)
             control.sendall(b"%d" % answer)
     except ConnectionError:  # The grader was interrupted.
@@ -47,7 +47,7 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
 
 
 def _fork(
-    program: Program, control: socket.socket, channel: int, order: dict[str, Any], confinement: Confinement
+    module: WorkerModule, control: socket.socket, channel: int, order: dict[str, Any], confinement: Confinement
 ) -> int:
     if pid := os.fork():
         with suppress(OSError):
@@ -57,7 +57,7 @@ def _fork(
     try:
         control.close()
         os.setpgid(0, 0)
-        work(program, (channel, os.dup(channel)), order, confinement)
+        work(module, (channel, os.dup(channel)), order, confinement)
     finally:
         os._exit(1)
 

@@ -7,13 +7,11 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
-from autograder.checks.harness.requests import CallRequest, Request, View
-from autograder.checks.harness.runner import AskSolution, no_solution
+from autograder.checks.harness.requests import AskSolution, CallRequest, Request, View, no_solution
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
 from autograder.limits import Limits
 from autograder.notebooks.code import Code
-from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.watching import Worker
+from autograder.sandbox.launcher import Launcher, Worker
 from autograder.sandbox.wire import MAX_LINE_BYTES, pack, unpack
 
 Message = TypeVar("Message")

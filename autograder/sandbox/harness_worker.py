@@ -1,4 +1,4 @@
-"""The process that holds one student's code and answers the grader's requests."""
+"""The worker process that holds one student's code and answers the grader's requests."""
 
 import gc
 import importlib
@@ -10,14 +10,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
+from autograder.checks.harness.patches import IdleShell, display, nothing
 from autograder.checks.harness.requests import CallRequest, EditRequest, Request, ScriptRequest, View
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
-from autograder.sandbox.harness_stubs import ScratchShell, install_stubs
 from autograder.sandbox.wire import OUT_OF_MEMORY, pack
 
 # Runs are sent in bundles, since waking the grader costs more than most runs do.
@@ -102,7 +103,7 @@ def warm_up() -> None:
     """Python specialises code as it runs. Done here, no worker has to do it again, on pages that it must first copy."""
     for module in _BEGINNERS_IMPORT:
         importlib.import_module(module)
-    install_stubs()
+    _install_stubs()
     gc.set_threshold(20_000)
     for _ in range(10):
         harness = Harness([(1, _ECHO)], Limits())
@@ -114,3 +115,31 @@ def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> Non
     sys.path.append(os.getcwd())
     sys.argv = [""]
     WorkerHarness(reader, writer, limits).serve()
+
+
+class ScratchShell(IdleShell):
+    """A worker has a folder of its own, so there a cell may write a module and import it."""
+
+    def run_cell_magic(self, name: str, line: str, body: str) -> None:
+        if name == "writefile":
+            with open(line.split()[-1], "a" if "-a" in line.split() else "w", encoding="utf-8") as file:
+                file.write(body)
+            importlib.invalidate_caches()
+
+
+def _shown(data: object = "", *arguments: object, **options: object) -> SimpleNamespace:
+    return SimpleNamespace(data=data)
+
+
+def _module(name: str, **contents: object) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    vars(module).update(contents, __path__=[])
+    return module
+
+
+def _install_stubs() -> None:
+    rich_types = dict.fromkeys(["HTML", "Markdown", "Latex", "Image", "Audio", "Javascript"], _shown)
+    shown = _module("IPython.display", display=display, clear_output=nothing, **rich_types)
+    _module("IPython", display=shown, get_ipython=IdleShell, version_info=(9, 0, 0, ""))  # matplotlib asks.
+    colab = _module("google.colab", **dict.fromkeys(["drive", "files", "output", "auth", "userdata"], IdleShell()))
+    _module("google", colab=colab)

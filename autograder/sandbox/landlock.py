@@ -9,7 +9,7 @@ from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_scope
 from py_landlock.prctl import set_no_new_privs
 
-from autograder.sandbox.reach import Reach
+from autograder.sandbox.plan import Reach
 
 # Only seccomp decides whether a worker may start a program.
 READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE

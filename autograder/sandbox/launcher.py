@@ -1,6 +1,7 @@
-"""Starts and ends workers."""
+"""Starts and ends workers, and polls them ten times a second for the limits that the system can't enforce."""
 
 import json
+import math
 import os
 import signal
 import socket
@@ -8,21 +9,87 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import IO, Literal
 
 from autograder.errors import UserError
+from autograder.files import MB
 from autograder.limits import Limits
+from autograder.sandbox import usage
 from autograder.sandbox.confinement import LAYERS
 from autograder.sandbox.interpreters import ForkServer, bare_environment, can_fork, fork_server, python_command
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
 from autograder.sandbox.self_test import Report, targets_for
-from autograder.sandbox.watching import Excess, Worker
 from autograder.sandbox.wire import OUT_OF_MEMORY
 
+Excess = Literal["time", "memory", "processes", "files"]
+GRACE_SECONDS = 4  # From an interrupt to the kill. nbgrader waits as long.
+_MOST_STRETCH = 4
 _CANNOT_START = "A process for students' code could not be started."
+
+
+@dataclass
+class Alarm:
+    """Time spent waiting for a core does not count, so that a busy machine fails nobody."""
+
+    pid: int
+    seconds: float
+
+    def __post_init__(self) -> None:
+        self._start, self._queued = time.monotonic(), usage.seconds_queued(self.pid)
+
+    @property
+    def is_due(self) -> bool:
+        passed = time.monotonic() - self._start
+        if passed <= self.seconds:
+            return False
+        queued = usage.seconds_queued(self.pid) - self._queued
+        return passed - queued > self.seconds or passed > self.seconds * _MOST_STRETCH
+
+
+@dataclass(eq=False)
+class Worker:
+    """It is interrupted at its `alarm`, and killed at its `deadline`."""
+
+    reader: IO[bytes]
+    writer: IO[bytes]
+    scratch: Scratch
+    pid: int
+    limits: Limits
+    interrupt: Callable[[], None]
+    kill: Callable[[], None]
+    wait: Callable[[], int]
+    deadline: float = math.inf
+    alarm: Alarm | None = None
+    was_interrupted: bool = False
+    killed_for: Excess | None = None
+
+    def enforce_limits(self) -> None:
+        self.killed_for = self.killed_for or self._excess()
+        alarm = self.alarm
+        if self.killed_for:
+            self.kill()
+        elif alarm and alarm.is_due:
+            self.was_interrupted = True
+            self.alarm = None
+            self.deadline = min(self.deadline, time.monotonic() + GRACE_SECONDS)
+            self.interrupt()
+
+    def _excess(self) -> Excess | None:
+        if time.monotonic() > self.deadline:
+            return "time"
+        # On Linux, the system itself holds a lone process to its memory. On Windows, the job object does it all.
+        if os.name == "posix" and (self.limits.processes or not usage.HAS_PROC):
+            group = usage.group_of(self.pid)
+            if len(group) > self.limits.processes + 1:
+                return "processes"
+            if usage.use_more_memory_than(group, self.limits.memory_mb * MB):
+                return "memory"
+        return "files" if self.scratch.has_grown_by(2 * self.limits.file_mb * MB) else None
 
 
 def _way_out(layer: str) -> str:

@@ -1,15 +1,16 @@
-"""Linux's namespaces. Where there is no Landlock, a worker gets a root folder that holds only what it may use."""
+"""Linux namespaces: a private /dev/shm for shells and, without Landlock, a root folder with only the allowed paths."""
 
 import ctypes
 import errno
 import os
 import re
+import shutil
 import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from autograder.sandbox.reach import Reach
+from autograder.sandbox.plan import Reach
 
 _NEW_MOUNTS, _NEW_USER, _NEW_NETWORK = 0x20000, 0x10000000, 0x40000000
 _READ_ONLY, _REMOUNT, _BIND, _WHOLE_TREE, _PRIVATE = 0x1, 0x20, 0x1000, 0x4000, 0x40000
@@ -17,6 +18,7 @@ _KEPT_FLAGS = 0x2 | 0x4 | 0x8  # nosuid, nodev and noexec, which a namespace's o
 _PR_SET_NO_NEW_PRIVS, _CAPABILITIES_V3 = 38, 0x20080522
 _OWN = "/.own"
 _libc = ctypes.CDLL(None, use_errno=True)
+SHARED_MEMORY = "/dev/shm"
 
 
 @cache
@@ -132,3 +134,20 @@ def _make_read_only(mount: Path, may_be_covered: bool = False) -> None:
 def _require(status: int) -> None:
     if status != 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def make_shared_memory_private() -> bool:
+    """Says whether the system allowed it. It must be called before any thread starts."""
+    with suppress(OSError):
+        if enter():
+            mount_empty(SHARED_MEMORY, "size=512m,nr_inodes=10000")
+            return True
+    return False
+
+
+def empty_shared_memory() -> None:
+    """Only for the private one."""
+    for path in Path(SHARED_MEMORY).iterdir():
+        shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            path.unlink()

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from autograder.sandbox.reach import Reach
+from autograder.sandbox.plan import Reach
 
 _UNUSED_IDS = range(50_000, 60_000)
 

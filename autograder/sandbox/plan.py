@@ -1,9 +1,26 @@
-"""What a launcher's workers are for."""
+"""A launcher's configuration, and the paths that it lets workers read."""
 
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 Kind = Literal["harness", "shell"]
+_FOR_LIBRARIES = """
+/usr/lib /usr/lib64 /lib /lib64 /etc/ld.so.cache /usr/share/zoneinfo /etc/localtime /etc/mime.types /etc/os-release
+/usr/share/fonts /usr/local/share/fonts /dev/urandom /dev/random /dev/zero
+/proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/fs/cgroup
+""".split()  # noqa: SIM905
+_FOR_PROGRAMS = """
+/bin /usr/bin /usr/libexec /usr/share /usr/include /usr/local/bin /usr/local/lib
+/etc/alternatives /etc/fonts /etc/passwd /etc/group /etc/nsswitch.conf /etc/ssl/certs /etc/ssl/openssl.cnf
+/etc/debian_version /etc/gitconfig /etc/lsb-release /etc/timezone /etc/matplotlibrc /var/cache/fontconfig
+""".split()  # noqa: SIM905
+_IN_AN_ENVIRONMENT = ["bin", "share", "include", "ssl", "etc/fonts", "pyvenv.cfg"]
 
 
 @dataclass(frozen=True)
@@ -20,3 +37,40 @@ class Plan:
     hidden: list[str] = field(default_factory=list)
     readable: list[str] = field(default_factory=list)
     without: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Reach:
+    """`trees` may be read, but for what is `hidden` inside them. `named` are their paths with links unresolved."""
+
+    named: list[str]
+    trees: list[Path]
+    hidden: list[Path]
+
+
+def reach_of(plan: Plan) -> Reach:
+    system = _installation() + (_programs() if plan.kind == "shell" else [])
+    hidden = _existing([*plan.hidden, *(os.path.join(folder, "autograder") for folder in sys.path)])
+    return Reach([*system, *plan.readable], _outermost(_existing(system)) + _existing(plan.readable), hidden)
+
+
+def _installation() -> list[str]:
+    """Not simply sys.path: an editable install puts the whole course there."""
+    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), *_FOR_LIBRARIES]
+    folders += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
+    folders += [folder for folder in sys.path if folder.endswith(("site-packages", "dist-packages", "lib-dynload"))]
+    return folders
+
+
+def _programs() -> list[str]:
+    own = [os.path.join(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in _IN_AN_ENVIRONMENT]
+    return [*_FOR_PROGRAMS, *own, sys.executable]
+
+
+def _existing(paths: Iterable[str]) -> list[Path]:
+    return [Path(path).resolve() for path in paths if os.path.exists(path)]
+
+
+def _outermost(paths: list[Path]) -> list[Path]:
+    found = set(paths)
+    return sorted(path for path in found if found.isdisjoint(path.parents))

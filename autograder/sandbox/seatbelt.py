@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from autograder.sandbox.reach import Reach
+from autograder.sandbox.plan import Reach
 
 _LIBRARY = "/usr/lib/libsandbox.dylib"
 # Where the system and Homebrew keep the libraries that Python's own modules load.

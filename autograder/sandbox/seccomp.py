@@ -38,7 +38,7 @@ _SAFE_IOCTL = (0x5421, 0x5450, 0x5451, 0x541B, 0x5401, 0x5413)  # Blocking, clos
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
 
 
-class _Program(ctypes.Structure):
+class _FilterProgram(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
@@ -54,7 +54,7 @@ class Seccomp:
         code = self._filters[may_fork]
         self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         self._prctl(_PR_SET_NO_NEW_PRIVS, 1)
-        program = _Program(len(code) // 8, code)
+        program = _FilterProgram(len(code) // 8, code)
         self._prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(program))
 
     def _prctl(self, option: int, first: int, second: int = 0) -> None:

@@ -9,13 +9,12 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from autograder.errors import UserError
 from autograder.limits import Limits
-from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.launcher import Alarm, Excess, Launcher
 from autograder.sandbox.scratch import Scratch
-from autograder.sandbox.watching import Alarm, Excess
 from autograder.sandbox.wire import pack, unpack
 
 Json = dict[str, Any]
-Ending = Literal["finished", "interrupted", "died"] | Excess
+CellEnding = Literal["finished", "interrupted", "died"] | Excess
 _MAX_LINE_BYTES = 64 * 2**20
 
 
@@ -26,7 +25,7 @@ class CellRun:
     outputs: list[Json] = field(default_factory=list)
     frames: list[tuple[int | str, int]] = field(default_factory=list)
     asked_to_exit: bool = False
-    ending: Ending = "finished"
+    ending: CellEnding = "finished"
 
     @property
     def is_fatal(self) -> bool:

@@ -1,4 +1,4 @@
-"""The process that runs one notebook's cells in ipykernel's own shell, with no sockets around it."""
+"""The worker process that runs one notebook's cells in ipykernel's shell, without the kernel's sockets."""
 
 import asyncio
 import builtins
@@ -9,17 +9,20 @@ import json
 import logging
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
 import tempfile
 import tokenize
 import traceback
+import zlib
 from contextlib import suppress
 from io import BufferedIOBase, StringIO
 from types import TracebackType
 from typing import Any
 
+from ipykernel.compiler import get_tmp_directory
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from IPython.core.formatters import DisplayFormatter
@@ -29,11 +32,11 @@ from traitlets.config import Config
 from autograder.limits import Limits
 from autograder.sandbox.scratch import WORKING_FOLDER
 from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream
-from autograder.sandbox.shell_shortcuts import may_await, take_shortcuts
 from autograder.sandbox.wire import pack
 
 _FRAMES_KEPT = 30
 _kernels: list["Kernel"] = []
+_MAY_BE_MAGIC = re.compile(r"(?m)^[^\S\n]*[%!?,;/]|=[\s\\]*[%!]|\?\s*(#|\\|$)")
 
 
 class Kernel:
@@ -54,7 +57,7 @@ class Kernel:
         self._shell.ask_exit = self._note_exit
         self._shell.InteractiveTB.structured_traceback = self._short_traceback
         self._cache_code, self._shell.compile.cache = self._shell.compile.cache, self._name_code
-        take_shortcuts(self._shell)
+        _take_shortcuts(self._shell)
         self._cells_by_file: dict[str, int] = {}
         self._context = contextvars.copy_context()  # One for all cells, since numpy and decimal keep settings there.
         self._number, self._asked_to_exit = 0, False
@@ -125,7 +128,7 @@ class Kernel:
         return error
 
     def _if_it_awaits(self, source: str) -> str | None:
-        if not may_await(source):
+        if not _may_await(source):
             return None
         with suppress(Exception):  # run_cell will report it.
             translated: str = self._shell.transform_cell(source)
@@ -204,3 +207,24 @@ def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> Non
             return
         writer.write(pack("ran", answer))
         writer.flush()
+
+
+def _take_shortcuts(shell: Any) -> None:
+    """Each cell would be tokenised in search of magics, compiled in search of `await`, and hashed in pure Python."""
+    manager = shell.input_transformer_manager
+    translate, should_await = manager.do_token_transforms, shell.should_run_async
+    manager.do_token_transforms = lambda lines: translate(lines) if may_be_magic(lines) else lines
+    shell.should_run_async = lambda source, **options: _may_await(source) and should_await(source, **options)
+    shell.compile.get_code_name = lambda source, *_: _file_name(source)
+
+
+def may_be_magic(lines: list[str]) -> bool:
+    return bool(_MAY_BE_MAGIC.search("\n".join(lines)))
+
+
+def _may_await(source: str) -> bool:
+    return "await" in source or "async" in source
+
+
+def _file_name(source: str) -> str:
+    return os.path.join(get_tmp_directory(), f"{zlib.crc32(source.encode(errors='replace'))}.py")

@@ -16,7 +16,7 @@ from autograder.sandbox.self_test import Report, Targets, attempt
 from autograder.sandbox.wire import pack
 
 
-class Program(Protocol):
+class WorkerModule(Protocol):
     """The modules harness_worker and shell_worker are each one."""
 
     def warm_up(self) -> None: ...
@@ -24,11 +24,11 @@ class Program(Protocol):
     def serve(self, reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None: ...
 
 
-def warm_program(kind: Kind, home: str) -> Program:
+def warm_module(kind: Kind, home: str) -> WorkerModule:
     _make_home(home)
-    program: Any = importlib.import_module(f"autograder.sandbox.{kind}_worker")
-    program.warm_up()
-    return program  # type: ignore[no-any-return]
+    module: Any = importlib.import_module(f"autograder.sandbox.{kind}_worker")
+    module.warm_up()
+    return module  # type: ignore[no-any-return]
 
 
 def preload(modules: list[str]) -> None:
@@ -61,7 +61,7 @@ def get_ready(plan: Plan, confinement: Confinement) -> None:
             sys.modules[name].__file__ = None  # %autoreload would try to read it.
 
 
-def work(program: Program, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
+def work(module: WorkerModule, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
     """Serve on a pair of descriptors, one to read and one to write, until the grader hangs up. Never returns.
 
     The `order` has its "scratch" and its "limits". With "targets", it only makes a trial of its confinement.
@@ -85,7 +85,7 @@ def work(program: Program, channel: tuple[int, int], order: dict[str, Any], conf
             writer.write(pack("ready", report))
             writer.flush()
             if "targets" not in order and not report.broken:
-                program.serve(reader, writer, limits)
+                module.serve(reader, writer, limits)
     finally:
         os._exit(1)
 
@@ -94,6 +94,6 @@ def work_alone(fields: dict[str, Any], order: dict[str, Any]) -> None:
     """Where there is no fork: serve on standard input and output."""
     plan, channel = Plan(**fields), (os.dup(0), os.dup(1))
     confinement = Confinement(plan.kind, Path(order["scratch"]).parent)
-    program = warm_program(plan.kind, order["scratch"])
+    module = warm_module(plan.kind, order["scratch"])
     get_ready(plan, confinement)
-    work(program, channel, order, confinement)
+    work(module, channel, order, confinement)

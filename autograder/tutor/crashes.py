@@ -9,10 +9,9 @@ from autograder.checks.failures import Failure, Unclear, transcript
 from autograder.checks.harness.runs import Run
 from autograder.notebooks.code import Code
 from autograder.tutor.advice.endless import explain_runaway
-from autograder.tutor.advice.errors import explain_error
+from autograder.tutor.advice.errors import explain_error, explain_syntax_error
 from autograder.tutor.advice.lookup_errors import setter_of
 from autograder.tutor.advice.scene import Advice, Scene, enclosing
-from autograder.tutor.advice.syntax_errors import explain_syntax_error
 
 __all__ = ["explain_crash", "explain_syntax_error"]
 

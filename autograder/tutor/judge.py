@@ -1,15 +1,21 @@
-"""Judges one step against one state of a student's code."""
+"""Scores one step against one state of a student's code: first its cases, then its checks."""
+
+from typing import Any
 
 from autograder.checks.failures import Failure, Finding, NotAttempted, Unclear, Untested
-from autograder.checks.results import Group, Status, StepResult
-from autograder.checks.steps import Step
+from autograder.checks.harness.values import decode, same
+from autograder.checks.results import GroupResult, Status, StepResult
+from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
-from autograder.tutor.cases import try_cases
-from autograder.tutor.uncalled import uncalled_helper
+from autograder.tutor.advice.slips import uncalled_helper
+from autograder.tutor.case_results import CaseResult, run_cases
+from autograder.tutor.diagnosis import diagnose
+
+_EXAMPLES = "The examples"
 
 
 def judge(step: Step, student: Student, points: float) -> StepResult:
-    groups: list[Group] = []
+    groups: list[GroupResult] = []
     failures: list[Failure] = []
     student.hit_clock, student.charts = False, []
     partly = 0.0
@@ -21,19 +27,19 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
         try:
             if isinstance(returned := check(student), Exception):
                 raise returned  # It was meant to be raised, and must not earn the marks.
-            groups.append(Group(title, "passed"))
+            groups.append(GroupResult(title, "passed"))
         except NotAttempted as reason:
             return StepResult("not_attempted", 0, points, message=str(reason))
         except Untested as reason:
-            groups.append(Group(title, "untested"))
+            groups.append(GroupResult(title, "untested"))
             untested = str(reason)
         except Failure as raised:
             if isinstance(raised, Unclear):
-                groups.append(Group(title, "needs_review"))
+                groups.append(GroupResult(title, "needs_review"))
             elif raised in failures:  # An earlier check shares the work that failed.
-                groups.append(Group(title, "untested"))
+                groups.append(GroupResult(title, "untested"))
             else:
-                groups.append(Group(title, "failed"))
+                groups.append(GroupResult(title, "failed"))
                 partly += raised.earned
             failures.append(raised)
     passed = sum(group.status == "passed" for group in groups)
@@ -58,3 +64,70 @@ def failed(failures: list[Failure], points: float) -> StepResult:
     status: Status = "needs_review" if any(isinstance(failure, Unclear) for failure in failures) else "failed"
     mistakes = [finding.mistake for finding in findings if finding.mistake]
     return StepResult(status, 0, points, mistakes, findings[0].message, findings=findings)
+
+
+def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure | None]:
+    """The verdict on each group of cases, and the one failure worth showing."""
+    results = run_cases(step, step.examples, student)
+    examples, groups = _group(_EXAMPLES, results), []
+    for title, cases in step.groups.items():
+        if _only_stalls(results):
+            groups.append(GroupResult(title, "untested"))
+            continue
+        tried = run_cases(step, cases, student)
+        groups.append(_group(title, tried))
+        results += tried
+    # The examples carry marks only where no group would notice what they do.
+    if not groups or (examples.status == "failed" and all(group.status == "passed" for group in groups)):
+        groups.insert(0, examples)
+    failing = [result for result in results if not result.passed]
+    if not failing:
+        return groups, None
+    if _is_constant(results):
+        groups = [GroupResult(group.title, "failed") for group in groups]
+    shown = min(failing, key=_how_hard_to_follow)
+    failure = diagnose(step, student, results, shown)
+    _add_evidence(failure, shown, student)
+    return groups, failure
+
+
+def _how_hard_to_follow(result: CaseResult) -> tuple[bool, bool, int]:
+    """A wrong value says most, and a short call is easiest. But with nothing to go through, little of the code runs."""
+    is_empty = any(
+        each in ([], {}, ()) or (isinstance(each, str) and not each.strip())
+        for each in decode(result.case.request.arguments)
+    )
+    return result.right and not result.works_in_place, is_empty, len(result.case.call)
+
+
+def _group(title: str, results: list[CaseResult]) -> GroupResult:
+    return GroupResult(title, "passed" if all(result.passed for result in results) else "failed")
+
+
+def _only_stalls(results: list[CaseResult]) -> bool:
+    """Each such call takes seconds, and a third would tell nothing new."""
+    return len(results) > 1 and all(result.run.ending in ("time", "died") for result in results)
+
+
+def _is_constant(results: list[CaseResult]) -> bool:
+    """A function that always does the same is right only by chance."""
+    first = results[0]
+    does_the_same = all(same(first.answer, result.answer) and not result.run.changed_arguments for result in results)
+    return does_the_same and all(result.run.ending == first.run.ending for result in results)
+
+
+def _add_evidence(failure: Failure, shown: CaseResult, student: Student) -> None:
+    finding, run = failure.finding, shown.run
+    finding.call, failure.run = shown.case.call, run
+    if run.ending == "raised" and not shown.right and not finding.line:
+        crash = student.crash(run).finding
+        finding.error = crash.error
+        finding.point_at(student.code.cell(crash.cell), crash.line)
+    if not shown.right and (run.ending == "returned" or not shown.works_in_place):
+        finding.expected = _show(shown.case.expected)
+        finding.actual = _show(shown.answer) if run.ending == "returned" else ""
+
+
+def _show(answer: Any) -> str:
+    text = f"raises {answer.error}" if isinstance(answer, Raises) else repr(answer)
+    return text if len(text) <= 200 else text[:200] + "…"

@@ -1,19 +1,61 @@
-"""The code in a student's kernel as a `Student`, on copies of their variables."""
+"""The student's running kernel: the cells that it has executed, and a harness on copies of its variables."""
 
 import ast
 import builtins
 import copy
-from collections.abc import Collection, Mapping
+import os
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.requests import View
+from autograder.checks.harness.runs import TraceLine
+from autograder.checks.harness.values import brief, decode, encode
 from autograder.checks.student import Student
 from autograder.limits import Limits
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
+from autograder.notebooks.generated import own_part
 from autograder.tutor import crashes
-from autograder.tutor.history import all_that_ran, history_cells
+from autograder.tutor.crashes import explain_crash
+from autograder.tutor.traces import shown_trace
+
+
+def start_history(shell: Any) -> None:
+    """Kept here as well as by IPython, since tools such as nbval turn its history off."""
+    if hasattr(shell, "course_history"):
+        return
+    shell.course_history = [("", source) for source in shell.history_manager.input_hist_raw]
+    shell.course_deleted = set()
+
+    def record(info: Any) -> None:
+        # JupyterLab and Colab each say in their own way which cell is being run. Other front ends do not.
+        about = (getattr(shell, "parent_header", None) or {}).get("metadata") or {}
+        id = str(about.get("cellId") or about.get("colab", {}).get("cell_id") or "")
+        shell.course_deleted.update(about.get("deletedCells") or ())
+        shell.course_deleted.discard(id)
+        shell.course_history.append((id, info.raw_cell))
+
+    shell.events.register("pre_run_cell", record)
+
+
+def history_cells(shell: Any, answers: Mapping[str, str]) -> list[Cell]:
+    """Each cell as and where it was last run. `answers` gives the grade id of each answer cell, by cell id."""
+    latest: dict[str, Cell] = {}
+    for number, (id, source) in enumerate(shell.course_history):
+        source = own_part(source)
+        label = {"solution": True, "grade_id": answers[id]} if id in answers else {}
+        latest.pop(source, None)
+        latest.pop(id, None)
+        if source.strip() and id not in shell.course_deleted:
+            latest[id or source] = Cell(source, id=id, label=label, number=number, is_run=True)
+    return list(latest.values())
+
+
+def _all_cells_run(shell: Any) -> list[Cell]:
+    """With the cells that have since been rewritten or deleted."""
+    return [Cell(own_part(source), number=number) for number, (_, source) in enumerate(shell.course_history)]
 
 
 class LiveNotebook:
@@ -23,7 +65,7 @@ class LiveNotebook:
         """Only what these `functions` can reach is copied."""
         self.code = code = Code(history_cells(shell, answers), is_history=True)
         # What a cell used to define is still in the kernel, but will not be in the file that is handed in.
-        gone = Code(all_that_ran(shell)).functions.keys() - {name for each in code.statements for name in each.binds}
+        gone = Code(_all_cells_run(shell)).functions.keys() - {name for each in code.statements for name in each.binds}
         self.variables = {
             name: value
             for name, value in shell.user_ns.items()
@@ -73,3 +115,25 @@ def _hidden_builtins(variables: dict[str, Any], code: Code) -> set[str]:
 
 def _is_lambda(value: object) -> bool:
     return getattr(value, "__name__", "") == "<lambda>"
+
+
+def trace_call(
+    notebook: LiveNotebook, name: str, arguments: tuple[Any, ...], named: dict[str, Any], inputs: Iterable[object]
+) -> tuple[str, list[TraceLine], str]:
+    """The call as text, its trace, and how it ended."""
+    given: dict[Any, Any] = {**dict(enumerate(arguments)), **named}
+    texts = [("" if isinstance(key, int) else f"{key}=") + brief(decode(encode(value))) for key, value in given.items()]
+    given |= notebook.copies(given, given)
+    typed = list(map(str, inputs if isinstance(inputs, list | tuple) else [inputs]))
+    positional = [given.pop(index) for index in range(len(arguments))]
+    run = notebook.harness.trace(name, positional, given, typed, seed=os.urandom(1)[0])
+    if run.ending == "returned":
+        ending = f"It returns `{brief(run.value, 200)}`."
+    elif run.ending == "waiting" or (not run.line and "input" in notebook.code.reachable_from({name})):
+        ending = (
+            'This function asks for input. Say what to type by adding, for example, `inputs=["12", "yes"]` to `trace`.'
+        )
+    else:
+        finding = explain_crash(run, notebook.code).finding
+        ending = f"`{finding.error}`. {finding.message}" if finding.error else finding.message
+    return f"{name}({', '.join(texts)})", shown_trace(run, notebook.code), ending

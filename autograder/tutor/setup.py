@@ -1,19 +1,21 @@
-"""What the setup cell does: it puts `check`, `hint` and `trace` into the notebook."""
+"""The setup cell's work: it defines `check`, `hint` and `trace`, and under nbgrader keeps the kernel from hanging."""
 
 import ast
+import builtins
 import json
 import os
+import sys
 from types import ModuleType
 from typing import Any
 
+from autograder.checks.harness.patches import nothing
+from autograder.checks.harness.program import TICK, LoopCounter, Stop, add_ticks
 from autograder.checks.harness.values import decode
 from autograder.checks.steps import Mistake, Raises, Step, steps_in
 from autograder.limits import Limits
-from autograder.tutor.history import start_history
-from autograder.tutor.lesson import Lesson
-from autograder.tutor.solved import take_in
+from autograder.tutor.lesson import Lesson, apply_solved_facts
+from autograder.tutor.live import start_history
 from autograder.tutor.tutor import Tutor
-from autograder.tutor.unattended import guard
 
 
 class KeepChecksWorking(ast.NodeTransformer):
@@ -39,7 +41,7 @@ def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, solve
         for id, message, answers in known:
             decoded = [Raises(error) if error else decode(value) for value, error in answers]
             steps[name].mistakes.append(Mistake(id, message, answers=decoded))
-    take_in(json.loads(solved), steps)
+    apply_solved_facts(json.loads(solved), steps)
     start(shell, steps, Limits(**limits), Lesson(**json.loads(lesson)), skips)
 
 
@@ -52,8 +54,57 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, sk
     others = [transformer for transformer in shell.ast_transformers if not hasattr(transformer, "course_steps")]
     shell.ast_transformers[:] = [*others, KeepChecksWorking(steps)]
     if skips and os.environ.get("NBGRADER_EXECUTION"):
-        guard(shell, limits)
+        _guard_kernel(shell, limits)
     first = next(iter(steps), "name")
     tutor.say(
         [f'Ready. `check("{first}")` checks a step, `hint("{first}")` gives a hint, and `check()` shows them all.']
     )
+
+
+class StatementSkipper:
+    """Around each top-level statement: one that asks for input, exits or never ends is skipped."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.loops, self._steps = LoopCounter(), limits.steps
+
+    def __enter__(self) -> None:
+        self.loops.start(self._steps)
+        vars(builtins)["input"] = lambda prompt="": self.loops.stop("waiting")
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
+        if kind in (Stop, SystemExit):
+            # nbgrader gives no marks to a test cell that writes here.
+            print("Skipped a statement that asks for input, exits or never ends.", file=sys.stderr)
+        return kind in (Stop, SystemExit)
+
+
+class GuardStatements(ast.NodeTransformer):
+    def visit_Module(self, module: ast.Module) -> ast.Module:
+        add_ticks(module)
+        guarded = []
+        for statement in module.body:
+            # A cell's last value must stay one: in a test it is the score.
+            is_value = statement is module.body[-1] and isinstance(statement, ast.Expr)
+            is_bare = is_value or isinstance(statement, ast.ImportFrom)
+            guarded += (
+                [_skipping(ast.Pass()), statement] if is_bare else [ast.copy_location(_skipping(statement), statement)]
+            )
+        module.body = guarded
+        return ast.fix_missing_locations(module)
+
+
+def _skipping(statement: ast.stmt) -> ast.stmt:
+    return ast.With([ast.withitem(ast.Name("_course_skipping", ast.Load()))], [statement])
+
+
+def _guard_kernel(shell: Any, limits: Limits) -> None:
+    if "_course_skipping" not in shell.user_ns:
+        skipping = StatementSkipper(limits)
+        shell.user_ns.update(
+            {"_course_skipping": skipping, TICK: skipping.loops.tick, "exit": sys.exit, "quit": sys.exit}
+        )
+        shell.ast_transformers.append(GuardStatements())
+        # Install lines are for the student's own machine.
+        shell.system = nothing
+        for magic in ("pip", "conda"):
+            shell.register_magic_function(nothing, "line", magic)

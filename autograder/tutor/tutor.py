@@ -16,11 +16,10 @@ from autograder.tutor.absent import judge_absent
 from autograder.tutor.cards import WAITS, Card, step_card, table_card, trace_card
 from autograder.tutor.judge import judge
 from autograder.tutor.lesson import Lesson
-from autograder.tutor.live import LiveNotebook
+from autograder.tutor.live import LiveNotebook, trace_call
 from autograder.tutor.reminders import reminders
 from autograder.tutor.render import prose
 from autograder.tutor.traces import add_traces
-from autograder.tutor.watch import watch
 
 
 class CheckFailed(AssertionError):
@@ -85,7 +84,7 @@ class Tutor:
         try:
             notebook = self._notebook([owner])
             if any(owner in each.callables for each in notebook.code.statements if each.is_definition):
-                self._show(trace_card(*watch(notebook, name, arguments, named, inputs)))
+                self._show(trace_card(*trace_call(notebook, name, arguments, named, inputs)))
             else:
                 example = "`trace(my_function, 1, 2)` shows the call `my_function(1, 2)`."
                 self.say([f"Give the name of a function that you made with `def`, and its arguments: {example}"])

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from autograder.games.hunt import Hunt
 from autograder.games.rounds import Round
 from autograder.games.rules import PRESETS, Rules, RulesError
+from autograder.games.widgets.hunt_board import Hunt
 from tests.support import cli
 
 

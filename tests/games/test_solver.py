@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.games.breaker import Breaker
 from autograder.games.rules import PRESETS, Feedback, Rules, RulesError, score
 from autograder.games.solver import can_solve, full_field, least_information_left, smallest_worst_case
+from autograder.games.widgets.breaker_board import Breaker
 
 
 def game_lengths(field, cost, turn=1):

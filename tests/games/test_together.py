@@ -1,11 +1,10 @@
 import pytest
 
-from autograder.games.review import ruled_out
 from autograder.games.rounds import Round
 from autograder.games.rules import PRESETS, RulesError, listed_symbols
-from autograder.games.together import result_to_paste, secret_of
+from autograder.games.solver import ruled_out
 from autograder.games.widgets.page import Move
-from autograder.games.widgets.shared_board import SharedBoard
+from autograder.games.widgets.shared_board import SharedBoard, result_to_paste, secret_of
 
 
 def played(secret, *codes):

@@ -15,7 +15,7 @@ from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
 from autograder.sandbox.harness_client import ConfinedHarness
-from autograder.sandbox.watching import Worker
+from autograder.sandbox.launcher import Worker
 from tests.support import as_bytes, assignment, filled
 
 BLOCK = "__import__('threading').Event().wait()"

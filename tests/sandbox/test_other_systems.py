@@ -18,8 +18,7 @@ from autograder.sandbox import interpreters, job_object, usage
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.plan import Plan
-from autograder.sandbox.reach import Reach
+from autograder.sandbox.plan import Plan, Reach
 from autograder.sandbox.seatbelt import Seatbelt
 from autograder.sandbox.self_test import READS_SOLUTION, Targets, attempt
 from tests.support import assignment

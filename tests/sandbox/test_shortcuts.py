@@ -2,7 +2,7 @@ import random
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from autograder.sandbox.shell_shortcuts import may_be_magic
+from autograder.sandbox.shell_worker import may_be_magic
 from autograder.sandbox.wire import pack, unpack
 
 

@@ -4,7 +4,7 @@ import io
 import re
 from functools import lru_cache
 
-from autograder.checks.harness.loop_counter import LoopCounter
+from autograder.checks.harness.program import LoopCounter
 from autograder.checks.harness.requests import Conditions
 from autograder.checks.harness.runs import Run
 from autograder.text import clean

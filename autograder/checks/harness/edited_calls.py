@@ -9,9 +9,8 @@ from collections.abc import Callable
 from operator import length_hint
 from typing import Any
 
-from autograder.checks.harness.loop_counter import TICK, LoopCounter
-from autograder.checks.harness.observing import arguments_after
-from autograder.checks.harness.program import EDIT
+from autograder.checks.harness.inspection import arguments_after
+from autograder.checks.harness.program import EDIT, TICK, LoopCounter
 from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.runs import Outcome
 from autograder.checks.harness.snapshots import Names

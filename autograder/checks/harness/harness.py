@@ -17,17 +17,32 @@ from typing import Any
 
 from autograder.checks.harness.console import Console
 from autograder.checks.harness.edited_calls import try_edits
-from autograder.checks.harness.loop_counter import TICK, LoopCounter, Stop
-from autograder.checks.harness.notebook_names import notebook_names, nothing
-from autograder.checks.harness.observing import Refused, arguments_after, describe, numbers_in
-from autograder.checks.harness.patches import Patch, patched
-from autograder.checks.harness.program import EDIT, Program, cell_of, compile_counted, is_in_students_code
+from autograder.checks.harness.inspection import Refused, arguments_after, describe, numbers_in
+from autograder.checks.harness.patches import Patch, notebook_names, nothing, patched
+from autograder.checks.harness.program import (
+    EDIT,
+    TICK,
+    LoopCounter,
+    Program,
+    Stop,
+    cell_of,
+    compile_counted,
+    is_in_students_code,
+)
 from autograder.checks.harness.randomness import Randomness, generators_kept
-from autograder.checks.harness.requests import CallRequest, Conditions, EditRequest, Request, ScriptRequest, View
-from autograder.checks.harness.runner import AskSolution, no_solution
+from autograder.checks.harness.requests import (
+    AskSolution,
+    CallRequest,
+    Conditions,
+    EditRequest,
+    Request,
+    ScriptRequest,
+    View,
+    no_solution,
+)
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Outcome, Run
 from autograder.checks.harness.snapshots import Names, Snapshots
-from autograder.checks.harness.tracing import Tracer
+from autograder.checks.harness.tracer import Tracer
 from autograder.checks.harness.values import brief, decode, encode
 from autograder.limits import Limits
 from autograder.notebooks.syntax import no_warnings, parse

@@ -1,7 +1,10 @@
-"""Replaces attributes for a while."""
+"""Temporary monkey patches, and stubs for the names that a notebook offers without an import."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
 
 Patch = tuple[object, str, object]
 _ABSENT = object()
@@ -20,3 +23,31 @@ def patched(patches: list[Patch]) -> Iterator[None]:
                 delattr(owner, name)
             else:
                 setattr(owner, name, value)
+
+
+def nothing(*arguments: object, **options: object) -> None:
+    return None
+
+
+def display(*things: object, **options: object) -> None:
+    for thing in things:
+        print(getattr(thing, "data", thing))
+
+
+class IdleShell:
+    """Takes the calls that `!pip install`, `%magic` and `name?` turn into."""
+
+    events = SimpleNamespace(register=nothing, unregister=nothing)  # matplotlib hooks itself in.
+
+    def __getattr__(self, name: str) -> Any:
+        return (lambda *_: []) if name == "getoutput" else nothing
+
+
+def notebook_names() -> dict[str, Any]:
+    return {
+        "__name__": "__main__",
+        "get_ipython": IdleShell,
+        "display": display,
+        "exit": sys.exit,
+        "quit": sys.exit,
+    }

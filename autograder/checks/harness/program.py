@@ -1,4 +1,4 @@
-"""Compiles cells into top-level statements that can be run, or skipped, one at a time."""
+"""Compiles cells into top-level statements that run one at a time and count their loop iterations."""
 
 import __future__
 
@@ -6,12 +6,48 @@ import ast
 import linecache
 import re
 from types import CodeType, FrameType
+from typing import NoReturn
 
-from autograder.checks.harness.loop_counter import add_ticks
+from autograder.checks.harness.runs import Ending
 from autograder.notebooks.syntax import parse, statements_by_line
 
+TICK = "__tick__"
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 EDIT = "<edit>"  # The file name of an edited function.
 _FILE = re.compile(r"<cell (\d+)>")
+
+
+class Stop(BaseException):
+    """Unwinds student code. Not an Exception, so that `except Exception` lets it through."""
+
+
+class LoopCounter:
+    def __init__(self) -> None:
+        self.left = 0
+        self.reason: Ending | None = None
+
+    def start(self, steps: int) -> None:
+        self.left, self.reason = steps, None
+
+    def tick(self) -> None:
+        self.left -= 1
+        if self.left < 0:
+            self.stop("steps")
+
+    def stop(self, reason: Ending) -> NoReturn:
+        # Every later tick raises too, which gets past a bare `except:`.
+        self.left, self.reason = -1, self.reason or reason
+        raise Stop
+
+
+def add_ticks(node: ast.AST) -> None:
+    """Make every loop turn and every `except` block under `node` count as a turn."""
+    for block in _BLOCKS:
+        for child in getattr(node, block, ()):
+            add_ticks(child)
+    if isinstance(node, ast.While | ast.For | ast.AsyncFor | ast.ExceptHandler):
+        tick = ast.Expr(ast.Call(ast.Name(TICK, ast.Load()), [], []))
+        node.body.insert(0, ast.fix_missing_locations(ast.copy_location(tick, node)))
 
 
 def cell_of(code: CodeType) -> int | None:

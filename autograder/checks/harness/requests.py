@@ -1,7 +1,10 @@
-"""What is asked of a student's code, as plain data."""
+"""What is asked of a student's code, as plain data, and the interface that answers it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
+
+from autograder.checks.harness.runs import Loaded, Run
 
 
 @dataclass(kw_only=True)
@@ -55,6 +58,7 @@ class EditRequest(Conditions):
 
 
 Request = CallRequest | ScriptRequest | EditRequest
+AskSolution = Callable[[CallRequest], Run]
 
 
 @dataclass
@@ -68,3 +72,14 @@ class View:
     pins: dict[str, int] = field(default_factory=dict)
     stand_ins: list[str] = field(default_factory=list)
     edited: str = ""
+
+
+def no_solution(request: CallRequest) -> Run:
+    """For a view without stand-ins, which never asks."""
+    return Run("raised")
+
+
+class Runner(Protocol):
+    def load(self) -> Loaded: ...
+
+    def run(self, view: View, requests: Sequence[Request], ask: AskSolution = no_solution) -> list[Run]: ...

@@ -4,8 +4,8 @@ import random
 
 from autograder.games.rounds import Round, Scorer, Tally, guesses
 from autograder.games.rules import Rules, RulesError, score
-from autograder.games.widgets import look
-from autograder.games.widgets.controls import button, choices, keypad
+from autograder.games.widgets import markup
+from autograder.games.widgets.markup import button, choices, keypad
 from autograder.games.widgets.page import Move
 
 _MOST_EMPTY_ROWS = 6
@@ -37,7 +37,7 @@ class Board:
         self.tell("I have a secret code. Make your first guess!")
 
     def tell(self, text: str, tone: str = "plain") -> None:
-        self._message = look.say(text, tone)
+        self._message = markup.say(text, tone)
 
     def act(self, move: Move) -> None:
         if move.verb == "new":
@@ -59,7 +59,7 @@ class Board:
         except RulesError as refusal:
             self.tell(f"{text[:20]} cost no guess. {refusal}", "bad")
             return
-        count, said = len(game.history), f"{game.history[-1][0]} has {look.in_words(feedback)}."
+        count, said = len(game.history), f"{game.history[-1][0]} has {markup.in_words(feedback)}."
         if game.over:
             self.tally.add(game.won, count)
         if game.won:
@@ -75,31 +75,31 @@ class Board:
         notes = (
             f'<div class="bc-notes" data-key="{self._games}">{choices("crossed out", rules.symbols, "checkbox")}</div>'
         )
-        return look.board(
+        return markup.board(
             "guess",
             self.seen,
-            look.EXAMPLE,
-            look.heading(str(rules), "No limit" if left is None else f"{guesses(left)} left"),
+            markup.EXAMPLE,
+            markup.heading(str(rules), "No limit" if left is None else f"{guesses(left)} left"),
             self._rows(),
             self._message,
             keypad(rules.symbols, rules.length, "Guess"),
-            look.side_by_side(
+            markup.side_by_side(
                 button("New game", "new", "main" if game.over else "quiet"),
                 button("Give up", "give-up", shown=self.is_under_way),
             ),
-            look.LEGEND,
-            look.folded(f"Cross out {rules.noun}s", notes),
+            markup.LEGEND,
+            markup.folded(f"Cross out {rules.noun}s", notes),
             *extras,
-            look.soft(self.tally),
+            markup.soft(self.tally),
         )
 
     def _rows(self) -> str:
         game, length = self.round, self.round.rules.length
-        rows = [look.row(turn, code, length, feedback) for turn, (code, feedback) in enumerate(game.history, 1)]
+        rows = [markup.row(turn, code, length, feedback) for turn, (code, feedback) in enumerate(game.history, 1)]
         if not game.over:
-            rows.append(look.row(len(rows) + 1, "", length, kind="now bc-typing"))
+            rows.append(markup.row(len(rows) + 1, "", length, kind="now bc-typing"))
             empty = range(len(rows) + 1, min(game.rules.limit, _MOST_EMPTY_ROWS) + 1)
-            rows += [look.row(turn, "", length, kind="empty") for turn in empty]
+            rows += [markup.row(turn, "", length, kind="empty") for turn in empty]
         elif not game.won:
-            rows.append(look.row("=", game.secret, length, kind="won"))
-        return look.panel(rows)
+            rows.append(markup.row("=", game.secret, length, kind="won"))
+        return markup.panel(rows)

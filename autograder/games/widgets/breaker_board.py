@@ -1,16 +1,54 @@
-"""The board on which the computer cracks a person's code."""
+"""The game in which the computer cracks a person's code, and its board."""
 
-from autograder.games.breaker import Breaker
-from autograder.games.rounds import guesses
-from autograder.games.rules import Feedback, Rules, RulesError
-from autograder.games.solver import MAX_CODES, can_solve
-from autograder.games.widgets import look
-from autograder.games.widgets.controls import button, choices, form, keypad
+from autograder.games.perfect import advised_guess
+from autograder.games.rounds import History, guesses
+from autograder.games.rules import Feedback, Rules, RulesError, score
+from autograder.games.solver import MAX_CODES, can_solve, full_field
+from autograder.games.widgets import markup
+from autograder.games.widgets.markup import button, choices, form, keypad
 from autograder.games.widgets.page import Move
 
 _CONTRADICTION = (
     "Your answers contradict each other: no code fits them all. Reveal your secret, and I'll find the slip."
 )
+
+
+class Breaker:
+    """`guess` is "" once the code is cracked or the answers contradict each other."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.history: History = []
+        self.fields = [full_field(rules)]
+        self.guess = advised_guess(self.fields[0])
+
+    @property
+    def contradicted(self) -> bool:
+        return not self.fields[-1]
+
+    @property
+    def won(self) -> bool:
+        return not self.guess and not self.contradicted
+
+    def answer(self, bulls: int, cows: int) -> None:
+        misses = self.rules.length - bulls - cows
+        if min(bulls, cows, misses) < 0:
+            raise RulesError(f"Bulls and cows together can be at most {self.rules.length}.")
+        feedback = Feedback(bulls, cows, misses)
+        self.history.append((self.guess, feedback))
+        self.fields.append(self.fields[-1].after(self.guess, feedback))
+        self.guess = "" if self.contradicted or bulls == self.rules.length else advised_guess(self.fields[-1])
+
+    def undo(self) -> None:
+        self.guess, _ = self.history.pop()
+        self.fields.pop()
+
+    def corrections(self, secret: str) -> dict[int, Feedback]:
+        """The right feedback for each turn that was answered wrongly."""
+        code = self.rules.read(secret)
+        return {
+            turn: score(code, guess) for turn, (guess, said) in enumerate(self.history) if score(code, guess) != said
+        }
 
 
 class BreakerBoard:
@@ -36,7 +74,7 @@ class BreakerBoard:
             elif self.game and move.seen == str(self._changes):  # An answer is for the guess that the player saw.
                 self._play(self.game, move)
         except RulesError as refusal:
-            self._message = look.say(str(refusal), "bad")
+            self._message = markup.say(str(refusal), "bad")
 
     def _play(self, game: Breaker, move: Move) -> None:
         if move.verb == "answer" and game.guess:
@@ -51,42 +89,42 @@ class BreakerBoard:
                 f"Guess {turn + 1} should have had {right}, not {game.history[turn][1]}."
                 for turn, right in self._corrections.items()
             )
-            self._message = look.say(" ".join(slips))
+            self._message = markup.say(" ".join(slips))
 
     def _changed(self) -> None:
         self._changes += 1
         self._corrections = {}
         if not (game := self.game):
-            self._message = look.say(f"{self.rules.size:,} codes are too many for me. I manage {MAX_CODES:,}.", "bad")
+            self._message = markup.say(f"{self.rules.size:,} codes are too many for me. I manage {MAX_CODES:,}.", "bad")
         elif game.won:
-            self._message = look.say(f"I cracked it in {guesses(len(game.history))}!", "good")
+            self._message = markup.say(f"I cracked it in {guesses(len(game.history))}!", "good")
         elif game.contradicted:
-            self._message = look.say(_CONTRADICTION, "bad")
+            self._message = markup.say(_CONTRADICTION, "bad")
         else:
             opening = "" if game.history else "Think of a code. "
-            self._message = look.say(f"{opening}Is it {game.guess}? Count the bulls and cows.")
+            self._message = markup.say(f"{opening}Is it {game.guess}? Count the bulls and cows.")
 
     def html(self) -> str:
         if not (game := self.game):
-            return look.board("break", str(self._changes), self._message)
+            return markup.board("break", str(self._changes), self._message)
         rules, counts = game.rules, "0123456789"[: game.rules.length + 1]
-        return look.board(
+        return markup.board(
             "break",
             str(self._changes),
-            look.heading(str(rules), f"Codes left: {len(game.fields[-1]):,}"),
+            markup.heading(str(rules), f"Codes left: {len(game.fields[-1]):,}"),
             self._rows(game),
             self._message,
             form(
-                f"<p>{look.peg('B')} <b>Bulls</b>: right, and in place</p>",
+                f"<p>{markup.peg('B')} <b>Bulls</b>: right, and in place</p>",
                 choices("bulls", counts, "radio"),
-                f"<p>{look.peg('C')} <b>Cows</b>: right, but elsewhere</p>",
+                f"<p>{markup.peg('C')} <b>Cows</b>: right, but elsewhere</p>",
                 choices("cows", counts, "radio"),
-                look.side_by_side(button("Answer", "answer", "main")),
+                markup.side_by_side(button("Answer", "answer", "main")),
                 shown=bool(game.guess),
                 clears=True,
             ),
             keypad(rules.symbols, rules.length, "Reveal", shown=game.contradicted),
-            look.side_by_side(
+            markup.side_by_side(
                 button("New game", "new", "main" if game.won else "quiet"),
                 button("Undo answer", "undo", shown=bool(game.history)),
             ),
@@ -95,9 +133,9 @@ class BreakerBoard:
     def _rows(self, game: Breaker) -> str:
         rows, length = [], game.rules.length
         for turn, (code, said) in enumerate(game.history):
-            rows.append(look.row(turn + 1, code, length, said))
+            rows.append(markup.row(turn + 1, code, length, said))
             if turn in self._corrections:
-                rows.append(look.row("⚠", code, length, self._corrections[turn], "now"))
+                rows.append(markup.row("⚠", code, length, self._corrections[turn], "now"))
         if game.guess:
-            rows.append(look.row(len(game.history) + 1, game.guess, length, kind="now"))
-        return look.panel(rows)
+            rows.append(markup.row(len(game.history) + 1, game.guess, length, kind="now"))
+        return markup.panel(rows)

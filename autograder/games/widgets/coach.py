@@ -5,12 +5,11 @@ from functools import lru_cache
 from html import escape
 
 from autograder.games.perfect import advised_guess
-from autograder.games.review import ruled_out
 from autograder.games.rounds import Round
 from autograder.games.rules import Feedback, Rules
-from autograder.games.solver import MAX_CODES, can_solve, narrowing
-from autograder.games.widgets import look
-from autograder.games.widgets.controls import button
+from autograder.games.solver import MAX_CODES, can_solve, narrowing, ruled_out
+from autograder.games.widgets import markup
+from autograder.games.widgets.markup import button
 
 _MOST_LESSONS = 5
 
@@ -26,18 +25,18 @@ class Coach:
 
     def html(self, game: Round) -> str:
         if game.over:
-            return look.stack(*_lessons(game), self._chart(game))
+            return markup.stack(*_lessons(game), self._chart(game))
         if not self.is_on:
-            return look.stack(shown=False)
+            return markup.stack(shown=False)
         if not can_solve(game.rules):
-            return look.stack(
-                look.soft(f"The coach is off: {game.rules.size:,} codes are too many. It manages {MAX_CODES:,}.")
+            return markup.stack(
+                markup.soft(f"The coach is off: {game.rules.size:,} codes are too many. It manages {MAX_CODES:,}.")
             )
         # The suggestion is sent ahead, so that it is in the box the moment it is asked for.
         sizes, guess, _ = _advice(game.rules, tuple(game.history))
         fitting = "Only 1 code still fits." if sizes[-1] == 1 else f"{sizes[-1]:,} codes still fit."
         suggest = button("Suggest a guess", "suggest", attributes=f'data-fill="{escape(guess)}"')
-        return look.stack(look.side_by_side(f'<p aria-live="polite">{fitting}</p>', suggest))
+        return markup.stack(markup.side_by_side(f'<p aria-live="polite">{fitting}</p>', suggest))
 
     def _chart(self, game: Round) -> str:
         if not (self.is_on and can_solve(game.rules)):
@@ -66,6 +65,6 @@ def _chart(labels: list[str], sizes: list[int]) -> str:
         f"<b>{size:,}</b>"
         for label, size in zip(labels, sizes, strict=True)
     )
-    return look.panel(
-        [look.soft("Codes that still fit after each guess (log scale)"), f'<div class="bc-bar">{bars}</div>']
+    return markup.panel(
+        [markup.soft("Codes that still fit after each guess (log scale)"), f'<div class="bc-bar">{bars}</div>']
     )

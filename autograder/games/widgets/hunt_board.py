@@ -1,14 +1,16 @@
-"""The board for Warmer or Colder."""
+"""Warmer or Colder: the game and its board."""
 
 import random
+from dataclasses import dataclass, field
 
-from autograder.games.hunt import NUMBERS, WARM_WITHIN, Hunt
 from autograder.games.rounds import Tally, guesses
 from autograder.games.rules import RulesError
-from autograder.games.widgets import look
-from autograder.games.widgets.controls import button, keypad
+from autograder.games.widgets import markup
+from autograder.games.widgets.markup import button, keypad
 from autograder.games.widgets.page import Move
 
+NUMBERS = range(1, 101)
+WARM_WITHIN = 10
 _MEANINGS = {
     "Warm": f"is warm! You are within {WARM_WITHIN}.",
     "Cold": f"is cold! You are more than {WARM_WITHIN} away.",
@@ -16,6 +18,34 @@ _MEANINGS = {
     "Colder": "is colder! That is farther than your last guess.",
     "Same": "is just as far as your last guess.",
 }
+
+
+@dataclass
+class Hunt:
+    secret: int
+    history: list[tuple[int, str]] = field(default_factory=list)
+
+    @property
+    def over(self) -> bool:
+        return bool(self.history) and self.history[-1][0] == self.secret
+
+    def guess(self, text: str) -> None:
+        """A refused guess raises RulesError and costs nothing."""
+        try:
+            number = int(text)
+        except ValueError:
+            raise RulesError("Type a whole number from 1 to 100.") from None
+        if number not in NUMBERS:
+            raise RulesError("Out of bounds. Stay from 1 to 100.")
+        self.history.append((number, self._hint(abs(number - self.secret))))
+
+    def _hint(self, distance: int) -> str:
+        if not distance:
+            return "Found"
+        if not self.history:
+            return ("Cold", "Warm")[distance <= WARM_WITHIN]
+        before = abs(self.history[-1][0] - self.secret)
+        return "Same" if distance == before else ("Colder", "Warmer")[distance < before]
 
 
 class HuntBoard:
@@ -29,7 +59,7 @@ class HuntBoard:
 
     def start(self) -> None:
         self.game = Hunt(random.Random().choice(NUMBERS))
-        self._message = look.say("I am hiding a number from 1 to 100. Find it!")
+        self._message = markup.say("I am hiding a number from 1 to 100. Find it!")
 
     def act(self, move: Move) -> None:
         # Only a player who has seen the end moves on from it.
@@ -42,14 +72,14 @@ class HuntBoard:
         try:
             self.game.guess(text)
         except RulesError as refusal:
-            self._message = look.say(f"{text[:20]} cost no guess. {refusal}", "bad")
+            self._message = markup.say(f"{text[:20]} cost no guess. {refusal}", "bad")
             return
         count, (number, hint) = len(self.game.history), self.game.history[-1]
         if self.game.over:
             self.tally.add(True, count)
-            self._message = look.say(f"It was {number}. You win in {guesses(count)}.", "good")
+            self._message = markup.say(f"It was {number}. You win in {guesses(count)}.", "good")
         else:
-            self._message = look.say(f"{number} {_MEANINGS[hint]}")
+            self._message = markup.say(f"{number} {_MEANINGS[hint]}")
 
     def html(self) -> str:
         history = self.game.history
@@ -58,12 +88,12 @@ class HuntBoard:
         )
         chips = "".join(f'<span class="bc-chip bc-{hint}"><b>{number}</b> {hint}</span>' for number, hint in history)
         ends = '<div class="bc-top bc-soft"><span>1</span><span>100</span></div>'
-        return look.board(
+        return markup.board(
             "hunt",
             self.seen,
-            look.panel([f'<div class="bc-line">{dots}</div>', ends, f'<div class="bc-chips">{chips}</div>']),
+            markup.panel([f'<div class="bc-line">{dots}</div>', ends, f'<div class="bc-chips">{chips}</div>']),
             self._message,
             keypad("1234567890", 3, "Guess"),
-            look.side_by_side(button("New game", "new", "main" if self.game.over else "quiet")),
-            look.soft(self.tally),
+            markup.side_by_side(button("New game", "new", "main" if self.game.over else "quiet")),
+            markup.soft(self.tally),
         )

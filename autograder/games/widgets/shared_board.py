@@ -1,18 +1,37 @@
-"""The app's own board, which adds the coach, and games that can be played together."""
+"""The app's guessing board. It adds the coach, and named games whose secret is the same on every machine."""
 
+import hashlib
 import random
 from html import escape
 
+from autograder.games.rounds import Round
 from autograder.games.rules import Rules
 from autograder.games.solver import can_solve
-from autograder.games.together import result_to_paste, secret_of
-from autograder.games.widgets import look
+from autograder.games.widgets import markup
 from autograder.games.widgets.board import Board
 from autograder.games.widgets.coach import Coach
-from autograder.games.widgets.controls import button, form, text_field
+from autograder.games.widgets.markup import button, form, text_field
 from autograder.games.widgets.page import Move
 
+_SQUARES = str.maketrans("BCX", "🟢🟨⚫")
 _NUMBERS = range(1000, 100_000)
+
+
+def secret_of(name: str, rules: Rules) -> str:
+    """By a digest, since `random` may draw differently in another Python."""
+    number = int.from_bytes(hashlib.sha256(f"{name} {rules.symbols} {rules.length}".encode()).digest(), "big")
+    pool, code = list(rules.symbols), ""
+    for _ in range(rules.length):
+        number, place = divmod(number, len(pool))
+        code += pool[place] if rules.repeats else pool.pop(place)
+    return code
+
+
+def result_to_paste(name: str, game: Round, was_coached: bool) -> str:
+    """Feedback without its guesses says nothing about the secret."""
+    score = f"{len(game.history) if game.won else 'X'}{f'/{game.rules.limit}' if game.rules.limit else ''}"
+    heading = f"Bulls and Cows, {name}: {score}{', with the coach' if was_coached else ''}"
+    return "\n".join([heading, str(game.rules), *(str(feedback).translate(_SQUARES) for _, feedback in game.history)])
 
 
 class SharedBoard(Board):
@@ -56,15 +75,15 @@ class SharedBoard(Board):
         name = f"{self.name}, played again" if self._is_replay else self.name
         result = result_to_paste(name, self.round, self._was_coached) if self.round.over else ""
         rows = len(result.splitlines()) + 1
-        sharing = look.stack(
+        sharing = markup.stack(
             f'<textarea readonly aria-label="Your result" rows="{rows}">{escape(result)}</textarea>',
-            look.side_by_side('<button type="button" data-copy="yes">Copy my result</button>'),
+            markup.side_by_side('<button type="button" data-copy="yes">Copy my result</button>'),
             shown=bool(result),
         )
-        together = look.folded(
+        together = markup.folded(
             "Play together",
-            look.soft(f"This is {self.name}. The same number and rules give everybody the same secret."),
-            form(look.side_by_side(text_field("Game number", "number"), button("Play it", "numbered")), clears=True),
-            look.side_by_side(button("Code of the day", "daily")),
+            markup.soft(f"This is {self.name}. The same number and rules give everybody the same secret."),
+            form(markup.side_by_side(text_field("Game number", "number"), button("Play it", "numbered")), clears=True),
+            markup.side_by_side(button("Code of the day", "daily")),
         )
         return super().html(self.coach.html(self.round), sharing, together, *extras)

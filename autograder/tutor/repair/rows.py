@@ -5,7 +5,7 @@ import copy
 import re
 from typing import NamedTuple
 
-from autograder.checks.harness.loop_counter import TICK
+from autograder.checks.harness.program import TICK
 from autograder.notebooks.code import Function
 
 _COUNTED = ("for ", "while ", "def ", "except")

@@ -9,10 +9,10 @@ from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.runs import Run
 from autograder.checks.steps import Case, Step
 from autograder.checks.student import Student
+from autograder.tutor.case_results import CaseResult
 from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import Rows, has_dead_row, text_of
 from autograder.tutor.repair.statement_edits import MOVES, Edit
-from autograder.tutor.trials import Trial
 
 MOST_SINGLES, MOST_FIRST_EDITS, MOST_SECOND_EDITS = 700, 8, 150
 _MOST_RANKED, _MOST_CASES, _PROBES, _BATCH, _MOST_VERIFIED = 250, 30, 4, 50, 3
@@ -27,34 +27,34 @@ class Search:
     def __init__(self, step: Step, student: Student, passes: Callable[[Rows], bool]) -> None:
         """`passes` is the last word on an edit that gets all the cases right here."""
         self._step, self._student, self._passes = step, student, passes
-        self._probes: list[Trial] = []
+        self._probes: list[CaseResult] = []
         self._tried: set[str] = set()
         self._failing: set[str] = set()
         self._verified = 0
 
-    def _choose_probes(self, rows: Rows) -> list[Trial]:
+    def _choose_probes(self, rows: Rows) -> list[CaseResult]:
         """A few calls that tell most edits apart. The very shortest are often right by chance."""
         unedited = Edit(0, "", 0, rows), text_of(rows, is_counted=True)
         cases = sorted(self._step.cases, key=lambda case: len(case.call))[:_MOST_CASES]
-        trials = next(self._try([unedited], cases, _PROBE_TURNS), (None, []))[1]
-        failing = [trial for trial in trials if not trial.passed]
+        results = next(self._try([unedited], cases, _PROBE_TURNS), (None, []))[1]
+        failing = [result for result in results if not result.passed]
         if not failing:
             raise Abandoned
-        self._failing = {trial.case.call for trial in failing}
-        passing = [trial for trial in trials if trial.passed]
+        self._failing = {result.case.call for result in failing}
+        passing = [result for result in results if result.passed]
         picks = [failing[len(failing) // 2], failing[0], *passing[-1:], *failing[1::3], *passing]
-        return list({id(trial): trial for trial in picks}.values())[:_PROBES]
+        return list({id(result): result for result in picks}.values())[:_PROBES]
 
     def repair(self, rows: Rows, editor: Editor, cell: int) -> list[Edit]:
         """One edit, or two of which the second holds both, or none."""
         self._probes = self._choose_probes(rows)
-        cases = [trial.case for trial in self._probes]
+        cases = [result.case for result in self._probes]
         singles = self._likeliest(editor.edits(rows), self._doubt(cell), MOST_SINGLES)
         progress: dict[str, tuple[float, Edit]] = {}
-        for edit, trials in self._try(singles[:_MOST_RANKED], cases):
-            if all(trial.passed for trial in trials) and self._is_right(edit):
+        for edit, results in self._try(singles[:_MOST_RANKED], cases):
+            if all(result.passed for result in results) and self._is_right(edit):
                 return [edit]
-            progress.setdefault(_behaviour(trials), (sum(map(_nearness, trials)) - edit.cost / 2, edit))
+            progress.setdefault(_behaviour(results), (sum(map(_nearness, results)) - edit.cost / 2, edit))
         if edit_found := next(filter(self._is_right, self._survivors(singles[_MOST_RANKED:])), None):
             return [edit_found]
         progress.pop(_behaviour(self._probes), None)
@@ -70,10 +70,10 @@ class Search:
 
     def _doubt(self, cell: int) -> dict[int, float]:
         """For each line, how much more it has to do with the calls that fail than with those that pass."""
-        requests = [replace(trial.case.request, is_traced=True, turns=_PROBE_TURNS) for trial in self._probes]
+        requests = [replace(result.case.request, is_traced=True, turns=_PROBE_TURNS) for result in self._probes]
         runs = [self._student.run([request])[0] for request in requests]
         ran = [{line.line for line in run.trace if line.cell == cell} for run in runs]
-        failing = [lines for lines, trial in zip(ran, self._probes, strict=True) if not trial.passed]
+        failing = [lines for lines, result in zip(ran, self._probes, strict=True) if not result.passed]
         doubt = {
             line: sum(line in each for each in failing) / math.sqrt(len(failing) * sum(line in each for each in ran))
             for line in set().union(*failing)
@@ -93,25 +93,27 @@ class Search:
 
     def _survivors(self, candidates: list[tuple[Edit, str]]) -> Iterator[Edit]:
         sources = {id(edit): source for edit, source in candidates}
-        cases = [trial.case for trial in self._probes]
-        lucky = [edit for edit, trials in self._try(candidates, cases[:1]) if trials[0].passed]
-        for edit, trials in self._try([(edit, sources[id(edit)]) for edit in lucky], cases):
-            if all(trial.passed for trial in trials):
+        cases = [result.case for result in self._probes]
+        lucky = [edit for edit, results in self._try(candidates, cases[:1]) if results[0].passed]
+        for edit, results in self._try([(edit, sources[id(edit)]) for edit in lucky], cases):
+            if all(result.passed for result in results):
                 yield edit
 
     def _is_right(self, edit: Edit) -> bool:
         cases = [*self._step.cases, *self._step.derived]
-        for _, trials in self._try([(edit, text_of(edit.rows, is_counted=True))], cases, _TURNS):
+        for _, results in self._try([(edit, text_of(edit.rows, is_counted=True))], cases, _TURNS):
             # An edit that merely happens to crash with the wanted error has mended nothing.
-            by_chance = (each.case.call in self._failing and each.run.error and not each.run.encoded for each in trials)
-            if all(trial.passed for trial in trials) and not any(by_chance) and self._verified < _MOST_VERIFIED:
+            by_chance = (
+                each.case.call in self._failing and each.run.error and not each.run.encoded for each in results
+            )
+            if all(result.passed for result in results) and not any(by_chance) and self._verified < _MOST_VERIFIED:
                 self._verified += 1
                 return self._passes(edit.rows)
         return False
 
     def _try(
         self, candidates: Sequence[tuple[Edit, str]], cases: list[Case], turns: int = _PROBE_TURNS
-    ) -> Iterator[tuple[Edit, list[Trial]]]:
+    ) -> Iterator[tuple[Edit, list[CaseResult]]]:
         calls = [case.request.arguments for case in cases]
         for start in range(0, len(candidates), _BATCH):
             edits, sources = zip(*candidates[start : start + _BATCH], strict=True)
@@ -121,11 +123,11 @@ class Search:
             for edit, outcomes in zip(edits, run.encoded, strict=False):
                 if isinstance(outcomes, list) and len(outcomes) == len(cases):
                     pairs = zip(cases, outcomes, strict=True)
-                    yield edit, [Trial(self._step, case, _as_run(outcome)) for case, outcome in pairs]
+                    yield edit, [CaseResult(self._step, case, _as_run(outcome)) for case, outcome in pairs]
 
 
-def _behaviour(trials: list[Trial]) -> str:
-    return repr([(trial.answer, trial.run.arguments_after) for trial in trials])
+def _behaviour(results: list[CaseResult]) -> str:
+    return repr([(result.answer, result.run.arguments_after) for result in results])
 
 
 def _as_run(outcome: Any) -> Run:
@@ -135,13 +137,13 @@ def _as_run(outcome: Any) -> Run:
     raise Abandoned
 
 
-def _nearness(trial: Trial) -> float:
+def _nearness(result: CaseResult) -> float:
     """From 0 for a crash to 1 for a pass."""
-    wanted, got = trial.case.expected, trial.answer
-    if trial.passed or trial.run.ending != "returned":
-        return float(trial.passed)
-    if trial.works_in_place and trial.right:
-        wanted, got = trial.wanted_arguments, trial.left_arguments
+    wanted, got = result.case.expected, result.answer
+    if result.passed or result.run.ending != "returned":
+        return float(result.passed)
+    if result.works_in_place and result.right:
+        wanted, got = result.wanted_arguments, result.left_arguments
     if type(wanted) is not type(got):
         return 0.1
     ours, theirs = set(enumerate(repr(wanted))), set(enumerate(repr(got)))

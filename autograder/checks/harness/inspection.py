@@ -1,4 +1,4 @@
-"""Reads off what a run left behind: its error, its variables and its arguments."""
+"""Extracts plain data from a finished run: its error, its variables and its changed arguments."""
 
 import linecache
 import re

@@ -1,4 +1,4 @@
-"""Records the student's own lines in the order that they run, with what each of them changes."""
+"""Records the student's lines in the order that they run, with what each of them changes."""
 
 import ast
 import sys
@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from types import FrameType, ModuleType
 from typing import Any
 
-from autograder.checks.harness.loop_counter import Stop
-from autograder.checks.harness.program import Program, cell_of
+from autograder.checks.harness.program import Program, Stop, cell_of
 from autograder.checks.harness.runs import TraceLine
 from autograder.checks.harness.values import brief, decode, encode
 from autograder.text import counted

@@ -1,4 +1,4 @@
-"""A case beside what the student's function made of it."""
+"""Runs a student's function on a step's cases, and compares each answer with the expected one."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,7 @@ from autograder.checks.student import Student
 
 
 @dataclass
-class Trial:
+class CaseResult:
     """A call is `right` by its answer. To have `passed`, it must also treat its arguments as the solution does."""
 
     step: Step
@@ -41,10 +41,10 @@ class Trial:
         return decode(self.run.arguments_after or self.case.request.arguments)
 
 
-def run_trials(step: Step, cases: list[Case], student: Student) -> list[Trial]:
-    trials = []
+def run_cases(step: Step, cases: list[Case], student: Student) -> list[CaseResult]:
+    results = []
     for case, run in zip(cases, student.run([case.request for case in cases]), strict=True):
-        trials.append(Trial(step, case, run))
+        results.append(CaseResult(step, case, run))
         if run.ending in RUNAWAY:
             break
-    return trials
+    return results
