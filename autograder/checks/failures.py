@@ -72,6 +72,11 @@ class Failure(Exception):
         self.run, self.turn = run, turn  # What its trace is to show.
         self.earned = 0.0  # The share of its check's marks that is earned all the same.
 
+    def at(self, cell: Cell | None, line: int) -> "Failure":
+        """Attaches a line of the student's code, and returns this failure."""
+        self.finding.point_at(cell, line)
+        return self
+
 
 class Unclear(Failure):
     """Raised by a check that cannot tell. The step goes to the instructor."""

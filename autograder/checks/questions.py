@@ -144,10 +144,8 @@ class Question:
     def _wrong_value(self, run: Run, typed: str) -> Failure:
         answers = self._answers(typed)
         if run.value is None and typed in _characters(run.screens[1]):
-            message, mistake = (
-                "`print` only shows the answer. Use `return` to hand it back.",
-                "prints-instead-of-returning",
-            )
+            message = "`print` only shows the answer. Use `return` to hand it back."
+            mistake = "prints-instead-of-returning"
         elif run.value is None:
             message, mistake = "Your function stops asking, but doesn't `return` the answer.", "missing-return"
         else:

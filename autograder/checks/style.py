@@ -42,10 +42,7 @@ def style_step(functions: Sequence[str]) -> Step:
         for statement, package, _ in student.code.imports:
             if package in BEYOND_BASIC:
                 again = " Then restart the session and run your cells again." if student.code.is_history else ""
-                failure = Failure(
-                    f"This assignment practises basic Python, so leave out `{package}`.{again}", "forbidden-import"
-                )
-                failure.finding.point_at(statement.cell, statement.node.lineno)
-                raise failure
+                message = f"This assignment practises basic Python, so leave out `{package}`.{again}"
+                raise Failure(message, "forbidden-import").at(statement.cell, statement.node.lineno)
 
     return style

@@ -16,8 +16,15 @@ if sys.platform != "win32":
 if TYPE_CHECKING:
     from autograder.sandbox.seccomp import Seccomp
 
-# The ways to keep a worker from other files, the best first.
-LAYERS = {"linux": ["Landlock", "a private root folder", "an unprivileged user"], "darwin": ["Seatbelt"]}
+_OWN_DISK = "To use it, keep Python and the temporary folder on the system's own disk: under WSL, not in /mnt/c"
+_READABLE = "To use it, install Python and this package where every user can read them, such as under /opt"
+# The modules that can restrict a worker's files, best first, each with its platform, title and remedy if it fails.
+LAYERS = {
+    "landlock": ("linux", "Landlock", _OWN_DISK),
+    "namespaces": ("linux", "a private root folder", _OWN_DISK),
+    "other_user": ("linux", "an unprivileged user", _READABLE),
+    "seatbelt": ("darwin", "Seatbelt", "To be protected, grade on Linux, such as in a container"),
+}
 
 
 class Layer(Protocol):
@@ -46,7 +53,7 @@ class Confinement:
 
     def choose_layer(self, plan: Plan) -> None:
         """Before libraries are loaded, since one of them may start a thread."""
-        for name in (name for name in LAYERS.get(sys.platform, []) if name not in plan.without):
+        for name in layers_for(plan):
             if (layer := _prepare(name, self._kind)) is not None:
                 self.layer, self._files = name, layer
                 break
@@ -106,12 +113,17 @@ class Confinement:
         return []
 
 
+def layers_for(plan: Plan) -> list[str]:
+    """Returns the layers that are left to try on this platform, best first."""
+    return [name for name, (platform, _, _) in LAYERS.items() if platform == sys.platform and name not in plan.without]
+
+
 def _prepare(name: str, kind: Kind) -> Layer | None:
     """Each module is imported only on its own system."""
-    if name == "Seatbelt":
+    if name == "seatbelt":
         from autograder.sandbox import seatbelt
 
         return seatbelt.prepare(runs_programs=kind == "shell")
     from autograder.sandbox import landlock, namespaces, other_user
 
-    return dict(zip(LAYERS["linux"], (landlock, namespaces, other_user), strict=True))[name].prepare()  # type: ignore[no-any-return]
+    return {"landlock": landlock.prepare, "namespaces": namespaces.prepare, "other_user": other_user.prepare}[name]()

@@ -26,17 +26,18 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
             message, descriptors, _, _ = socket.recv_fds(control, 65536, 1)
             if not message:
                 return
-            order, answer = json.loads(message), 0
-            if "plan" in order:
-                get_ready(Plan(**order["plan"]), confinement)
-                gc.freeze()
-            elif "reap" in order:
-                workers.discard(order["reap"])
-                answer = _reap(order["reap"])
-                confinement.clean_up_after_worker()
-            else:
-                answer = _fork(module, control, descriptors[0], order, confinement)
-                workers.add(answer)
+            answer = 0
+            match json.loads(message):
+                case "plan", fields:
+                    get_ready(Plan(**fields), confinement)
+                    gc.freeze()
+                case "fork", order:
+                    answer = _fork(module, control, descriptors[0], order, confinement)
+                    workers.add(answer)
+                case "reap", pid:
+                    workers.discard(pid)
+                    answer = _reap(pid)
+                    confinement.clean_up_after_worker()
             control.sendall(b"%d" % answer)
     except ConnectionError:  # The grader was interrupted.
         return

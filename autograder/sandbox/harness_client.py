@@ -81,7 +81,8 @@ class ConfinedHarness:
             self.load()
         runs: list[Run] = []
         try:
-            self._send("run", {"view": view, "requests": requests, "one_by_one": self._one_by_one})
+            tagged = [(type(request).__name__, request) for request in requests]
+            self._send("run", {"view": view, "requests": tagged, "one_by_one": self._one_by_one})
             while len(runs) < len(requests) and not (runs and runs[-1].ending in RUNAWAY):
                 message = self._receive()
                 if message[0] == "help":

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from types import ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, get_args
 
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.patches import IdleShell, display, nothing
-from autograder.checks.harness.requests import CallRequest, EditRequest, Request, ScriptRequest, View
+from autograder.checks.harness.requests import CallRequest, Request, View
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
@@ -25,6 +25,7 @@ from autograder.sandbox.wire import OUT_OF_MEMORY, pack
 _MOST_RUNS_HELD, _MOST_SECONDS_HELD, _LONG_OUTPUT = 100, 0.2, 5_000
 _BEGINNERS_IMPORT = ("collections", "copy", "itertools", "math", "string", "typing")
 _ECHO = "import random\ndef echo(*items):\n    for _ in items:\n        print(input('?'), random.sample(range(9), 2))"
+_REQUEST_TYPES = {kind.__name__: kind for kind in get_args(Request)}
 _clock = time.monotonic
 _loads = json.JSONDecoder().decode
 
@@ -43,7 +44,8 @@ class WorkerHarness(Harness):
         while True:
             batch = self._receive()
             self._one_by_one, self._sent_at = batch["one_by_one"], _clock()
-            self.run(View(**batch["view"]), list(map(_request, batch["requests"])), self._ask_grader)
+            requests = [_REQUEST_TYPES[name](**fields) for name, fields in batch["requests"]]
+            self.run(View(**batch["view"]), requests, self._ask_grader)
             self._send_runs()
 
     def on_statement(self, number: int) -> None:
@@ -92,11 +94,6 @@ class WorkerHarness(Harness):
         if not line:
             os._exit(0)
         return _loads(line.decode("ascii"))[1]
-
-
-def _request(fields: dict[str, Any]) -> Request:
-    kind = ScriptRequest if "body" in fields else EditRequest if "sources" in fields else CallRequest
-    return kind(**fields)
 
 
 def warm_up() -> None:

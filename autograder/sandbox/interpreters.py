@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import autograder
 from autograder.errors import UserError
@@ -68,9 +69,10 @@ class ForkServer:
                 start_new_session=True,
             )
 
-    def order(self, order: dict[str, object], descriptors: list[int]) -> int:
+    def ask(self, kind: Literal["plan", "fork", "reap"], body: object, *descriptors: int) -> int:
+        """Sends a command, and returns its answer: a pid for "fork", and an exit status for "reap"."""
         try:
-            socket.send_fds(self._control, [json.dumps(order).encode()], descriptors)
+            socket.send_fds(self._control, [json.dumps([kind, body]).encode()], descriptors)
             return int(self._control.recv(64))
         except (OSError, ValueError):
             raise UserError(

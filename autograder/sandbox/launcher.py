@@ -6,7 +6,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -19,11 +18,11 @@ from autograder.errors import UserError
 from autograder.files import MB
 from autograder.limits import Limits
 from autograder.sandbox import usage
-from autograder.sandbox.confinement import LAYERS
+from autograder.sandbox.confinement import LAYERS, layers_for
 from autograder.sandbox.interpreters import ForkServer, bare_environment, can_fork, fork_server, python_command
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
-from autograder.sandbox.self_test import Report, targets_for
+from autograder.sandbox.self_test import Report, Targets, targets_for
 from autograder.sandbox.wire import OUT_OF_MEMORY
 
 Excess = Literal["time", "memory", "processes", "files"]
@@ -92,14 +91,6 @@ class Worker:
         return "files" if self.scratch.has_grown_by(2 * self.limits.file_mb * MB) else None
 
 
-def _way_out(layer: str) -> str:
-    if layer == "Seatbelt":
-        return "To be protected, grade on Linux, such as in a container"
-    if layer == "an unprivileged user":
-        return "To use it, install Python and this package where every user can read them, such as under /opt"
-    return "To use it, keep Python and the temporary folder on the system's own disk: under WSL, not in /mnt/c"
-
-
 class Launcher:
     def __init__(self, plan: Plan) -> None:
         """`left_open` says what a trial has shown that this system does not keep workers from."""
@@ -109,7 +100,7 @@ class Launcher:
         self.left_open: list[str] = []
         self._open(plan)
         try:
-            self._find_what_works()
+            self._choose_working_layer()
         except BaseException:
             self.close()
             raise
@@ -119,26 +110,25 @@ class Launcher:
         self._server = fork_server(plan.kind) if can_fork() else None
         self._root = self._server.root if self._server else tempfile.mkdtemp(prefix="autograder-")
         if self._server:
-            self._server.order({"plan": vars(plan)}, [])
+            self._server.ask("plan", vars(plan))
 
-    def _find_what_works(self) -> None:
+    def _choose_working_layer(self) -> None:
         """A layer that fails, or that breaks honest code, gives way to the next. It can't be undone in its server."""
         passed_over = []
-        while (report := self._try()).broken:
-            layers = [name for name in LAYERS.get(sys.platform, []) if name not in self._plan.without]
+        while (report := self._self_test()).broken:
+            layers = layers_for(self._plan)
             if not layers:
                 raise UserError(f"{_CANNOT_START} The cause: {report.broken}.")
             name = report.layer or layers[0]
-            passed_over.append(f"confinement by {name} is not used, since with it {report.broken}. {_way_out(name)}")
+            _, title, remedy = LAYERS[name]
+            passed_over.append(f"confinement by {title} is not used, since with it {report.broken}. {remedy}")
             self._shut()
             self._open(replace(self._plan, without=[*self._plan.without, name]))
         self.left_open = report.left_open + (passed_over if report.left_open else [])
 
-    def _try(self) -> Report:
+    def _self_test(self) -> Report:
         with targets_for(self._plan) as targets, closing(self.new_scratch({})) as scratch:
-            worker, report = self._start(
-                Limits(processes=int(bool(targets.program))), scratch, {"targets": vars(targets)}
-            )
+            worker, report = self._start(Limits(processes=int(bool(targets.program))), scratch, targets)
             self.end(worker)
         return report
 
@@ -146,13 +136,17 @@ class Launcher:
         return Scratch(self._root, files)
 
     def start(self, limits: Limits, scratch: Scratch) -> Worker:
-        worker, report = self._start(limits, scratch, {})
+        worker, report = self._start(limits, scratch)
         if report.broken:
             raise UserError(f"{_CANNOT_START} Are the limits in course.toml too low? The cause: {report.broken}.")
         return worker
 
-    def _start(self, limits: Limits, scratch: Scratch, more: dict[str, object]) -> tuple[Worker, Report]:
-        order = {"scratch": scratch.path, "limits": vars(limits), **more}
+    def _start(self, limits: Limits, scratch: Scratch, targets: Targets | None = None) -> tuple[Worker, Report]:
+        order: dict[str, object] = {
+            "scratch": scratch.path,
+            "limits": vars(limits),
+            "targets": vars(targets) if targets else None,
+        }
         worker = (
             self._fork(self._server, order, scratch, limits) if self._server else self._spawn(order, scratch, limits)
         )
@@ -196,7 +190,7 @@ class Launcher:
     def _fork(self, server: ForkServer, order: dict[str, object], scratch: Scratch, limits: Limits) -> Worker:
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            pid = server.order(order, [theirs.fileno()])
+            pid = server.ask("fork", order, theirs.fileno())
             return Worker(
                 ours.makefile("rb"),
                 ours.makefile("wb"),
@@ -205,7 +199,7 @@ class Launcher:
                 limits,
                 interrupt=lambda: os.killpg(pid, signal.SIGINT),
                 kill=lambda: os.killpg(pid, signal.SIGKILL),
-                wait=lambda: server.order({"reap": pid}, []),
+                wait=lambda: server.ask("reap", pid),
             )
 
     def _spawn(self, order: dict[str, object], scratch: Scratch, limits: Limits) -> Worker:

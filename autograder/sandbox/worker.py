@@ -79,12 +79,12 @@ def work(module: WorkerModule, channel: tuple[int, int], order: dict[str, Any], 
             # Sent before any student code is here, so this message alone can be trusted.
             unlimited = confinement.restrict_worker(scratch, limits)
             report = Report(confinement.layer, confinement.problem)
-            if "targets" in order and not report.broken:
+            if order["targets"] and not report.broken:
                 report.broken, left_open = attempt(Targets(**order["targets"]), scratch)
                 report.left_open = left_open + unlimited
             writer.write(pack("ready", report))
             writer.flush()
-            if "targets" not in order and not report.broken:
+            if not order["targets"] and not report.broken:
                 module.serve(reader, writer, limits)
     finally:
         os._exit(1)

@@ -40,15 +40,12 @@ def _misnamed(name: str, code: Code, others: Collection[str]) -> Failure | None:
         # A name that is nearer to another step's belongs to that step.
         if difflib.get_close_matches(close, others, n=1) == [name] and not close.startswith("test"):
             message = f"Your function is called `{spare[close]}`, but the task asks for `{name}`, spelled exactly so."
-            failure = Failure(message, "misnamed-function")
             statement, node = code.functions[spare[close]][-1]
-            failure.finding.point_at(statement.cell, node.lineno)
-            return failure
+            return Failure(message, "misnamed-function").at(statement.cell, node.lineno)
     for statement, outer in (definitions[-1] for definitions in code.functions.values()):
         for inner in outer.body:
             if isinstance(inner, ast.FunctionDef) and inner.name == name:
                 message = f"`{name}` is defined inside `{outer.name}`, where nothing else can call it."
-                failure = Failure(f"{message} Start its `def` at the left edge.", "nested-function")
-                failure.finding.point_at(statement.cell, inner.lineno)
-                return failure
+                message += " Start its `def` at the left edge."
+                return Failure(message, "nested-function").at(statement.cell, inner.lineno)
     return None

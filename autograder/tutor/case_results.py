@@ -41,6 +41,11 @@ class CaseResult:
         return decode(self.run.arguments_after or self.case.request.arguments)
 
 
+def all_alike(results: list[CaseResult]) -> bool:
+    """Whether every call gave the same answer, and none changed its arguments."""
+    return all(same(results[0].answer, result.answer) and not result.run.changed_arguments for result in results)
+
+
 def run_cases(step: Step, cases: list[Case], student: Student) -> list[CaseResult]:
     results = []
     for case, run in zip(cases, student.run([case.request for case in cases]), strict=True):

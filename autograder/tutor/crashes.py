@@ -43,8 +43,7 @@ def explain_crash(run: Run, code: Code, trusted: Collection[str] = ()) -> Failur
 
 def _located(failure: Failure, run: Run, code: Code) -> Failure:
     failure.finding.error = f"{run.error}: {run.error_text}".rstrip(": ") if run.ending == "raised" else ""
-    failure.finding.point_at(code.cell(run.cell), run.line)
-    return failure
+    return failure.at(code.cell(run.cell), run.line)
 
 
 def _error(run: Run, code: Code) -> Failure:
@@ -65,8 +64,7 @@ def _caused_by_grading(run: Run, code: Code) -> Failure | None:
         failure = Failure(f"{message} That is outside the function, so a check doesn't run it.", "undefined-name")
     else:
         return None
-    failure.finding.point_at(code.cell(run.cell), run.line)
-    return failure
+    return failure.at(code.cell(run.cell), run.line)
 
 
 def _in_a_right_helper(run: Run, code: Code, trusted: Collection[str]) -> Failure | None:
@@ -75,9 +73,7 @@ def _in_a_right_helper(run: Run, code: Code, trusted: Collection[str]) -> Failur
         name = next((getattr(node, "name", "") for node in enclosing(code, *place)), "")
         if name in trusted and run.error != "RecursionError":
             message = f"`{name}` passes its own step, but it can't work with what this line gives it."
-            failure = _located(Failure(message, "wrong-arguments"), run, code)
-            failure.finding.point_at(code.cell(caller[0]), caller[1])
-            return failure
+            return _located(Failure(message, "wrong-arguments"), run, code).at(code.cell(caller[0]), caller[1])
     return None
 
 

@@ -12,9 +12,9 @@ from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
 from autograder.notebooks.code import Code
 from autograder.text import counted
-from autograder.tutor.advice.scene import enclosing, kind_of, nodes_in, quoted, shown
+from autograder.tutor.advice.scene import enclosing, kind_of, names_in, quoted, shown
 from autograder.tutor.advice.slips import find_slip, return_outside, unreached
-from autograder.tutor.case_results import CaseResult, run_cases
+from autograder.tutor.case_results import CaseResult, all_alike, run_cases
 
 _FEW_TURNS = 1000
 
@@ -44,16 +44,16 @@ def diagnose(step: Step, student: Student, results: list[CaseResult], result: Ca
     if run_cases(step, [result.case], student)[0].passed:
         message = "This call works on its own, but not after other calls: something keeps its value between them."
         return Failure(f"{message} Start each variable afresh inside the function.", "remembers-earlier-calls")
-    trace = student.run([replace(result.case.request, is_traced=True, steps_over=student.trusted)])[0].trace
+    (traced,) = student.run([replace(result.case.request, is_traced=True, steps_over=student.trusted)])
     if result.answer is None and not result.right and (stray := return_outside(name, student.code)):
         return stray
-    if slip := find_slip(name, student.code, trace):
+    if slip := find_slip(name, student.code, traced):
         return slip
     if result.answer is None and not result.works_in_place:
-        return _no_value(name, results, result, student.code, trace)
+        return _no_value(name, results, result, student.code, traced.trace)
     failure = _wrong_answer(name, result)
     if not result.works_in_place and result.case.expected and not result.answer:
-        failure.finding.message += unreached(name, student.code, trace)
+        failure.finding.message += unreached(name, student.code, traced)
     return failure
 
 
@@ -69,7 +69,7 @@ def _wrong_answer(name: str, result: CaseResult) -> Failure:
     if isinstance(expected, Raises):
         return Failure(f"This call should raise a `{expected.error}`, but yours returned a value.")
     wanted, got = kind_of(expected), kind_of(answer)
-    if wanted != got and {wanted, got} != {"a list", "a tuple"}:
+    if wanted != got and {type(expected), type(answer)} != {list, tuple}:
         return Failure(f"For this call `{name}` should return {wanted}, but yours returns {got}.", "wrong-type")
     return Failure(_difference(expected, answer))
 
@@ -101,12 +101,9 @@ def _ignored_arguments(step: Step, student: Student, results: list[CaseResult]) 
         return None
     function = versions[0]
     parameters = {argument.arg for argument in function.args.args}
-    names = nodes_in(function, ast.Name)
-    read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
-    written = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    read, written = names_in(function, ast.Load), names_in(function, ast.Store)
     outside = read - written - parameters - set(student.code.functions) - set(vars(builtins))
-    constant = all(same(results[0].answer, result.answer) and not result.run.changed_arguments for result in results)
-    if constant and parameters and parameters.isdisjoint(read - _overwritten(function)):
+    if all_alike(results) and parameters and parameters.isdisjoint(read - _overwritten(function)):
         source = f"`{min(outside)}`, which is none of its parameters" if outside else "values of its own"
         message = f"Your function does the same whatever it is given, because it works with {source}."
         return Failure(f"{message} Use the parameters in its `def` line.", "ignores-arguments")
@@ -117,10 +114,9 @@ def _overwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
     """The names that are given a new value before anything reads the old one."""
     read, overwritten = set[str](), set[str]()
     for statement in function.body:
-        names = nodes_in(statement, ast.Name)
-        read |= {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        read |= names_in(statement, ast.Load)
         if isinstance(statement, ast.Assign):
-            overwritten |= {node.id for node in names} - read
+            overwritten |= names_in(statement) - read
     return overwritten
 
 
@@ -132,9 +128,8 @@ def _no_value(name: str, results: list[CaseResult], result: CaseResult, code: Co
         reason = (
             f"{quoted(value)} is `None` by then" if value and not isinstance(value, ast.Constant) else "it gives `None`"
         )
-        failure = Failure(f"This call ends at this `return`, and {reason}.", "missing-return" if not value else None)
-        failure.finding.point_at(code.cell(last.cell), last.line)
-        return failure
+        message = f"This call ends at this `return`, and {reason}."
+        return Failure(message, None if value else "missing-return").at(code.cell(last.cell), last.line)
     if any(other.answer is not None for other in results if other.run.ending == "returned"):
         message = "For this call your function gets to its end without returning an answer, so it gives `None`."
         return Failure(message, "missing-return")

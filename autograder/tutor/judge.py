@@ -3,12 +3,12 @@
 from typing import Any
 
 from autograder.checks.failures import Failure, Finding, NotAttempted, Unclear, Untested
-from autograder.checks.harness.values import decode, same
+from autograder.checks.harness.values import decode
 from autograder.checks.results import GroupResult, Status, StepResult
 from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
 from autograder.tutor.advice.slips import uncalled_helper
-from autograder.tutor.case_results import CaseResult, run_cases
+from autograder.tutor.case_results import CaseResult, all_alike, run_cases
 from autograder.tutor.diagnosis import diagnose
 
 _EXAMPLES = "The examples"
@@ -111,9 +111,7 @@ def _only_stalls(results: list[CaseResult]) -> bool:
 
 def _is_constant(results: list[CaseResult]) -> bool:
     """A function that always does the same is right only by chance."""
-    first = results[0]
-    does_the_same = all(same(first.answer, result.answer) and not result.run.changed_arguments for result in results)
-    return does_the_same and all(result.run.ending == first.run.ending for result in results)
+    return all_alike(results) and len({result.run.ending for result in results}) == 1
 
 
 def _add_evidence(failure: Failure, shown: CaseResult, student: Student) -> None:

@@ -18,7 +18,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
 from autograder.notebooks.generated import own_part
 from autograder.tutor import crashes
-from autograder.tutor.crashes import explain_crash
+from autograder.tutor.advice.scene import called_names
 from autograder.tutor.traces import shown_trace
 
 
@@ -106,10 +106,7 @@ def _is_run_again(statement: Statement) -> bool:
 
 def _hidden_builtins(variables: dict[str, Any], code: Code) -> set[str]:
     """Those that a function calls, though a trial has given the name to a value. Grading forgives that too."""
-    functions = [function for versions in code.functions.values() for _, function in versions]
-    called = {
-        getattr(node.func, "id", "") for each in functions for node in ast.walk(each) if isinstance(node, ast.Call)
-    }
+    called = {name for versions in code.functions.values() for _, each in versions for name in called_names(each)}
     return {name for name in called & variables.keys() & vars(builtins).keys() if not callable(variables[name])}
 
 
@@ -134,6 +131,6 @@ def trace_call(
             'This function asks for input. Say what to type by adding, for example, `inputs=["12", "yes"]` to `trace`.'
         )
     else:
-        finding = explain_crash(run, notebook.code).finding
+        finding = crashes.explain_crash(run, notebook.code).finding
         ending = f"`{finding.error}`. {finding.message}" if finding.error else finding.message
     return f"{name}({', '.join(texts)})", shown_trace(run, notebook.code), ending

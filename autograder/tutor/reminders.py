@@ -12,14 +12,17 @@ from autograder.tutor.lesson import Lesson
 from autograder.tutor.live import LiveNotebook
 
 
-def reminders(step: Step, notebook: LiveNotebook) -> list[str]:
+def reminders(step: Step, notebook: LiveNotebook, mention_starter: bool) -> list[str]:
+    """Returns warnings about the step's code: a leftover starter line, or a variable that shadows a function."""
     code = notebook.code
     if not step.function:
-        cells = [cell for cell in code.cells if _is_current(cell, code)] if step.name != "style" else []
+        cells = (
+            [cell for cell in code.cells if _is_current(cell, code)] if mention_starter and step.name != "style" else []
+        )
         return [note for cell in cells for note in _starter_notes(cell)]
     notes = []
     for name in sorted(code.reachable_from({step.name}) & code.functions.keys()):
-        notes += _starter_notes(code.functions[name][-1][0].cell) if code.written(name) else []
+        notes += _starter_notes(code.functions[name][-1][0].cell) if mention_starter and code.written(name) else []
         if name in notebook.variables and not callable(value := notebook.variables[name]):
             setter = [statement for statement in code.statements if name in statement.binds][-1]
             shown = brief(decode(encode(value)), 30).replace("`", "'")

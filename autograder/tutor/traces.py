@@ -63,14 +63,9 @@ def _is_alike(one: Run, other: Run) -> bool:
 def shown_trace(run: Run, code: Code, is_whole: bool = True) -> list[TraceLine]:
     """With the student's own text on each line, and an end that says how the run ended."""
     lines = [line for line in run.trace if code.cell(line.cell) or not line.line]
-    if not lines or lines[-1].effect.startswith("…"):
-        if is_whole or not lines:
-            lines.append(TraceLine(_ending(run), run.cell, run.line))
-    elif run.ending == "waiting":
-        for line in lines:
-            line.effect = line.effect.replace("is stopped here", "waits for input")
+    if not lines or (is_whole and run.trace_gap == "end"):
+        lines.append(TraceLine(_ending(run), run.cell, run.line))
     for line in lines:
-        line.effect = line.effect.replace("raises Refused", "cannot make this call")
         if line.line and (cell := code.cell(line.cell)):
             line.code = _indent(cell.source, line.line) + cell.text_at(line.line)
             line.line += (cell.first_line or 1) - 1

@@ -140,19 +140,15 @@ class Tutor:
             (each for each in helpers if self._judge(each, notebook, notebook.student()).status != "passed"), None
         )
         if broken:
-            _point_at(broken.name, step.name, result)
+            _blame_helper(broken.name, step.name, result)
         elif in_detail:
             add_traces(result, student)
             if step.examples:  # A lesson without any is released without the search.
                 from autograder.tutor.repair.checked_line import add_checked_line
 
                 add_checked_line(result, step, student, notebook.student)
-        said = [
-            note
-            for note in reminders(step, notebook)
-            if "starter" not in note or "starter-left-in" not in result.mistakes
-        ]
-        result.notes += said + (student.notes if in_detail else [])
+        result.notes += reminders(step, notebook, mention_starter="starter-left-in" not in result.mistakes)
+        result.notes += student.notes if in_detail else []
         return result
 
     def _helpers(self, step: Step, notebook: LiveNotebook) -> list[str]:
@@ -166,7 +162,7 @@ class Tutor:
         return absent or judge(step, student, 1)
 
 
-def _point_at(helper: str, name: str, result: StepResult) -> None:
+def _blame_helper(helper: str, name: str, result: StepResult) -> None:
     """The fault may be the helper's alone, so no diagnosis is given yet."""
     result.message = f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
     result.findings = [replace(finding, message=result.message) for finding in result.findings[:1]]

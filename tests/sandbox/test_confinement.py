@@ -148,7 +148,7 @@ if not namespaces.enter():
 disk = f"{sys.argv[1]}/other disk"
 namespaces.mount_empty(disk)
 code = Code(numbered([f"import os; os.listdir({disk!r})", f"open('{disk}/new', 'w')"]))
-with closing(Launcher(Plan(readable=[sys.argv[1]], without=["Landlock"]))) as launcher:
+with closing(Launcher(Plan(readable=[sys.argv[1]], without=["landlock"]))) as launcher:
     with closing(ConfinedHarness(launcher, code, Limits(), {})) as harness:
         print({number: run.error_text[:32] for number, run in harness.load().skipped.items()})
 """

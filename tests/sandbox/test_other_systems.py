@@ -63,7 +63,7 @@ confinement.sys = SimpleNamespace(platform="darwin")
 seatbelt.prepare = lambda runs_programs: seatbelt.Seatbelt(SimpleNamespace(sandbox_init=sandbox_init), runs_programs)
 """
     in_the_server(monkeypatch, code)
-    monkeypatch.setattr("autograder.sandbox.launcher.sys", Mock(platform="darwin"))
+    monkeypatch.setattr("autograder.sandbox.confinement.sys", Mock(platform="darwin"))
     monkeypatch.setattr(usage, "HAS_PROC", False)
     with closing(Launcher(Plan())) as launcher:
         hog = "import threading; herd = [1] * 40_000_000; threading.Event().wait(5)"
@@ -121,7 +121,7 @@ def test_a_python_without_o_path_is_confined_like_any_other(monkeypatch):
 @on_linux
 def test_without_seccomp_the_warning_names_what_landlock_leaves_open(monkeypatch):
     in_the_server(monkeypatch, "from autograder.sandbox import seccomp; seccomp.prepare = lambda *_: None")
-    with closing(Launcher(Plan(without=["a private root folder", "an unprivileged user"]))) as launcher:
+    with closing(Launcher(Plan(without=["namespaces", "other_user"]))) as launcher:
         wanted = {"student code can use the network", "student code can change your files' permissions"}
         assert wanted <= set(launcher.left_open)
 

@@ -22,6 +22,15 @@ def test_a_trial_that_rebinds_the_name_is_mentioned(notebook):
     assert "1 of 1" in said and "`total` has been given the value `3` (cell [2], line 1)" in said
 
 
+def test_a_name_with_the_word_starter_in_it_is_mentioned_beside_a_starter_line(notebook):
+    step = Step("starter")
+    step.example(returns=1)
+    book = notebook(step).run("def starter():\n    n = 1\n    raise NotImplementedError()").run("starter = 3")
+    said = book.check("starter")
+    assert "`starter` has been given the value `3`" in said
+    assert said.count("The starter line") == 1
+
+
 def test_a_function_that_is_in_no_cell_any_more_does_not_pass(notebook):
     assert "not attempted" in notebook().run(RIGHT, id="a").run("# gone", id="a").check("total")
 

@@ -67,3 +67,15 @@ def test_a_method_is_traced_and_two_names_for_one_list_stay_so(notebook):
         "mine = [1]\nclass Box:\n    def put(self, x):\n        x.append(2)\n        return len(mine)"
     )
     assert "It returns `2`" in book.trace(book.user_ns["Box"]().put, book.user_ns["mine"])
+
+
+def test_a_value_that_reads_like_a_remark_of_the_trace_is_shown_as_it_is(notebook):
+    book = notebook().run("def ask():\n    sign = 'the bus is stopped here'\n    return input()")
+    said = book.trace("ask")
+    assert [effect for *_, effect in rows(said)[1:]] == ["sign = 'the bus is stopped here'", "waits for input"]
+
+
+def test_an_error_of_the_students_own_keeps_its_name(notebook):
+    book = notebook().run("class Refused(Exception): pass\ndef pay():\n    raise Refused")
+    said = book.trace("pay")
+    assert rows(said)[-1] == ("3", "raise Refused", "raises Refused")

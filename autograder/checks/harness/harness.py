@@ -81,7 +81,7 @@ class Harness:
                 if number in self._runaways:
                     continue
                 self.on_statement(number)
-                run = self._watch(Conditions(), partial(self._execute, number))
+                run = self._run_limited(Conditions(), partial(self._execute, number))
                 if run.ending == "memory":
                     self.on_memory_filled()
                 if run.ending != "returned":
@@ -123,7 +123,7 @@ class Harness:
                 return reduce(getattr, methods, self._function(owner))(*arguments, **named)
 
         with self._patched_python():
-            return self._watch(CallRequest(name, inputs=inputs, seed=seed, is_traced=True), call)
+            return self._run_limited(CallRequest(name, inputs=inputs, seed=seed, is_traced=True), call)
 
     def on_statement(self, number: int) -> None:
         """Called before each statement is loaded."""
@@ -181,7 +181,7 @@ class Harness:
             no_warnings(),
             patched(patches),
             self.around_runs(),
-            self._randomness.in_charge(),
+            self._randomness.installed(),
         ):
             yield
 
@@ -204,13 +204,11 @@ class Harness:
 
     def _call(self, request: CallRequest) -> Run:
         def call() -> object:
-            if not request.is_traced:
-                return self._function(request.function)(*arguments)
             with self._traced():
                 return self._function(request.function)(*arguments)
 
         arguments = self.arguments_of(request)
-        run = self._watch(request, call)
+        run = self._run_limited(request, call)
         run.arguments_after = arguments_after(arguments, request.arguments) if arguments else None
         return run
 
@@ -220,7 +218,7 @@ class Harness:
             self._console.clear()
 
         outcomes: list[list[Outcome]] = []
-        run = self._watch(request, lambda: outcomes.extend(try_edits(request, self._names, self._loops, reset)))
+        run = self._run_limited(request, lambda: outcomes.extend(try_edits(request, self._names, self._loops, reset)))
         return Run(run.ending, outcomes)
 
     def _function(self, name: str) -> Any:
@@ -247,7 +245,7 @@ class Harness:
 
         self._snapshots.restore(self._base)
         self._numbers = {}
-        run = self._watch(request, play)
+        run = self._run_limited(request, play)
         run.numbers, self._numbers = numbers_in(self._names) | self._numbers, None
         return run
 
@@ -280,11 +278,11 @@ class Harness:
                 frame = frame.f_back
         return self._console.ask(prompt)
 
-    def _watch(self, conditions: Conditions, action: Callable[[], object]) -> Run:
+    def _run_limited(self, conditions: Conditions, action: Callable[[], object]) -> Run:
         run = Run()
         self._loops.start(conditions.turns or self.limits.steps)
         self._console.start(conditions)
-        self._tracer = Tracer(self._program, conditions.steps_over) if conditions.is_traced else None
+        self._tracer = Tracer(self._program, self._loops, conditions.steps_over) if conditions.is_traced else None
         if isinstance(conditions, Request):
             self._randomness.start(conditions.seed, conditions.luck)
         self._randomness.draws = 0
@@ -300,7 +298,7 @@ class Harness:
         if self._is_interrupted:
             raise KeyboardInterrupt
         if self._tracer:
-            run.trace = self._tracer.lines()
+            self._tracer.record(run)
         run.ending = self._loops.reason or run.ending
         run.draws = self._randomness.draws
         self._console.record(run)
@@ -308,7 +306,7 @@ class Harness:
 
     def _traced(self) -> AbstractContextManager[None]:
         self._console.copy = self._tracer.printed if self._tracer else None
-        return self._tracer.watching() if self._tracer else nullcontext()
+        return self._tracer.installed() if self._tracer else nullcontext()
 
     def _stand_in(self, name: str, original: Any, ask: AskSolution) -> Callable[..., Any]:
         """A function that has the grader answer for a helper of the student's that failed."""

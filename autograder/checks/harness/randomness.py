@@ -67,7 +67,7 @@ class Randomness:
             self._seeded.discard(generator)
 
     @contextmanager
-    def in_charge(self) -> Iterator[None]:
+    def installed(self) -> Iterator[None]:
         # A student may have replaced one of these, to try their game with a secret that they know.
         patches: list[Patch] = [(random, name, real) for name, real in _DRAWS if vars(random).get(name) != real]
         patches += [

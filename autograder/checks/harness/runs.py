@@ -28,8 +28,11 @@ class TraceLine:
 class Run:
     """What happened. `screens[0]` was printed before the first prompt, `screens[n]` after the nth answer.
 
-    A run that was cut short has the `cell` and `line` where it was, the lines that led there as its `callers`,
-    and the encoded `variables` of that line. `refused` is a call for which a stand-in had no answer.
+    A run that crashed has the `cell` and `line` where it was, the call stack as `callers`, and the encoded
+    `variables` of that line. `refused` is a call for which a stand-in had no answer.
+
+    `trace_gap` is the part of a long trace that was left out. `none_lines` are the traced lines that stored or
+    returned a value with `None` in it.
     """
 
     ending: Ending = "returned"
@@ -49,6 +52,8 @@ class Run:
     trace: list[TraceLine] = field(default_factory=list)
     draws: int = 0
     numbers: dict[str, float] = field(default_factory=dict)
+    trace_gap: Literal["middle", "end"] | None = None
+    none_lines: list[int] = field(default_factory=list)
 
     @property
     def value(self) -> Any:

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from types import FrameType, ModuleType
 from typing import Any
 
-from autograder.checks.harness.program import Program, Stop, cell_of
-from autograder.checks.harness.runs import TraceLine
+from autograder.checks.harness.inspection import Refused
+from autograder.checks.harness.program import LoopCounter, Program, Stop, cell_of
+from autograder.checks.harness.runs import Run, TraceLine
 from autograder.checks.harness.values import brief, decode, encode
 from autograder.text import counted
 
@@ -19,17 +20,18 @@ Watcher = Callable[[FrameType, str, Any], Any]
 
 
 class Tracer:
-    def __init__(self, program: Program, steps_over: Collection[str]) -> None:
-        self.program, self._steps_over = program, steps_over
+    def __init__(self, program: Program, loops: LoopCounter, steps_over: Collection[str]) -> None:
+        self.program, self.loops, self._steps_over = program, loops, steps_over
         self.depth, self.is_paused = 0, False
         self.top_level: dict[str, str] = {}
         self.printed: list[str] = []
+        self.with_none: dict[int, TraceLine] = {}
         self._first: list[TraceLine] = []
         self._last: deque[TraceLine] = deque(maxlen=LAST_LINES)
         self._count, self._is_too_deep = 0, False
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
+    def installed(self) -> Iterator[None]:
         previous = sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -49,12 +51,16 @@ class Tracer:
             sys.settrace(None)
         return line
 
-    def lines(self) -> list[TraceLine]:
+    def record(self, run: Run) -> None:
+        """Stores the trace in the run, with a remark in place of any lines that were left out."""
+        rest = list(self._last)
         if self.is_full:
-            return [*self._first, TraceLine("… and on, for too many lines to follow")]
-        left_out = self._count - len(self._first) - len(self._last)
-        gap = [TraceLine(f"… {counted(left_out, 'more line')} ran here")] if left_out else []
-        return [*self._first, *gap, *self._last]
+            run.trace_gap, rest = "end", [TraceLine("… and on, for too many lines to follow")]
+        elif left_out := self._count - len(self._first) - len(rest):
+            run.trace_gap = "middle"
+            rest.insert(0, TraceLine(f"… {counted(left_out, 'more line')} ran here"))
+        run.trace = self._first + rest
+        run.none_lines = [line.line for line in run.trace if id(line) in self.with_none]
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Watcher | None:
         name, cell = frame.f_code.co_name, cell_of(frame.f_code)
@@ -89,7 +95,7 @@ class _Call:
 
     def on_event(self, frame: FrameType, event: str, argument: Any) -> Watcher:
         if event == "exception" and not issubclass(argument[0], StopIteration):
-            self._error = "is stopped here" if argument[0] is Stop else f"raises {argument[0].__name__}"
+            self._error = self._error_effect(argument[0])
         elif event == "return":
             self._finish_line(frame, None)
             self._finish_call(argument)
@@ -100,6 +106,18 @@ class _Call:
                 self._line = self._tracer.add(TraceLine("", self._cell, statement.lineno, self._depth))
                 self._statement, self._error = statement, ""
         return self.on_event
+
+    def _error_effect(self, kind: type[BaseException]) -> str:
+        if kind is Stop:
+            return "waits for input" if self._tracer.loops.reason == "waiting" else "is stopped here"
+        return "cannot make this call" if kind is Refused else f"raises {kind.__name__}"
+
+    def _show(self, value: object) -> str:
+        """Returns a value that the current line produced, as text, and notes whether it shows a `None`."""
+        text = brief(value)
+        if repr(None) in text:
+            self._tracer.with_none[id(self._line)] = self._line
+        return text
 
     def _finish_line(self, frame: FrameType, following: ast.stmt | None) -> None:
         printed = "".join(self._tracer.printed).strip()
@@ -112,7 +130,7 @@ class _Call:
         if self._error or not self._is_function:
             return
         if isinstance(self._statement, ast.Return) or value is not None:
-            self._line.effect = ", ".join(filter(None, [self._line.effect, f"returns {brief(_plain(value))}"]))
+            self._line.effect = ", ".join(filter(None, [self._line.effect, f"returns {self._show(_plain(value))}"]))
         else:
             self._tracer.add(TraceLine("reaches its end, and returns None", depth=self._depth))
 
@@ -125,7 +143,7 @@ class _Call:
                 plain = _plain(value)
                 if self._shown.get(name) != (text := repr(plain)):
                     self._shown[name] = text
-                    changes.append(f"{name} = {brief(plain)}")
+                    changes.append(f"{name} = {self._show(plain)}")
         return changes
 
 

@@ -5,7 +5,7 @@ import ast
 from autograder.checks.failures import Failure
 from autograder.checks.harness.runs import Run
 from autograder.notebooks.code import Code
-from autograder.tutor.advice.scene import enclosing, is_call, nodes_in, quoted
+from autograder.tutor.advice.scene import enclosing, is_call, names_in, nodes_in, quoted
 
 # Calls that change nothing, and give the same for the same.
 _PURE = ("print", "len", "int", "str", "set", "list", "abs", "all", "any", "range", "sorted", "sum", "min", "max")
@@ -18,24 +18,19 @@ def explain_runaway(run: Run, code: Code) -> Failure:
     unbounded = [(cell, node) for cell, node in loops if isinstance(node, ast.While) or _feeds_itself(node)]
     for cell, loop in unbounded:
         if reason := _why_endless(loop, code, cell):
-            return _at(Failure(f"This loop never ends. {reason}", "never-ends"), code, cell, loop.lineno)
+            return Failure(f"This loop never ends. {reason}", "never-ends").at(code.cell(cell), loop.lineno)
     if unbounded:
         cell, loop = unbounded[0]
         message = "Your code was still in this loop after a great many turns, and had to be stopped."
         advice = "Either it never gets to its end, or it does far more work than it needs to."
         if isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and not _may_ask(loop, code):
-            advice += _input_above(loop, _names(loop), code, cell)
-        return _at(Failure(f"{message} {advice}", "never-ends"), code, cell, loop.lineno)
+            advice += _input_above(loop, names_in(loop), code, cell)
+        return Failure(f"{message} {advice}", "never-ends").at(code.cell(cell), loop.lineno)
     if run.ending == "output":
         failure = Failure("Your code printed so much that it had to be stopped.", "prints-too-much")
     else:
         failure = Failure("Your code is too slow: its loops take more turns in all than a check allows.", "too-slow")
-    return _at(failure, code, run.cell, run.line)
-
-
-def _at(failure: Failure, code: Code, cell: int, line: int) -> Failure:
-    failure.finding.point_at(code.cell(cell), line)
-    return failure
+    return failure.at(code.cell(run.cell), run.line)
 
 
 def _feeds_itself(loop: ast.stmt) -> bool:
@@ -63,13 +58,8 @@ def _why_endless(loop: ast.stmt, code: Code, cell: int) -> str:
         deciding += [node.test for node in inner if isinstance(node, ast.If | ast.While)]
         deciding += [node.iter for node in inner if isinstance(node, ast.For)]
     calls = [call for part in deciding for call in nodes_in(part, ast.Call)]
-    names = {node.id for part in deciding for node in nodes_in(part, ast.Name)} - set(_PURE)
-    names -= {
-        node.id
-        for part in deciding
-        for each in nodes_in(part, ast.comprehension)
-        for node in nodes_in(each.target, ast.Name)
-    }
+    targets = [each.target for part in deciding for each in nodes_in(part, ast.comprehension)]
+    names = set().union(*map(names_in, deciding)).difference(_PURE, *map(names_in, targets))
     if not names or not all(is_call(call, *_PURE, *_PURE_METHODS) for call in calls) or _may_change(loop, names, code):
         return ""
     reason = f"Nothing inside it changes {' or '.join(f'`{name}`' for name in sorted(names)[:3])}."
@@ -79,17 +69,13 @@ def _why_endless(loop: ast.stmt, code: Code, cell: int) -> str:
 def _input_above(loop: ast.While, names: set[str], code: Code, cell: int) -> str:
     """A sentence, if one of the names was asked for before the loop."""
     for node in nodes_in(enclosing(code, cell, loop.lineno)[0], ast.Assign):
-        if node.lineno < loop.lineno and names & _names(node.targets[0]) and "input" in _names(node.value):
+        if node.lineno < loop.lineno and names & names_in(node.targets[0]) and "input" in names_in(node.value):
             return " The `input()` stands above the loop, so it is not asked again."
     return ""
 
 
 def _may_ask(loop: ast.While, code: Code) -> bool:
-    return "input" in code.reachable_from(_names(loop))
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {name.id for name in nodes_in(node, ast.Name)}
+    return "input" in code.reachable_from(names_in(loop))
 
 
 def _may_change(loop: ast.While, names: set[str], code: Code) -> bool:
@@ -97,10 +83,10 @@ def _may_change(loop: ast.While, names: set[str], code: Code) -> bool:
         if isinstance(node, ast.Name) and node.id in names and not isinstance(node.ctx, ast.Load):
             return True
         if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
-            if names & _names(node.value):
+            if names & names_in(node.value):
                 return True
         elif isinstance(node, ast.Call) and not is_call(node, *_PURE, *_PURE_METHODS):
             receiver = node.func if is_call(node, "append", "add") else node
-            if is_call(node, *code.functions) or names & _names(receiver):
+            if is_call(node, *code.functions) or names & names_in(receiver):
                 return True
     return False

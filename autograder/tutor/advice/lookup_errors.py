@@ -8,7 +8,7 @@ import sys
 from autograder.checks.failures import UNSET
 from autograder.notebooks.code import Code, Statement
 from autograder.text import counted
-from autograder.tutor.advice.scene import Advice, Scene, is_call, kind_named, nodes_in, quoted, shown
+from autograder.tutor.advice.scene import Advice, Scene, is_call, kind_named, local_names, nodes_in, quoted, shown
 
 _EVERYDAY = ["True", "False", "None", "len", "range", "print", "input", "sorted", "append"]
 
@@ -29,7 +29,7 @@ def _why_unknown(scene: Scene, name: str) -> str:
         return f"A module can be used only after `import {name}`."
     if name in ("append", "lower", "upper", "split", "remove", "count") and _is_called(scene, name):
         return f"It is a method, so it follows a value and a dot, as in `something.{name}(...)`."
-    own = _stored_in(scene.function) if scene.function else set()
+    own = local_names(scene.function) if scene.function else set()
     known = {*own, *_EVERYDAY, *code.functions, *(each for s in code.statements for each in s.binds)}
     if close := difflib.get_close_matches(name, sorted(known - {name}), n=1, cutoff=0.75):
         return f"Either no cell that sets it has been run, or it is a misspelling of `{close[0]}`."
@@ -37,7 +37,7 @@ def _why_unknown(scene: Scene, name: str) -> str:
         function = definitions[-1][1]
         if any(name in node.names for node in nodes_in(function, ast.Global)):
             return f"`{other}` is meant to give it a value, but hasn't by then."
-        if name in _stored_in(function) and other != getattr(scene.function, "name", ""):
+        if name in local_names(function) and other != getattr(scene.function, "name", ""):
             return f"`{other}` has a variable of that name, but it exists only inside that function."
     return "Nothing that has been run in this notebook gives it a value." if code.cells and name not in own else ""
 
@@ -48,11 +48,6 @@ def _is_called(scene: Scene, name: str) -> bool:
 
 def setter_of(name: str, code: Code) -> Statement | None:
     return next((statement for statement in code.statements if name in statement.binds), None)
-
-
-def _stored_in(function: ast.AST) -> set[str]:
-    stored = {node.id for node in nodes_in(function, ast.Name) if isinstance(node.ctx, ast.Store)}
-    return stored | {node.arg for node in nodes_in(function, ast.arg)}
 
 
 def used_before_set(scene: Scene, name: str) -> Advice:

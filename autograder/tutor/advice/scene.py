@@ -40,12 +40,29 @@ def kind_named(name: str) -> str:
     return _KINDS.get(name, f"a `{name}` object")
 
 
+def type_name(value: Any) -> str:
+    return value.kind if isinstance(value, Opaque) else type(value).__name__
+
+
 def kind_of(value: Any) -> str:
-    return kind_named(value.kind if isinstance(value, Opaque) else type(value).__name__)
+    return kind_named(type_name(value))
 
 
 def nodes_in(root: ast.AST, kind: type[Node]) -> list[Node]:
     return [node for node in ast.walk(root) if isinstance(node, kind)]
+
+
+def names_in(root: ast.AST, context: type[ast.expr_context] = ast.expr_context) -> set[str]:
+    """Returns the names under a node. With `ast.Load` or `ast.Store`, only those that are read or assigned."""
+    return {node.id for node in nodes_in(root, ast.Name) if isinstance(node.ctx, context)}
+
+
+def local_names(function: ast.AST) -> set[str]:
+    return names_in(function, ast.Store) | {node.arg for node in nodes_in(function, ast.arg)}
+
+
+def called_names(root: ast.AST) -> set[str]:
+    return {call.func.id for call in nodes_in(root, ast.Call) if isinstance(call.func, ast.Name)}
 
 
 def is_call(node: ast.AST | None, *names: str) -> bool:
@@ -104,29 +121,29 @@ class Scene:
     def value(self, node: ast.AST | None) -> Any:
         """UNSET if it can't be told. None of the student's code is run."""
         try:
-            return self._work_out(node)
+            return self._evaluate(node)
         except Exception:
             return UNSET
 
-    def _work_out(self, node: ast.AST | None) -> Any:
-        work_out = self._work_out
+    def _evaluate(self, node: ast.AST | None) -> Any:
+        evaluate = self._evaluate
         match node:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
                 return self._variables[name]
             case ast.List(items):
-                return list(map(work_out, items))
+                return list(map(evaluate, items))
             case ast.UnaryOp(ast.USub(), operand):
-                return -work_out(operand)
+                return -evaluate(operand)
             case ast.Subscript(whole, ast.Slice(lower, upper, step)):
-                return work_out(whole)[slice(*(end and work_out(end) for end in (lower, upper, step)))]
+                return evaluate(whole)[slice(*(end and evaluate(end) for end in (lower, upper, step)))]
             case ast.Subscript(whole, index):
-                return work_out(whole)[work_out(index)]
+                return evaluate(whole)[evaluate(index)]
             case ast.BinOp(left, sign, right):
-                return apply(sign, work_out(left), work_out(right))
+                return apply(sign, evaluate(left), evaluate(right))
             case ast.Call(ast.Name(name), [argument], []) if name not in {*self._variables, *self.code.functions}:
-                return _HARMLESS[name](work_out(argument))  # type: ignore[operator]
+                return _HARMLESS[name](evaluate(argument))  # type: ignore[operator]
         raise LookupError
 
 

@@ -6,39 +6,45 @@ import re
 from collections.abc import Iterator
 
 from autograder.checks.failures import Failure, Unclear
-from autograder.checks.harness.runs import TraceLine
+from autograder.checks.harness.runs import Run
 from autograder.checks.steps import Step
 from autograder.notebooks.code import Code, Function, Statement
 from autograder.tutor.advice.lookup_errors import setter_of, shrinks
-from autograder.tutor.advice.scene import CHANGING_METHODS, is_call, nodes_in, quoted
+from autograder.tutor.advice.scene import (
+    CHANGING_METHODS,
+    called_names,
+    is_call,
+    local_names,
+    names_in,
+    nodes_in,
+    quoted,
+)
 
 Slip = tuple[int, str, str]  # The line, the mistake's id and the message.
 _GIVE_A_COPY = ("lower", "upper", "strip", "replace", "split", "title", "capitalize", "sorted", "str", "int", "join")
 _TAKE_A_FUNCTION = ("map", "filter", "iter")
 
 
-def find_slip(name: str, code: Code, trace: list[TraceLine]) -> Failure | None:
-    ran = {(line.cell, line.line) for line in trace}
+def find_slip(name: str, code: Code, traced: Run) -> Failure | None:
+    ran = {(line.cell, line.line) for line in traced.trace}
     for statement, function in code.functions.get(name, []):
         for line, mistake, message in [
-            *_in_lines(function, statement, trace),
+            *_in_lines(function, statement, traced),
             *_in_loops(function),
-            *_outside(function, code),
+            *_shared_state(function, code),
         ]:
             if (statement.cell.number, line) in ran:
-                failure = Failure(message, mistake)
-                failure.finding.point_at(statement.cell, line)
-                return failure
+                return Failure(message, mistake).at(statement.cell, line)
     return None
 
 
-def unreached(name: str, code: Code, trace: list[TraceLine]) -> str:
+def unreached(name: str, code: Code, traced: Run) -> str:
     """A sentence about the lines that add to a result in a loop, if none of them ran."""
-    ran = {(line.cell, line.line) for line in trace}
+    ran = {(line.cell, line.line) for line in traced.trace}
     for statement, function in code.functions.get(name, []):
         cell, loops = statement.cell, [*nodes_in(function, ast.For), *nodes_in(function, ast.While)]
         lines = {node.lineno for loop in loops for node in nodes_in(loop, ast.stmt) if _changed_by(node)}
-        is_whole = (cell.number, function.lineno) in ran and not any(line.effect.startswith("…") for line in trace)
+        is_whole = (cell.number, function.lineno) in ran and not traced.trace_gap
         if is_whole and lines and not any((cell.number, line) in ran for line in lines):
             return f" In this call, line {min(lines) + (cell.first_line or 1) - 1} is never reached."
     return ""
@@ -53,17 +59,13 @@ def _changed_by(statement: ast.stmt) -> str:
             return name
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))) if method in CHANGING_METHODS:
             return name
-        case ast.Assign([ast.Name(name)], ast.BinOp() as value) if name in (
-            node.id for node in nodes_in(value, ast.Name)
-        ):
+        case ast.Assign([ast.Name(name)], ast.BinOp() as value) if name in names_in(value):
             return name
     return ""
 
 
-def _outside(function: Function, code: Code) -> Iterator[Slip]:
-    own = {node.arg for node in nodes_in(function, ast.arg)}
-    own |= {node.id for node in nodes_in(function, ast.Name) if isinstance(node.ctx, ast.Store)}
-    own -= {name for node in nodes_in(function, ast.Global) for name in node.names}
+def _shared_state(function: Function, code: Code) -> Iterator[Slip]:
+    own = local_names(function) - {name for node in nodes_in(function, ast.Global) for name in node.names}
     restarted = {getattr(node.targets[0], "id", "") for node in nodes_in(function, ast.Assign) if not _changed_by(node)}
     # A dictionary that answers are returned from is a memory on purpose.
     returned = (node.value for node in nodes_in(function, ast.Return))
@@ -80,7 +82,7 @@ def _outside(function: Function, code: Code) -> Iterator[Slip]:
             yield node.lineno, "remembers-earlier-calls", f"{message} Start it afresh inside the function."
 
 
-def _in_lines(function: Function, statement: Statement, trace: list[TraceLine]) -> Iterator[Slip]:
+def _in_lines(function: Function, statement: Statement, traced: Run) -> Iterator[Slip]:
     tried = {line for block in nodes_in(function, ast.Try) for line in block.body}  # These may only be tests.
     looped = {node for loop in ast.walk(function) if isinstance(loop, ast.For | ast.While) for node in ast.walk(loop)}
     for node in ast.walk(function):
@@ -92,15 +94,10 @@ def _in_lines(function: Function, statement: Statement, trace: list[TraceLine]) 
                     message = f"`={written}` replaces {quoted(target)} with a new value, and forgets the old one."
                     yield node.lineno, "equals-plus", f"{message} It is `{written}=` that builds on it."
             case ast.Expr(ast.Compare(_, [ast.Eq()])):
-                yield (
-                    node.lineno,
-                    "result-not-kept",
-                    "`==` only compares, so this line changes nothing. One `=` stores.",
-                )
+                message = "`==` only compares, so this line changes nothing. One `=` stores."
+                yield node.lineno, "result-not-kept", message
             case ast.Assign(_, ast.Call(ast.Attribute(_, name))) | ast.Return(ast.Call(ast.Attribute(_, name))):
-                if name in CHANGING_METHODS and any(
-                    each.line == node.lineno and "None" in each.effect for each in trace
-                ):
+                if name in CHANGING_METHODS and node.lineno in traced.none_lines:
                     message = f"`.{name}()` makes its change in place and gives back `None`, which this line uses."
                     yield node.lineno, "keeps-result-of-method", message
             case ast.Expr() if node in tried:
@@ -134,9 +131,9 @@ def return_outside(name: str, code: Code) -> Failure | None:
             break
         if stray := nodes_in(later.node, ast.Return):
             message = f"This `return` is not part of `{name}`, which ends at the first line that is not indented."
-            failure = Failure(f"{message} Indent all the lines that belong to the function.", "return-outside-function")
-            failure.finding.point_at(later.cell, stray[0].lineno)
-            return failure
+            return Failure(
+                f"{message} Indent all the lines that belong to the function.", "return-outside-function"
+            ).at(later.cell, stray[0].lineno)
     return None
 
 
@@ -144,41 +141,33 @@ def uncalled_helper(step: Step, code: Code, failure: Failure) -> Failure | None:
     if step.name not in code.functions or isinstance(failure, Unclear):
         return None
     statement, function = code.functions[step.name][-1]
-    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
-    variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    variables |= {argument.arg for argument in function.args.args}
+    variables = names_in(function, ast.Store) | {argument.arg for argument in function.args.args}
     helpers = {*step.uses, "input"} - variables
     if failure.finding.mistake:  # A mistake that has a name gives way only to a helper that is never called.
-        helpers -= {getattr(node.func, "id", "") for node in ast.walk(function) if isinstance(node, ast.Call)}
+        helpers -= called_names(function)
     used = _used_as_functions(function, step)
-    for node in names:
+    for node in nodes_in(function, ast.Name):
         if node.id in helpers and node not in used:
             message = f"`{node.id}` without brackets is the function itself, not its result."
-            cause = Failure(f"{message} To call it, put brackets after its name.", "function-not-called")
-            cause.finding.point_at(statement.cell, node.lineno)
-            return cause
+            message += " To call it, put brackets after its name."
+            return Failure(message, "function-not-called").at(statement.cell, node.lineno)
     return None
 
 
 def _used_as_functions(function: Function, step: Step) -> list[ast.expr]:
     """What is a default, is called, is given a name that is called, or is passed to something that may call it."""
-    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
     used = [*function.args.defaults, *filter(None, function.args.kw_defaults)]
-    for call in calls:
+    for call in nodes_in(function, ast.Call):
         used += [call.func, *(keyword.value for keyword in call.keywords)]
         name = getattr(call.func, "id", "")
         if name in _TAKE_A_FUNCTION:
             used += call.args[:1]
         elif name and name not in step.uses and name not in vars(builtins):
             used += call.args
-    called = {call.func.id for call in calls if isinstance(call.func, ast.Name)}
+    called = called_names(function)
     for node in ast.walk(function):
-        if isinstance(node, ast.Assign) and any(_names_in(target) & called for target in node.targets):
-            used += [part for part in ast.walk(node.value) if isinstance(part, ast.expr)]
-        elif isinstance(node, ast.For | ast.comprehension) and _names_in(node.target) & called:
-            used += [part for part in ast.walk(node.iter) if isinstance(part, ast.expr)]
+        if isinstance(node, ast.Assign) and any(names_in(target) & called for target in node.targets):
+            used += nodes_in(node.value, ast.expr)
+        elif isinstance(node, ast.For | ast.comprehension) and names_in(node.target) & called:
+            used += nodes_in(node.iter, ast.expr)
     return used
-
-
-def _names_in(target: ast.expr) -> set[str]:
-    return {node.id for node in ast.walk(target) if isinstance(node, ast.Name)}

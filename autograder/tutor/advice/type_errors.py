@@ -18,6 +18,7 @@ from autograder.tutor.advice.scene import (
     kind_of,
     quoted,
     shown,
+    type_name,
 )
 
 _NUMBERS = {"int", "float"}
@@ -87,7 +88,7 @@ def _first(scene: Scene, nodes: list[Any], kind: str) -> ast.expr | None:
     """The first of these parts whose value is of the type that the error names."""
     for node in nodes:
         value = scene.value(node)
-        if value is not UNSET and (value.kind if isinstance(value, Opaque) else type(value).__name__) == kind:
+        if value is not UNSET and type_name(value) == kind:
             return node  # type: ignore[no-any-return]
     return None
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from autograder.notebooks.code import Function
 from autograder.notebooks.syntax import parse
-from autograder.tutor.advice.scene import nodes_in
+from autograder.tutor.advice.scene import called_names, names_in, nodes_in
 from autograder.tutor.repair.expression_edits import CALCULATION, CONDITION, RANGE, RowEditor
-from autograder.tutor.repair.rows import Row, Rows, parents
+from autograder.tutor.repair.rows import CodeRow, Rows, parents
 from autograder.tutor.repair.statement_edits import Edit, statement_edits
 
 _ROLES = {"test": CONDITION, "iter": RANGE, "value": CALCULATION}
@@ -23,20 +23,7 @@ class Editor:
         names = sorted(nodes_in(function, ast.Name), key=lambda node: (node.lineno, not isinstance(node.ctx, ast.Load)))
         stored = [node.id for node in names if isinstance(node.ctx, ast.Store)]
         self._variables = list(dict.fromkeys(parameters + stored))
-        assigned = {
-            name.id
-            for node in ast.walk(function)
-            for target in (
-                node.targets
-                if isinstance(node, ast.Assign)
-                else [node.target]
-                if isinstance(node, ast.For | ast.comprehension)
-                else []
-            )
-            for name in nodes_in(target, ast.Name)
-            if isinstance(name.ctx, ast.Store) and name.id not in _read_by(node)
-        }
-        called = {getattr(call.func, "id", "") for call in nodes_in(function, ast.Call)}
+        assigned, called = set().union(*map(_initialised_by, ast.walk(function))), called_names(function)
         known = {*assigned, *parameters, *called, *vars(builtins)} - (set(stored) - assigned - set(parameters))
         self._unset = [name for name in dict.fromkeys(node.id for node in names) if name not in known]
         self._lent = list(_lent(solution, parameters, self._variables)) if solution else []
@@ -48,7 +35,7 @@ class Editor:
             is_in_loop = any(rows[parent].is_loop for parent in parents(rows, index))
             for cost, kind, code in self._row_edits(row.code, is_in_loop):
                 found.append(
-                    Edit(cost, kind, row.line, [*rows[:index], Row(row.depth, code, row.line), *rows[index + 1 :]])
+                    Edit(cost, kind, row.line, [*rows[:index], CodeRow(row.depth, code, row.line), *rows[index + 1 :]])
                 )
         return found
 
@@ -61,7 +48,7 @@ class Editor:
         for role, text, names in self._lent:
             own = getattr(statement, role, None)
             # Only in place of something like it: a whole answer would be no small change.
-            if isinstance(own, ast.expr) and names & _names_in(own):
+            if isinstance(own, ast.expr) and names & _variables_in(own):
                 changes.append((_LENT_COST, _ROLES[role], own, text))
         edited: dict[str, tuple[float, str, str]] = {}
         for cost, kind, node, text in sorted(changes, key=lambda change: change[0]):
@@ -70,12 +57,15 @@ class Editor:
         return [edit for new, edit in edited.items() if new != code]
 
 
-def _read_by(node: ast.AST) -> set[str]:
-    return _names_in(node.value) if isinstance(node, ast.Assign) else set()
+def _initialised_by(node: ast.AST) -> set[str]:
+    """Returns the names that this node assigns without reading them, unlike `n = n + 1`."""
+    if isinstance(node, ast.Assign):
+        return {name for target in node.targets for name in names_in(target, ast.Store)} - _variables_in(node.value)
+    return names_in(node.target, ast.Store) if isinstance(node, ast.For | ast.comprehension) else set()
 
 
-def _names_in(node: ast.AST) -> set[str]:
-    return {name.id for name in nodes_in(node, ast.Name)} - set(vars(builtins))
+def _variables_in(node: ast.AST) -> set[str]:
+    return names_in(node) - set(vars(builtins))
 
 
 def _parse_row(code: str) -> ast.stmt | None:
@@ -90,17 +80,17 @@ def _parse_row(code: str) -> ast.stmt | None:
 def _lent(solution: Function, parameters: list[str], variables: list[str]) -> Iterator[tuple[str, str, set[str]]]:
     """The solution's short expressions in the student's names: each with its role, and the names that it uses."""
     fixed = dict(zip((node.arg for node in solution.args.args), parameters, strict=False))
-    own = {node.id for node in nodes_in(solution, ast.Name) if isinstance(node.ctx, ast.Store)} - fixed.keys()
+    own = names_in(solution, ast.Store) - fixed.keys()
     choices = [name for name in variables if name not in parameters]
     for statement, role in itertools.product(nodes_in(solution, ast.stmt), _ROLES):
         lent = getattr(statement, role, None)
         if not isinstance(lent, ast.expr) or len(nodes_in(lent, ast.expr)) > _LONGEST_LENT:
             continue
-        free = sorted(own & {node.id for node in nodes_in(lent, ast.Name)})
+        free = sorted(own & names_in(lent))
         if isinstance(statement, ast.Return) and choices and not free:
             continue  # It would pass over all of the student's work.
         for chosen in itertools.islice(itertools.permutations(choices, len(free)), _MOST_RENAMINGS):
             renamed, copy = fixed | dict(zip(free, chosen, strict=True)), parse(f"({ast.unparse(lent)})")[0]
             for node in nodes_in(copy, ast.Name):
                 node.id = renamed.get(node.id, node.id)
-            yield role, ast.unparse(copy), _names_in(copy)
+            yield role, ast.unparse(copy), _variables_in(copy)

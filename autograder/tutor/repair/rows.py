@@ -12,7 +12,7 @@ _COUNTED = ("for ", "while ", "def ", "except")
 _CONTINUES = ("else:", "elif ", "except", "finally:")
 
 
-class Row(NamedTuple):
+class CodeRow(NamedTuple):
     """`line` is the student's own, or for a new row that of its neighbour."""
 
     depth: int
@@ -33,7 +33,7 @@ class Row(NamedTuple):
         return self.code.startswith(_CONTINUES)
 
 
-Rows = list[Row]
+Rows = list[CodeRow]
 
 
 def rows_of(function: Function) -> Rows:
@@ -53,7 +53,7 @@ def rows_of(function: Function) -> Rows:
             if number not in lines and code not in ("else:", "finally:"):
                 return []
             own = lines.get(number) or lines.get(number + 1, 1) - 1
-            rows.append(Row((len(line) - len(line.lstrip())) // 4, code, own))
+            rows.append(CodeRow((len(line) - len(line.lstrip())) // 4, code, own))
     return rows
 
 
@@ -100,11 +100,11 @@ def has_dead_row(rows: Rows) -> bool:
 def tidied(rows: Rows) -> Rows:
     """An `else` that has lost its block goes, and any other heading gets a `pass`."""
     result = []
-    for row, following in zip(rows, [*rows[1:], Row(0, "", 0)], strict=True):
+    for row, following in zip(rows, [*rows[1:], CodeRow(0, "", 0)], strict=True):
         if not row.opens or following.depth > row.depth:
             result.append(row)
         elif row.code != "else:":
-            result += [row, Row(row.depth + 1, "pass", row.line)]
+            result += [row, CodeRow(row.depth + 1, "pass", row.line)]
     return result
 
 

@@ -12,7 +12,7 @@ from autograder.checks.student import Student
 from autograder.tutor.case_results import CaseResult
 from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import Rows, has_dead_row, text_of
-from autograder.tutor.repair.statement_edits import MOVES, Edit
+from autograder.tutor.repair.statement_edits import Edit
 
 MOST_SINGLES, MOST_FIRST_EDITS, MOST_SECOND_EDITS = 700, 8, 150
 _MOST_RANKED, _MOST_CASES, _PROBES, _BATCH, _MOST_VERIFIED = 250, 30, 4, 50, 3
@@ -49,15 +49,15 @@ class Search:
         """One edit, or two of which the second holds both, or none."""
         self._probes = self._choose_probes(rows)
         cases = [result.case for result in self._probes]
-        singles = self._likeliest(editor.edits(rows), self._doubt(cell), MOST_SINGLES)
+        singles = self._likeliest(editor.edits(rows), self._suspiciousness(cell), MOST_SINGLES)
         progress: dict[str, tuple[float, Edit]] = {}
         for edit, results in self._try(singles[:_MOST_RANKED], cases):
             if all(result.passed for result in results) and self._is_right(edit):
                 return [edit]
-            progress.setdefault(_behaviour(results), (sum(map(_nearness, results)) - edit.cost / 2, edit))
+            progress.setdefault(_fingerprint(results), (sum(map(_nearness, results)) - edit.cost / 2, edit))
         if edit_found := next(filter(self._is_right, self._survivors(singles[_MOST_RANKED:])), None):
             return [edit_found]
-        progress.pop(_behaviour(self._probes), None)
+        progress.pop(_fingerprint(self._probes), None)
         for _, first in sorted(progress.values(), key=lambda pair: -pair[0])[:MOST_FIRST_EDITS]:
             # A line that has just been added is not edited again, since the student could not be told where.
             further = [
@@ -68,23 +68,23 @@ class Search:
                 return [first, second]
         return []
 
-    def _doubt(self, cell: int) -> dict[int, float]:
+    def _suspiciousness(self, cell: int) -> dict[int, float]:
         """For each line, how much more it has to do with the calls that fail than with those that pass."""
         requests = [replace(result.case.request, is_traced=True, turns=_PROBE_TURNS) for result in self._probes]
         runs = [self._student.run([request])[0] for request in requests]
         ran = [{line.line for line in run.trace if line.cell == cell} for run in runs]
         failing = [lines for lines, result in zip(ran, self._probes, strict=True) if not result.passed]
-        doubt = {
+        suspicion = {
             line: sum(line in each for each in failing) / math.sqrt(len(failing) * sum(line in each for each in ran))
             for line in set().union(*failing)
         }
-        return doubt | {run.line: 1.6 for run in runs if run.ending == "raised" and run.cell == cell}
+        return suspicion | {run.line: 1.6 for run in runs if run.ending == "raised" and run.cell == cell}
 
-    def _likeliest(self, edits: list[Edit], doubt: dict[int, float], most: int) -> list[tuple[Edit, str]]:
+    def _likeliest(self, edits: list[Edit], suspicion: dict[int, float], most: int) -> list[tuple[Edit, str]]:
         found: list[tuple[Edit, str]] = []
-        for edit in sorted(edits, key=lambda edit: edit.cost - doubt.get(edit.line, 0.5)):
+        for edit in sorted(edits, key=lambda edit: edit.cost - suspicion.get(edit.line, 0.5)):
             source = text_of(edit.rows, is_counted=True)
-            if source not in self._tried and not (edit.kind in MOVES and has_dead_row(edit.rows)):
+            if source not in self._tried and (edit.allows_dead_code or not has_dead_row(edit.rows)):
                 self._tried.add(source)
                 found.append((edit, source))
             if len(found) == most:
@@ -126,7 +126,7 @@ class Search:
                     yield edit, [CaseResult(self._step, case, _as_run(outcome)) for case, outcome in pairs]
 
 
-def _behaviour(results: list[CaseResult]) -> str:
+def _fingerprint(results: list[CaseResult]) -> str:
     return repr([(result.answer, result.run.arguments_after) for result in results])
 
 

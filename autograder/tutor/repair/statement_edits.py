@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from autograder.tutor.repair.rows import Row, Rows, block_end, parents, statement_end, tidied
+from autograder.tutor.repair.rows import CodeRow, Rows, block_end, parents, statement_end, tidied
 
 _RETURN, _INDENT = "where the `return` stands", "how far the line is indented"
 _PLACE, _ORDER = "where the line stands", "the order of the lines"
-MOVES = (_INDENT, _PLACE, _ORDER)
 
 
 class Edit(NamedTuple):
@@ -18,6 +17,7 @@ class Edit(NamedTuple):
     kind: str
     line: int
     rows: Rows
+    allows_dead_code: bool = True
 
 
 def statement_edits(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[Edit]:
@@ -31,10 +31,10 @@ def statement_edits(rows: Rows, variables: list[str], unset: list[str]) -> Itera
             block = [each._replace(depth=each.depth - 1) for each in rows[index + 1 : end]]
             yield Edit(1.5, "something that isn't needed", row.line, rows[:index] + block + rows[end:])
         if not row.continues:
-            # A move that leaves a block empty may work, but is seldom what was meant.
-            yield from (
-                edit._replace(cost=edit.cost + 2 * (len(edit.rows) > len(rows))) for edit in _moves(rows, index, end)
-            )
+            for edit in _moves(rows, index, end):
+                # A move that leaves a block empty may work, but is seldom what was meant.
+                cost = edit.cost + 2 * (len(edit.rows) > len(rows))
+                yield edit._replace(cost=cost, allows_dead_code=row.code.startswith("return"))
         elif row.code == "else:" and end == index + 2:
             yield from _moves_out_of_else(rows, index)
     yield from _additions(rows, variables, unset)
@@ -83,7 +83,7 @@ def _moves_out_of_else(rows: Rows, index: int) -> Iterator[Edit]:
 def _additions(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[Edit]:
     def added(cost: float, kind: str, at: int, depth: int, code: str) -> Edit:
         line = rows[at - 1].line
-        return Edit(cost, kind, line, [*rows[:at], Row(depth, code, line), *rows[at:]])
+        return Edit(cost, kind, line, [*rows[:at], CodeRow(depth, code, line), *rows[at:]])
 
     if rows[-1].depth > 1 or not rows[-1].code.startswith("return"):
         for value in [*reversed(variables), "True", "False", "0", "''", "[]", "-1"]:
@@ -95,7 +95,7 @@ def _additions(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[E
         if named := re.match(r"def \w+\((\w+)|(\w+) = \w+.*\)$", row.code) if row.depth < 2 else None:
             name = named[1] or named[2]
             for action in (*(f"return {value}" for value in ("None", "0", name, "''", "[]")), "raise ValueError"):
-                guard = [Row(1, f"if not len({name}):", row.line), Row(2, action, row.line)]
+                guard = [CodeRow(1, f"if not len({name}):", row.line), CodeRow(2, action, row.line)]
                 edited = [*rows[: index + 1], *guard, *rows[index + 1 :]]
                 yield Edit(2 + row.depth / 2, "a special case that is missing after it", row.line, edited)
     missing = "a line that is missing after it"
