@@ -35,7 +35,7 @@ class DownloadedFile:
 
 
 def list_entries(path: Path, leave_out: Path) -> list[DownloadedFile]:
-    """The files at `path`, named relative to it."""
+    """Returns the files at `path`, named relative to it. The folder `leave_out` is skipped."""
     if path.is_dir():
         return list(_walk(path, (), leave_out.resolve()))
     if not path.is_file():
@@ -49,7 +49,7 @@ def list_entries(path: Path, leave_out: Path) -> list[DownloadedFile]:
 
 
 def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = ()) -> list[DownloadedFile]:
-    """Hidden files too, and zips unopened, since a notebook may read either. Names that fit `ignored` are left out."""
+    """Returns a folder's files, except `ignored` ones. Hidden files stay and zips stay closed, for code to read."""
     try:
         children = sorted(folder.iterdir())
     except OSError as error:
@@ -75,6 +75,8 @@ def is_zip(name: str) -> bool:
 
 
 def refused(parts: tuple[str, ...], reason: str) -> DownloadedFile:
+    """Returns a file that raises Unreadable with `reason` when it is read."""
+
     def read() -> bytes:
         raise Unreadable(reason)
 
@@ -130,7 +132,7 @@ def _read_file(path: Path) -> bytes:
 
 @dataclass
 class _Allowance:
-    """What a zip and the zips inside it may still hold."""
+    """The bytes and entries that a zip, with the zips inside it, may still hold."""
 
     size: int = MAX_UNPACKED_BYTES
     entries: int = MAX_ENTRIES
@@ -182,7 +184,7 @@ def unzip_inner(read: Callable[[], bytes], parts: tuple[str, ...]) -> list[Downl
 def _unzip_inner(
     read: Callable[[], bytes], parts: tuple[str, ...], depth: int, allowance: _Allowance, path: Path | None = None
 ) -> list[DownloadedFile]:
-    """One student's bad zip is that student's problem, not the class's."""
+    """Returns the files in a zip within the download. A bad zip becomes one refused file, and stops nobody else."""
     try:
         # A large zip on disk is read in place; small ones are not kept open, since a class may have thousands.
         file = path if path and path.stat().st_size > MAX_FILE_BYTES else io.BytesIO(read())
@@ -212,6 +214,7 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def by_part(entries: list[DownloadedFile], depth: int) -> dict[str, list[DownloadedFile]]:
+    """Groups files by the part of their paths at `depth`."""
     groups: dict[str, list[DownloadedFile]] = {}
     for entry in entries:
         groups.setdefault(entry.parts[depth], []).append(entry)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
-from autograder.intake.entries import DownloadedFile, by_part, is_zip
-from autograder.intake.platforms import read_stamps
-from autograder.roster.words import Vocabulary, tokens
+from autograder.intake.entries import DownloadedFile, by_part, is_zip, text_of
+from autograder.platforms import read_stamps
+from autograder.platforms.base import Stamp
+from autograder.words import Vocabulary, tokens
 
 _EXTENSION = re.compile(r"\.(ipynb|py|zip)\b(\.(txt|json)$)?|\.[A-Za-z]\w{1,3}$", re.IGNORECASE)
 _SECTION = re.compile(
@@ -26,24 +27,26 @@ def label_of(file_name: str) -> str:
     return _EXTENSION.sub("", file_name)
 
 
+def stamps_in(entries: list[DownloadedFile], depth: int) -> dict[str, Stamp]:
+    """Returns the stamp of each file or folder at this depth that a platform has named."""
+    return read_stamps({e.parts[depth]: partial(text_of, e) if len(e.parts) == depth + 1 else None for e in entries})
+
+
 @dataclass
 class FolderReader:
-    """`titles` are the assignment's id and title. `authors` gives the names inside a file, each as a key.
+    """Judges folders by the names in them, given what the assignment and its notebooks are called."""
 
-    `person` gives the roster's row for a file's name, if there is a roster and just one row fits.
-    """
-
-    titles: list[str]
+    titles: list[str]  # The assignment's id and title.
     notebooks: list[str] = field(default_factory=list)
-    authors: Callable[[DownloadedFile], set[str]] = lambda entry: set()
-    person: Callable[[str], int | None] = lambda label: None
+    authors: Callable[[DownloadedFile], set[str]] = lambda entry: set()  # The keys of the names inside a file.
+    person: Callable[[str], int | None] = lambda label: None  # The one row of the roster that a file's name fits.
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary([*self.titles, *self.notebooks])
 
     def without_notebook_name(self, label: str) -> str | None:
-        """None unless the assignment has several notebooks, and the label names one."""
+        """Returns "ana" for "ana_part1", or None unless the assignment has several notebooks and `label` names one."""
         for notebook in sorted(self.notebooks, key=len, reverse=True) if len(self.notebooks) > 1 else []:
             pattern = r"[\W_]*".join(map(re.escape, tokens(notebook)))
             rest, count = re.subn(rf"(?i){pattern}(?!\d)", "", label, count=1)
@@ -52,9 +55,9 @@ class FolderReader:
         return None
 
     def holds_several_students(self, entries: list[DownloadedFile], depth: int, is_alone: bool) -> bool:
-        """`depth` is that of its children. It `is_alone` if the download has nothing beside it."""
+        """Whether a folder is a section's. `depth` is that of its children, and `is_alone` means it has no siblings."""
         name = entries[0].parts[depth - 1]
-        if read_stamps(entries, depth) or (name == "submitted" and all(len(e.parts) > depth + 2 for e in entries)):
+        if stamps_in(entries, depth) or (name == "submitted" and all(len(e.parts) > depth + 2 for e in entries)):
             return True
         children = {child: files for child, files in by_part(entries, depth).items() if any(map(is_work, files))}
         words = [self.vocabulary.own_words(label_of(child)) for child in children]

@@ -7,15 +7,15 @@ from autograder.errors import Unreadable, UserError
 from autograder.intake import links
 from autograder.intake.entries import DownloadedFile, refused
 from autograder.intake.submissions import Submission
-from autograder.roster.origins import Origin, plain_origin, safe_id
-from autograder.roster.people import read_roster
-from autograder.roster.sheets import parse_sheet
+from autograder.platforms import read_roster
+from autograder.platforms.base import Origin, plain_origin, safe_id
+from autograder.sheets import parse_sheet
 
 _FETCHES_AT_ONCE = 8
 
 
 def listed_links(entry: DownloadedFile) -> list[Submission]:
-    """One submission for each student in a table of links. The last row of each counts."""
+    """Returns one submission for each student in a table of links. A student's last row counts."""
     if not entry.name.lower().endswith((".csv", ".tsv", ".xlsx")):
         return []
     try:

@@ -5,17 +5,15 @@ from pathlib import Path
 
 from autograder.errors import UserError
 from autograder.intake.entries import DownloadedFile, by_part, is_zip, list_entries
-from autograder.intake.folders import FolderReader, is_work, label_of
+from autograder.intake.folders import FolderReader, is_work, label_of, stamps_in
 from autograder.intake.link_lists import fetch_links, listed_links
 from autograder.intake.nbgrader_layout import nbgrader_submissions
-from autograder.intake.platforms import read_stamps
-from autograder.intake.stamped import stamped_submissions
-from autograder.intake.submissions import Submission
-from autograder.roster.origins import plain_origin
+from autograder.intake.submissions import Submission, stamped_submissions
+from autograder.platforms.base import plain_origin
 
 
 def collect(paths: list[Path], assignment: str, out: Path, reader: FolderReader | None = None) -> list[Submission]:
-    """Each attempt is one submission. Whose they are is worked out later, from all that has ever been received."""
+    """Returns one submission for each attempt in the downloads. Whose each is gets decided later, in gradebook/."""
     sorter, submissions = Sorter(assignment, reader or FolderReader([assignment])), []
     for path in paths:
         entries = list_entries(path, leave_out=out)
@@ -38,12 +36,12 @@ class Sorter:
         return self._container(entries, 0, path.name, is_zip(path.name))
 
     def _container(self, entries: list[DownloadedFile], depth: int, name: str, is_archive: bool) -> list[Submission]:
-        """`entries` lie in one folder or zip, `depth` steps down, which holds the work of any number of students."""
+        """Returns the submissions in one folder or zip, `depth` steps down, which may hold any number of students."""
         if collected := [
             entry for entry in entries if entry.parts[depth] == "submitted" and len(entry.parts) > depth + 3
         ]:
             return self._container(collected, depth + 1, "submitted", False)
-        stamps = read_stamps(entries, depth)
+        stamps = stamps_in(entries, depth)
         others = [
             e for e in entries if e.parts[depth] not in stamps and not (stamps and e.parts[depth] == "index.html")
         ]
@@ -102,7 +100,7 @@ def _is_folder(entries: list[DownloadedFile], depth: int) -> bool:
 
 
 def _with_distinct_labels(submissions: list[Submission], depth: int) -> list[Submission]:
-    """For neighbours whose names differ only in case, punctuation or extension, such as cy.py and cy.ipynb."""
+    """Numbers the ids of files that differ only in case, punctuation or extension, such as cy.py and cy.ipynb."""
     origins = [each.origin for each in submissions if not each.origin.platform and each.place.count("/") == depth]
     wanted = {origin.student.casefold() for origin in origins}
     taken: set[str] = set()

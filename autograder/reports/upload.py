@@ -1,70 +1,83 @@
-"""Fills one column of the instructor's own gradebook export."""
+"""The files that a learning platform takes back: its gradebook export with one column filled in, and the feedback."""
 
+import io
+import json
 import re
+import zipfile
 from dataclasses import dataclass
 
 from autograder.errors import UserError
+from autograder.gradebook.book import Book
 from autograder.gradebook.grades import Grade
+from autograder.platforms import all_platforms, platform_of
+from autograder.platforms.base import Platform
+from autograder.platforms.people import NUMBER, Roster
+from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.pages import number
-from autograder.roster.people import Roster, maximum_column
-from autograder.roster.sheets import Sheet
-from autograder.roster.words import tokens
+from autograder.sheets import Sheet
+from autograder.words import tokens
 
-_DECORATION = re.compile(r"(?i)\s*(\(\d+\)|Points Grade\b.*|\[Total Pts.*|\|\d+|\((?:Real|Réel|Punkte|Echt|Reale)\))$")
-_MOODLE_ITEM = re.compile(r"[^:]+: ?.+ \([^\W\d]+\)")  # As in "Assignment: Lab 1 (Real)".
 _NUMBERING = re.compile(
     r"( ((hw|homework|lab|assignment|week|project|ps|unit|a|aufgabe|devoir|tarea|opdracht)\d*|\d+))*"
 )
-_OUT_OF = re.compile(r"(?i)(?:Max ?Points:|Total Pts:(?: up to)?)\s*(\d+(?:[.,]\d+)?)")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _EXCUSED = {"ex", "excused", "exempt", "n/a"}
 
 
 @dataclass
 class Upload:
+    """A file for the platform, how many cells or pages went into it, and what to tell the instructor."""
+
     content: bytes
-    heading: str
-    filled: int
+    count: int
     notes: list[str]
+    heading: str = ""  # SHIM
+
+    @property
+    def filled(self) -> int:  # SHIM
+        return self.count
 
 
 @dataclass
-class Target:
+class GradeColumn:
     """The column to fill, and what it is out of if that is known."""
 
     sheet: Sheet
     roster: Roster
-    column: int
+    index: int
     out_of: float | None
 
-
-def find_target(sheet: Sheet, roster: Roster, title: str, wanted: str | None, out_of: float | None) -> Target:
-    column = _find_column(sheet, roster, title, wanted)
-    heading, stated = sheet.cell(roster.header, column), _out_of(sheet, roster, column)
-    if out_of and stated and out_of != stated:
-        raise UserError(f"{sheet.name} says that '{heading}' is out of {number(stated)}. Leave --out-of off.")
-    is_moodles = _MOODLE_ITEM.fullmatch(heading) or any("downloaded from" in each for each in sheet.rows[roster.header])
-    if is_moodles and not (out_of or stated):
-        raise UserError(
-            f"{sheet.name} does not say what '{heading}' is out of. Add --out-of with the maximum grade that Moodle "
-            "has for it, which is 100 unless you changed it."
-        )
-    return Target(sheet, roster, column, out_of or stated)
+    @property
+    def heading(self) -> str:
+        return self.sheet.cell(self.roster.header, self.index)
 
 
-def _find_column(sheet: Sheet, roster: Roster, title: str, wanted: str | None) -> int:
+def find_column(sheet: Sheet, roster: Roster, title: str, wanted: str | None, out_of: float | None) -> GradeColumn:
+    """Returns the column for the assignment with this `title`. `wanted` and `out_of` are the instructor's options."""
     if not sheet.encoding:
         raise UserError(
             f"{sheet.name} is an Excel workbook. Export the gradebook as CSV, which the platforms take back."
         )
     headings = sheet.rows[roster.header] if roster.header >= 0 else []
-    if roster.platform == "moodle" and wanted is None:
-        return _moodle_grade_column(sheet, roster)
-    names = [_words(_DECORATION.sub("", heading)) for heading in headings]
+    index = platform_of(roster).grade_column(sheet, roster) if wanted is None else None
+    index = _titled_column(sheet, headings, title, wanted) if index is None else index
+    maxima = (platform.maximum(sheet, roster, index) for platform in all_platforms())
+    stated = next((float(text.replace(",", ".")) for text in maxima if NUMBER.fullmatch(text)), None)
+    column = GradeColumn(sheet, roster, index, out_of or stated)
+    if out_of and stated and out_of != stated:
+        raise UserError(f"{sheet.name} says that '{column.heading}' is out of {number(stated)}. Leave --out-of off.")
+    for platform in all_platforms():
+        if not column.out_of and (advice := platform.why_maximum_is_needed(headings, column.heading)):
+            raise UserError(f"{sheet.name} does not say what '{column.heading}' is out of. {advice}")
+    return column
+
+
+def _titled_column(sheet: Sheet, headings: list[str], title: str, wanted: str | None) -> int:
+    suffix = "|".join(platform.heading_suffix for platform in all_platforms() if platform.heading_suffix)
+    names = [_words(re.sub(rf"(?i)\s*({suffix})$", "", heading)) for heading in headings]
     target = _words(wanted or title)
     found = [n for n, heading in enumerate(headings) if heading == wanted]
     found = found or [n for n, name in enumerate(names) if name == target]
-    # "HW 2: Bulls and Cows" will do. "Bulls and Cows quiz" is something else.
+    # "HW 2: Sorting" will do for Sorting. "Sorting quiz" is something else.
     found = found or [
         n for n, name in enumerate(names) if name.endswith(target) and _NUMBERING.fullmatch(name.removesuffix(target))
     ]
@@ -81,52 +94,77 @@ def _words(text: str) -> str:
     return f" {' '.join(tokens(text.replace('&', ' and ')))} "
 
 
-def _moodle_grade_column(sheet: Sheet, roster: Roster) -> int:
-    headings = [heading.casefold() for heading in sheet.rows[roster.header]]
-    if "grade" in headings:
-        return headings.index("grade")
-    if maximum := maximum_column(sheet, [person.row for person in roster.people]):
-        return maximum - 1
-    raise UserError(f"{sheet.name} has no column that is clearly the grade. Name it with --column.")
-
-
-def _out_of(sheet: Sheet, roster: Roster, column: int) -> float | None:
-    texts = _OUT_OF.findall(sheet.cell(roster.header, column))
-    texts += [
-        sheet.cell(n, column) for n, row in enumerate(sheet.rows[:12]) if "points possible" in map(str.casefold, row)
-    ]
-    if roster.platform == "moodle":
-        maxima = [n for n, heading in enumerate(sheet.rows[roster.header]) if heading.casefold() == "maximum grade"]
-        texts.append(sheet.cell(roster.people[0].row, maxima[0] if maxima else column + 1))
-    return next((float(text.replace(",", ".")) for text in texts if _NUMBER.fullmatch(text)), None)
-
-
-def fill_column(target: Target, grades: dict[int, Grade], excused_rows: list[int]) -> Upload:
-    """`grades` are by row. Every other cell, the encoding and the delimiter stay as they are."""
-    sheet, roster, column, out_of = target.sheet, target.roster, target.column, target.out_of
+def fill_column(column: GradeColumn, grades: dict[int, Grade], excused_rows: list[int]) -> Upload:
+    """Returns the export with `grades`, which are by row, filled in. Every other byte stays as it is."""
+    sheet, out_of, platform = column.sheet, column.out_of, platform_of(column.roster)
     notes = [
         f"The column is out of {number(out_of)} and the assignment out of {number(most)}, so the scores were scaled."
         for most in {grade.max_score for grade in grades.values()}
         if out_of and most and out_of != most
     ]
-    decimals = [cell for row in sheet.rows for cell in row if _NUMBER.fullmatch(cell) and not cell.isdigit()]
+    decimals = [cell for row in sheet.rows for cell in row if NUMBER.fullmatch(cell) and not cell.isdigit()]
     has_comma = "," in decimals[0] if decimals else sheet.delimiter == ";"
     values = {}
-    for person in roster.people:
-        grade, cell = grades.get(person.row), sheet.cell(person.row, column)
+    for person in column.roster.people:
+        grade, cell = grades.get(person.row), sheet.cell(person.row, column.index)
         is_excused = person.row in excused_rows or (grade and grade.excused)
-        if is_excused and roster.platform == "canvas":
-            values[person.row] = "EX"
+        if is_excused and platform.excused_cell:
+            values[person.row] = platform.excused_cell
         elif is_excused:
             notes.append(f"{person.label} is excused, so their cell is as it was. Excuse them on the platform too.")
         elif grade and cell.casefold() in _EXCUSED:
             notes.append(f"{person.label} keeps '{cell}'.")
         elif grade and grade.status != "unreadable":
             score = grade.score * (out_of / grade.max_score if out_of and grade.max_score else 1)
-            if roster.platform == "moodle" and out_of and score > out_of:
-                score = out_of
-                notes.append(
-                    f"{person.label} is capped at {number(out_of)}, since Moodle skips a grade above the maximum."
-                )
+            if platform.skips_extra_credit and out_of and score > out_of:
+                score, reason = out_of, f"{platform.title} skips a grade above the maximum"
+                notes.append(f"{person.label} is capped at {number(out_of)}, since {reason}.")
             values[person.row] = number(score).replace(".", "," if has_comma else ".")
-    return Upload(sheet.with_column(column, values), sheet.cell(roster.header, column), len(values), notes)
+    return Upload(sheet.with_column(column.index, values), len(values), notes, column.heading)  # SHIM: the heading
+
+
+def pack_feedback(book: Book, grades: list[Grade]) -> Upload:
+    """Returns a zip of everybody's feedback, under the names that their platform takes back."""
+    files, without = dict[str, bytes](), []
+    for grade in grades:
+        history = book.histories[grade.student]
+        platform = platform_of(history.counted.origin)
+        own = (_notebooks if platform.takes_notebooks else _pages)(book, grade, platform)
+        files |= own
+        if not own or (platform.needs_upload_prefix and not history.origin.upload_prefix):
+            without.append(grade.label)
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name.replace("\\", "_"), content)
+    folder = book.folder.layout.folder("feedback", book.folder.id, "STUDENT")
+    note = (
+        f"These get nothing from the upload, since the platform has no notebook of theirs to return it under: "
+        f"{'; '.join(without)}. Send them their pages from {folder}."
+    )
+    return Upload(data.getvalue(), len(files), [note] if without else [])
+
+
+def _pages(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]:
+    origin, files = book.histories[grade.student].origin, {}
+    for notebook in book.assignment.notebooks:
+        page = book.folder.file("feedback", grade.student, f"{notebook.name}.html")
+        files[platform.feedback_name(origin, notebook.name, grade.source)] = page.read_bytes()
+    return files
+
+
+def _notebooks(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]:
+    submission = book.submission(grade.student)
+    if grade.teammate_of or submission.result is None:
+        return {}
+    graded = submission.result.files or {book.assignment.notebooks[0].name: submission.result.source}
+    notebooks = book.folder.graded_notebooks(submission, book.assignment)
+    return {
+        name: json.dumps(feedback_notebook(book.assignment, notebook, grade, notebooks), indent=1).encode()
+        for notebook, file in graded.items()
+        if (name := platform.feedback_name(submission.origin, notebook, file))
+    }
+
+
+Target = GradeColumn  # SHIM
+find_target = find_column  # SHIM

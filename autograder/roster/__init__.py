@@ -1,1 +1,1 @@
-"""The class: its people, whose each submission is, teams and lateness."""
+"""Whose each submission is, who is on its team, and how late it is."""

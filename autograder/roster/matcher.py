@@ -1,13 +1,16 @@
-"""Whose row on the roster each submission is, and who else it names."""
+"""Matches a submission to its owner and teammates on a roster. A full name beats a fragment; a conflict is a tie."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from autograder.roster.directory import Directory, distinct
-from autograder.roster.origins import Origin
-from autograder.roster.people import Person, Roster
+from autograder.platforms import platform_of
+from autograder.platforms.base import Origin
+from autograder.platforms.people import Person, Roster
 from autograder.roster.teams import MAX_TEAM, split_names
-from autograder.roster.words import Vocabulary, name_key, tokens
+from autograder.words import Vocabulary, name_key, share_a_word, tokens
 
+_SHORTEST_ID_IN_A_NAME = 4
 _MOST_OFFERED = 4
 
 
@@ -36,6 +39,112 @@ def name_keys(lines: list[str]) -> set[str]:
     return keys - {""}
 
 
+def distinct(people: Iterable[Person]) -> list[Person]:
+    return sorted({person.row: person for person in people}.values(), key=lambda person: person.row)
+
+
+class Directory:
+    """An index of a roster. A look-up returns everyone who fits: one is a match, several a tie, none a stranger."""
+
+    def __init__(self, roster: Roster, vocabulary: Vocabulary, labels: Iterable[str] = ()) -> None:
+        """`labels` are the names of the class's files and folders, which may all start alike."""
+        self._platform, self._vocabulary = roster.platform, vocabulary
+        self._by: dict[tuple[str, str], list[Person]] = defaultdict(list)
+        for person in roster.people:
+            words = tokens(person.name)
+            ids = {*person.ids, *(id.partition("@")[0] for id in person.ids)}
+            keys = {("platform", person.platform_id), ("group", " ".join(tokens(person.group)))}
+            keys |= {("id", id.casefold()) for id in ids} | {("id words", " ".join(tokens(id))) for id in ids}
+            # A file's name may run a name together, starting with any of its words.
+            keys |= {("joined", "".join(words[n:] + words[:n])) for n in range(len(words))}
+            for key in keys | {("name", name_key(person.name)), *(("word", word) for word in words)}:
+                if key[1]:
+                    self._by[key].append(person)
+        every = list(labels)
+        uses = Counter(word for label in every for word in set(tokens(label)))
+        self._shared = {word for word in uses if uses[word] > max(2, len(every) / 2) and not self._get("word", word)}
+
+    def _get(self, kind: str, value: str) -> list[Person]:
+        return self._by.get((kind, value), [])
+
+    def named(self, text: str) -> list[Person]:
+        """Returns the people with exactly this id, address or name."""
+        return self._get("id", text.casefold().strip(" #")) or self._with_name(text)
+
+    def labelled(self, label: str) -> list[Person]:
+        """Returns the people who fit a `Person.label`, which may come from an earlier roster with other ids or none."""
+        name, bracket, id = label.removesuffix(")").rpartition(" (")
+        if not bracket or not label.endswith(")"):
+            return self.named(label)
+        by_name = self._with_name(name)
+        by_id = [each for each in self._get("id", id.casefold()) if not each.name or share_a_word(each.name, name)]
+        return [person for person in by_id if person in by_name] or by_name or by_id
+
+    def _with_name(self, text: str) -> list[Person]:
+        return self._get("name", name_key(text)) or self._get("joined", "".join(tokens(text)))
+
+    def alike(self, text: str) -> list[Person]:
+        """Returns the people who share a word with the text, to suggest when nobody fits."""
+        return distinct(person for word in tokens(text) for person in self._get("word", word))
+
+    def group_of(self, origin: Origin) -> list[Person]:
+        """Returns the members of the group that a submission is named for."""
+        return self._get("group", " ".join(tokens(platform_of(origin).group_name(origin))))
+
+    def find(self, origin: Origin) -> list[Person]:
+        """Returns the people who fit what the download says of a submission's sender."""
+        if not origin.platform and not origin.name:
+            label = origin.ids[0] if origin.ids else origin.student
+            return self.within(label) or self._with_id_alone(label)
+        platform = platform_of(origin)
+        if origin.platform and origin.platform == self._platform:
+            return [each for each in self._get("platform", "".join(origin.ids)) if platform.is_owner(each, origin)]
+        ids, name = platform.ids_and_name(origin)
+        by_id = next(filter(None, (self._get("id", id.casefold().removeprefix("#")) for id in ids)), [])
+        by_name = self.named(name or origin.student) if name or not by_id else []
+        agreeing = [person for person in by_id if person in by_name or share_a_word(person.name, name)]
+        return agreeing or distinct(by_id + by_name)
+
+    def within(self, text: str) -> list[Person]:
+        """Returns the people whose whole name or id stands in a text such as "Copy of homework - Mira Okafor"."""
+        words = tokens(text)[:30]
+        found: dict[tuple[int, int], list[Person]] = {}
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                if people := self._called(words[start:end]):
+                    found[start, end] = people
+        outermost = [
+            span
+            for span in found
+            if not any(other != span and other[0] <= span[0] and span[1] <= other[1] for other in found)
+        ]
+        fits = [found[span] for span in outermost]
+        # An id tells two people of one name apart.
+        agreeing = [person for person in fits[0] if all(person in people for people in fits)] if fits else []
+        return distinct(agreeing or (person for people in fits for person in people))
+
+    def _called(self, words: tuple[str, ...]) -> list[Person]:
+        text = " ".join(words)
+        by_name = [person for person in self._with_name(text) if len(tokens(person.name)) > 1]
+        return distinct(
+            [*by_name, *(person for person in self._get("id words", text) if self._stands_out(words, person))]
+        )
+
+    def _stands_out(self, id: tuple[str, ...], person: Person) -> bool:
+        """Whether an id is evidence even among other words. "smith" is not, since it is part of other names too."""
+        text = "".join(id)
+        if len(text) < _SHORTEST_ID_IN_A_NAME or not self._vocabulary.own_words(" ".join(id)):
+            return False
+        return not text.isalpha() or len(id) > 1 or (bool(person.name) and not self._get("word", text))
+
+    def _with_id_alone(self, label: str) -> list[Person]:
+        words = [word for word in self._vocabulary.own_words(label) if word not in self._shared]
+        text = " ".join(words)
+        people = self._get("id", label.casefold()) or self._get("id words", text) or self._get("name", text)
+        # "smith.ipynb" may be from any Smith, though only one has that address.
+        return distinct(people + self._get("word", text)) if people else []
+
+
 @dataclass
 class Match:
     """One person, or else a `problem`: then `people` are all who fit, and `offered` the likeliest to ask about."""
@@ -51,7 +160,7 @@ class Matcher:
         self._roster, self._vocabulary = roster, vocabulary
 
     def match(self, origin: Origin, names: Names, decided: str | None) -> Match:
-        """`decided` is whom the instructor has said that it is."""
+        """Returns whose a submission is. `decided` is the owner that the instructor has named, if any."""
         if decided:
             found, why = self.directory.labelled(decided), f" They are said to be '{decided}'."
         else:
@@ -90,12 +199,12 @@ class Matcher:
         return (inside[:1] if not found and (is_alone or says_nothing) else found), ""
 
     def named_in(self, lines: list[str]) -> list[Person]:
-        """Those who are named beyond doubt, in the notebook's order."""
+        """Returns the people whom the lines name unambiguously, in the notebook's order."""
         fits = [people for line in lines for _, people in self._readings(line)]
         return list({people[0].row: people[0] for people in fits if len(people) == 1}.values())
 
     def team_of(self, origin: Origin, own: Person, names: Names) -> tuple[list[Person], list[str]]:
-        """The others in a submission's team, and a sentence for each thing that is unclear about it."""
+        """Returns the others in a submission's team, and a sentence for each thing that is unclear about it."""
         if group := self.directory.group_of(origin):
             return [person for person in group if person is not own], []
         problems = [
@@ -113,7 +222,7 @@ class Matcher:
         return others, problems
 
     def _readings(self, line: str) -> list[tuple[str, list[Person]]]:
-        """Only the roster can tell "Okafor, Mira" from "Mira, Ben"."""
+        """Splits a line into names, each with the people who fit. "Okafor, Mira" is one name if the roster has it."""
         names = [line] if self.directory.named(line) else split_names(line)
         readings = [(name, self.directory.named(name) or self.directory.within(name)) for name in names]
         # An id or an address may follow its name after a comma.
@@ -121,13 +230,5 @@ class Matcher:
 
 
 def why_none_can_match(origin: Origin, roster: Roster) -> str:
-    """A sentence, if it is the download and the roster that don't go together."""
-    if origin.platform == "canvas" and origin.student.startswith("anon_"):
-        return " Canvas hides who wrote what while grading is anonymous. Switch that off, and download again."
-    if origin.platform == "brightspace" and not any(person.name for person in roster.people):
-        return (
-            " Brightspace's download gives only names, and this roster has none. Export it with first and last names."
-        )
-    if origin.platform == "moodle" and roster.platform != "moodle" and " " not in origin.name:
-        return " Under blind marking, only Moodle's grading worksheet says who is who."
-    return ""
+    """Returns a sentence to append, with its leading space, if the download and the roster cannot go together."""
+    return f" {platform_of(origin).why_unmatched(origin, roster)}".rstrip()

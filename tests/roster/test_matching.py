@@ -2,12 +2,12 @@
 
 import pytest
 
+from autograder.dates import read_time
+from autograder.platforms import read_roster
+from autograder.platforms.base import Origin, plain_origin
 from autograder.roster.matcher import Matcher, Names
-from autograder.roster.months import read_time
-from autograder.roster.origins import Origin, plain_origin
-from autograder.roster.people import read_roster
-from autograder.roster.sheets import parse_sheet
-from autograder.roster.words import Vocabulary
+from autograder.sheets import parse_sheet
+from autograder.words import Vocabulary
 
 TABLE = """Name,Username,Email
 Jordan Smith,js44,js44@x.edu

@@ -4,11 +4,11 @@ import openpyxl
 import pytest
 
 from autograder.errors import UserError
-from autograder.roster.directory import Directory
-from autograder.roster.origins import Origin
-from autograder.roster.people import read_roster
-from autograder.roster.sheets import parse_sheet
-from autograder.roster.words import Vocabulary
+from autograder.platforms import read_roster
+from autograder.platforms.base import Origin
+from autograder.roster.matcher import Directory
+from autograder.sheets import parse_sheet
+from autograder.words import Vocabulary
 
 TABLE = 'Name,Student ID,Score\n"Ñúñez, José",1001,"8,5"\nBen Ito,1002,\n'
 
