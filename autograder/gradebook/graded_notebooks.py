@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Part, SourceNotebook
-from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.alignment import MISSING, StudentNotebook
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.restoring import MISSING
 
 
 @dataclass

@@ -10,11 +10,10 @@ from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.marks import Previous
 from autograder.grading.results import Result
-from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.alignment import MISSING, StudentNotebook, restore
 from autograder.notebooks.cells import Cell, Json
-from autograder.notebooks.restoring import MISSING, restore
+from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.safe_html import safe_markdown, safe_outputs
-from autograder.notebooks.writing import notebook_json
 from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.tutor.render import details_text
 

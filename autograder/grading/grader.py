@@ -9,10 +9,9 @@ from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.completing import complete, unreadable
 from autograder.grading.files import Files, files_beside, read_documents, should_hold_work
 from autograder.grading.results import Result
-from autograder.notebooks.alignment import StudentNotebook, align
+from autograder.notebooks.alignment import StudentNotebook, align, restore
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.notebooks.restoring import restore
 
 MOST_FILES_GRADED = 4
 

@@ -11,7 +11,7 @@ from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
 from autograder.grading.imports import missing_packages
 from autograder.grading.results import NO_RESPONSE, Result
-from autograder.notebooks.writing import notebook_json
+from autograder.notebooks.documents import notebook_json
 
 
 def solution_files(assignment: Assignment) -> dict[str, bytes]:

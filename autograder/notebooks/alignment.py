@@ -1,25 +1,27 @@
-"""Lines a student's cells up with the assignment's, however they were moved, copied, retyped or stripped."""
+"""The two views of a student's cells: `align` makes the one for checks, and `restore` the one for plain tests."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 
+from autograder.notebooks.cell_matches import CellMatches
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
-from autograder.notebooks.regions import is_unchanged, text_digest
+from autograder.notebooks.regions import is_unchanged
 
+# Stored notebooks hold these placeholders and are compared with them, so new wording would reopen marks.
+MISSING = {
+    "code": "# This cell was not in the submission.",
+    "markdown": "*This cell was not in the submission. The answer may be in the student's own text above.*",
+}
 _ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\)(  # Stuck\?.*)?)*\s*""")
 
 
 @dataclass
 class StudentNotebook:
-    """A student's cells, among which each grade id stands at most once. `given` cells are not the student's own.
-
-    `is_foreign` says that most of its labels are those of some other assignment.
-    """
+    """A student's cells without the course's code, each grade id at most once. `given` cells are as released."""
 
     is_foreign: bool
     cells: list[Cell] = field(default_factory=list)
@@ -46,65 +48,32 @@ class StudentNotebook:
 
 
 def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
-    """`document` is what the student handed in, and `originals` are the cells of the source notebook."""
-    by_grade_id = {cell.grade_id: cell for cell in originals if cell.grade_id}
-    by_id = {cell.id: cell for cell in originals}
-    claimed = {cell.grade_id for cell in document}
-    labelled = [cell.grade_id for cell in document if cell.grade_id]
-    is_foreign = len(labelled) > 2 and sum(id in by_grade_id for id in labelled) < len(labelled) / 2
-    notebook = StudentNotebook(is_foreign)
-    seen: Counter[str] = Counter()
+    """Separates the student's work in `document` from what the source notebook's `originals` gave them."""
+    matches = CellMatches(document, originals)
+    matches.search_by_content()
+    notebook, copies = StudentNotebook(matches.is_foreign), Counter[str]()
     lessons_code = {cell.released.strip() for cell in originals if cell.kind == "code" and cell.is_locked}
-    for cell in _with_ids_for_text(document, originals):
-        original = by_grade_id.get(cell.grade_id) or by_id.get(cell.id) or _by_definition(cell, by_grade_id, claimed)
-        if original is None:
+    for place, cell in enumerate(document):
+        if match := matches.found.get(place):
+            original = originals[match.original]
+            copies[original.grade_id] += 1
+            copy = replace(cell, id=original.id) if match.by == "text" else cell
+            _add_copy(notebook, original, copy, is_first=copies[original.grade_id] == 1)
+        else:
             _add_unlabelled(notebook, cell, given=cell.is_example or cell.source.strip() in lessons_code)
-            continue
-        claimed.add(original.grade_id)
-        seen[original.grade_id] += 1
-        _add_copy_of(original, notebook, cell, is_first=seen[original.grade_id] == 1)
-    if not labelled:
+    if not matches.labels:
         notebook.notes.append(
             "This file has none of the assignment's cell labels, so answers were found by their content."
         )
-    elif not is_foreign:
-        notebook.notes += _repairs(originals, labelled, seen)
+    elif not matches.is_foreign:
+        notebook.notes += _alignment_notes(matches, copies)
     return notebook
 
 
-def _with_ids_for_text(document: list[Cell], originals: list[Cell]) -> list[Cell]:
-    """Where ids are lost, the lesson's text is known by its words, and a written answer by the question above it."""
-    known = {mark for cell in originals for mark in (cell.id, cell.grade_id) if mark}
-    present = {mark for cell in document for mark in (cell.id, cell.grade_id)}
-    lost = [cell for cell in originals if cell.kind == "markdown" and not {cell.id, cell.grade_id} & present - {""}]
-    if not lost:
-        return document
-    by_text = {"".join(cell.released.split()): cell for cell in lost if not cell.is_answer}
-    by_digest = {digest: cell for cell in lost if not cell.is_answer for digest in cell.earlier}
-    answers = {above.id: cell for above, cell in pairwise(originals) if cell.is_answer and cell in lost}
-    cells: list[Cell] = []
-    for cell in document:
-        if cell.kind == "markdown" and not {cell.id, cell.grade_id} & known:
-            below_question = answers.pop(cells[-1].id, None) if cells else None
-            original = by_text.pop("".join(cell.source.split()), None) or by_digest.pop(text_digest(cell.source), None)
-            original = original or below_question
-            cell = replace(cell, id=original.id) if original else cell
-        cells.append(cell)
-    return cells
-
-
-def _by_definition(cell: Cell, by_grade_id: dict[str, Cell], claimed: set[str]) -> Cell | None:
-    names = re.findall(r"(?m)^def (\w+)\(", cell.source) if cell.kind == "code" else []
-    for name in names:
-        if name in by_grade_id and by_grade_id[name].is_answer and name not in claimed:
-            return by_grade_id[name]
-    return None
-
-
-def _add_copy_of(original: Cell, notebook: StudentNotebook, cell: Cell, is_first: bool) -> None:
+def _add_copy(notebook: StudentNotebook, original: Cell, cell: Cell, is_first: bool) -> None:
     unchanged = is_unchanged(original, cell.source) or (original.is_example and cell.is_example)
     if original.is_answer and is_first:
-        notebook.add(_as_answer(original, notebook, cell), given=unchanged)
+        notebook.add(_as_answer(notebook, original, cell), given=unchanged)
         return
     if original.is_test or original.is_manual:
         if is_first:
@@ -118,7 +87,7 @@ def _add_copy_of(original: Cell, notebook: StudentNotebook, cell: Cell, is_first
     _add_unlabelled(notebook, cell, given=unchanged)
 
 
-def _as_answer(original: Cell, notebook: StudentNotebook, cell: Cell) -> Cell:
+def _as_answer(notebook: StudentNotebook, original: Cell, cell: Cell) -> Cell:
     kind = original.kind if "markdown" in (cell.kind, original.kind) else "code"
     if kind != cell.kind:
         notebook.notes.append(
@@ -135,16 +104,94 @@ def _add_unlabelled(notebook: StudentNotebook, cell: Cell, given: bool) -> None:
         notebook.add(cell if is_as_wanted else replace(cell, label={}, source=source), given)
 
 
-def _repairs(originals: list[Cell], labelled: list[str], seen: Counter[str]) -> list[str]:
-    answers = [cell.grade_id for cell in originals if cell.is_answer]
-    unlabelled = [id for id in answers if seen[id] and id not in labelled]
-    copied = [id for id in answers if seen[id] > 1]
-    missing = [id for id in answers if not seen[id]]
-    deleted_tests = [cell.grade_id for cell in originals if cell.is_test and not seen[cell.grade_id]]
-    repairs = {
-        "These answer cells lost their labels and were found by their id or content": unlabelled,
-        "These answer cells were copied or split, and every copy was read": copied,
-        "These answer cells are missing, so the other cells were searched": missing,
-        "These test cells were deleted and have been restored": deleted_tests,
-    }
-    return [f"{what}: {', '.join(ids)}." for what, ids in repairs.items() if ids]
+def _alignment_notes(matches: CellMatches, copies: Counter[str]) -> list[str]:
+    answers = [cell.grade_id for cell in matches.originals if cell.is_answer]
+    unlabelled = [id for id in answers if copies[id] and id not in matches.labels]
+    deleted_tests = [cell.grade_id for cell in matches.originals if cell.is_test and not copies[cell.grade_id]]
+    return _notes(
+        ("These answer cells lost their labels and were found by their id or content", unlabelled),
+        ("These answer cells were copied or split, and every copy was read", [id for id in answers if copies[id] > 1]),
+        ("These answer cells are missing, so the other cells were searched", [id for id in answers if not copies[id]]),
+        ("These test cells were deleted and have been restored", deleted_tests),
+    )
+
+
+@dataclass
+class RestoredNotebook:
+    """The notebook that nbgrader would run: each labelled cell once, and locked cells with the instructor's text."""
+
+    is_foreign: bool
+    cells: list[Cell]
+    notes: list[str]
+    share_found: float  # How much of the instructor's notebook the file holds, from 0 to 1.
+    answered: int  # The number of answer cells that the student changed.
+
+
+def restore(document: list[Cell], originals: list[Cell]) -> RestoredNotebook:
+    """Puts the instructor's cells back into a student's `document`, also where nbgrader would give up."""
+    matches = CellMatches(document, originals)
+    matches.search_by_order()
+    missing, cells = _missing_cells(matches), list[Cell]()
+    found, answered = 0.0, 0
+    for place, cell in enumerate(document):
+        cells += missing.get(place, [])
+        if match := matches.found.get(place):
+            original = originals[match.original]
+            cells.append(_restored_copy(original, cell))
+            unchanged = is_unchanged(original, cell.source)
+            answered += original.is_answer and not unchanged
+            if match.by != "position":
+                # Two notebooks may use the same labels, so a given cell counts in full only with its text.
+                found += 1 if original.is_answer or unchanged else 0.5
+        else:
+            cells.append(replace(cell, label={}))
+    cells += missing.get(len(document), [])
+    share = found / len(originals) if originals else 0
+    return RestoredNotebook(matches.is_foreign, cells, _restoration_notes(matches), share, answered)
+
+
+def _restored_copy(original: Cell, cell: Cell) -> Cell:
+    if original.is_locked:
+        return replace(original, outputs=[])
+    kind = original.kind if original.grade_id else cell.kind
+    return replace(cell, label=original.label, kind=kind, released=original.released)
+
+
+def _missing_cells(matches: CellMatches) -> dict[int, list[Cell]]:
+    """The labelled cells to insert, by the place that they go before. A test goes after all that may be its answer."""
+    missing: dict[int, list[Cell]] = {}
+    earliest, places = 0, matches.places
+    for index, original in enumerate(matches.originals):
+        if index in places:
+            earliest = 0
+        elif original.grade_id:
+            gap = matches.gap(index)
+            earliest = max(earliest, gap.stop if original.is_test else gap.start)
+            source = original.source if original.is_locked else MISSING.get(original.kind, "")
+            missing.setdefault(earliest, []).append(replace(original, source=source, outputs=[]))
+    return missing
+
+
+def _restoration_notes(matches: CellMatches) -> list[str]:
+    places = matches.places
+    labelled = {index: cell for index, cell in enumerate(matches.originals) if cell.grade_id}
+    pairs = [(cell, matches.document[places[index]]) for index, cell in labelled.items() if index in places]
+    absent = [cell for index, cell in labelled.items() if index not in places]
+    unlabelled = [cell.grade_id for cell, copy in pairs if cell.grade_id != copy.grade_id]
+    doubled = [cell.grade_id for cell, _ in pairs if matches.labels.count(cell.grade_id) > 1]
+    retyped = [cell.grade_id for cell, copy in pairs if (copy.kind == "code") != (cell.kind == "code")]
+    edited = [cell.grade_id for cell, copy in pairs if cell.is_locked and not is_unchanged(cell, copy.source)]
+    deleted = [cell.grade_id for cell in absent if cell.is_locked]
+    unanswered = [cell.grade_id for cell in absent if cell.is_answer]
+    return _notes(
+        ("These cells had lost their labels, and were found by their id, text or place", unlabelled),
+        ("These cells were copied or split. Every copy was run, and each counts once", doubled),
+        ("These cells had been changed to another type, and were changed back", retyped),
+        ("These read-only cells had been edited, and were restored", edited),
+        ("These read-only cells had been deleted, and were restored", deleted),
+        ("These answer cells are missing, so only the other cells count", unanswered),
+    )
+
+
+def _notes(*repairs: tuple[str, list[str]]) -> list[str]:
+    return [f"{what}: {', '.join(grade_ids)}." for what, grade_ids in repairs if grade_ids]

@@ -1,7 +1,8 @@
-"""Reads a submitted file, whatever it is called, into cells."""
+"""Reads a submitted file of any name into cells, and writes cells as a notebook file."""
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from autograder.errors import Unreadable
@@ -135,3 +136,22 @@ def _text(data: Any) -> str:
         return clean(data if isinstance(data, str) else "".join(_list(data)))
     except TypeError:
         return _text([part for part in data if isinstance(part, str)])
+
+
+def notebook_json(cells: Iterable[Cell], original: Json) -> Json:
+    """A notebook file with the `original` notebook's kernel. Outputs must already be in nbformat's shape."""
+    metadata = {key: value for key, value in original["metadata"].items() if key in ("kernelspec", "language_info")}
+    written = [_cell_json(cell) | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
+    return {"cells": written, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _cell_json(cell: Cell) -> Json:
+    metadata = {"nbgrader": cell.label, "tags": list(dict.fromkeys(tag for tag in cell.tags if "," not in tag))}
+    written = {
+        "cell_type": cell.kind,
+        "metadata": {key: value for key, value in metadata.items() if value},
+        "source": cell.source,
+    }
+    if cell.kind == "code":
+        return written | {"execution_count": None, "outputs": cell.outputs}
+    return written | ({"attachments": cell.attachments} if cell.attachments else {})

@@ -6,8 +6,8 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade, StepGrade
 from autograder.notebooks.cells import Cell, Json
+from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.safe_html import safe_markdown, safe_outputs
-from autograder.notebooks.writing import notebook_json
 from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.reports.pages import number
 from autograder.tutor.render import SIGNS, WORDS, details_text

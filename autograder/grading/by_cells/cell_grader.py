@@ -14,8 +14,8 @@ from autograder.grading.by_cells.scoring import Scorer
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.generated import own_part
-from autograder.notebooks.writing import notebook_json
 
 
 class CellGrader:

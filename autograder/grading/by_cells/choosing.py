@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from autograder.course.assignment import SourceNotebook
 from autograder.intake.platforms import own_names
+from autograder.notebooks.alignment import RestoredNotebook, restore
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.restoring import Restored, restore
 
 _MOST_CANDIDATES = 20
 _ENOUGH_FOUND = 0.3
@@ -17,7 +17,7 @@ class Choice:
     """`doubts` are reasons for the instructor to look."""
 
     file: str
-    notebook: Restored
+    notebook: RestoredNotebook
     repairs: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
@@ -50,7 +50,7 @@ def _is_named(file: str, source: SourceNotebook) -> bool:
     return f"{source.name}.ipynb" in own_names(file.rpartition("/")[2])
 
 
-def _fits_another(restored: Restored, document: list[Cell], notebooks: list[SourceNotebook]) -> bool:
+def _fits_another(restored: RestoredNotebook, document: list[Cell], notebooks: list[SourceNotebook]) -> bool:
     """Two notebooks may have been saved under each other's names."""
     if restored.share_found >= 0.7:
         return False

@@ -64,7 +64,7 @@ def _add_notes(result: Result, assignment: Assignment, chosen: dict[str, Choice]
         elif choice.notebook.is_foreign or (choice.notebook.share_found == 0 and not result.score):
             doubts.append(start + WRONG_FILE)
         else:
-            result.repairs += choice.repairs + [start + repair for repair in choice.notebook.repairs]
+            result.repairs += choice.repairs + [start + repair for repair in choice.notebook.notes]
     if doubts or any(step.status == "needs_review" for step in result.steps.values()):
         result.status = "needs_review"
     result.notes = [*doubts, *result.repairs, *result.notes, *damaged[:10]]
