@@ -1,51 +1,45 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Decodes text, writes files atomically, and hashes values."""
 
 import codecs
 import hashlib
 import os
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 MB = 2**20
 MAX_FILE_BYTES = 50 * MB
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-]
+_ENCODINGS = ["ascii", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "cp1252"]
 
 
-def encoding_of(data: bytes) -> str:
-    """An encoding that gives these bytes back unchanged. A byte order mark decodes as a character."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:200]
-    if head[1::2].count(0) > len(head) / 3:
-        return "utf-16-le"
-    if head[::2].count(0) > len(head) / 3:
-        return "utf-16-be"
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            data.decode(encoding)
-            return encoding
-        except UnicodeDecodeError:
-            continue
-    return "latin-1"
+def encoding_of(data: bytes, also: Iterable[str]) -> str:
+    """Returns the likeliest encoding of the bytes: a Unicode one, Windows-1252, or one of `also`.
+
+    For UTF-8 and the -le and -be encodings, a byte order mark decodes as a character, so it can be written back.
+    """
+    import chardet  # Slow to import, and the sandbox's processes decode nothing.
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=[*_ENCODINGS, *also], prefer_superset=True)
+    return found["encoding"] or "utf-8"
 
 
 def decode_text(data: bytes) -> str:
-    text = data.decode(encoding_of(data), "replace").lstrip("\ufeff")
+    """Returns the text of a notebook, script or settings file, with Unix line ends and no byte order mark.
+
+    Windows-1252 is the only code page considered, since a wrong guess would change a student's strings.
+    """
+    data = data.removeprefix(codecs.BOM_UTF8)
+    text = data.decode(encoding_of(data, also=["utf-16", "utf-32"]), "replace").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def printable(name: str) -> str:
+    """Returns the name with each unprintable character replaced by U+FFFD."""
     return "".join(letter if letter.isprintable() or letter in "\u00a0\u202f" else "\ufffd" for letter in name)
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that an interruption or a full disk leaves the old one."""
+    """Replaces a file atomically, so that an interruption or a full disk leaves the old one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}.part")
     try:
@@ -57,5 +51,5 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 
 def digest(*things: object) -> str:
-    """A short text that changes whenever the repr of the things does."""
+    """Returns a short hash of the arguments' reprs."""
     return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()[:24]

@@ -1,4 +1,4 @@
-"""Tables as people save them. A text table remembers where each cell stands, so that one can change alone."""
+"""Parses CSV and Excel tables, and rewrites one column of a CSV file without changing any other byte."""
 
 import io
 import re
@@ -12,10 +12,15 @@ from autograder.files import MAX_FILE_BYTES, MB, encoding_of
 
 _DELIMITERS = ",;\t|"
 _MAX_ROWS, _MAX_COLUMNS = 100_000, 2_000
+# Cyrillic, Turkish, Hebrew, Arabic, Chinese and Korean. The Central European and Greek code pages are left out, because
+# Windows-1252 rosters get mistaken for them.
+_CODE_PAGES = ["cp1251", "cp1254", "cp1255", "cp1256", "gb18030", "cp949"]
 
 
 @dataclass
 class Sheet:
+    """A table's rows. For a CSV file, `spans` holds the start and end of each cell in `text`."""
+
     name: str
     rows: list[list[str]]
     text: str = ""
@@ -27,7 +32,7 @@ class Sheet:
         return self.rows[row][column] if column is not None and column < len(self.rows[row]) else ""
 
     def with_column(self, column: int, values: dict[int, str]) -> bytes:
-        """The file again, byte for byte but for these cells."""
+        """Returns the file's bytes with `values`, keyed by row, written into the column."""
         parts, position = [], 0
         for row, value in sorted(values.items()):
             spans = self.spans[row]
@@ -46,15 +51,16 @@ def read_sheet(path: Path) -> Sheet:
 
 
 def parse_sheet(name: str, data: bytes) -> Sheet:
+    """Returns the table in a CSV or .xlsx file. Raises UserError, which quotes `name`, for anything else."""
     if data.startswith(b"PK\x03\x04"):
         return Sheet(name, _excel_rows(name, data))
-    encoding = encoding_of(data)
+    encoding = encoding_of(data, also=_CODE_PAGES)
+    if data.startswith(b"%PDF") or "\0" in data.decode(encoding, "replace"):
+        raise UserError(f"{name} is not a text table. Save it as CSV or as .xlsx.")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         raise UserError(f"{name} is cut off or damaged: it is not valid {encoding}.") from None
-    if "\0" in text or text.startswith("%PDF"):
-        raise UserError(f"{name} is not a text table. Save it as CSV or as .xlsx.")
     sheet = max((_split(Sheet(name, [], text, encoding, delimiter)) for delimiter in _DELIMITERS), key=_regularity)
     for number, spans in enumerate(sheet.spans, 1):
         if any(text[start:end].lstrip().startswith('"') and text[start:end].count('"') % 2 for start, end in spans):
@@ -83,7 +89,7 @@ def _tidy(text: str) -> str:
 
 
 def _regularity(sheet: Sheet) -> tuple[int, int]:
-    """How many rows share the commonest width above 1, and that width."""
+    """Scores a delimiter: returns how many rows share the commonest width above 1, and that width."""
     widths = [len(row) for row in sheet.rows[:200] if len(row) > 1]
     return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
 
