@@ -1,32 +1,30 @@
-"""Dates as platforms print them, in the user's language."""
+"""Parses the times that learning platforms print, in the user's language."""
 
 import re
-import unicodedata
-from datetime import datetime
+from functools import lru_cache
 
-# The starts of each month's name in English, German, Dutch, French, Spanish, Portuguese, Italian and the Nordic three.
-_MONTHS = [
-    "jan ene gen", "feb fev", "mar mrz maa mrt", "apr avr abr", "may mai mei mag maj", "jun juin giu",
-    "jul juil lug", "aug aou ago", "sep set", "oct okt out ott", "nov", "dec dez dic des",
-]  # fmt: skip
-_DATE = re.compile(
-    r"(?:(\d\d?) (?:de )?([a-z]+)|([a-z]+) (\d\d?)) (?:de )?(\d{4}) (\d\d?) ?h?(\d\d)(?: \d\d)? ?([ap] ?m)?"
-)
+# The time of day after the year. Brightspace puts it in file names, so it has no colon: "905 PM", "14h10", "14_10".
+_CLOCK = re.compile(r"(?<=\d{4})\D+(\d\d?) ?[:._h]?(\d\d)(?:[:._]\d\d)?\s*(?:([ap])\.?\s?m)?.*", re.IGNORECASE)
+# Punctuation, but for the hyphen of "sexta-feira", and the "d." that Danish puts before the day.
+_SEPARATORS = re.compile(r"(?:[\s,._]|(?<=\d)-|-(?=\d)|\bd\.)+")
+# These need a whole date with the month in words, so that neither "yesterday" nor "01/02/2026" is guessed at.
+_FORMATS = [
+    f"{weekday}{date} {clock}"
+    for weekday in ("%A ", "")
+    for date in ("%d %B %Y", "%B %d %Y")
+    for clock in ("%H:%M", "%I:%M %p", "%H:%M %p")
+]
 
 
+@lru_cache(maxsize=4096)
 def read_time(text: str) -> str:
-    """In ISO form, or "" if there is none. It reads "Sep 14, 2026 905 PM" and "Freitag, 2. Oktober 2026, 14:10"."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"['’]", "", plain)))
-    for start in (0, *(space.end() for space in re.finditer(" ", words))):
-        if (match := _DATE.match(words, start)) and (month := _month(match[2] or match[3])):
-            hour = int(match[6]) % 12 + (12 if match[8][0] == "p" else 0) if match[8] else int(match[6])
-            try:
-                return datetime(int(match[5]), month, int(match[1] or match[4]), hour, int(match[7])).isoformat()
-            except ValueError:
-                return ""
-    return ""
+    """Returns the time in ISO format, to the minute, or "" unless the text has a whole date and a time of day.
 
+    "Sep 14, 2026 905 PM" gives "2026-09-14T21:05:00". "Freitag, 2. Oktober 2026, 14:10" is read too.
+    """
+    from dateparser.date import DateDataParser  # Slow to import, and most downloads have no such times.
 
-def _month(word: str) -> int:
-    return next((number for number, starts in enumerate(_MONTHS, 1) if word.startswith(tuple(starts.split()))), 0)
+    text = _CLOCK.sub(lambda clock: f" {clock[1]}:{clock[2]}" + (f" {clock[3]}m" if clock[3] else ""), text)
+    parser = DateDataParser(settings={"PARSERS": ["custom-formats"]})
+    time = parser.get_date_data(_SEPARATORS.sub(" ", text), _FORMATS).date_obj
+    return time.isoformat() if time else ""
