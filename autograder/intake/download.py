@@ -4,21 +4,25 @@ import math
 import os
 import re
 import ssl
-import urllib.request
+import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
-from email.message import Message
-from http.client import HTTPException
-from urllib.parse import urljoin, urlsplit
+from typing import Any, NoReturn, Self
+from urllib.parse import unquote, urljoin, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import truststore
+from urllib3 import BaseHTTPResponse, HTTPHeaderDict, PoolManager, ProxyManager, Retry, make_headers
+from urllib3.exceptions import HTTPError
+from urllib3.util import parse_url
 
 from autograder.errors import Unreadable
 from autograder.files import MAX_FILE_BYTES, MB
-from autograder.intake.link_targets import DRIVE, GITHUB, Target, origins_of
-from autograder.intake.rate_limits import RateLimit, pause_asked
+from autograder.intake.links import DRIVE, GITHUB, RemoteFile, origins_of
 
 TIMEOUT_SECONDS = 30
+MAX_WAIT_SECONDS = 90.0  # For each service, from the first pause that it asks for.
 _MOST_REDIRECTS = 5
 _GO_ON = "Grading the same download again goes on from here."
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|script|meta|!--)", re.IGNORECASE)
@@ -29,112 +33,158 @@ _NOT_THERE = {
 }
 
 
-class _NotThere(Unreadable):
-    """The service has no such file for us at this address, though it may at another."""
+class _NotFound(Unreadable):
+    """The service has no such file for us at this URL, though it may at another."""
+
+
+class _RateLimited(Exception):
+    """The service asks for a longer pause than we will wait."""
 
 
 @dataclass
-class _Answer:
+class _Response:
     status: int
-    headers: Message
+    headers: HTTPHeaderDict
     body: bytes
 
 
-class Downloader:
-    """Shared by the threads of one run, so that a rate limit met by one holds back all."""
+class _WaitBudget:
+    """How long a run may wait for one service. Once it is spent, the service gets no more requests."""
 
     def __init__(self) -> None:
-        self._limits = {GITHUB: RateLimit(), DRIVE: RateLimit()}
+        self.is_spent = threading.Event()
+        self.seconds_asked = 0.0
+        self._deadline = math.inf
+
+    def wait(self, seconds: float) -> None:
+        self._deadline = min(self._deadline, time.monotonic() + MAX_WAIT_SECONDS)
+        if time.monotonic() + seconds > self._deadline or self.is_spent.wait(seconds):
+            self.give_up(seconds)
+
+    def give_up(self, seconds: float) -> NoReturn:
+        self.seconds_asked = max(self.seconds_asked, seconds)
+        self.is_spent.set()
+        raise _RateLimited
+
+
+class _Retry(Retry):
+    """urllib3's retries, sleeping on a budget that all threads share and that Ctrl+C can end."""
+
+    RETRY_AFTER_STATUS_CODES = frozenset([403, 429, 503])  # GitHub also uses 403.
+
+    def __init__(self, budget: _WaitBudget, **options: Any) -> None:
+        super().__init__(**options)
+        self.budget = budget
+
+    def new(self, **options: Any) -> Self:
+        return super().new(budget=self.budget, **options)
+
+    def sleep(self, response: BaseHTTPResponse | None = None) -> None:
+        self.budget.wait((self.get_retry_after(response) if response else None) or self.get_backoff_time())
+
+
+class Downloader:
+    """Downloads the links of one run. Its threads share it, so that a rate limit met by one stops all."""
+
+    def __init__(self) -> None:
+        self._budgets = {GITHUB: _WaitBudget(), DRIVE: _WaitBudget()}
         self._token = _github_token()
-        # Without urllib's handlers for redirects and errors, every answer comes back to us as it is.
-        self._opener = urllib.request.OpenerDirector()
-        self._opener.add_handler(urllib.request.ProxyHandler())
-        self._opener.add_handler(urllib.request.UnknownHandler())
-        self._opener.add_handler(urllib.request.HTTPHandler())
-        self._opener.add_handler(urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
+        self._tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     def stop(self) -> None:
-        """Wake the threads that wait, so that Ctrl+C need not wait for them."""
-        for limit in self._limits.values():
-            limit.stop()
+        """Wakes the threads that are waiting to retry, so that Ctrl+C need not wait for them."""
+        for budget in self._budgets.values():
+            budget.is_spent.set()
 
-    def download(self, target: Target) -> tuple[str, bytes]:
-        """The first of the target's addresses that has a file, and that file."""
-        *earlier, last = target.addresses
-        for address in earlier:
-            with suppress(_NotThere):
-                return address, self._file_at(target.service, address)
-        return last, self._file_at(target.service, last)
-
-    def _file_at(self, service: str, address: str) -> bytes:
-        token = self._token if service == GITHUB else ""
-        answer = self._follow(service, address, token)
-        if token and answer.status in (401, 403, 404):  # With an expired token, even public files are refused.
-            answer = self._follow(service, address, "")
-        if answer.status in (401, 403, 404):
-            raise _NotThere(_NOT_THERE[service])
-        if answer.status != 200:
-            raise Unreadable(f"could not be fetched: {service} answered {answer.status}. {_GO_ON}")
-        if answer.headers.get_content_type() == "text/html" or _WEB_PAGE.match(answer.body):
-            if service == DRIVE:
-                raise _NotThere(_NOT_THERE[DRIVE])
-            raise Unreadable(f"gave a web page, and not a notebook or code. {_GO_ON}")
-        if not answer.body:
-            raise Unreadable(f"gave an empty file. {_GO_ON}")
-        return answer.body
-
-    def _follow(self, service: str, address: str, token: str) -> _Answer:
-        first_origin = _origin(service, address)
-        for _ in range(_MOST_REDIRECTS + 1):
-            origin = _origin(service, address)
-            if origin != first_origin:
-                token = ""
-            answer = self._ask_in_turn(service, address, token)
-            if answer.status not in (301, 302, 303, 307, 308):
-                return answer
-            try:
-                address = urljoin(address, answer.headers.get("Location", ""))
-            except ValueError:
-                break
-        raise Unreadable(f"could not be fetched: its redirects lead nowhere. {_GO_ON}")
-
-    def _ask_in_turn(self, service: str, address: str, token: str) -> _Answer:
-        limit = self._limits[service]
-        while limit.wait():
-            answer = self._ask(address, token)
-            seconds = pause_asked(answer.status, answer.headers)
-            if seconds is not None:
-                limit.pause(seconds)
-            if seconds is None or answer.status not in (403, 429, 503):
-                return answer
-        minutes = math.ceil(min(limit.seconds_left, 24 * 3600) / 60)
+    def download(self, remote: RemoteFile) -> tuple[str, bytes]:
+        """Returns the first of the file's URLs that answers, and the content. Raises Unreadable if none does."""
+        service, (*earlier, last) = remote.service, remote.urls
+        try:
+            for url in earlier:
+                with suppress(_NotFound):
+                    return url, self._content_at(service, url)
+            return last, self._content_at(service, last)
+        except _RateLimited:
+            minutes = math.ceil(min(self._budgets[service].seconds_asked, 24 * 3600) / 60)
         when = f"about {minutes} minutes" if minutes > 1 else "a minute"
         advice = " A token in GITHUB_TOKEN may raise the limit." if service == GITHUB and not self._token else ""
         raise Unreadable(f"was not fetched yet: {service} limits downloads, and asks to wait {when}. {_GO_ON}{advice}")
 
-    def _ask(self, address: str, token: str) -> _Answer:
-        request = urllib.request.Request(address, headers={"Authorization": f"Bearer {token}"} if token else {})
-        try:
-            with self._opener.open(request, timeout=TIMEOUT_SECONDS) as response:
-                if response.status != 200:
-                    return _Answer(response.status, response.headers, b"")
-                body = response.read(MAX_FILE_BYTES + 1)
-                is_cut_off = bool(response.length)
-        except (OSError, HTTPException, ValueError) as error:
-            raise Unreadable(f"could not be fetched ({getattr(error, 'reason', error)}). {_GO_ON}") from None
-        if len(body) > MAX_FILE_BYTES:
+    def _content_at(self, service: str, url: str) -> bytes:
+        token = self._token if service == GITHUB else ""
+        response = self._follow_redirects(service, url, token)
+        if token and response.status in (401, 403, 404):  # With an expired token, even public files are refused.
+            response = self._follow_redirects(service, url, "")
+        if response.status in (401, 403, 404):
+            raise _NotFound(_NOT_THERE[service])
+        if response.status != 200:
+            raise Unreadable(f"could not be fetched: {service} answered {response.status}. {_GO_ON}")
+        if response.headers.get("Content-Type", "").lower().startswith("text/html") or _WEB_PAGE.match(response.body):
+            if service == DRIVE:
+                raise _NotFound(_NOT_THERE[DRIVE])
+            raise Unreadable(f"gave a web page, and not a notebook or code. {_GO_ON}")
+        if not response.body:
+            raise Unreadable(f"gave an empty file. {_GO_ON}")
+        if len(response.body) > MAX_FILE_BYTES:
             raise Unreadable(f"is larger than the limit of {MAX_FILE_BYTES // MB} MB.")
-        if is_cut_off:
-            raise Unreadable(f"could not be fetched whole. {_GO_ON}")
-        return _Answer(200, response.headers, body)
+        return response.body
+
+    def _follow_redirects(self, service: str, url: str, token: str) -> _Response:
+        """Returns the final response. urllib3 is not left to follow redirects, since it would go to any host."""
+        first_origin = _origin(service, url)
+        for _ in range(_MOST_REDIRECTS + 1):
+            if _origin(service, url) != first_origin:
+                token = ""
+            response = self._get(url, token, self._budgets[service])
+            if response.status not in (301, 302, 303, 307, 308):
+                return response
+            try:
+                url = urljoin(url, response.headers.get("Location", ""))
+            except ValueError:
+                break
+        raise Unreadable(f"could not be fetched: its redirects lead nowhere. {_GO_ON}")
+
+    def _get(self, url: str, token: str, budget: _WaitBudget) -> _Response:
+        """Returns the response to a GET, with at most one byte more than the size limit."""
+        if budget.is_spent.is_set():
+            raise _RateLimited
+        retries = _Retry(budget, total=10, connect=False, read=False, other=0, status_forcelist=[429], backoff_factor=5)
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        try:
+            with (
+                _pool_for(url, ssl_context=self._tls, timeout=TIMEOUT_SECONDS, retries=retries) as pool,
+                pool.request("GET", url, headers=headers, redirect=False, preload_content=False) as response,
+            ):
+                body = response.read(MAX_FILE_BYTES + 1) if response.status == 200 else b""
+        except (HTTPError, OSError, ValueError) as error:
+            raise Unreadable(f"could not be fetched ({_cause(error)}). {_GO_ON}") from None
+        if response.status == 403 and response.headers.get("X-RateLimit-Remaining") == "0":  # GitHub's hourly limit.
+            reset = response.headers.get("X-RateLimit-Reset", "")
+            budget.give_up(int(reset) - time.time() if reset.isdecimal() else 0)
+        return _Response(response.status, response.headers, body)
 
 
-def _origin(service: str, address: str) -> str:
-    """Which of the service's origins an address is on. Any other address is refused."""
+def _pool_for(url: str, **options: Any) -> PoolManager:
+    """Returns a connection pool that goes through the system's proxy for this URL, if there is one."""
+    parts = urlsplit(url)
+    if not (setting := getproxies().get(parts.scheme)) or proxy_bypass(parts.netloc):
+        return PoolManager(**options)
+    proxy = parse_url(setting if "://" in setting else f"http://{setting}")
+    login = make_headers(proxy_basic_auth=proxy.auth and unquote(proxy.auth))
+    return ProxyManager(proxy._replace(auth=None).url, proxy_headers=login, **options)
+
+
+def _cause(error: BaseException) -> BaseException:
+    """Returns the system's own error, such as "Connection refused", from under urllib3's wrappers."""
+    return _cause(error.__cause__) if error.__cause__ else error
+
+
+def _origin(service: str, url: str) -> str:
+    """Returns the one of the service's origins that a URL is on. Raises Unreadable for any other URL."""
     for origin in origins_of(service):
-        if address.startswith(f"{origin}/"):
+        if url.startswith(f"{origin}/"):
             return origin
-    if service == DRIVE and urlsplit(address).path.lower().endswith(("login", "signin", "identifier")):
+    if service == DRIVE and urlsplit(url).path.lower().endswith(("login", "signin", "identifier")):
         raise Unreadable(_NOT_THERE[DRIVE])
     advice = " It may not be shared." if service == DRIVE else ""
     raise Unreadable(f"leads away from {service}, so it was not fetched.{advice}")

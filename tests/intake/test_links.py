@@ -1,19 +1,20 @@
 """Work handed in as a link. GitHub and Google are stand-ins on the loopback address."""
 
+import base64
 import shutil
 import ssl
 import subprocess
 import sys
 import threading
 import time
-from email.message import Message
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from autograder.errors import Unreadable
-from autograder.intake import link_targets, rate_limits
-from autograder.intake.links import find_link
+from autograder.intake import download
+from autograder.intake.links import ORIGINS, find_link, resolve_link
 from autograder.intake.sorter import collect
 from tests.support import write_files, zipped
 
@@ -85,9 +86,8 @@ def web(tmp_path, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("GITHUB_TOKEN", raising=False)
         monkeypatch.delenv("GH_TOKEN", raising=False)
-        monkeypatch.setattr(
-            link_targets, "ORIGINS", {kind: f"{server.address}/{kind}" for kind in link_targets.ORIGINS}
-        )
+        for kind in ORIGINS:
+            monkeypatch.setitem(ORIGINS, kind, f"{server.address}/{kind}")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -126,12 +126,22 @@ def web(tmp_path, monkeypatch):
         (f"https://drive.usercontent.google.com/download?id={ID}&authuser=0", DRIVE),
     ],
 )
-def test_each_form_of_link_is_fetched_once(web, link, path):
+def test_each_form_of_link_is_fetched(web, link, path):
     web.pages[path] = REPOSITORY if path.startswith("/repository") else NOTEBOOK
     (submission,) = web.submissions(link)
-    assert [(entry.name.endswith(".ipynb"), entry.read()) for entry in submission.files] == [(True, NOTEBOOK)]
+    (file,) = submission.files
+    assert file.name.endswith(".ipynb")
+    assert content(file) == NOTEBOOK
+
+
+@pytest.mark.parametrize("link", [FILE_LINK, DRIVE_LINK, "https://github.com/m/hw/tree/fix/lab"])
+def test_a_second_run_uses_the_first_copy(web, link):
+    web.pages = {FILE: NOTEBOOK, DRIVE: NOTEBOOK, "/repository/m/hw/zip/fix/lab": REPOSITORY}
+    web.fetched(link)
     web.asked.clear()
-    assert web.fetched(link) == [NOTEBOOK] and not web.asked
+    files = web.fetched(link)
+    assert files == [NOTEBOOK]
+    assert not web.asked
 
 
 @pytest.mark.parametrize(
@@ -152,11 +162,12 @@ def test_each_form_of_link_is_fetched_once(web, link, path):
 )
 def test_other_links_have_no_address(link):
     with pytest.raises(Unreadable):
-        link_targets.target_of(link)
+        resolve_link(link)
 
 
 def test_the_link_that_can_be_fetched_is_preferred():
-    assert find_link(f"See https://example.org/rules, https://github.com/mira and ({DRIVE_LINK}).") == DRIVE_LINK
+    link = find_link(f"See https://example.org/rules, https://github.com/mira and ({DRIVE_LINK}).")
+    assert link == DRIVE_LINK
 
 
 def test_a_canvas_link_entry_is_fetched(web, tmp_path):
@@ -170,19 +181,24 @@ def test_a_canvas_link_entry_is_fetched(web, tmp_path):
 def test_nothing_is_fetched_from_elsewhere(web):
     web.pages = {FILE: redirect("/elsewhere"), DRIVE: redirect(FILE + "x")}
     direct, moved, across, none = web.fetched(f"{web.address}/elsewhere", FILE_LINK, DRIVE_LINK, "")
-    assert "not fetched" in direct and "leads away" in moved and "leads away" in across and none == "has no link."
+    assert "not fetched" in direct
+    assert "leads away" in moved
+    assert "leads away" in across
+    assert none == "has no link."
     assert set(web.asked) == {FILE, DRIVE}
 
 
 @pytest.mark.parametrize(("body", "name"), [(NOTEBOOK, "drive.ipynb"), (b"x = 1", "drive.py"), (REPOSITORY, "a.ipynb")])
 def test_drives_redirect_is_followed_and_the_file_is_named_by_its_content(web, body, name):
     web.pages = {DRIVE: redirect(CONTENT), CONTENT: body}
-    assert web.submissions(DRIVE_LINK)[0].files[0].parts[-1] == name
+    (submission,) = web.submissions(DRIVE_LINK)
+    assert submission.files[0].parts[-1] == name
 
 
 def test_drives_virus_warning_is_confirmed(web):
     web.pages = {DRIVE: b"<html>Virus scan warning</html>", f"{CONTENT}&confirm=t": NOTEBOOK}
-    assert web.fetched(DRIVE_LINK) == [NOTEBOOK]
+    files = web.fetched(DRIVE_LINK)
+    assert files == [NOTEBOOK]
 
 
 @pytest.mark.parametrize(
@@ -196,24 +212,27 @@ def test_drives_virus_warning_is_confirmed(web):
         (FILE_LINK, SIGN_IN, "a web page"),
         (FILE_LINK, b"", "empty"),
         (FILE_LINK, (500, {}, b""), "answered 500"),
-        (FILE_LINK, (200, {"Content-Length": "99"}, b"{"), "whole"),
+        (FILE_LINK, (200, {"Content-Length": "99"}, b"{"), "98 more expected"),
         (FILE_LINK, redirect(FILE), "lead nowhere"),
     ],
 )
 def test_a_failure_is_explained_and_never_kept(web, tmp_path, link, page, message):
     web.pages = dict.fromkeys([FILE, DRIVE, f"{CONTENT}&confirm=t"], page)
     (problem,) = web.fetched(link)
-    assert message in problem and GO_ON in problem
+    assert message in problem
+    assert GO_ON in problem
     assert not any(path.is_file() for path in tmp_path.glob("out/received/.links/**/*"))
     web.pages = dict.fromkeys([FILE, DRIVE], NOTEBOOK)
-    assert web.fetched(link) == [NOTEBOOK]
+    files = web.fetched(link)
+    assert files == [NOTEBOOK]
 
 
 @pytest.mark.parametrize("variable", ["GITHUB_TOKEN", "GH_TOKEN"])
 def test_the_token_goes_to_github_and_not_across_hosts(web, monkeypatch, variable):
     monkeypatch.setenv(variable, "made-up\n")
     web.pages = {FILE: redirect("/file/new"), "/file/new": redirect("/gist/x"), "/gist/x": NOTEBOOK, DRIVE: NOTEBOOK}
-    assert web.fetched(FILE_LINK, DRIVE_LINK) == [NOTEBOOK, NOTEBOOK]
+    files = web.fetched(FILE_LINK, DRIVE_LINK)
+    assert files == [NOTEBOOK, NOTEBOOK]
     assert web.tokens == {FILE: "Bearer made-up", "/file/new": "Bearer made-up", "/gist/x": None, DRIVE: None}
 
 
@@ -221,7 +240,8 @@ def test_the_token_goes_to_github_and_not_across_hosts(web, monkeypatch, variabl
 def test_a_bad_token_does_not_hide_public_work(web, monkeypatch, token):
     monkeypatch.setenv("GITHUB_TOKEN", token)
     web.pages[FILE] = lambda headers: (404, {}, b"") if headers["Authorization"] else NOTEBOOK
-    assert web.fetched(FILE_LINK) == [NOTEBOOK]
+    files = web.fetched(FILE_LINK)
+    assert files == [NOTEBOOK]
 
 
 def a_class(web, page, size=30):
@@ -229,50 +249,82 @@ def a_class(web, page, size=30):
     return [f"https://github.com/s{number}/hw/blob/main/a.ipynb" for number in range(size)]
 
 
-def test_all_threads_wait_out_a_short_limit(web):
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_a_short_pause_is_waited_out(web, status):
     times = []
 
     def page(headers):
         times.append(time.monotonic())
-        return (429, {"Retry-After": "1"}, b"") if times[-1] < times[0] + 1 else NOTEBOOK
+        return (status, {"Retry-After": "1"}, b"") if times[-1] < times[0] + 1 else NOTEBOOK
 
-    assert web.fetched(*a_class(web, page)) == [NOTEBOOK] * 30
-    assert len(web.asked) <= 30 + 8  # Each thread may have had one request under way.
+    files = web.fetched(*a_class(web, page))
+    assert files == [NOTEBOOK] * 30
+    assert len(web.asked) <= 30 + 8  # Each thread is refused once.
 
 
-def test_a_long_limit_stops_github_alone_and_the_next_run_goes_on(web):
+@pytest.fixture(params=["hourly limit", "long pause"])
+def limited_class(web, request):
+    """Returns 30 links to GitHub, which serves 12 and then asks for half an hour, and one link to Drive."""
+    hourly = 403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(int(time.time()) + 1790)}, b""
+    refusal = hourly if request.param == "hourly limit" else (429, {"Retry-After": "1790"}, b"")
     allowed = iter(range(12))
-    spent = 403, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(int(time.time()) + 1790)}, b""
-    links = [*a_class(web, lambda headers: spent if next(allowed, None) is None else NOTEBOOK), DRIVE_LINK]
     web.pages[DRIVE] = NOTEBOOK
-    problems = [found for found in web.fetched(*links) if found != NOTEBOOK]
-    assert len(problems) == 18 and len(web.asked) <= 12 + 8 + 1
-    assert all("about 30 minutes" in text and GO_ON in text and "GITHUB_TOKEN" in text for text in problems)
+    return [*a_class(web, lambda headers: refusal if next(allowed, None) is None else NOTEBOOK), DRIVE_LINK]
+
+
+def test_a_long_limit_stops_github_alone(web, limited_class):
+    *github, drive = web.fetched(*limited_class)
+    (problem,) = set(github) - {NOTEBOOK}
+    assert drive == NOTEBOOK
+    assert github.count(problem) == 18
+    assert len(web.asked) <= 12 + 8 + 1
+    assert "about 30 minutes" in problem
+    assert "GITHUB_TOKEN" in problem
+
+
+def test_the_run_after_a_limit_fetches_only_what_is_missing(web, limited_class):
+    web.fetched(*limited_class)
     a_class(web, NOTEBOOK)
     web.asked.clear()
-    assert web.fetched(*links) == [NOTEBOOK] * 31 and len(web.asked) == 18
+    files = web.fetched(*limited_class)
+    assert files == [NOTEBOOK] * 31
+    assert len(web.asked) == 18
 
 
-def test_short_pauses_without_end_are_given_up(web, monkeypatch):
-    monkeypatch.setattr(rate_limits, "MAX_WAIT_SECONDS", 0.2)
-    monkeypatch.setattr(rate_limits, "SHORTEST_PAUSE_SECONDS", 0.05)
-    assert all(GO_ON in text for text in web.fetched(*a_class(web, (503, {"Retry-After": "0"}, b""))))
+@pytest.mark.parametrize("page", [(503, {"Retry-After": "0"}, b""), (429, {"Retry-After": "1"}, b""), (429, {}, b"")])
+def test_pauses_without_end_are_given_up(web, monkeypatch, page):
+    monkeypatch.setattr(download, "MAX_WAIT_SECONDS", 1.5)
+    (problem,) = set(web.fetched(*a_class(web, page)))
+    assert "asks to wait a minute" in problem
+    assert len(web.asked) <= 2 * 8
 
 
-@pytest.mark.parametrize(
-    ("status", "fields", "seconds"),
-    [
-        (429, {"Retry-After": "Thu, 01 Jan 1970 00:02:00 GMT"}, 20),
-        (200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "130"}, 30),
-        (429, {"Retry-After": "soon"}, 60),
-        (403, {"X-RateLimit-Remaining": "5"}, None),
-    ],
-)
-def test_pauses_are_read_by_the_servers_clock(status, fields, seconds):
-    headers = Message()
-    for name, value in (fields | {"Date": "Thu, 01 Jan 1970 00:01:40 GMT"}).items():
-        headers[name] = value
-    assert rate_limits.pause_asked(status, headers) == seconds
+def test_stopping_ends_a_pause(web):
+    web.pages[FILE] = 429, {"Retry-After": "60"}, b""
+    downloader = download.Downloader()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(downloader.download, resolve_link(FILE_LINK))
+        while not (web.asked or waiting.done()):
+            time.sleep(0.01)
+        downloader.stop()
+        error = waiting.exception(timeout=10)
+    assert isinstance(error, Unreadable)
+
+
+def test_a_file_over_the_size_limit_is_refused(web, monkeypatch):
+    monkeypatch.setattr(download, "MAX_FILE_BYTES", len(NOTEBOOK) - 1)
+    web.pages[FILE] = NOTEBOOK
+    (problem,) = web.fetched(FILE_LINK)
+    assert "larger than the limit" in problem
+
+
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_the_systems_proxy_is_used_with_its_password(web, monkeypatch, scheme):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", f"{scheme}mira:p%40ss@127.0.0.1:{web.server_port}")
+    web.pages[web.address + FILE] = lambda headers: headers["Proxy-Authorization"].encode()
+    files = web.fetched(FILE_LINK)
+    assert files == [b"Basic " + base64.b64encode(b"mira:p@ss")]
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
@@ -285,8 +337,10 @@ def test_a_certificate_counts_only_if_the_systems_store_has_it(web, tmp_path, mo
     context.load_cert_chain(certificate, key)
     web.finish_request = lambda request, client: Handler(context.wrap_socket(request, server_side=True), client, web)
     web.pages[FILE] = 200, {"Content-Length": str(len(NOTEBOOK))}, NOTEBOOK
-    link_targets.ORIGINS["file"] = f"https://127.0.0.1:{web.server_port}/file"
-    assert "certificate" in web.fetched(FILE_LINK)[0].lower()
+    ORIGINS["file"] = f"https://127.0.0.1:{web.server_port}/file"
+    (problem,) = web.fetched(FILE_LINK)
+    assert "certificate" in problem.lower()
     if sys.platform == "linux":  # Other systems' stores can't be added to from a test.
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        assert web.fetched(FILE_LINK) == [NOTEBOOK]
+        files = web.fetched(FILE_LINK)
+        assert files == [NOTEBOOK]
