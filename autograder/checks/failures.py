@@ -9,12 +9,12 @@ from autograder.notebooks.cells import Cell
 
 _SCREEN_LINES = 8
 _VALUE_CHARACTERS = 200
-UNSET: Any = object()  # Where `None` is a value like any other.
+UNSET: Any = object()  # A default for where `None` is a real value.
 
 
 @dataclass
 class Line:
-    """A line of a transcript. `typed` is what the player answered on it."""
+    """A line of a dialogue's transcript. `typed` is the player's answer, if the line is a prompt."""
 
     text: str
     typed: str | None = None
@@ -37,10 +37,10 @@ class Finding:
     cell: int = 0
     line: int = 0
     trace: list[TraceLine] = field(default_factory=list)
-    checked_line: str = ""  # Where a small change makes the function work, in words.
+    checked_line: str = ""  # The sentence from the repair search.
 
     def point_at(self, cell: Cell | None, line: int) -> None:
-        """Show this line of the student's code."""
+        """Attaches a line of the student's code, if the cell has that line."""
         if cell and (text := cell.text_at(line)):
             self.cell, self.line, self.where, self.code = cell.number, line, cell.where(line), text
 
@@ -69,8 +69,8 @@ class Failure(Exception):
         require_id_and_words(mistake, message, "a Failure takes the message first, and then the mistake's id")
         lines = transcript(run, turn) if run else []
         self.finding = Finding(message, mistake, call, _value_text(expected), _value_text(actual), lines)
-        self.run, self.turn = run, turn  # What its trace is to show.
-        self.earned = 0.0  # The share of its check's marks that is earned all the same.
+        self.run, self.turn = run, turn  # The run to trace.
+        self.earned = 0.0  # Partial credit, from 0 to 1.
 
     def at(self, cell: Cell | None, line: int) -> "Failure":
         """Attaches a line of the student's code, and returns this failure."""
@@ -79,11 +79,11 @@ class Failure(Exception):
 
 
 class Unclear(Failure):
-    """Raised by a check that cannot tell. The step goes to the instructor."""
+    """Raised by a check that cannot decide. The step goes to the instructor for review."""
 
 
 class Untested(Exception):
-    """Raised by a check that a fault reported elsewhere keeps from running. It earns nothing."""
+    """Raised by a check that is blocked by a fault which another check reports. It earns nothing."""
 
 
 class NotAttempted(Exception):
@@ -91,7 +91,7 @@ class NotAttempted(Exception):
 
 
 def require_id_and_words(id: str | None, words: str, order: str) -> None:
-    """Two texts that have changed places would show the student an id."""
+    """Raises a TypeError if a mistake's id and its message seem to have been swapped."""
     if id and " " in id and " " not in words and "-" in words:
         raise TypeError(order)
 
@@ -105,7 +105,7 @@ def _value_text(value: Any) -> str:
 
 
 def transcript(run: Run, turn: int | None) -> list[Line]:
-    """The dialogue as a player saw it, up to the reply to answer `turn`. A negative one counts from the end."""
+    """Returns the dialogue up to the reply to answer `turn`, which is marked. A negative turn counts from the end."""
     if turn is not None and turn < 0:
         turn += len(run.typed)
     lines: list[Line] = []

@@ -1,4 +1,4 @@
-"""Which statements rely on which others, as far as their names show."""
+"""Dependency analysis of top-level statements, by the names that they read and assign."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -37,7 +37,7 @@ def changes(statements: list[Statement]) -> set[str]:
 
 
 def supplied(code: Code, setup: list[Statement], body: list[Statement], spare: list[Statement]) -> list[Statement]:
-    """`setup`, and those `spare` statements without which it or `body` would lack a name. The latest are taken."""
+    """Returns `setup`, plus the latest `spare` statements that define the names which it or `body` lacks."""
     chosen = {s.number: s for s in [*setup, *(s for s in spare if "*" in s.binds)]}
     for _ in range(_MOST_ROUNDS):
         ordered = _in_order(code, [chosen[number] for number in sorted(chosen)])
@@ -53,7 +53,7 @@ def supplied(code: Code, setup: list[Statement], body: list[Statement], spare: l
 
 
 def _with_its_cell(statement: Statement, spare: list[Statement]) -> list[Statement]:
-    """A value may take several statements to make, as with a shuffle."""
+    """Returns the statement with its cell's others, since a value may take several steps, such as a shuffle."""
     if statement.is_import or statement.is_definition:
         return [statement]
     others = [s for s in spare if s.cell is statement.cell]
@@ -61,7 +61,7 @@ def _with_its_cell(statement: Statement, spare: list[Statement]) -> list[Stateme
 
 
 def _in_order(code: Code, statements: list[Statement]) -> list[Statement]:
-    """In a kernel's history, a cell that was run again has moved below the cells that rely on it."""
+    """Moves cells after those that they depend on. In a kernel's history, a rerun cell is out of order."""
     if not code.is_history:
         return statements
     early: list[Statement] = []

@@ -32,9 +32,10 @@ class Rule:
 
 
 class Question:
-    """`answers(text)` lists the values that the function may return for a legal text; `wanted` says so in words.
+    """The checks for a function that asks until it gets a legal answer.
 
-    Where `int()` crashes on the last rule's texts, that is one mistake, and it counts against no other rule.
+    `answers(text)` lists the values that it may return for a legal text, and `wanted` describes them in words.
+    If `int()` crashes on the last rule's texts, that is one mistake, and it counts against no other rule.
     """
 
     def __init__(
@@ -88,7 +89,7 @@ class Question:
         return student.play(self.function, *self.arguments, games=[(0, script) for script in scripts])
 
     def _try_legal(self, student: Student) -> list[Run]:
-        """Refusing illegal texts counts only for a function that lets a legal one through."""
+        """Returns a run for each legal text. Fails if none is accepted: refusing everything earns nothing."""
         runs = self._ask(student, [[typed] for typed in self.legal])
         if any(run.typed and not run.asked_after(0) for run in runs):
             return runs
@@ -102,7 +103,7 @@ class Question:
         return runs
 
     def _retries(self, student: Student) -> Iterator[list[str]]:
-        """Several illegal texts in a row, of those that are refused on their own."""
+        """Yields input scripts of several illegal texts and then a legal one, using only texts that are refused."""
         runs, then = self._illegal_runs(student), self.legal[0]
         refused = [typed for rule in self.rules for typed in rule.texts[:1] if runs[typed].asked_after(0)]
         yield from ([typed, then] for typed in refused)
@@ -111,7 +112,7 @@ class Question:
 
     @property
     def _call(self) -> str:
-        """Without arguments, the call tells the student nothing."""
+        """The call to show, or "" if it has no arguments."""
         return call_text(self.function, self.arguments) if self.arguments else ""
 
     def _failure(self, message: str, mistake: str | None, run: Run, turn: int | None, actual: Any = UNSET) -> Failure:
@@ -201,7 +202,7 @@ class Question:
         return self._failure(f"{problem}, but your function accepts it. It should ask again.", rule.mistake, run, 0)
 
     def _stands_for(self, value: Any, typed: str) -> bool:
-        """Whether a value was made of this text, unlike a complaint or an empty list."""
+        """Whether the returned value was made from the typed text, rather than being an error value."""
         if value is None or value is False:
             return False
         with suppress(Exception):  # `answers` is written for legal texts.

@@ -1,4 +1,4 @@
-"""Tolerant reading of what a game prints: the meaning counts, the wording is free."""
+"""Tolerant parsers for what a student's program prints, so that its wording is free."""
 
 import re
 from collections.abc import Iterable
@@ -51,7 +51,7 @@ def pattern_of(line: str) -> str:
 
 
 def news(text: str, background: Iterable[str]) -> list[str]:
-    """The lines of `text` that say something which none of the `background` texts say."""
+    """The lines of `text` that are in none of the `background` texts, numbers aside."""
     known = {pattern_of(line) for other in set(background) for line in lines(other)}
     return [line for line in lines(text) if pattern_of(line) not in known]
 

@@ -10,7 +10,7 @@ Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
 
 @dataclass
 class GroupResult:
-    """A named share of a step's marks."""
+    """The verdict on one check or one group of cases. Each has an equal share of the step's points."""
 
     title: str
     status: Literal["passed", "failed", "needs_review", "untested"]

@@ -1,4 +1,4 @@
-"""Where a front end sends no cell ids, only its content tells an edited cell from a new one."""
+"""Guesses whether a cell in a kernel's history is an edit of an earlier one, for front ends without cell ids."""
 
 import difflib
 import re
@@ -10,7 +10,7 @@ _SHARE_KEPT = 0.7
 
 
 def tokens(cell: Cell) -> list[str]:
-    """Its words and signs, comments aside."""
+    """Returns the cell's words and symbols, without its comments."""
     return re.findall(r"\w+|\S", re.sub(r"#.*", "", cell.source))
 
 

@@ -1,4 +1,4 @@
-"""Grades top-level code by the reading of the notebook that does best in the checks."""
+"""Grades top-level code: tries the checks on each candidate script, and keeps the one that does best."""
 
 import re
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _MUCH_LONGER = 1.3
 
 
 class ScriptStudy:
-    """What the checks find out about one `script`. Each assignment has a subclass, which holds its shared work.
+    """Runs the checks on one `script`. An assignment subclasses it, and caches shared work in the subclass.
 
     class Greeting(ScriptStudy):
         absent = "No cell asks for a name yet."
@@ -35,7 +35,7 @@ class ScriptStudy:
 
     absent = "No cell asks for input yet. Write the program and run it once."
     answer = ""  # The grade id of the cell that is meant for the program. By default, any answer cell is.
-    topic = ""  # A pattern that the source of even a first attempt has in it, and a cell on another subject has not.
+    topic = ""  # A regex that matches any attempt at the task, but no unrelated cell.
     _checks: ClassVar[list[StudyCheck]]
 
     def __init_subclass__(cls) -> None:
@@ -47,7 +47,7 @@ class ScriptStudy:
 
     @classmethod
     def prepares(cls, code: Code, cell: Cell) -> bool:
-        """Override this to keep trials from being run before the program. They still give any name that it lacks."""
+        """Override this to keep a cell out of the setup, unless the program needs a name from it."""
         return True
 
     def is_one_program(self) -> bool:
@@ -59,11 +59,11 @@ class ScriptStudy:
         return True
 
     def require_start(self) -> None:
-        """Override this to raise what keeps all the checks from running."""
+        """Override this to raise a failure that blocks all the checks."""
 
     @classmethod
     def check(cls, step: Step) -> Callable[[StudyCheck], StudyCheck]:
-        """Like `step.check`, for a function of the study. It is tried on each script, and counts for the best."""
+        """Like `step.check`, for a function that takes the study. Its result on the best script counts."""
 
         def register(function: StudyCheck) -> StudyCheck:
             @wraps(function)
@@ -108,7 +108,7 @@ class ScriptStudy:
         return any(map(self._is_answer, self.script.cells))
 
     def _may_be_meant(self) -> bool:
-        """Without labels, a first attempt cannot be told from practice."""
+        """Whether the script may be an attempt at the task. Without answer cells, `topic` decides."""
         if self._holds_answer() or self.is_on_topic():
             return True
         is_labelled = any(cell.is_answer for cell in self.student.code.cells)
@@ -123,14 +123,14 @@ class ScriptStudy:
                 self._problems[check] = problem
 
     def _merit(self) -> tuple[bool, bool, bool, float]:
-        """An attempt in the answer cell gives way only to a program without a fault. Unclear counts as half passed."""
+        """Returns the sort key: faultless first, then in the answer cell or on topic, then by checks passed."""
         passed = len(self._checks) - len(self._problems)
         unclear = [problem for problem in self._problems.values() if isinstance(problem, Unclear)]
         signs = self._holds_answer(), self.is_on_topic()
         return not self._problems, all(signs), any(signs), passed + len(unclear) / 2
 
     def _blame_unreadable_cell(self) -> None:
-        """A cell that does not parse is in no script, but it may be the program that the student meant."""
+        """Fails every check with a syntax error, if the intended program seems not to parse."""
         for cell in reversed(self.student.code.cells):
             if cell.error and self._was_meant(cell):
                 self._problems = dict.fromkeys(self._checks, self.student.unreadable(cell))
@@ -150,6 +150,6 @@ class ScriptStudy:
             return False
         if not played or not self.is_on_topic():
             return True
-        # What could be played is then a draft of it.
+        # If the broken cell is later and much longer, the script that ran was only a draft of it.
         is_longer = len(tokens(broken)) > _MUCH_LONGER * sum(len(tokens(cell)) for cell in played)
         return is_longer and broken.number > played[-1].number

@@ -1,4 +1,4 @@
-"""Finds the program in a notebook of top-level code, among its drafts and practice, and plays it as a person would."""
+"""Finds the candidate programs in a notebook of top-level code, among its drafts and practice, and plays them."""
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
@@ -20,9 +20,9 @@ CellTest = Callable[[Cell], bool]
 
 @dataclass
 class Script:
-    """One reading of the notebook: `setup` runs first, skipping what fails, then `body`, then a call of `function`.
+    """A candidate program: `setup` runs first, skipping what fails, then `body`, then a call of `function`.
 
-    Where several asking cells are joined, `lead` is the script without the last of them.
+    If the body joins several cells that ask for input, `lead` is the same script without the last of them.
     """
 
     student: Student
@@ -72,7 +72,7 @@ class Script:
         return _cells(self.statements)
 
     def report(self) -> None:
-        """Say in the feedback that this is the reading which was graded, and show its cells."""
+        """Tells the student which cells were graded, and marks them for the feedback page."""
         played = self.cells or _cells(self.setup)
         before = [cell for cell in _cells(self.setup) if cell not in played]
         note = ("Played " if self.student.code.is_history else "Graded ") + self._named(played)
@@ -98,7 +98,7 @@ def _cells(statements: list[Statement]) -> list[Cell]:
 
 
 def _name(cell: Cell, code: Code) -> str:
-    """In a kernel, a cell is known by the number beside it, and by a line, since that number changes with each run."""
+    """Returns a cell's label. In a kernel it quotes a line too, since the cell's number changes with each run."""
     if not code.is_history:
         return str(cell.first_line or cell.number)
     lines = [line.strip() for line in cell.source.splitlines() if line.partition("#")[0].strip()]
@@ -107,20 +107,20 @@ def _name(cell: Cell, code: Code) -> str:
 
 
 def quiet_script(student: Student, prepares: CellTest = lambda cell: True) -> Script:
-    """The statements that ask for no input. Cells that fail `prepares` give only what the others lack."""
+    """Returns a script of the statements that ask for no input. `prepares` works as in `scripts`."""
     quiet = [s for s in _real_statements(student.code) if not student.code.asks(s)]
     wanted = {cell.number for cell in _cells(quiet) if prepares(cell)}
     return Script(student, supplied(student.code, _within(quiet, wanted), [], quiet), [])
 
 
 def scripts(student: Student, prepares: CellTest = lambda cell: True) -> Iterator[Script]:
-    """Each way in which the notebook may hold a program that asks for input, the likeliest first.
+    """Yields each candidate program that asks for input, the likeliest first.
 
     Cells that fail `prepares` are run before the program only where it would otherwise lack a name.
     """
     seen = set()
     for script in _Readings(student, prepares):
-        # A reading that only prints less beforehand would do no better.
+        # Scripts that differ only in their setup's prints count as duplicates.
         setup = [s.number for s in script.setup if s.binds or "print" not in s.names]
         key = (tuple(setup), tuple(s.number for s in script.body), script.function)
         if key not in seen:
@@ -138,7 +138,7 @@ def _within(statements: list[Statement], cells: Iterable[int]) -> list[Statement
 
 
 class _Readings:
-    """Cells are known here by their numbers."""
+    """Generates the candidate scripts. Its methods refer to cells by number."""
 
     def __init__(self, student: Student, prepares: CellTest) -> None:
         self.student, self.code = student, student.code
@@ -154,13 +154,14 @@ class _Readings:
     def __iter__(self) -> Iterator[Script]:
         current = [cell for cell in _cells(self.asking)[::-1] if not is_outdated(self.code, cell)]
         current.sort(key=lambda cell: not cell.is_answer)
-        # However many trials follow it, the longest cell may be the program.
+        # However many scratch cells follow it, the longest cell may be the program.
         longest = sorted(current[MOST_VERSIONS:], key=lambda cell: len(cell.source))[-1:]
         for cell in current[:MOST_VERSIONS] + longest:
             yield from self._around(cell.number)
         yield from self._uncalled()
 
     def _around(self, cell: int) -> Iterator[Script]:
+        """Yields the scripts that play this cell, with different choices of setup and neighbours."""
         body, followers = self.cells[cell], self._followers([cell])
         others = [number for number in self.cells if number != cell and number not in followers]
         earlier = [number for number in others if number < cell or self.code.is_history]
@@ -174,7 +175,7 @@ class _Readings:
                 yield Script(self.student, setup, body, setup_answer=_PRACTICE_ANSWER)
         yield alone
         yield self._script(others, [cell])
-        # A practice cell may be where the variables were set, and a trial may have spoilt them.
+        # A practice cell may be where the variables were set, and a later scratch cell may have changed them.
         spare = _within(self.quiet, earlier)
         for setup in (_within(spare, self.preparing), [s for s in spare if s.cell.is_answer]):
             yield Script(self.student, supplied(self.code, setup, body, spare), body)
@@ -192,7 +193,7 @@ class _Readings:
         return Script(self.student, supplied(self.code, setup, body, spare), body)
 
     def _followers(self, played: list[int]) -> list[int]:
-        """The cells below these, up to the next that asks, which work with what they leave behind."""
+        """Returns the cells below these that use their variables, up to the next cell that asks for input."""
         found = []
         left = changes([statement for number in played for statement in self.cells[number]])
         for number in (number for number in self.cells if number > played[-1]):
@@ -204,7 +205,7 @@ class _Readings:
         return found
 
     def _joined(self, earlier: list[int], cell: int) -> Iterator[Script]:
-        """The cell after one or two asking cells whose variables it uses."""
+        """Yields scripts that play the cell after one or two earlier input cells whose variables it uses."""
         leads: list[int] = []
         wanted = needs(self.code, self.cells[cell])
         for number in reversed(earlier):
@@ -219,6 +220,7 @@ class _Readings:
             yield script
 
     def _uncalled(self) -> Iterator[Script]:
+        """Yields a script for each function that asks for input but is never called."""
         code = self.code
         called = code.reachable_from(set().union(*(statement.names for statement in self.asking)))
         uncalled = [name for name in code.functions if name not in called and "input" in code.reachable_from({name})]

@@ -44,7 +44,7 @@ class Case:
         return call_text(self.function, self.arguments)
 
     def answer_of(self, program: Callable[..., Any]) -> Any:
-        """What one of the course's own functions makes of this case."""
+        """Returns the answer of one of the author's functions to this case, or `Raises`."""
         try:
             return decode(encode(program(*decode(self.request.arguments))))
         except Exception as error:
@@ -53,7 +53,7 @@ class Case:
 
 @dataclass
 class Mistake:
-    """A wrong program and its explanation. Students get only its answers to the examples."""
+    """A known wrong function and its message. Only its answers to the examples ship to students, not its code."""
 
     id: str
     message: str
@@ -75,11 +75,11 @@ class Step:
             raise TypeError('uses takes the names of steps, in quotes: write uses=["name"]')
         self.name, self.uses, self.function = name, list(uses), function
         self.bonus = bonus
-        self.changes_arguments = False  # Whether the solution does.
-        self.works_in_place = False  # Whether that is all that it does: it never returns anything.
+        self.changes_arguments = False  # Whether the solution mutates its arguments.
+        self.works_in_place = False  # Whether it also always returns None.
         self.examples: list[Case] = []
-        self.derived: list[Case] = []  # From all the cases. They only confirm a checked line.
-        self.derived_examples: list[Case] = []  # The same from the examples alone, for students to have.
+        self.derived: list[Case] = []  # Variations of the cases, used only to confirm a repair.
+        self.derived_examples: list[Case] = []  # Variations of the examples, which ship to students.
         self.groups: dict[str, list[Case]] = {}
         self.checks: list[tuple[str, Check]] = []
         self.hint_texts: list[str] = []
@@ -159,7 +159,7 @@ class Step:
     def mistake(
         self, id: str, message: str | None = None, *programs: Callable[..., Any]
     ) -> Callable[[WrongFunction], WrongFunction] | None:
-        """Show the message to whoever's answers are all the same as those of one of these wrong programs.
+        """Show the message to a student whose answers all match those of one of these wrong functions.
 
         add_up.mistake("picks-one", "You pick one number, but the task is to add them.", min, max)
 

@@ -19,7 +19,7 @@ Execute = Callable[[Sequence[Request]], list[Run]]
 
 
 class Explainer(Protocol):
-    """Puts errors into words. `autograder.tutor.crashes` is the one that is used."""
+    """Turns errors into failures. It is `autograder.tutor.crashes`, which this lower layer may not import."""
 
     def explain_crash(self, run: Run, code: Code, trusted: Collection[str]) -> Failure: ...
 
@@ -40,7 +40,7 @@ class Student:
         self._execute, self._explainer = execute, explainer
 
     def run(self, requests: Sequence[Request]) -> list[Run]:
-        """One run for each request. After one that has to be stopped, the rest are taken to end like it."""
+        """Returns a run for each request. Once one hits a limit, its run is repeated for the rest."""
         runs = self._execute(requests) if requests else []
         self.batches.append((requests, runs))
         self.hit_clock |= any(run.ending == "time" for run in runs[-1:])
@@ -111,7 +111,7 @@ class Student:
 
 
 def once(study: Callable[[Student], Result]) -> Callable[[Student], Result]:
-    """Decorates work that several checks share, so that it is done once for each student."""
+    """Caches a function of `student`, or the failure that it raises, so that several checks can share its work."""
 
     @wraps(study)
     def remembered(student: Student) -> Result:

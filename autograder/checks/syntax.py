@@ -1,4 +1,4 @@
-"""Evidence for advice, from the syntax tree of a student's function."""
+"""Queries on the syntax tree of a student's function, for checks that give advice."""
 
 import ast
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from autograder.checks.student import Student
 
 
 def has(student: Student, function: str, test: Callable[[ast.AST], object]) -> bool:
-    """Whether some node of the function passes the test. Any of its definitions may be the graded one, so all must."""
+    """Whether some node of the function passes the test. If it has several definitions, that must hold for each."""
     versions = student.code.written(function)
     return bool(versions) and all(any(map(test, ast.walk(version))) for version in versions)
 
@@ -30,5 +30,5 @@ def calls(student: Student, function: str, *names: str) -> bool:
 
 
 def drops_result(student: Student, function: str, name: str) -> bool:
-    """Whether the function calls `name` and does nothing with what that gives."""
+    """Whether the function calls `name` and discards the result."""
     return has(student, function, lambda node: isinstance(node, ast.Expr) and called(node.value) == name)

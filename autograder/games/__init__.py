@@ -1,1 +1,1 @@
-"""The finished games. The rules and the solver are pure; the widgets and the terminal are thin layers on them."""
+"""The games' rules, solver and boards, and helpers for the checks of assignments about them."""

@@ -1,4 +1,4 @@
-"""Reads and tests what a game claims about a guess.
+"""Parses the bulls and cows that a student's game prints, and tests whether they are true.
 
 This file ships inside student notebooks, so it never works out the counts: that is an exercise.
 """
@@ -23,7 +23,7 @@ def fits(secret: str, probe: str, bulls: int, cows: int) -> bool:
 
 
 def what_is_off(secret: str, probe: str, bulls: int, cows: int) -> str:
-    """Words for counts that do not fit.
+    """Describes how wrong counts differ from the true ones.
 
     what_is_off("1326", "4316", 2, 2) == "too many cows"
     """

@@ -34,7 +34,7 @@ def codes_from(digits: str) -> frozenset[str]:
 
 
 def by_weight(codes: Iterable[str], probe: str) -> dict[int, list[str]]:
-    """The codes in piles. Equal weights mean equal feedback.
+    """Groups the codes by their `weight` against the probe, which is the same as by their feedback.
 
     by_weight(["1243", "2134", "5612"], "1234") == {22: ["1243", "2134"], 2: ["5612"]}
     """
@@ -45,7 +45,7 @@ def by_weight(codes: Iterable[str], probe: str) -> dict[int, list[str]]:
 
 
 def line_up(first: list[Any], second: list[Any], most: int, dice: random.Random) -> None:
-    """Make `second` agree with `first` in up to `most` more places, without a repeat. Random codes seldom do."""
+    """Changes `second` to match `first` in up to `most` more places, since random codes seldom have bulls."""
     for place in dice.sample(range(len(first)), dice.randint(0, most)):
         if first[place] in second:
             second[second.index(first[place])] = second[place]

@@ -4,7 +4,7 @@ from autograder.checks import Rule
 
 
 def length_rule(length: int, texts: list[str]) -> Rule:
-    """Texts of any other length.
+    """Returns the rule that refuses texts of any other length.
 
     length_rule(4, ["123", "12345"])
     """

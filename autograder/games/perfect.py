@@ -1,4 +1,4 @@
-"""Perfect play in the course's game, by a search for the fewest guesses in all: python -m autograder.games.perfect"""
+"""Optimal play in the course's game, by branch and bound. Run it as a module to recompute `SECOND`."""
 
 import math
 from functools import cache
@@ -7,7 +7,7 @@ from autograder.games.rules import PRESETS
 from autograder.games.solver import Field, full_field
 
 RULES, FIRST, MOST_TURNS = PRESETS["course"], "1234", 5
-# What `second_guesses` finds, which takes too long for a hint. A test finds it again.
+# The cached result of `second_guesses`, which is too slow for a hint. A test recomputes it.
 SECOND = {
     "CCXX": "2356",
     "CCCX": "2345",
@@ -26,7 +26,7 @@ _ANSWERS = 10  # How many kinds of feedback a wrong guess can get.
 
 
 def advised_guess(field: Field) -> str:
-    """The best guess in the course's game, as far as the player has played well. Otherwise the most telling one."""
+    """Returns the optimal guess where the search is quick enough, and otherwise the most informative one."""
     if len(field.history) + 1 == field.rules.limit:  # Only a code that fits can still win.
         return field.codes[0]
     if field.rules != RULES:
@@ -34,7 +34,7 @@ def advised_guess(field: Field) -> str:
     if not field.history:
         return FIRST
     if len(field.history) == 1:
-        # All first guesses are alike, but for the names of the digits.
+        # All first guesses are equivalent up to renaming the digits.
         ((first, feedback),) = field.history
         names = first + "".join(sorted(set(RULES.symbols) - set(first)))
         return SECOND[str(feedback)].translate(str.maketrans(RULES.symbols, names))
@@ -59,7 +59,7 @@ def _index() -> dict[str, int]:
 
 @cache
 def _piles() -> dict[str, list[int]]:
-    """For each guess, the other codes by their feedback. A set of codes is an integer with a bit for each."""
+    """For each guess, the other codes grouped by feedback, as bit sets."""
     start = full_field(RULES)
     return {
         guess: [pile for feedback, pile in start.answers(guess).items() if feedback.bulls < RULES.length]
@@ -69,13 +69,13 @@ def _piles() -> dict[str, list[int]]:
 
 @cache
 def _at_least(size: int) -> int:
-    """One code can be named at once, and one more for each answer to that guess. The rest take three or more."""
+    """A lower bound on the total guesses for this many codes."""
     return size + max(size - 1, 0) + max(size - 1 - _ANSWERS, 0)
 
 
 @cache
 def _best(codes: int, turns: int) -> tuple[float, str]:
-    """The fewest guesses in all that crack each of these codes within so many turns, and the first of them."""
+    """Returns the fewest total guesses that crack all these codes within `turns` each, and the first guess."""
     size = codes.bit_count()
     if size <= 2 or turns < 2:
         lowest = full_field(RULES).codes[(codes & -codes).bit_length() - 1]

@@ -31,7 +31,7 @@ class Round:
         return self.won or self.given_up or self.guesses_left == 0
 
     def guess(self, text: str) -> Feedback:
-        """A refused guess raises RulesError and costs nothing."""
+        """Scores a guess. An illegal one raises RulesError, and does not count."""
         if self.over:
             raise RulesError("This game is over.")
         code = self.rules.read(text)

@@ -28,7 +28,7 @@ class Feedback:
 
 
 def score(secret: str, guess: str) -> Feedback:
-    """Each symbol of the secret is matched at most once, so repeats are scored fairly."""
+    """Returns the feedback on a guess. With repeats, each symbol of the secret is matched at most once."""
     exact = sum(map(str.__eq__, secret, guess))
     matched = (Counter(secret) & Counter(guess)).total()
     return Feedback(exact, matched - exact, len(secret) - matched)
@@ -36,7 +36,7 @@ def score(secret: str, guess: str) -> Feedback:
 
 @dataclass(frozen=True)
 class Rules:
-    """A `limit` of 0 means any number of guesses."""
+    """The settings of a game. A `limit` of 0 means any number of guesses."""
 
     symbols: str
     length: int
@@ -83,7 +83,7 @@ class Rules:
         return "".join((dice.choices if self.repeats else dice.sample)(self.symbols, k=self.length))
 
     def read(self, text: str) -> str:
-        """The code that was typed."""
+        """Returns the typed text as a code, or raises RulesError."""
         code = tidy(text)
         if stranger := next((symbol for symbol in code if symbol not in self.symbols), None):
             raise RulesError(f"{stranger} is not in this game. Use {self.choices}.")
@@ -95,12 +95,12 @@ class Rules:
 
 
 def tidy(text: str) -> str:
-    """Typed text without its letter case, separators, and the invisible marks that come with emoji."""
+    """Returns the text in upper case, without separators or the invisible characters that come with emoji."""
     return "".join(symbol for symbol in text.upper() if symbol.isprintable() and symbol not in " ,\ufe0f")
 
 
 def listed_symbols(text: str) -> str:
-    """The symbols that a player has typed, with each range such as 1-6 or A-F written out."""
+    """Returns the typed symbols, with each range such as 1-6 or A-F expanded."""
 
     def written_out(span: re.Match[str]) -> str:
         first, last = span[1], span[2]

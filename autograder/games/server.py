@@ -7,7 +7,7 @@ import nbformat
 from traitlets.config import Config
 from voila.app import Voila
 
-# Outside a notebook, the page is ours to style, and the server is ours to watch.
+# Styles Voilà's whole page, and polls the kernel so that the player is told when the server stops.
 _PAGE = """<style>
 body,body.jp-Notebook,#rendered_cells,#rendered_cells>div,.jp-Cell{background:#0b1c17!important;padding:0!important;margin:0!important}
 .bc.bc{margin:min(3vw,24px) auto!important}.jp-OutputArea-output{overflow:visible!important}
@@ -22,7 +22,7 @@ const watch = setInterval(() => fetch('/api/kernels/' + kernel).then(reply => re
   alarm.scrollIntoView();
 }), 1500);
 ">"""
-_SECONDS_TO_COME_BACK = 120  # For a page that vanished without saying so.
+_SECONDS_TO_COME_BACK = 120  # How long a kernel outlives a page that closed without ending it.
 
 
 def serve(notebook: Path, port: int) -> None:

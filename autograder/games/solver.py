@@ -22,17 +22,12 @@ def least_information_left(sizes: list[int]) -> float:
     return sum(size * math.log2(size) for size in sorted(sizes))
 
 
-def smallest_worst_case(sizes: list[int]) -> float:
-    """Knuth's rule."""
-    return max(sizes)
-
-
 def can_solve(rules: Rules) -> bool:
     return rules.size <= MAX_CODES
 
 
 class Field:
-    """The codes that still fit. A subset of them is an integer with a bit for each, so all are scored at once."""
+    """The codes that still fit. Subsets of them are bit sets, so a guess is scored against all of them at once."""
 
     def __init__(self, rules: Rules, codes: Sequence[str], history: Sequence[tuple[str, Feedback]] = ()) -> None:
         self.rules, self.codes, self.history = rules, codes, history
@@ -87,7 +82,7 @@ class Field:
         }
 
     def best_guess(self, cost: Cost = least_information_left) -> str:
-        """Among equally good guesses, one that could be the secret, and then the lowest."""
+        """Returns the guess with the lowest cost. Ties go to a possible secret, and then to the lowest code."""
         if len(self.codes) <= 2:
             return self.codes[0]
         room = min(MAX_GUESSES_WEIGHED, MAX_PAIRS // len(self.codes))
@@ -115,7 +110,7 @@ def full_field(rules: Rules) -> Field:
 
 
 def narrowing(rules: Rules, history: Iterable[tuple[str, Feedback]]) -> list[Field]:
-    """The field at the start, and after each guess."""
+    """Returns the codes that fit at the start, and after each guess."""
     fields = [full_field(rules)]
     for guess, feedback in history:
         fields.append(fields[-1].after(guess, feedback))
@@ -123,7 +118,7 @@ def narrowing(rules: Rules, history: Iterable[tuple[str, Feedback]]) -> list[Fie
 
 
 def ruled_out(history: History) -> list[str]:
-    """A sentence for each guess that an earlier row had already shown not to be the secret."""
+    """Returns a sentence for each guess that earlier feedback had already ruled out."""
     sentences = []
     for turn, (guess, _) in enumerate(history):
         for row, (earlier, got) in enumerate(history[:turn], 1):

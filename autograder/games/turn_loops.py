@@ -1,4 +1,4 @@
-"""What the syntax tree shows of the loop in which a game asks for guesses."""
+"""Queries on the syntax tree of the loop in which a student's game asks for guesses."""
 
 import ast
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from autograder.checks import Student
 from autograder.checks.syntax import called, has, mentions
 
-# Not `choice`, which in a turn mostly picks a remark.
+# Calls that draw a secret. `choice` is left out: inside a turn, it usually picks a message.
 DRAWS = ("sample", "shuffle", "randint", "randrange", "choices", "make_secret")
 _ASKS = ("input", "get_guess", "read_guess")
 Loop = ast.For | ast.While
@@ -17,7 +17,7 @@ def _calls_to(student: Student, node: ast.AST, names: tuple[str, ...]) -> list[a
 
 
 def in_turn_loop(student: Student, game: str, test: Callable[[Loop], object]) -> bool:
-    """Whether an innermost loop that asks passes the test. One around it may be there for another game."""
+    """Whether an innermost loop that asks for input passes the test. An outer one may be for "Play again?"."""
 
     def asks(node: ast.AST) -> bool:
         return isinstance(node, Loop) and bool(_calls_to(student, node, _ASKS))
@@ -32,7 +32,7 @@ def draws_in_turn(student: Student, game: str) -> bool:
 
 
 def why_one_turn(student: Student, game: str) -> str:
-    """A sentence on why the game ends after its first guess, where the code shows that."""
+    """Returns a sentence on why the game ends after one guess, or "" if the code does not show why."""
     if not student.code.written(game) or has(student, game, lambda node: called(node) == game):
         return ""
     if not in_turn_loop(student, game, lambda loop: True):

@@ -1,1 +1,1 @@
-"""Runs student code in a confined process. It knows no test."""
+"""Runs student code in a confined subprocess. It knows no test."""

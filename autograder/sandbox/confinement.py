@@ -1,4 +1,4 @@
-"""Confines a worker as far as this system allows. What that is worth is for self_test.py to find out."""
+"""Applies the protections that this system offers to a worker. self_test.py then checks which of them hold."""
 
 import ctypes
 import sys
@@ -34,9 +34,9 @@ class Layer(Protocol):
 
 
 class Confinement:
-    """Made once, in the process that workers come from, before it starts any thread.
+    """The protections for workers. Create it in the fork server, before any thread starts.
 
-    `layer` names the one in use. If it could not be applied, `problem` says why, and the workers must not be used.
+    `layer` is the key in `LAYERS` of the one in use. If applying it failed, `problem` says why: use no worker then.
     """
 
     def __init__(self, kind: Kind, scratch_root: Path) -> None:
@@ -52,7 +52,7 @@ class Confinement:
             self._own_folders = [namespaces.SHARED_MEMORY] if namespaces.make_shared_memory_private() else []
 
     def choose_layer(self, plan: Plan) -> None:
-        """Before libraries are loaded, since one of them may start a thread."""
+        """Picks the best available layer. Call it before loading libraries, which may start threads."""
         for name in layers_for(plan):
             if (layer := _prepare(name, self._kind)) is not None:
                 self.layer, self._files = name, layer
@@ -71,7 +71,7 @@ class Confinement:
             self.problem = str(error) or type(error).__name__
 
     def restrict_worker(self, scratch: str, limits: Limits) -> list[str]:
-        """Confine this process for good. Gives the limits that could not be set."""
+        """Confines this process irreversibly, and returns a warning for limits that could not be set."""
         unlimited = self._limit_resources(limits)
         try:
             if self._files and not self.problem:
@@ -101,7 +101,7 @@ class Confinement:
             resource.RLIMIT_CORE: 0,
         }
         if sys.platform != "linux":
-            pass  # Elsewhere these two are not kept, so the launcher measures the memory.
+            pass  # Other systems don't enforce memory rlimits, so the launcher polls instead.
         elif self._kind == "shell":
             # Large libraries reserve far more addresses than they use. The launcher measures what is really used.
             wanted[resource.RLIMIT_DATA] = limits.memory_mb * MB
@@ -119,7 +119,7 @@ def layers_for(plan: Plan) -> list[str]:
 
 
 def _prepare(name: str, kind: Kind) -> Layer | None:
-    """Each module is imported only on its own system."""
+    """Returns the layer, or None if it is unavailable. Imports are local, since each works on one platform only."""
     if name == "seatbelt":
         from autograder.sandbox import seatbelt
 

@@ -1,4 +1,4 @@
-"""A warm process that holds no test and no student's code, and forks a worker for each submission."""
+"""A process with the libraries preloaded, and no test or student code, that forks a worker for each submission."""
 
 import gc
 import json
@@ -17,7 +17,7 @@ from autograder.sandbox.worker import WorkerModule, get_ready, warm_module, work
 
 
 def serve(kind: Kind, control_fd: int, root: str) -> None:
-    """The first order gives the plan. Each later one asks for a worker, or for the end of one."""
+    """Answers the commands of `ForkServer.ask` until the grader closes the socket."""
     control, workers = socket.socket(fileno=control_fd), set[int]()
     try:
         confinement = Confinement(kind, Path(root))

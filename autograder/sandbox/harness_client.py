@@ -22,18 +22,18 @@ _MAX_BYTES_RECEIVED = 128 * 2**20
 
 
 class OutOfTime(Exception):
-    """The submission has used up all that it may, so the rest of it cannot be judged."""
+    """The submission has used up its total time or traffic, so the rest of it cannot be judged."""
 
 
 class _Lost(Exception):
-    """The worker died, stalled or talked nonsense."""
+    """The worker died, timed out or sent an invalid message."""
 
 
 class ConfinedHarness:
-    """When a worker is lost, a new one takes over, without the statement that killed the last."""
+    """A harness in a worker. If the worker dies, a new one loads the code without the fatal statement."""
 
     def __init__(self, launcher: Launcher, code: Code, limits: Limits, files: Mapping[str, bytes]) -> None:
-        """The code finds `files` in its working folder."""
+        """`files` are copied into the worker's working folder."""
         self._launcher, self._code, self._limits, self._files = launcher, code, limits, files
         self._worker: Worker | None = None
         self._fatal: dict[int, Run] = {}
@@ -41,7 +41,7 @@ class ConfinedHarness:
         self.renew()
 
     def renew(self) -> None:
-        """Start the allowance of time and traffic afresh."""
+        """Resets the budgets of total time and bytes received."""
         self._end_time = time.monotonic() + self._limits.total_seconds
         self._room = _MAX_BYTES_RECEIVED
 
@@ -99,7 +99,7 @@ class ConfinedHarness:
         except _Lost:
             ending = self._end_worker()
             if not self._one_by_one and len(requests) - len(runs) > 1:
-                # The runs that it still held went with it, so find out which request was fatal.
+                # Buffered runs died with the worker, so repeat them unbuffered to find the fatal request.
                 self._one_by_one = True
                 return self.run(view, requests, ask)
             runs.append(Run(ending))
@@ -161,7 +161,7 @@ def _valid(adapter: TypeAdapter[Message], message: list[Any], kind: str) -> Mess
 
 
 def _consistent(run: Run, request: Request) -> Run:
-    """Checks index a transcript freely, so its lists must fit each other and the script."""
+    """Returns the run with its texts truncated. Rejects an inconsistent transcript, since checks index into it."""
     turns = len(run.typed)
     if len(run.screens) != turns + 1 or len(run.prompts) - turns not in (0, 1) or run.typed != request.inputs[:turns]:
         raise _Lost

@@ -52,7 +52,7 @@ class WorkerHarness(Harness):
         self._send("at", number)
 
     def on_memory_filled(self) -> None:
-        """What filled it may still be there, and would fail every later statement. A new worker goes on without."""
+        """Exits, since the memory may stay full. The grader starts a worker that skips the statement."""
         os._exit(OUT_OF_MEMORY)
 
     def on_run(self, run: Run) -> None:
@@ -97,7 +97,7 @@ class WorkerHarness(Harness):
 
 
 def warm_up() -> None:
-    """Python specialises code as it runs. Done here, no worker has to do it again, on pages that it must first copy."""
+    """Imports modules and runs sample requests before the fork, so workers inherit specialised bytecode."""
     for module in _BEGINNERS_IMPORT:
         importlib.import_module(module)
     _install_stubs()
@@ -115,7 +115,7 @@ def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> Non
 
 
 class ScratchShell(IdleShell):
-    """A worker has a folder of its own, so there a cell may write a module and import it."""
+    """A shell stub that supports `%%writefile`, since a worker has a folder of its own."""
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         if name == "writefile":
@@ -135,6 +135,7 @@ def _module(name: str, **contents: object) -> ModuleType:
 
 
 def _install_stubs() -> None:
+    """Registers stubs of the notebook-only modules that beginners import."""
     rich_types = dict.fromkeys(["HTML", "Markdown", "Latex", "Image", "Audio", "Javascript"], _shown)
     shown = _module("IPython.display", display=display, clear_output=nothing, **rich_types)
     _module("IPython", display=shown, get_ipython=IdleShell, version_info=(9, 0, 0, ""))  # matplotlib asks.

@@ -1,4 +1,4 @@
-"""Starts the fresh Pythons in which students' code runs."""
+"""Starts the fresh Python processes in which students' code runs."""
 
 import atexit
 import json
@@ -39,7 +39,7 @@ def can_fork() -> bool:
 
 
 def python_command(module: str, call: str) -> list[str]:
-    """The command that makes this call in a fresh Python, which finds this very copy of the package."""
+    """Returns the command line that makes this call in a new Python, with this copy of the package."""
     home = str(Path(autograder.__file__).resolve().parent.parent)
     find_package = f"import sys; sys.path.insert(0, {home!r}); import autograder; sys.path.append(sys.path.pop(0))"
     start = f"{find_package}; from autograder.sandbox import {module}; {module}.{call}"
@@ -47,7 +47,7 @@ def python_command(module: str, call: str) -> list[str]:
 
 
 def bare_environment(kind: Kind) -> dict[str, str]:
-    """It has nearly none of the instructor's variables."""
+    """Returns a worker's environment, which inherits only the variables that libraries need."""
     names = [*_PASSED_ON, "PYTHONPATH"] if kind == "shell" else _PASSED_ON
     return _COMMON | _ENVIRONMENTS[kind] | {name: os.environ[name] for name in names if name in os.environ}
 
@@ -87,7 +87,7 @@ class ForkServer:
 
 
 def start_early() -> None:
-    """Let this process's first fork server start while the rest of the package is being imported."""
+    """Starts a fork server now, so that it boots while the rest of the package is imported."""
     if can_fork():
         server = _early[os.getpid()] = ForkServer("harness")
         atexit.register(server.close)

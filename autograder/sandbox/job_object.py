@@ -31,7 +31,7 @@ class _Limits(ctypes.Structure):
 
 
 def limit_this_process(limits: Limits, kernel32: Any) -> None:
-    """The job's only handle stays open in this process, so its end is the end of all in the job."""
+    """Puts this process in a job. It holds the only handle, so its children end when it does."""
     kernel32.CreateJobObjectW.restype = kernel32.GetCurrentProcess.restype = ctypes.c_void_p
     wanted = _Limits(
         flags=_JOB_TIME | _ACTIVE_PROCESSES | _JOB_MEMORY | _KILL_ON_CLOSE,

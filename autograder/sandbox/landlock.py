@@ -24,7 +24,7 @@ Grant = tuple[str, int]
 
 
 class Landlock:
-    """Two layers. The first cuts out what is hidden, and is inherited. The second is each worker's own."""
+    """Applies two rulesets: one in the server that excludes hidden paths, and a narrower one in each worker."""
 
     def __init__(self) -> None:
         version = landlock.ABIVersion(landlock.get_abi_version())
@@ -34,7 +34,7 @@ class Landlock:
         self._common: list[Grant] = []
 
     def restrict_server(self, reach: Reach, scratch_root: Path, own_folders: list[str]) -> None:
-        """Workers may also write in `own_folders`."""
+        """Allows reading `reach`, and writing under `scratch_root` and `own_folders`."""
         writable = [(os.devnull, int(AccessFs.READ_FILE | WRITE)), *((folder, int(OWN)) for folder in own_folders)]
         self._common = [*map(_readable, reach.trees), *writable]
         grants = [grant for tree in reach.trees for grant in _without(tree, reach.hidden)]
@@ -70,7 +70,7 @@ def _readable(path: Path) -> Grant:
 
 
 def _without(tree: Path, hidden: list[Path]) -> Iterator[Grant]:
-    """Landlock can only allow, so a tree with something hidden in it is allowed piece by piece."""
+    """Yields grants for a tree minus its hidden paths. Landlock has no deny rule, so siblings are granted singly."""
     inside = [path for path in hidden if path.is_relative_to(tree)]
     if not inside:
         yield _readable(tree)

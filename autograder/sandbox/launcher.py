@@ -33,7 +33,7 @@ _CANNOT_START = "A process for students' code could not be started."
 
 @dataclass
 class Alarm:
-    """Time spent waiting for a core does not count, so that a busy machine fails nobody."""
+    """A timeout that leaves out time spent waiting for a core, so that a busy machine fails nobody."""
 
     pid: int
     seconds: float
@@ -52,7 +52,7 @@ class Alarm:
 
 @dataclass(eq=False)
 class Worker:
-    """It is interrupted at its `alarm`, and killed at its `deadline`."""
+    """The grader's handle on a worker process. It is interrupted at its `alarm`, and killed at its `deadline`."""
 
     reader: IO[bytes]
     writer: IO[bytes]
@@ -81,7 +81,7 @@ class Worker:
     def _excess(self) -> Excess | None:
         if time.monotonic() > self.deadline:
             return "time"
-        # On Linux, the system itself holds a lone process to its memory. On Windows, the job object does it all.
+        # No polling is needed for a single process on Linux (rlimits), or on Windows (the job object).
         if os.name == "posix" and (self.limits.processes or not usage.HAS_PROC):
             group = usage.group_of(self.pid)
             if len(group) > self.limits.processes + 1:
@@ -93,7 +93,7 @@ class Worker:
 
 class Launcher:
     def __init__(self, plan: Plan) -> None:
-        """`left_open` says what a trial has shown that this system does not keep workers from."""
+        """Starts the fork server and runs the self-test. `left_open` then lists the missing protections."""
         self._workers: set[Worker] = set()
         self._lock, self._closed = threading.Lock(), threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -113,7 +113,7 @@ class Launcher:
             self._server.ask("plan", vars(plan))
 
     def _choose_working_layer(self) -> None:
-        """A layer that fails, or that breaks honest code, gives way to the next. It can't be undone in its server."""
+        """Tries layers until one passes the self-test, each in a new server, since none can be undone."""
         passed_over = []
         while (report := self._self_test()).broken:
             layers = layers_for(self._plan)
@@ -158,7 +158,7 @@ class Launcher:
             return worker, Report(broken="the process ends at once")
 
     def end(self, worker: Worker) -> Excess | None:
-        """End a worker and all that it started. Says which limit had already stopped it, if one had."""
+        """Kills a worker and its children, and returns the limit that had already stopped it, if any."""
         with self._lock:
             self._workers.discard(worker)
         status = worker.wait()

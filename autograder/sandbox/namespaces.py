@@ -23,7 +23,7 @@ SHARED_MEMORY = "/dev/shm"
 
 @cache
 def enter() -> bool:
-    """Give this process mounts of its own, if the system allows it. It must be called before any thread starts."""
+    """Enters a new mount namespace, and returns whether that worked. Call it before any thread starts."""
     user, group = os.getuid(), os.getgid()
     if _libc.unshare(_NEW_MOUNTS) != 0 and not (_can_map(user, group) and _as_namespace_owner(user, group)):
         return False
@@ -31,7 +31,7 @@ def enter() -> bool:
 
 
 def _can_map(user: int, group: int) -> bool:
-    """Tried in a child: some systems grant the namespace but not the user's id in it, and there is no way back."""
+    """Whether the user's id can be mapped in a user namespace. It tries in a child, since entering is final."""
     if child := os.fork():
         return os.waitpid(child, 0)[1] == 0
     os._exit(0 if _as_namespace_owner(user, group) else 1)
@@ -67,20 +67,20 @@ class OwnRoot:
             for hidden in (path for path in reach.hidden if path.is_relative_to(tree) and path.is_dir()):
                 mount_empty(_inside(root, hidden))
                 _make_read_only(_inside(root, hidden))
-        for mount in _mounts_in(root):  # Those that came along inside a tree are still as they were.
+        for mount in _mounts_in(root):  # Mounts nested inside a bound tree are still writable.
             if os.path.exists(mount):
                 _make_read_only(mount, may_be_covered=True)
         for path in (scratch, Path(os.devnull), *map(Path, own_folders)):
             _bind(path, _inside(root, path))
         _inside(root, Path(_OWN)).mkdir()
         _make_read_only(root)
-        _libc.unshare(_NEW_NETWORK)  # If this is refused, seccomp may still do it, and the trial will tell.
+        _libc.unshare(_NEW_NETWORK)  # If this is refused, seccomp may still do it, and the self-test will tell.
         os.chroot(root)
         os.chdir(scratch)
         self._scratch_root = scratch
 
     def restrict_worker(self, scratch: str) -> None:
-        """The other scratch folders are covered, and the power to mount is given up."""
+        """Hides the other scratch folders, and drops the capability to mount."""
         own = Path(scratch).resolve()
         _require(_libc.unshare(_NEW_MOUNTS))
         _bind(own, Path(_OWN))
@@ -101,7 +101,7 @@ def _inside(root: Path, path: Path) -> Path:
 
 
 def _copy_links(path: Path, root: Path, depth: int = 0) -> None:
-    """Each link on the way to a path, such as /lib, which leads to /usr/lib."""
+    """Recreates under `root` each symlink on the way to a path, such as /lib to /usr/lib."""
     for part in [*reversed(path.parents), path] if depth < 8 and path.exists() else []:
         if part.is_symlink():
             link = part.parent.resolve() / part.name
@@ -137,7 +137,7 @@ def _require(status: int) -> None:
 
 
 def make_shared_memory_private() -> bool:
-    """Says whether the system allowed it. It must be called before any thread starts."""
+    """Mounts a new /dev/shm for `multiprocessing`, hiding the machine's. Returns whether that worked."""
     with suppress(OSError):
         if enter():
             mount_empty(SHARED_MEMORY, "size=512m,nr_inodes=10000")
@@ -146,7 +146,7 @@ def make_shared_memory_private() -> bool:
 
 
 def empty_shared_memory() -> None:
-    """Only for the private one."""
+    """Deletes everything in /dev/shm. Call it only once that is private."""
     for path in Path(SHARED_MEMORY).iterdir():
         shutil.rmtree(path, ignore_errors=True)
         with suppress(OSError):

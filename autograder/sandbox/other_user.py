@@ -1,4 +1,4 @@
-"""For root without Landlock or namespaces, as in a container: each worker becomes a user who owns only its scratch."""
+"""For root without Landlock or namespaces: each worker becomes an unused user, who owns only its scratch folder."""
 
 import os
 from pathlib import Path

@@ -25,11 +25,10 @@ _IN_AN_ENVIRONMENT = ["bin", "share", "include", "ssl", "etc/fonts", "pyvenv.cfg
 
 @dataclass(frozen=True)
 class Plan:
-    """A harness worker answers the checks' requests. A shell worker runs cells, and may start programs.
+    """What workers run. A harness answers the checks' requests. A shell runs cells, and may start programs.
 
     `preload` names the modules to import before the fork. `hidden` paths stay unreadable even inside the Python
-    installation, and `readable` ones are opened to the workers. The layers of confinement that are named in
-    `without` have been found not to work here.
+    installation, and `readable` ones are opened to the workers. `without` lists the layers that failed here.
     """
 
     kind: Kind = "harness"
@@ -41,7 +40,7 @@ class Plan:
 
 @dataclass
 class Reach:
-    """`trees` may be read, but for what is `hidden` inside them. `named` are their paths with links unresolved."""
+    """The paths that a worker may read: `trees`, except `hidden`. `named` has them with symlinks unresolved."""
 
     named: list[str]
     trees: list[Path]
@@ -55,7 +54,7 @@ def reach_of(plan: Plan) -> Reach:
 
 
 def _installation() -> list[str]:
-    """Not simply sys.path: an editable install puts the whole course there."""
+    """Returns the folders of Python and its libraries. sys.path won't do: it may hold the whole course."""
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), *_FOR_LIBRARIES]
     folders += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
     folders += [folder for folder in sys.path if folder.endswith(("site-packages", "dist-packages", "lib-dynload"))]

@@ -15,7 +15,7 @@ _MOST_BYTES_READ = 10 * 2**20
 
 class Scratch:
     def __init__(self, root: str, files: Mapping[str, bytes]) -> None:
-        """`files` are by relative path. Of two whose paths clash, the first is kept."""
+        """Creates the folder with `files`, by relative path. If two paths clash, the first is kept."""
         self.path = tempfile.mkdtemp(dir=root)
         self._given_files = self._given_bytes = 0
         for name, content in files.items():
@@ -32,7 +32,7 @@ class Scratch:
             self._given_bytes += len(content)
 
     def has_grown_by(self, most_bytes: int) -> bool:
-        """The system caps single files only, so the total is measured."""
+        """Whether the worker has added too many bytes or files. The system limits only single files."""
         waiting, files, size = [self.path], -self._given_files, -self._given_bytes
         while waiting:
             with suppress(OSError), os.scandir(waiting.pop()) as entries:
@@ -50,7 +50,7 @@ class Scratch:
         return []
 
     def read(self, name: str) -> bytes | None:
-        """An ordinary file inside this folder, unless it is huge. Only for when no worker is left in it."""
+        """Returns a regular file's bytes, or None if it is huge or outside the folder. End the worker first."""
         with suppress(OSError, ValueError, RuntimeError):
             path = Path(self.path, name).resolve()
             if (

@@ -23,7 +23,7 @@ class Seatbelt:
         self._reach = reach
 
     def profile(self, scratch: str) -> str:
-        """A later rule overrides an earlier one."""
+        """Returns the sandbox profile, in which a later rule overrides an earlier one."""
         trees, hidden = self._reach.trees, self._reach.hidden
         opened = [tree for tree in trees if any(tree.is_relative_to(path) and tree != path for path in hidden)]
         rules = [
@@ -47,7 +47,7 @@ class Seatbelt:
 
 
 def _rule(action: str, paths: Iterable[str | Path]) -> str:
-    """A rule without a path would hold for all of them."""
+    """Returns a rule for these paths, or "" for none: a rule without a path would apply everywhere."""
     filters = " ".join(f"(subpath {json.dumps(str(path), ensure_ascii=False)})" for path in paths)
     return f"({action} {filters})" if filters else ""
 

@@ -34,7 +34,7 @@ _SIGNALS = ["kill", "tkill", "tgkill", "pidfd_send_signal"]
 _FORKS = ["clone", "fork", "vfork"]
 _CLONE_THREAD = 0x10000
 _SAFE_FCNTL = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # Duplicating a descriptor, its flags, and locks.
-_SAFE_IOCTL = (0x5421, 0x5450, 0x5451, 0x541B, 0x5401, 0x5413)  # Blocking, close on exec, and questions.
+_SAFE_IOCTL = (0x5421, 0x5450, 0x5451, 0x541B, 0x5401, 0x5413)  # Blocking, close on exec, and queries.
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
 
 
@@ -63,7 +63,7 @@ class Seccomp:
 
     @property
     def is_supported(self) -> bool:
-        # A kernel with filters complains of the missing address, one without them of the request.
+        # With a null filter, a kernel that supports seccomp gives EFAULT, and any other EINVAL.
         try:
             self._prctl(_PR_SET_SECCOMP, _FILTER_MODE)
         except OSError as error:
@@ -72,7 +72,7 @@ class Seccomp:
 
 
 def prepare(runs_programs: bool, may_signal: bool) -> Seccomp | None:
-    """`may_signal` is for where Landlock keeps signals within the worker's own processes."""
+    """Returns the filters, or None without seccomp. Pass `may_signal` if Landlock already confines signals."""
     try:
         import pyseccomp
 

@@ -1,4 +1,4 @@
-"""Finds out what confinement is worth here, by having a worker try what it must not be able to do, and what it must."""
+"""Tests the confinement: a worker tries what must be refused, and what ordinary code needs."""
 
 import os
 import socket
@@ -18,7 +18,7 @@ READS_SOLUTION = "student code can read the solution"
 
 @dataclass
 class Targets:
-    """All of them are the grader's own. A `port` of 0 means that it could not listen. A `program` must run."""
+    """What the self-test tries to reach, all set up by the grader. `port` is 0 if it could not listen."""
 
     file: str
     port: int
@@ -30,7 +30,7 @@ class Targets:
 
 @dataclass
 class Report:
-    """A worker's first message. `broken` is why its layer of confinement cannot be used, if it cannot."""
+    """A worker's first message. `broken` says why its layer is unusable, and `left_open` lists missing protections."""
 
     layer: str = ""
     broken: str = ""
@@ -48,7 +48,7 @@ def targets_for(plan: Plan) -> Iterator[Targets]:
             port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         solutions = [str(path) for hidden in plan.hidden for path in sorted(Path(hidden).glob("*/*.ipynb"))[:3]]
         needed = [os.__file__, sysconfig.get_path("purelib"), *plan.readable]
-        # Seatbelt alone has a say in what a program needs as it starts.
+        # Only Seatbelt can block what a program needs at startup, so only macOS tries one.
         program = "/bin/sh" if plan.kind == "shell" and sys.platform == "darwin" else ""
         yield Targets(
             str(file), port, os.getpid(), solutions, [path for path in needed if _works(_read, path)], program
@@ -56,7 +56,7 @@ def targets_for(plan: Plan) -> Iterator[Targets]:
 
 
 def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
-    """In the confined worker: the honest thing that it cannot do, and all that is left open."""
+    """Runs in the worker. Returns the ordinary action that failed, or "", and the protections that are missing."""
     own = os.path.join(scratch, "own.txt")
     if not (_works(_write, own) and _works(_read, own)):
         return f"honest code cannot use its scratch folder in {Path(scratch).parent.parent}", []
@@ -101,7 +101,7 @@ def _empty(path: str) -> None:
 
 
 def _can_change_mode(path: str) -> bool:
-    """The call may report success and do nothing."""
+    """Whether chmod takes effect. Under seccomp it may report success and do nothing."""
     with suppress(OSError):
         os.chmod(path, 0o604)
         return os.stat(path).st_mode & 0o777 == 0o604

@@ -20,7 +20,7 @@ _MAX_LINE_BYTES = 64 * 2**20
 
 @dataclass
 class CellRun:
-    """`frames` lead to the cell's error, outermost first: each is a cell's number or a file's name, and a line."""
+    """The result of one cell. `frames` is its traceback, outermost first: a cell number or file name, and a line."""
 
     outputs: list[Json] = field(default_factory=list)
     frames: list[tuple[int | str, int]] = field(default_factory=list)
@@ -55,7 +55,7 @@ _ANSWER = TypeAdapter(tuple[Literal["ran"], CellRun])
 
 class ConfinedShell:
     def __init__(self, launcher: Launcher, scratch: Scratch, limits: Limits, seed: int, end_time: float) -> None:
-        """`seed` starts the global random generators. At `end_time`, by the monotonic clock, the shell is killed."""
+        """Starts a shell with its random generators seeded. It is killed at `end_time` (monotonic)."""
         self._launcher, self._end_time = launcher, end_time
         self._worker = launcher.start(limits, scratch)
         self._is_open = True
@@ -68,7 +68,7 @@ class ConfinedShell:
             raise UserError(f"A shell for students' code could not be started: {cause}. Are the limits too low?")
 
     def run(self, number: int, source: str, seconds: float | None) -> CellRun:
-        """After a run that is fatal, the shell is gone."""
+        """Runs a cell, interrupting it after `seconds`. If the result `is_fatal`, the shell is closed."""
         worker = self._worker
         worker.was_interrupted, worker.deadline = False, self._end_time
         worker.alarm = Alarm(worker.pid, seconds) if seconds else None

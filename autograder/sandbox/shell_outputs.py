@@ -1,4 +1,4 @@
-"""Collects what a cell shows into nbformat's outputs, as a kernel and nbclient would between them."""
+"""Collects a cell's output in nbformat's form, as a kernel and nbclient together would."""
 
 import io
 import json
@@ -35,7 +35,7 @@ class Outputs:
         self._text_size = self._rich_size = 0
 
     def receive(self, kind: str, content: Json) -> None:
-        """One message of the kernel's protocol."""
+        """Handles one message of the Jupyter protocol."""
         with self._lock:
             if kind == "comm_msg":
                 self._follow_output_widget(content)
@@ -73,7 +73,7 @@ class Outputs:
                 output["data"] = self._plain_data(content["data"])
 
     def _follow_output_widget(self, content: Json) -> None:
-        """What is shown inside `with widgets.Output():` belongs to that widget, and not to the cell."""
+        """Tracks `with widgets.Output():` blocks, whose output is not the cell's."""
         state = content.get("data", {}).get("state", {})
         if state.get("msg_id"):
             self._capturing_widgets.add(content["comm_id"])
@@ -97,7 +97,7 @@ class Outputs:
 
 
 class RecordingSession(Session):
-    """Takes the place of a kernel's connection."""
+    """A Jupyter session that passes messages to `outputs` instead of a socket."""
 
     outputs: Outputs
 
@@ -109,7 +109,7 @@ class RecordingSession(Session):
 
 
 class Stream(io.TextIOBase):
-    """sys.stdout or sys.stderr. It also gathers what programs and C code write to the descriptor below it."""
+    """Replaces sys.stdout or sys.stderr, and also captures what subprocesses and C code write to its descriptor."""
 
     encoding = "UTF-8"
 
@@ -121,7 +121,7 @@ class Stream(io.TextIOBase):
         self._owner = self._null = -1
 
     def attach(self, path: str) -> None:
-        """Start in a new worker, with the descriptor leading to this file."""
+        """Redirects the descriptor to this file. Each new worker calls it once."""
         self._owner, self._null = os.getpid(), os.open(os.devnull, os.O_WRONLY)
         self._held, self._held_size = [], 0
         with open(path, "ab") as writer:
@@ -152,8 +152,8 @@ class Stream(io.TextIOBase):
         return True
 
     def fileno(self) -> int:
-        """As in a kernel, what is written here is not the cell's output."""
+        """Returns a descriptor of the null device: as in a kernel, writes to it are not the cell's output."""
         return self._null
 
     def close(self) -> None:
-        """Stay open: later cells still need it."""
+        """Does nothing, since later cells still need the stream."""

@@ -67,7 +67,7 @@ class Kernel:
         builtins.input, getpass.getpass = self._kernel.raw_input, self._kernel.getpass
 
     def start(self, limits: Limits, seed: int) -> None:
-        """Become one student's kernel."""
+        """Prepares a forked kernel for one notebook: its streams, working folder, seed and event loop."""
         self._outputs.text_limit = limits.output_kb * 1000
         self._outputs.take()
         folder = tempfile.mkdtemp()  # A new one, since a submission's notebooks share their scratch folder.
@@ -142,7 +142,7 @@ class Kernel:
         return name
 
     def _frames_of(self, error: BaseException, trace: TracebackType | None) -> list[tuple[int | str, int]]:
-        """The way to the error, through cells, by number, and through files of the working folder."""
+        """Returns the traceback's frames that are in cells or in files of the working folder."""
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(trace)]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1))
@@ -155,7 +155,7 @@ class Kernel:
         return frames if len(frames) <= _FRAMES_KEPT else [frames[0], *frames[-_FRAMES_KEPT:]]
 
     def _short_traceback(self, kind: type, error: BaseException, trace: Any = None, *_: Any, **__: Any) -> list[str]:
-        """IPython's own takes up to a second, and quotes the tests."""
+        """Replaces IPython's traceback, which takes up to a second and would quote hidden tests."""
         self._frames = self._frames_of(error, trace)
         return [f"{kind.__name__}: {_text_of(error)}"]
 
@@ -163,7 +163,7 @@ class Kernel:
         self._asked_to_exit = True
 
     def _run_command(self, command: str) -> None:
-        """A `!` line. IPython would open a terminal for it, which a worker may not."""
+        """Runs a `!` line through a pipe. IPython would open a terminal, which a worker may not."""
         if command.rstrip().endswith("&"):
             raise OSError("Background processes not supported.")
         command = self._shell.var_expand(command, depth=1)
@@ -210,7 +210,7 @@ def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> Non
 
 
 def _take_shortcuts(shell: Any) -> None:
-    """Each cell would be tokenised in search of magics, compiled in search of `await`, and hashed in pure Python."""
+    """Speeds up IPython: no search for magics or `await` in cells that can have none, and a faster hash."""
     manager = shell.input_transformer_manager
     translate, should_await = manager.do_token_transforms, shell.should_run_async
     manager.do_token_transforms = lambda lines: translate(lines) if may_be_magic(lines) else lines

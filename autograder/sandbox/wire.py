@@ -8,12 +8,12 @@ from typing import Any
 from autograder.text import clean
 
 MAX_LINE_BYTES = 8 * 2**20
-OUT_OF_MEMORY = 77  # The exit status of a worker that has no memory left to say so with.
+OUT_OF_MEMORY = 77  # The exit status of a worker that ran out of memory, and so can't send a message.
 
 
 @cache
 def _defaults(kind: type) -> dict[str, Any]:
-    """The fields that have a default, which is not sent. What is no dataclass gives a TypeError."""
+    """Returns a dataclass's default values, which are left out of messages. Other types raise a TypeError."""
     fields = dataclasses.fields(kind)
     plain = {field.name: field.default for field in fields if field.default is not dataclasses.MISSING}
     return plain | {field.name: field.default_factory() for field in fields if callable(field.default_factory)}
@@ -32,7 +32,7 @@ def pack(kind: str, body: object) -> bytes:
 
 
 def unpack(line: bytes) -> Any:
-    """A worker's message, without the half characters that no file can hold."""
+    """Parses a worker's message, and replaces lone surrogates, which UTF-8 can't encode."""
     text = line.decode("ascii")
     if "\\ud" in text or "\\uD" in text:
         text = clean(json.dumps(json.loads(text), ensure_ascii=False))

@@ -1,4 +1,4 @@
-"""The start of a worker's life: it loads its libraries, confines itself, and serves the grader."""
+"""A worker's startup: it loads its libraries, confines itself, and serves the grader."""
 
 import importlib
 import os
@@ -17,7 +17,7 @@ from autograder.sandbox.wire import pack
 
 
 class WorkerModule(Protocol):
-    """The modules harness_worker and shell_worker are each one."""
+    """The interface of harness_worker.py and shell_worker.py."""
 
     def warm_up(self) -> None: ...
 
@@ -33,9 +33,9 @@ def warm_module(kind: Kind, home: str) -> WorkerModule:
 
 def preload(modules: list[str]) -> None:
     for module in modules:
-        with suppress(Exception):  # Whoever imports it will meet the same error.
+        with suppress(Exception):  # The student's own import will report the error.
             importlib.import_module(module)
-    if "numpy" in sys.modules:  # It loads its generator late, and a worker can only seed one that is there.
+    if "numpy" in sys.modules:  # numpy imports this lazily, and a worker seeds it only if it is loaded.
         with suppress(Exception):
             importlib.import_module("numpy.random")
     if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -62,9 +62,9 @@ def get_ready(plan: Plan, confinement: Confinement) -> None:
 
 
 def work(module: WorkerModule, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
-    """Serve on a pair of descriptors, one to read and one to write, until the grader hangs up. Never returns.
+    """Confines this process, and serves on the read and write descriptors until the grader closes them. Never returns.
 
-    The `order` has its "scratch" and its "limits". With "targets", it only makes a trial of its confinement.
+    `order` has "scratch", "limits" and "targets". Given targets, the worker runs only the self-test.
     """
     scratch, limits = order["scratch"], Limits(**order["limits"])
     try:
@@ -91,7 +91,7 @@ def work(module: WorkerModule, channel: tuple[int, int], order: dict[str, Any], 
 
 
 def work_alone(fields: dict[str, Any], order: dict[str, Any]) -> None:
-    """Where there is no fork: serve on standard input and output."""
+    """The entry point on systems without fork. It serves on standard input and output."""
     plan, channel = Plan(**fields), (os.dup(0), os.dup(1))
     confinement = Confinement(plan.kind, Path(order["scratch"]).parent)
     module = warm_module(plan.kind, order["scratch"])

@@ -1,4 +1,4 @@
-"""The result for a function that is not there to be called: unwritten, unreadable, misnamed or nested."""
+"""Judges a function that can't be called: it is unwritten, misnamed, nested, or has a syntax error."""
 
 import ast
 import difflib
@@ -14,9 +14,9 @@ from autograder.tutor.judge import failed
 
 
 def judge_absent(step: Step, code: Code, defined: bool, others: Collection[str], points: float) -> StepResult | None:
-    """The result for a function that is not there to be called, or None if it is.
+    """Returns the step's result if its function is missing, and otherwise None.
 
-    `defined` says that the name holds a function other than the starter, however it came to.
+    `defined` says that the name holds a function other than the starter, even one made without `def`.
     """
     written = code.functions.get(step.name, [])
     broken = code.broken_cell(step.name)

@@ -13,7 +13,7 @@ WAITS = "waits-for-a-helper"  # In place of a mistake, for a step that cannot be
 
 
 class Card:
-    """Output with an HTML form and a plain one."""
+    """A message in both HTML and plain text."""
 
     def __init__(self, kind: str, html: str, text: str) -> None:
         self._html, self._text = f'<style>{CSS}</style><div class="ag ag-{kind}">{html}</div>', text

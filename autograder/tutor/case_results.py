@@ -11,7 +11,7 @@ from autograder.checks.student import Student
 
 @dataclass
 class CaseResult:
-    """A call is `right` by its answer. To have `passed`, it must also treat its arguments as the solution does."""
+    """One case with the student's run of it. `right` judges the answer, and `passed` the arguments too."""
 
     step: Step
     case: Case

@@ -25,7 +25,7 @@ _STOPPED: dict[str, Advice] = {
 
 
 def explain_crash(run: Run, code: Code, trusted: Collection[str] = ()) -> Failure:
-    """`trusted` functions have passed their own steps, so a crash in one is shown at the line that calls it."""
+    """Returns the failure for a crash. One inside a `trusted` helper is shown at the line that calls it."""
     if package := _missing_package(run, code):
         failure: Failure = Unclear(f"Your code needs the package `{package}`, which is not installed here.")
         return _located(failure, run, code)
@@ -52,7 +52,7 @@ def _error(run: Run, code: Code) -> Failure:
 
 
 def _caused_by_grading(run: Run, code: Code) -> Failure | None:
-    """The student would never see these errors, so only their cause is told."""
+    """Explains an error that arises only in a check: from a stand-in, or from a skipped `input()`."""
     name = re.match(r"name '(\w+)'", run.error_text) if run.error == "NameError" else None
     setter = setter_of(name[1], code) if name else None
     is_in_function = any(isinstance(node, ast.FunctionDef) for node in enclosing(code, run.cell, run.line))

@@ -20,7 +20,7 @@ _FEW_TURNS = 1000
 
 
 def diagnose(step: Step, student: Student, results: list[CaseResult], result: CaseResult) -> Failure:
-    """`result` is the one that the student is shown."""
+    """Returns the failure that explains `result`, the failed case to show. `results` are all the cases."""
     run, name = result.run, step.name
     if result.right and not result.works_in_place:
         message = "The answer is right, but your function changes what it was given, which the caller still needs."
@@ -33,7 +33,7 @@ def diagnose(step: Step, student: Student, results: list[CaseResult], result: Ca
         )
     if run.ending == "returned" and (ignored := _ignored_arguments(step, student, results)):
         return ignored
-    if run.ending in ("time", "memory"):  # A run on a shorter lead shows which loop it was in.
+    if run.ending in ("time", "memory"):  # A rerun with a low loop limit shows which loop it was in.
         (short,) = student.run([replace(result.case.request, turns=_FEW_TURNS)])
         is_looping = short.ending == "steps" and (failure := student.crash(short)).finding.mistake == "never-ends"
         return failure if is_looping else student.crash(run)
@@ -111,7 +111,7 @@ def _ignored_arguments(step: Step, student: Student, results: list[CaseResult]) 
 
 
 def _overwritten(function: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
-    """The names that are given a new value before anything reads the old one."""
+    """Returns the names that the function assigns before it reads them."""
     read, overwritten = set[str](), set[str]()
     for statement in function.body:
         read |= names_in(statement, ast.Load)
@@ -151,7 +151,7 @@ def _no_value(name: str, results: list[CaseResult], result: CaseResult, code: Co
 
 
 def _difference(expected: Any, actual: Any) -> str:
-    """For two values of one kind."""
+    """Returns a sentence on how two values of the same type differ."""
     if isinstance(expected, dict):
         return _between_dictionaries(expected, actual)
     if isinstance(expected, str | list | tuple):

@@ -56,7 +56,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
 
 
 def failed(failures: list[Failure], points: float) -> StepResult:
-    """The result that shows these failures. Of several with one mistake or message, the first is kept."""
+    """Returns a result with these failures, without duplicates of a mistake or message."""
     distinct: dict[str, Finding] = {}
     for failure in failures:
         distinct.setdefault(failure.finding.mistake or failure.finding.message, failure.finding)
@@ -67,7 +67,7 @@ def failed(failures: list[Failure], points: float) -> StepResult:
 
 
 def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure | None]:
-    """The verdict on each group of cases, and the one failure worth showing."""
+    """Returns the verdict on each group of cases, and the one failure to show, if any."""
     results = run_cases(step, step.examples, student)
     examples, groups = _group(_EXAMPLES, results), []
     for title, cases in step.groups.items():
@@ -77,7 +77,7 @@ def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure 
         tried = run_cases(step, cases, student)
         groups.append(_group(title, tried))
         results += tried
-    # The examples carry marks only where no group would notice what they do.
+    # The examples count as a group only if there is no other, or if they alone fail.
     if not groups or (examples.status == "failed" and all(group.status == "passed" for group in groups)):
         groups.insert(0, examples)
     failing = [result for result in results if not result.passed]
@@ -92,7 +92,7 @@ def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure 
 
 
 def _how_hard_to_follow(result: CaseResult) -> tuple[bool, bool, int]:
-    """A wrong value says most, and a short call is easiest. But with nothing to go through, little of the code runs."""
+    """Sort key for the case to show: wrong values first, then non-empty arguments, then short calls."""
     is_empty = any(
         each in ([], {}, ()) or (isinstance(each, str) and not each.strip())
         for each in decode(result.case.request.arguments)
@@ -105,12 +105,12 @@ def _group(title: str, results: list[CaseResult]) -> GroupResult:
 
 
 def _only_stalls(results: list[CaseResult]) -> bool:
-    """Each such call takes seconds, and a third would tell nothing new."""
+    """Whether all calls so far timed out or died. Each takes seconds, so more are not worth trying."""
     return len(results) > 1 and all(result.run.ending in ("time", "died") for result in results)
 
 
 def _is_constant(results: list[CaseResult]) -> bool:
-    """A function that always does the same is right only by chance."""
+    """Whether the function always does the same, and so passes cases only by chance."""
     return all_alike(results) and len({result.run.ending for result in results}) == 1
 
 

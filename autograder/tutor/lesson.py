@@ -25,6 +25,7 @@ def lesson_of(cells: list[Cell]) -> Lesson:
 
 
 def solved_facts(steps: dict[str, Step]) -> dict[str, Any]:
+    """Returns what running the solution showed about each step's examples, for `apply_solved_facts`."""
     return {
         name: {
             "changes_arguments": step.changes_arguments,

@@ -23,7 +23,7 @@ from autograder.tutor.traces import shown_trace
 
 
 def start_history(shell: Any) -> None:
-    """Kept here as well as by IPython, since tools such as nbval turn its history off."""
+    """Starts recording the cells that run. IPython's history won't do: nbval and others turn it off."""
     if hasattr(shell, "course_history"):
         return
     shell.course_history = [("", source) for source in shell.history_manager.input_hist_raw]
@@ -41,7 +41,7 @@ def start_history(shell: Any) -> None:
 
 
 def history_cells(shell: Any, answers: Mapping[str, str]) -> list[Cell]:
-    """Each cell as and where it was last run. `answers` gives the grade id of each answer cell, by cell id."""
+    """Returns the latest version of each cell, in order of running. `answers` maps cell ids to grade ids."""
     latest: dict[str, Cell] = {}
     for number, (id, source) in enumerate(shell.course_history):
         source = own_part(source)
@@ -54,15 +54,15 @@ def history_cells(shell: Any, answers: Mapping[str, str]) -> list[Cell]:
 
 
 def _all_cells_run(shell: Any) -> list[Cell]:
-    """With the cells that have since been rewritten or deleted."""
+    """Returns every cell that ran, including those since rewritten or deleted."""
     return [Cell(own_part(source), number=number) for number, (_, source) in enumerate(shell.course_history)]
 
 
 class LiveNotebook:
-    """The variables as they are now, with the latest definitions recompiled so that loops can be stopped."""
+    """A harness on the kernel's variables, with the latest definitions recompiled so that loops can be stopped."""
 
     def __init__(self, shell: Any, answers: Mapping[str, str], limits: Limits, functions: Collection[str]) -> None:
-        """Only what these `functions` can reach is copied."""
+        """Only the variables that these `functions` can reach are copied."""
         self.code = code = Code(history_cells(shell, answers), is_history=True)
         # What a cell used to define is still in the kernel, but will not be in the file that is handed in.
         gone = Code(_all_cells_run(shell)).functions.keys() - {name for each in code.statements for name in each.binds}
@@ -84,7 +84,7 @@ class LiveNotebook:
         self.harness.load(again, {name: value for name, value in names.items() if name not in self.hiding})
 
     def copies(self, variables: dict[Any, Any], names: Collection[Any]) -> dict[Any, Any]:
-        """Two names for one list stay so. What can't be copied, such as an open file, is left out."""
+        """Returns deep copies that keep aliasing. What can't be copied, such as an open file, is left out."""
         copied = {}
         for name in (name for name in names if name in variables):
             with suppress(Exception):
@@ -96,7 +96,7 @@ class LiveNotebook:
 
 
 def _is_run_again(statement: Statement) -> bool:
-    """A `global` counter beside its function is put back too, as in grading: trial calls may have moved it."""
+    """Whether a check reruns this statement: an import, a definition, or the start of a `global` counter."""
     match statement.node:
         case ast.Assign([ast.Name(name)], ast.Constant()):
             nodes = (node for other in statement.cell.statements for node in ast.walk(other))
@@ -105,7 +105,7 @@ def _is_run_again(statement: Statement) -> bool:
 
 
 def _hidden_builtins(variables: dict[str, Any], code: Code) -> set[str]:
-    """Those that a function calls, though a trial has given the name to a value. Grading forgives that too."""
+    """Returns the built-ins that a function calls but a variable shadows. Grading forgives those too."""
     called = {name for versions in code.functions.values() for _, each in versions for name in called_names(each)}
     return {name for name in called & variables.keys() & vars(builtins).keys() if not callable(variables[name])}
 
@@ -117,7 +117,7 @@ def _is_lambda(value: object) -> bool:
 def trace_call(
     notebook: LiveNotebook, name: str, arguments: tuple[Any, ...], named: dict[str, Any], inputs: Iterable[object]
 ) -> tuple[str, list[TraceLine], str]:
-    """The call as text, its trace, and how it ended."""
+    """Traces a call on copies of its arguments. Returns the call as text, its trace, and how it ended."""
     given: dict[Any, Any] = {**dict(enumerate(arguments)), **named}
     texts = [("" if isinstance(key, int) else f"{key}=") + brief(decode(encode(value))) for key, value in given.items()]
     given |= notebook.copies(given, given)

@@ -1,4 +1,4 @@
-"""What `check()` says beside its verdicts: things in the notebook that a passed step would hide."""
+"""Notes that `check()` adds to its verdicts, about problems that a passed step would hide."""
 
 import ast
 
@@ -38,7 +38,7 @@ def reminders(step: Step, notebook: LiveNotebook, mention_starter: bool) -> list
 
 
 def _is_current(cell: Cell, code: Code) -> bool:
-    """Without cell ids, an old version of a cell is known by a later one that starts in the same way."""
+    """Whether a cell is the latest version. Without ids, a later cell with its first statement replaces it."""
     start = [ast.dump(node) for node in cell.statements if not is_placeholder(node)][:1]
     later = (other for other in code.cells if other.number > cell.number)
     return bool(cell.id) or not any(start[0] in map(ast.dump, other.statements) for other in later if start)

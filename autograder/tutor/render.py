@@ -67,7 +67,7 @@ def sign(status: str) -> str:
 
 
 def details_html(result: StepResult) -> str:
-    """All that there is to say under a step's heading. The most useful finding is open, the others folded."""
+    """Returns the HTML under a step's heading. The first finding is open, and the others are folded."""
     parts = [_finding_html(finding) for finding in result.findings[:1]]
     if not parts and result.message:
         parts.append(f"<p>{prose(result.message)}</p>")

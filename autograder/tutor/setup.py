@@ -19,7 +19,7 @@ from autograder.tutor.tutor import Tutor
 
 
 class KeepChecksWorking(ast.NodeTransformer):
-    """Lets `check("step")` and `hint("step")` work after a student has used those names for something else."""
+    """Keeps `check("step")` and `hint("step")` working after a student has reassigned those names."""
 
     def __init__(self, steps: dict[str, Step]) -> None:
         self.course_steps = steps
@@ -35,7 +35,10 @@ class KeepChecksWorking(ast.NodeTransformer):
 
 
 def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, solved: str, skips: bool = True) -> None:
-    """`data` is JSON: the limits, and each known mistake's answers to the examples. So are the next two."""
+    """The entry point of a released notebook's setup cell.
+
+    `data`, `lesson` and `solved` are JSON. `data` has the limits, and each known mistake's answers to the examples.
+    """
     steps, (limits, mistakes) = steps_in(checks), json.loads(data)
     for name, known in mistakes.items():
         for id, message, answers in known:
@@ -46,7 +49,7 @@ def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, solve
 
 
 def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, skips: bool) -> None:
-    """With `skips`, nbgrader's run passes over statements that ask for input or never end."""
+    """Defines `check`, `hint` and `trace`. With `skips`, nbgrader's run skips statements that would hang."""
     start_history(shell)
     tutor = Tutor(shell, steps, limits, lesson)
     shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
@@ -62,7 +65,7 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, sk
 
 
 class StatementSkipper:
-    """Around each top-level statement: one that asks for input, exits or never ends is skipped."""
+    """A context manager that skips a top-level statement if it asks for input, exits or never ends."""
 
     def __init__(self, limits: Limits) -> None:
         self.loops, self._steps = LoopCounter(), limits.steps
@@ -73,7 +76,7 @@ class StatementSkipper:
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> bool:
         if kind in (Stop, SystemExit):
-            # nbgrader gives no marks to a test cell that writes here.
+            # On stderr, so that nbgrader gives a skipped test cell no marks.
             print("Skipped a statement that asks for input, exits or never ends.", file=sys.stderr)
         return kind in (Stop, SystemExit)
 
@@ -83,7 +86,7 @@ class GuardStatements(ast.NodeTransformer):
         add_ticks(module)
         guarded = []
         for statement in module.body:
-            # A cell's last value must stay one: in a test it is the score.
+            # A cell's last expression stays unwrapped, since in a test its value is the score.
             is_value = statement is module.body[-1] and isinstance(statement, ast.Expr)
             is_bare = is_value or isinstance(statement, ast.ImportFrom)
             guarded += (

@@ -1,4 +1,4 @@
-"""Gives each finding the trace of the run that it shows."""
+"""Adds a trace to each finding, by repeating its run with tracing on."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ def add_traces(result: StepResult, student: Student) -> None:
 
 
 def _find_run(failure: Failure, student: Student) -> tuple[Sequence[Request], Run] | None:
-    """The run, and the requests up to its own. A check that names no run may still name the call."""
+    """Returns a failure's batch up to its request, and its run. Without a run, it matches the author's `call=`."""
     finding, likely = failure.finding, None
     for requests, runs in reversed(student.batches):
         for index, (request, run) in enumerate(zip(requests, runs, strict=False)):
@@ -61,7 +61,7 @@ def _is_alike(one: Run, other: Run) -> bool:
 
 
 def shown_trace(run: Run, code: Code, is_whole: bool = True) -> list[TraceLine]:
-    """With the student's own text on each line, and an end that says how the run ended."""
+    """Returns the trace with each line's source. If it was cut off and `is_whole`, the run's ending is added."""
     lines = [line for line in run.trace if code.cell(line.cell) or not line.line]
     if not lines or (is_whole and run.trace_gap == "end"):
         lines.append(TraceLine(_ending(run), run.cell, run.line))

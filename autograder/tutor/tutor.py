@@ -92,7 +92,7 @@ class Tutor:
             self.say(["You stopped the trace."])
 
     def call(self, function: str, *arguments: Any) -> tuple[Any, str]:
-        """For widgets: what a student's function returns, or what went wrong, as in "is not written yet"."""
+        """Calls a student's function for a widget. Returns its value, and a problem such as "is missing" or ""."""
         if not callable(self._shell.user_ns.get(function)):
             return None, "is missing"
         run = self._notebook([function]).student().call(function, *arguments)
@@ -163,7 +163,7 @@ class Tutor:
 
 
 def _blame_helper(helper: str, name: str, result: StepResult) -> None:
-    """The fault may be the helper's alone, so no diagnosis is given yet."""
+    """Replaces a step's diagnosis with a pointer to its failing helper, which may be the only fault."""
     result.message = f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
     result.findings = [replace(finding, message=result.message) for finding in result.findings[:1]]
     result.mistakes = [WAITS]

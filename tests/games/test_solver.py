@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.games.rules import PRESETS, Feedback, Rules, RulesError, score
-from autograder.games.solver import can_solve, full_field, least_information_left, smallest_worst_case
+from autograder.games.solver import can_solve, full_field, least_information_left
 from autograder.games.widgets.breaker_board import Breaker
+
+KNUTHS_RULE = max  # The cost of a guess is its largest group of codes.
 
 
 def game_lengths(field, cost, turn=1):
@@ -21,11 +23,13 @@ def game_lengths(field, cost, turn=1):
 
 @pytest.mark.parametrize(
     ("preset", "cost", "games", "total"),
-    [("course", least_information_left, 360, 1450), ("mastermind", smallest_worst_case, 1296, 5801)],
+    [("course", least_information_left, 360, 1450), ("mastermind", KNUTHS_RULE, 1296, 5801)],
 )
 def test_the_solver_reaches_the_known_totals(preset, cost, games, total):
     lengths = list(game_lengths(full_field(PRESETS[preset]), cost))
-    assert (len(lengths), sum(lengths), max(lengths)) == (games, total, 5)
+    assert len(lengths) == games
+    assert sum(lengths) == total
+    assert max(lengths) == 5
 
 
 def pairs(symbols, length):
@@ -43,15 +47,20 @@ def test_the_scorer_agrees_with_brute_force(pair):
 @given(pairs("123456", 4))
 def test_the_field_keeps_exactly_the_codes_that_fit(pair):
     field, feedback = full_field(PRESETS["mastermind"]), score(*pair)
-    assert field.after(pair[1], feedback).codes == [code for code in field.codes if score(code, pair[1]) == feedback]
+    narrowed = field.after(pair[1], feedback)
+    assert narrowed.codes == [code for code in field.codes if score(code, pair[1]) == feedback]
 
 
-def test_a_large_game_is_solved_by_sampling_and_the_largest_is_declined():
+def test_a_large_game_is_solved_by_sampling():
     game = Breaker(Rules("0123456789", 5))
     while game.guess:
         feedback = score("90817", game.guess)
         game.answer(feedback.bulls, feedback.cows)
-    assert game.won and game.history[-1][0] == "90817"
+    assert game.won
+    assert game.history[-1][0] == "90817"
+
+
+def test_the_largest_game_is_declined():
     assert not can_solve(Rules("0123456789", 9))
 
 
@@ -61,7 +70,8 @@ def test_a_contradiction_is_noticed_and_traced_to_the_wrong_answer():
     while game.guess:
         feedback = score("5612", game.guess)
         game.answer(feedback.bulls, feedback.cows)
-    assert game.contradicted and not game.won
+    assert game.contradicted
+    assert not game.won
     assert game.corrections("5612") == {0: Feedback(0, 2, 2)}
     game.undo()
     assert not game.contradicted

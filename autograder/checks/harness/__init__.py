@@ -1,1 +1,1 @@
-"""Runs a student's code under a script. It knows no step and no expected value."""
+"""Runs a student's code with scripted input, seeded randomness and limits. It knows no step or expected value."""

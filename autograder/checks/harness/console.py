@@ -1,4 +1,4 @@
-"""A screen and a keyboard for student code: output is recorded, input comes from a script."""
+"""Fake standard streams for student code: output is recorded, and input comes from a script."""
 
 import io
 import re
@@ -18,7 +18,7 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def small_talk(prompt: str, above: str, started: bool) -> str | None:
-    """A player's answer to a question that is not a move, such as their name or "Play again?"."""
+    """Returns the answer to a side question, such as "Play again?", or None if the prompt asks for a move."""
     question = (prompt if any(map(str.isalpha, prompt)) else above.rstrip().rpartition("\n")[2])[-200:].lower()
     return _answer_to(question, prompt[-200:].lower(), started)
 
@@ -39,7 +39,7 @@ def _answer_to(question: str, prompt: str, started: bool) -> str | None:
 
 
 class Console(io.TextIOBase):
-    """Stands in for standard input, output and error."""
+    """Replaces stdin, stdout and stderr, and stops the code once it has printed `limit` characters."""
 
     encoding = "utf-8"
 
@@ -51,7 +51,7 @@ class Console(io.TextIOBase):
         self._conditions, self._room = conditions, self._limit
         self._screens: list[list[str]] = [[]]
         self._prompts: list[str] = []
-        self.copy: list[str] | None = None  # A tracer's.
+        self.copy: list[str] | None = None  # Output is also added here for the tracer.
 
     def clear(self) -> None:
         self.start(self._conditions)
@@ -90,10 +90,10 @@ class Console(io.TextIOBase):
         return self.ask() + "\n"
 
     def close(self) -> None:
-        """Stay open: later statements still need a screen."""
+        """Does nothing, since later statements still need to print."""
 
     def replay(self, run: Run) -> None:
-        """Repeat here a dialogue that was held elsewhere."""
+        """Repeats a stand-in's output and prompts here, as if the student's own helper had made them."""
         for turn, screen in enumerate(run.screens):
             self.write(screen)
             if turn < len(run.prompts):

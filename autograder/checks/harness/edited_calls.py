@@ -1,4 +1,4 @@
-"""Calls many edited versions of a function, quickly, and on a short lead: any of them may be nonsense."""
+"""Calls many edited versions of a function for the repair search, under tight limits on loops and memory."""
 
 import ast
 import dis
@@ -23,7 +23,7 @@ _COMPREHENSION = re.compile(r"\S for ")
 
 
 class _Guard(ast.NodeTransformer):
-    """Makes comprehensions count their turns, and has each product and power sized up before it is worked out."""
+    """Makes comprehensions count their iterations, and checks the size of each product and power beforehand."""
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
         node.ifs.insert(0, ast.UnaryOp(ast.Not(), ast.Call(ast.Name(TICK, ast.Load()), [], [])))
@@ -38,11 +38,11 @@ class _Guard(ast.NodeTransformer):
 
 
 def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Callable[[], None]) -> list[list[Outcome]]:
-    """The sources already count their loops' turns. `reset` undoes what one of them did to the notebook."""
+    """Returns an outcome for each source and call. `reset` restores the notebook's variables between sources."""
 
     def tick() -> None:
         loops.tick()
-        # A value that doubles in each turn would fill the memory long before the turns are used up.
+        # A value that doubles in each iteration would fill the memory long before the loop limit.
         is_watched = request.turns - loops.left > _UNWATCHED_TURNS
         if is_watched and max(map(sys.getsizeof, sys._getframe(1).f_locals.values()), default=0) > _MOST_BYTES:
             loops.stop("memory")
@@ -84,6 +84,7 @@ def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Cal
 
 
 def _is_deliberate(error: BaseException) -> bool:
+    """Whether the error came from a `raise` statement."""
     trace = error.__traceback__
     while trace and trace.tb_next:
         trace = trace.tb_next

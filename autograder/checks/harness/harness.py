@@ -52,7 +52,7 @@ _IMPORT = builtins.__import__
 
 
 class Harness:
-    """Runs code in this process. A subclass may announce its progress and keep time in another way."""
+    """Runs code in this process. The sandbox's subclass overrides the `on_` hooks and the clock."""
 
     def __init__(self, cells: list[tuple[int, str]], limits: Limits, fatal: Collection[int] = ()) -> None:
         """`fatal` statements are known to kill the process, and are never run."""
@@ -95,7 +95,7 @@ class Harness:
         return self._snapshots.loaded
 
     def run(self, view: View, requests: Sequence[Request], ask: AskSolution = no_solution) -> list[Run]:
-        """One run for each request, up to the first that runs away."""
+        """Returns a run for each request, but stops after the first that hits a limit."""
         names = self._snapshots.names_in(view)
         names |= {name: self._stand_in(name, names.get(name), ask) for name in view.stand_ins}
         runs: list[Run] = []
@@ -105,7 +105,7 @@ class Harness:
                 exec(compile_counted(parse(view.edited), EDIT), self._names)
                 names = dict(self._names)
             for request in requests:
-                # Plain calls share their variables, so that a count which is never reset shows.
+                # Calls without input share their variables, which exposes a counter that is never reset.
                 if not runs or request.inputs:
                     self._snapshots.restore(names)
                 runs.append(self._answer(request, names))
@@ -115,7 +115,7 @@ class Harness:
         return runs
 
     def trace(self, name: str, arguments: list[Any], named: Names, inputs: list[str], seed: int) -> Run:
-        """A traced call with arguments of any type, which only a harness in the caller's own process can take."""
+        """Traces one call. Its arguments are not encoded, so this works only in the caller's own process."""
 
         def call() -> object:
             with self._traced():
@@ -135,7 +135,7 @@ class Harness:
         """Called with each run as it ends."""
 
     def arguments_of(self, request: CallRequest) -> Any:
-        """Made anew, as if they had crossed a pipe, so that `is` treats equal items alike everywhere."""
+        """Returns the arguments after a JSON round trip, so that `is` behaves as it does in a worker."""
         return decode(json.loads(json.dumps(request.arguments)))
 
     def set_clock(self, running: bool) -> None:
@@ -143,12 +143,12 @@ class Harness:
         self.swap_clock(self.limits.cpu_seconds * 3 if running else 0)
 
     def swap_clock(self, seconds: float) -> float:
-        """Set the running clock, and give the time that was left on it."""
+        """Sets the timeout, and returns the seconds that were left of the previous one."""
         return signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)[0] if _has_alarm() else 0
 
     @contextmanager
     def around_runs(self) -> Iterator[None]:
-        """What sharing a kernel calls for."""
+        """Installs handlers for timeouts and interrupts, and restores the random state afterwards."""
         with ExitStack() as stack:
             stack.enter_context(generators_kept())
             if _has_alarm():
@@ -159,12 +159,12 @@ class Harness:
             yield
 
     def _on_alarm(self, number: int, frame: FrameType | None) -> None:
-        """It rings again and again, and must not break into our own tidying up."""
+        """Stops the student's code. The timer repeats, so it can skip a signal that lands in our own code."""
         if is_in_students_code(frame):
             self._loops.stop("time")
 
     def _interrupt(self, *_: object) -> None:
-        """The stop button must get past a bare `except:`, and is no fault of the code that it stops."""
+        """Handles the stop button, so that it gets past a bare `except:` and is not judged as a failure."""
         self._is_interrupted = True
         self._loops.left, self._loops.reason = -1, "time"
         raise KeyboardInterrupt
@@ -186,7 +186,7 @@ class Harness:
             yield
 
     def _import(self, name: str, *arguments: Any, **options: Any) -> ModuleType:
-        """A large library takes seconds to load, which is not the doing of the student's code."""
+        """Imports a module. Loading a large library takes seconds, so it does not count towards the timeout."""
         if self._is_importing or name.partition(".")[0] in sys.stdlib_module_names:
             return _IMPORT(name, *arguments, **options)
         self._is_importing = True
@@ -250,7 +250,7 @@ class Harness:
         return run
 
     def _execute_or_skip(self, number: int, is_final: bool = True) -> None:
-        """A statement that runs away is never run again, if that `is_final`."""
+        """Runs a statement, ignoring errors. If `is_final`, one that hits a limit is never run again."""
         try:
             self._execute(number)
         except (Exception, SystemExit):
@@ -279,6 +279,7 @@ class Harness:
         return self._console.ask(prompt)
 
     def _run_limited(self, conditions: Conditions, action: Callable[[], object]) -> Run:
+        """Calls `action` within the limits, and returns a record of what it did."""
         run = Run()
         self._loops.start(conditions.turns or self.limits.steps)
         self._console.start(conditions)
@@ -309,7 +310,7 @@ class Harness:
         return self._tracer.installed() if self._tracer else nullcontext()
 
     def _stand_in(self, name: str, original: Any, ask: AskSolution) -> Callable[..., Any]:
-        """A function that has the grader answer for a helper of the student's that failed."""
+        """Returns a replacement for the student's failed helper, which forwards each call to the solution."""
 
         answers: dict[str, Run] = {}
 

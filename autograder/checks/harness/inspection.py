@@ -17,10 +17,11 @@ _MOST_CALLERS, _MOST_VARIABLES, _MOST_ITEMS = 8, 12, 400
 
 
 class Refused(TypeError):
-    """A stand-in was given arguments that the solution cannot work with. Its text is the call."""
+    """Raised when the solution fails on the arguments that a stand-in was given. Its text is the call."""
 
 
 def describe(error: BaseException, run: Run) -> None:
+    """Stores the error's type, text, location and variables in the run."""
     if isinstance(error, SystemExit):
         run.ending = "exited"
     elif isinstance(error, Refused):
@@ -53,7 +54,7 @@ def _variables_on(line: int, frame: FrameType) -> dict[str, Any]:
 
 
 def arguments_after(arguments: list[Any], encoded: Any) -> Any:
-    """The arguments, encoded, if they are no longer what they were."""
+    """Returns the encoded arguments if the call changed them, and otherwise None."""
     try:
         now = encode(arguments)
     except Exception:
@@ -62,7 +63,7 @@ def arguments_after(arguments: list[Any], encoded: Any) -> Any:
 
 
 def numbers_in(names: Names) -> dict[str, float]:
-    """The variables that hold a number, or a list of one number, or a number as text."""
+    """Returns the variables that hold a number, a list of one number, or a number as text."""
     numbers = {}
     for name, value in list(names.items())[:500]:
         if name == "_":

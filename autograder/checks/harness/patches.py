@@ -35,7 +35,7 @@ def display(*things: object, **options: object) -> None:
 
 
 class IdleShell:
-    """Takes the calls that `!pip install`, `%magic` and `name?` turn into."""
+    """A stub of IPython's shell, which ignores `!pip install`, `%magic` and `name?`."""
 
     events = SimpleNamespace(register=nothing, unregister=nothing)  # matplotlib hooks itself in.
 

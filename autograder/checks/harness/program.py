@@ -22,6 +22,8 @@ class Stop(BaseException):
 
 
 class LoopCounter:
+    """Stops endless loops by counting iterations, which unlike a timeout is the same on every machine."""
+
     def __init__(self) -> None:
         self.left = 0
         self.reason: Ending | None = None
@@ -41,7 +43,7 @@ class LoopCounter:
 
 
 def add_ticks(node: ast.AST) -> None:
-    """Make every loop turn and every `except` block under `node` count as a turn."""
+    """Inserts a call of the loop counter into every loop body and `except` block under `node`."""
     for block in _BLOCKS:
         for child in getattr(node, block, ()):
             add_ticks(child)
@@ -62,7 +64,7 @@ def is_in_students_code(frame: FrameType | None) -> bool:
 
 
 class Program:
-    """Statements are numbered from 0 through all the cells that parse."""
+    """A notebook's top-level statements, numbered from 0 through all the cells that parse."""
 
     def __init__(self, cells: list[tuple[int, str]]) -> None:
         self.statements: list[tuple[int, ast.stmt]] = []
@@ -92,7 +94,7 @@ class Program:
         return self._by_line[cell].get(line)
 
     def _ends_cell(self, number: int) -> bool:
-        """A notebook keeps a cell's last value as `_`."""
+        """Whether this is a cell's last statement, whose value a notebook keeps as `_`."""
         return number + 1 == len(self.statements) or self.statements[number + 1][0] != self.statements[number][0]
 
 

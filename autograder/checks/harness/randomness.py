@@ -1,4 +1,4 @@
-"""Makes every way of drawing a random number repeatable, and steerable to the ends of its range."""
+"""Patches `random` and numpy so that draws are repeatable, and can be forced to either end of their range."""
 
 import _random
 import random
@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.checks.harness.patches import Patch, patched
 
-# A loop that redraws until it likes the result would never end on a steered draw.
+# Only the first draws are forced, or a loop that redraws until it gets a new value would never end.
 STEERED_DRAWS = 20
 _EDGE = 1e-9
 _EARLIEST_CLOCK = 1_500_000_000
@@ -19,7 +19,7 @@ _REAL_SEED, _REAL_BELOW = random.Random.seed, vars(random.Random)["_randbelow_wi
 
 
 class Randomness:
-    """A generator that the code seeds with a constant gives Python's own sequence. All others share one source."""
+    """Feeds all generators from one seeded source, except those that the code seeds with a constant."""
 
     def __init__(self) -> None:
         self._source = _random.Random(0)
@@ -29,7 +29,7 @@ class Randomness:
         self.draws = 0
 
     def start(self, seed: int, luck: float | None) -> None:
-        """With a `luck` of 0 each draw gives its lowest result, with 1 its highest."""
+        """Reseeds for a new run. A `luck` of 0 forces draws to their lowest result, and 1 to their highest."""
         self._seed, self._luck, self.draws = seed, luck, 0
         self._seeded.clear()
         if numpy_random := sys.modules.get("numpy.random"):
@@ -59,7 +59,7 @@ class Randomness:
     def _reseed(self, generator: random.Random, seed: Any) -> None:
         is_small = isinstance(seed, int) and abs(seed) < _EARLIEST_CLOCK
         is_word = isinstance(seed, str) and not any(map(str.isdigit, seed))
-        # Anything else may come from a clock.
+        # Any other seed may come from a clock, and would make the run unrepeatable.
         if (is_small or is_word) and not isinstance(generator, random.SystemRandom):
             _REAL_SEED(generator, seed)
             self._seeded.add(generator)
@@ -95,7 +95,7 @@ class Randomness:
 
 @contextmanager
 def generators_kept() -> Iterator[None]:
-    """In a student's own kernel, their sequences go on afterwards as if nothing had been drawn."""
+    """Restores the global random state on exit, so a check leaves the student's kernel as it was."""
     numpy_random = sys.modules.get("numpy.random")
     state, numpy_state = _SHARED.getstate(), numpy_random.get_state() if numpy_random else None
     try:

@@ -9,7 +9,7 @@ from autograder.checks.harness.runs import Loaded, Run
 
 @dataclass(kw_only=True)
 class Conditions:
-    """What is typed at the prompts, and how random draws fall.
+    """The scripted input, the randomness and the tracing options of one run.
 
     `as_player` also answers side questions, such as "Play again?". A `luck` from 0 to 1 steers every draw.
     `turns` stops loops sooner than the limits would. A traced run does not enter the functions in `steps_over`.
@@ -47,7 +47,7 @@ class ScriptRequest(Conditions):
 
 @dataclass
 class EditRequest(Conditions):
-    """Put each of the `sources`, which define one function, in force, and make each of the `calls` of `function`.
+    """Define a function from each of the `sources` in turn, and call `function` with each of the `calls`.
 
     The run's `encoded` has a list for each source, with an `Outcome` for each call.
     """
@@ -63,9 +63,10 @@ AskSolution = Callable[[CallRequest], Run]
 
 @dataclass
 class View:
-    """Which state of the notebook a request sees. Numbers are those of top-level statements.
+    """Which state of the notebook a request sees.
 
-    `edited` is the source of a function that takes the place of the notebook's own.
+    `moment` is the statement after which the variables are taken, by default the last. `pins` take single names
+    from other statements. `stand_ins` are answered by the solution. `edited` is source that replaces a function.
     """
 
     moment: int | None = None
@@ -75,11 +76,13 @@ class View:
 
 
 def no_solution(request: CallRequest) -> Run:
-    """For a view without stand-ins, which never asks."""
+    """The default `ask`, for a view without stand-ins. It is never called."""
     return Run("raised")
 
 
 class Runner(Protocol):
+    """Runs a student's code: a Harness in this process, or a ConfinedHarness in a worker."""
+
     def load(self) -> Loaded: ...
 
     def run(self, view: View, requests: Sequence[Request], ask: AskSolution = no_solution) -> list[Run]: ...

@@ -9,13 +9,13 @@ Ending = Literal["returned", "exited", "raised", "waiting", "steps", "output", "
 RUNAWAY = frozenset({"steps", "output", "memory", "time", "died"})
 
 
-# A short run: the name of its error; its encoded value, or whether the error came from `raise`; its `arguments_after`.
+# A compact Run: the error's name; the encoded value, or whether the error came from `raise`; `arguments_after`.
 Outcome = tuple[str, Any, Any]
 
 
 @dataclass
 class TraceLine:
-    """A line that ran, and what it did. One without a `line` is a remark."""
+    """A line that ran, and its effect. A `line` of 0 marks a remark, such as that lines were left out."""
 
     effect: str = ""
     cell: int = 0
@@ -26,7 +26,7 @@ class TraceLine:
 
 @dataclass
 class Run:
-    """What happened. `screens[0]` was printed before the first prompt, `screens[n]` after the nth answer.
+    """The record of one run. `screens[0]` was printed before the first prompt, `screens[n]` after the nth answer.
 
     A run that crashed has the `cell` and `line` where it was, the call stack as `callers`, and the encoded
     `variables` of that line. `refused` is a call for which a stand-in had no answer.
@@ -42,7 +42,7 @@ class Run:
     typed: list[str] = field(default_factory=list)
     error: str = ""
     error_text: str = ""
-    error_parents: list[str] = field(default_factory=list)  # The kinds of error that it is a case of.
+    error_parents: list[str] = field(default_factory=list)  # The error's base classes.
     cell: int = 0
     line: int = 0
     callers: list[tuple[int, int]] = field(default_factory=list)
@@ -91,7 +91,10 @@ class Run:
 
 @dataclass
 class Loaded:
-    """What running the notebook from top to bottom gave, by statement number."""
+    """The result of running the notebook from top to bottom, in statement numbers.
+
+    `definitions` are where each function was defined, and `rebound` is where its name then got another value.
+    """
 
     skipped: dict[int, Run] = field(default_factory=dict)
     definitions: dict[str, list[int]] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Remembers the notebook's names after each statement, so that an earlier definition can be tried."""
+"""Records the notebook's variables after each statement, so that an earlier definition can be tried."""
 
 import builtins
 from typing import Any
@@ -14,13 +14,13 @@ _DELETED = object()
 class Snapshots:
     def __init__(self, names: Names) -> None:
         self._names = names
-        self._changes: dict[int, Names] = {}  # By statement. Whole copies would grow with the square of the names.
+        self._changes: dict[int, Names] = {}  # By statement. Full copies would be quadratic.
         self._first, self._latest = dict(names), dict(names)
         self._contents: list[tuple[Any, Any]] = []
         self.loaded = Loaded()
 
     def undo_rebinding(self) -> None:
-        """Give old names their old values, after a statement that was cut short."""
+        """Restores the variables that a failed statement reassigned."""
         self._names.update(self._latest)
 
     def record(self, statement: int) -> None:
@@ -66,7 +66,7 @@ class Snapshots:
         return {name: value for name, value in names.items() if value is not _DELETED}
 
     def restore(self, names: Names) -> None:
-        """Undo what an earlier call left in the notebook's variables."""
+        """Resets the variables, and the contents of their lists, dicts and sets, after a call."""
         self._names.clear()
         self._names.update(names)
         for container, contents in self._contents:

@@ -78,7 +78,7 @@ class Tracer:
 
 
 class _Call:
-    """Watches one call of a function, or one top-level statement."""
+    """Traces one call of a function, or one top-level statement."""
 
     def __init__(self, tracer: Tracer, frame: FrameType, cell: int) -> None:
         self._tracer, self._cell, self._depth = tracer, cell, tracer.depth
@@ -148,7 +148,7 @@ class _Call:
 
 
 def _plain(value: object) -> object:
-    """Showing this runs none of the student's code."""
+    """Returns a plain copy of a value, whose `repr` runs none of the student's code."""
     return decode(encode(value, _MOST_ITEMS))
 
 

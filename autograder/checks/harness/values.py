@@ -1,4 +1,4 @@
-"""Values as tagged JSON, so that only plain data is ever compared."""
+"""Encodes values as tagged JSON, so that only plain data is ever compared."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ MAX_INT = 10**300
 
 @dataclass(frozen=True, eq=False)
 class Opaque:
-    """Something that is not plain data. It equals nothing."""
+    """A placeholder for a value that is not plain data. It equals no other value."""
 
     kind: str
 
@@ -42,7 +42,7 @@ def _encode(value: Any, depth: int, room: list[int]) -> Any:
         return value
     if kind is list:
         return [_encode(item, depth + 1, room) for item in value]
-    # The base type's own methods strip a subclass of whatever it overrides.
+    # Calling the base type's methods bypasses whatever a subclass overrides.
     if issubclass(kind, int) and int.__abs__(value) < MAX_INT:
         return int.__add__(value, 0)
     if issubclass(kind, str) and str.__len__(value) <= MAX_TEXT:
@@ -65,7 +65,7 @@ def _encode(value: Any, depth: int, room: list[int]) -> Any:
 
 
 def decode(data: Any, depth: int = 0) -> Any:
-    """The value that `data` stands for. Malformed data gives an Opaque, never an error."""
+    """Returns the value that `encode` made `data` from. Malformed data gives an Opaque, never an error."""
     if type(data) is str:
         return clean(data)
     if type(data) is not list and type(data) is not dict:
@@ -84,13 +84,13 @@ def decode(data: Any, depth: int = 0) -> Any:
 
 
 def brief(value: object, width: int = 60) -> str:
-    """A value as Python would show it, with its middle left out if it is long."""
+    """Returns a value's `repr`, with the middle left out if it is long."""
     text = repr(value)
     return text if len(text) <= width else f"{text[: width * 2 // 3]} … {text[-width // 4 :]}"
 
 
 def same(expected: Any, actual: Any) -> bool:
-    """Equality of plain values, with lists and tuples alike and floats given some slack."""
+    """Whether two plain values are equal. Lists equal tuples, and floats are compared with a tolerance."""
     if isinstance(expected, list | tuple) and isinstance(actual, list | tuple):
         return len(expected) == len(actual) and all(map(same, expected, actual))
     if isinstance(expected, dict) and isinstance(actual, dict):

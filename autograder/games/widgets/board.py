@@ -13,7 +13,7 @@ _PRAISE = {1: "Unbelievable!", 2: "Brilliant!", 3: "Sharp work!", 4: "Well crack
 
 
 class Board:
-    """`rules` are those of the next game."""
+    """The state and HTML of the guessing board. A change to `rules` takes effect with the next game."""
 
     def __init__(self, rules: Rules, scorer: Scorer = score) -> None:
         self.rules, self._scorer = rules, scorer
@@ -47,7 +47,7 @@ class Board:
             self.tally.add(False, len(self.round.history))
             self.tell(f"Next time! The secret was {self.round.secret}.")
         elif move.verb == "submit":
-            if self.round.over and move.seen == self.seen:  # Only a player who has seen the end moves on from it.
+            if self.round.over and move.seen == self.seen:  # A stale move must not skip the end screen.
                 self.start()
             if move.text and not self.round.over:
                 self._guess(move.text)

@@ -14,7 +14,7 @@ _CONTRADICTION = (
 
 
 class Breaker:
-    """`guess` is "" once the code is cracked or the answers contradict each other."""
+    """One game in which the computer guesses. `guess` is "" once it has won, or the answers contradict."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -52,7 +52,7 @@ class Breaker:
 
 
 class BreakerBoard:
-    """`rules` are those of the next game. There is no `game` if they have too many codes."""
+    """A change to `rules` takes effect with the next game. `game` is None if they allow too many codes."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self._changes = rules, 0
@@ -71,7 +71,7 @@ class BreakerBoard:
         try:
             if move.verb == "new":
                 self.start()
-            elif self.game and move.seen == str(self._changes):  # An answer is for the guess that the player saw.
+            elif self.game and move.seen == str(self._changes):  # Ignore an answer to an earlier guess.
                 self._play(self.game, move)
         except RulesError as refusal:
             self._message = markup.say(str(refusal), "bad")

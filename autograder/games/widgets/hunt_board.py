@@ -30,7 +30,7 @@ class Hunt:
         return bool(self.history) and self.history[-1][0] == self.secret
 
     def guess(self, text: str) -> None:
-        """A refused guess raises RulesError and costs nothing."""
+        """Records a guess with its hint. An illegal one raises RulesError, and does not count."""
         try:
             number = int(text)
         except ValueError:
@@ -62,7 +62,7 @@ class HuntBoard:
         self._message = markup.say("I am hiding a number from 1 to 100. Find it!")
 
     def act(self, move: Move) -> None:
-        # Only a player who has seen the end moves on from it.
+        # A stale move must not skip the end screen.
         if move.verb == "new" or (self.game.over and move.seen == self.seen):
             self.start()
         if move.text and not self.game.over:

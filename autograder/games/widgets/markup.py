@@ -22,7 +22,7 @@ def in_words(feedback: Feedback) -> str:
 
 
 def pegs(feedback: Feedback) -> str:
-    """Set apart from the code and always in the order B, C, X, so that they show no positions."""
+    """Returns the feedback's pegs, always in the order B, C, X, so that they give away no positions."""
     return (
         f'<span class="bc-pegs" role="img" aria-label="{in_words(feedback)}">{"".join(map(peg, str(feedback)))}</span>'
     )
@@ -87,19 +87,19 @@ EXAMPLE = folded(
 
 
 def button(label: str, verb: str, style: str = "quiet", shown: bool = True, attributes: str = "") -> str:
-    """It sends a move with this verb, and with the fields of its form."""
+    """Returns a button that sends a move with this verb and the fields of its form."""
     hidden = "" if shown else " hidden"
     return f'<button type="button" class="bc-{style}" data-do="{verb}" {attributes}{hidden}>{label}</button>'
 
 
 def form(*parts: str, shown: bool = True, clears: bool = False) -> str:
-    """Enter in one of its fields presses its first button that has a verb."""
+    """Returns a form, in which Enter presses the first button that has a verb."""
     flags = ("" if shown else " hidden") + (' data-clears="yes"' if clears else "")
     return f'<form class="bc-stack" autocomplete="off"{flags}>{"".join(parts)}</form>'
 
 
 def keypad(symbols: str, length: int, label: str, shown: bool = True) -> str:
-    """A keyboard passes over the keys, since it can type into the box."""
+    """Returns a key for each symbol, and a text box. Tab skips the keys, since a keyboard can type in the box."""
     keys = "".join(
         f'<button type="button" tabindex="-1" data-type="{escape(key)}">{escape(key)}</button>' for key in symbols
     )

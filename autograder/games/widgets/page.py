@@ -24,7 +24,7 @@ _SHELL = (
 
 @dataclass
 class Move:
-    """`seen` tells what the board showed when the move was made, which may be behind what has happened since."""
+    """One action in the browser. `seen` identifies the board state that the player saw, which may be stale."""
 
     board: str
     verb: str

@@ -18,7 +18,7 @@ _NUMBERS = range(1000, 100_000)
 
 
 def secret_of(name: str, rules: Rules) -> str:
-    """By a digest, since `random` may draw differently in another Python."""
+    """Returns a named game's secret. It uses a hash, since `random` may differ between versions of Python."""
     number = int.from_bytes(hashlib.sha256(f"{name} {rules.symbols} {rules.length}".encode()).digest(), "big")
     pool, code = list(rules.symbols), ""
     for _ in range(rules.length):
@@ -28,14 +28,14 @@ def secret_of(name: str, rules: Rules) -> str:
 
 
 def result_to_paste(name: str, game: Round, was_coached: bool) -> str:
-    """Feedback without its guesses says nothing about the secret."""
+    """Returns a result to share. It shows the feedback but no guess, so it gives away nothing."""
     score = f"{len(game.history) if game.won else 'X'}{f'/{game.rules.limit}' if game.rules.limit else ''}"
     heading = f"Bulls and Cows, {name}: {score}{', with the coach' if was_coached else ''}"
     return "\n".join([heading, str(game.rules), *(str(feedback).translate(_SQUARES) for _, feedback in game.history)])
 
 
 class SharedBoard(Board):
-    """Every game has a `name`, from which its secret follows."""
+    """A board on which every game has a `name` that determines its secret."""
 
     def __init__(self, rules: Rules) -> None:
         self.coach, self.name = Coach(), ""

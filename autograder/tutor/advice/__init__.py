@@ -1,1 +1,1 @@
-"""Words for what went wrong. Each claims only what the run or the syntax tree shows."""
+"""Explanations of errors and slips. Each claims only what the run or the syntax tree shows."""

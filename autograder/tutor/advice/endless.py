@@ -1,4 +1,4 @@
-"""Explains code that had to be stopped. It is called endless only where its text proves that."""
+"""Explains code that hit the loop or output limit. A loop is called endless only if its source proves that."""
 
 import ast
 
@@ -7,7 +7,7 @@ from autograder.checks.harness.runs import Run
 from autograder.notebooks.code import Code
 from autograder.tutor.advice.scene import enclosing, is_call, names_in, nodes_in, quoted
 
-# Calls that change nothing, and give the same for the same.
+# Calls that can't change a loop's condition.
 _PURE = ("print", "len", "int", "str", "set", "list", "abs", "all", "any", "range", "sorted", "sum", "min", "max")
 _PURE_METHODS = ("isdigit", "isnumeric", "isdecimal", "isalpha", "count", "lower", "upper", "strip", "format")
 
@@ -67,7 +67,7 @@ def _why_endless(loop: ast.stmt, code: Code, cell: int) -> str:
 
 
 def _input_above(loop: ast.While, names: set[str], code: Code, cell: int) -> str:
-    """A sentence, if one of the names was asked for before the loop."""
+    """Returns a sentence of advice if one of the names was read by `input()` before the loop, or else ""."""
     for node in nodes_in(enclosing(code, cell, loop.lineno)[0], ast.Assign):
         if node.lineno < loop.lineno and names & names_in(node.targets[0]) and "input" in names_in(node.value):
             return " The `input()` stands above the loop, so it is not asked again."

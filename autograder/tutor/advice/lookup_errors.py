@@ -87,7 +87,7 @@ def missing_position(scene: Scene, *_: str) -> Advice:
 
 
 def shrinks(loop: ast.stmt, items: ast.expr) -> list[int]:
-    """The lines of this loop that take something out of `items`."""
+    """Returns the lines of this loop that remove something from `items`."""
     calls = [call for call in nodes_in(loop, ast.Call) if is_call(call, "remove", "pop")]
     wholes = [call.func.value for call in calls if isinstance(call.func, ast.Attribute)]
     wholes += [node.value for node in nodes_in(loop, ast.Subscript) if isinstance(node.ctx, ast.Del)]

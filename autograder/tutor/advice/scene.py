@@ -1,4 +1,4 @@
-"""The line where a run stopped, and the values that its parts had then."""
+"""The line where a run crashed with the values of its expressions, and helpers for syntax trees."""
 
 import ast
 import operator
@@ -80,7 +80,7 @@ def shown(value: Any) -> str:
 
 
 def enclosing(code: Code, cell: int, line: int) -> list[ast.stmt]:
-    """The statements that a line stands in, from the outermost to its own."""
+    """Returns the statements that contain a line, outermost first."""
     found = code.cell(cell)
     nodes = [node for top in found.statements for node in nodes_in(top, ast.stmt)] if found else []
     return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
@@ -99,7 +99,7 @@ class Scene:
                 self._variables.pop(name.id, None)
 
     def parts(self, kind: type[Node]) -> list[Node]:
-        """Of the line, without the block under it. They are in Python's order, but those that it may skip are last."""
+        """Returns the line's nodes of this type in evaluation order, with those that may be short-circuited last."""
         on_line = [node for node in self.around if self.statement and node.lineno == self.statement.lineno]
         nodes = [node for statement in on_line for node in _inside_out(statement)]
         branches = [part for node in nodes if isinstance(node, ast.IfExp) for part in (node.body, node.orelse)]
@@ -108,18 +108,18 @@ class Scene:
         return sorted((node for node in nodes if isinstance(node, kind)), key=unsure.__contains__)
 
     def sources(self, node: ast.AST) -> list[ast.expr]:
-        """All that is ever assigned to this name, in the function or else at the top level."""
+        """Returns every expression assigned to this name in the function, or outside one at the top level."""
         scope = [self.function] if self.function else [s.node for s in self.code.statements if not s.is_definition]
         assignments = [found for each in scope for found in nodes_in(each, ast.Assign)]
         name = getattr(node, "id", None)
         return [each.value for each in assignments if name and name in (getattr(t, "id", "") for t in each.targets)]
 
     def is_typed(self, node: ast.AST) -> bool:
-        """Whether this is what `input()` gave, unconverted."""
+        """Whether this expression is the unconverted result of `input()`."""
         return any(is_call(source, "input") for source in [node, *self.sources(node)])
 
     def value(self, node: ast.AST | None) -> Any:
-        """UNSET if it can't be told. None of the student's code is run."""
+        """Returns the expression's value at the crash, or UNSET if unknown. It runs none of the student's code."""
         try:
             return self._evaluate(node)
         except Exception:

@@ -26,6 +26,7 @@ _TAKE_A_FUNCTION = ("map", "filter", "iter")
 
 
 def find_slip(name: str, code: Code, traced: Run) -> Failure | None:
+    """Returns the first slip whose line ran in the traced call, if any."""
     ran = {(line.cell, line.line) for line in traced.trace}
     for statement, function in code.functions.get(name, []):
         for line, mistake, message in [
@@ -39,7 +40,7 @@ def find_slip(name: str, code: Code, traced: Run) -> Failure | None:
 
 
 def unreached(name: str, code: Code, traced: Run) -> str:
-    """A sentence about the lines that add to a result in a loop, if none of them ran."""
+    """Returns a sentence if no line that adds to a result inside a loop ran, or else ""."""
     ran = {(line.cell, line.line) for line in traced.trace}
     for statement, function in code.functions.get(name, []):
         cell, loops = statement.cell, [*nodes_in(function, ast.For), *nodes_in(function, ast.While)]
@@ -51,7 +52,7 @@ def unreached(name: str, code: Code, traced: Run) -> str:
 
 
 def _changed_by(statement: ast.stmt) -> str:
-    """The variable that this adds to, if any."""
+    """Returns the variable that this statement updates or mutates, or ""."""
     match statement:
         case ast.AugAssign(ast.Name(name) | ast.Subscript(ast.Name(name))) | ast.Assign(
             [ast.Subscript(ast.Name(name))]
@@ -67,7 +68,7 @@ def _changed_by(statement: ast.stmt) -> str:
 def _shared_state(function: Function, code: Code) -> Iterator[Slip]:
     own = local_names(function) - {name for node in nodes_in(function, ast.Global) for name in node.names}
     restarted = {getattr(node.targets[0], "id", "") for node in nodes_in(function, ast.Assign) if not _changed_by(node)}
-    # A dictionary that answers are returned from is a memory on purpose.
+    # A dictionary that the function returns values from is a deliberate cache.
     returned = (node.value for node in nodes_in(function, ast.Return))
     restarted |= {getattr(value.value, "id", "") for value in returned if isinstance(value, ast.Subscript)}
     defaults = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
@@ -122,7 +123,7 @@ def _in_loops(function: Function) -> Iterator[Slip]:
 
 
 def return_outside(name: str, code: Code) -> Failure | None:
-    """Lines below a function that were meant to be its body."""
+    """Returns a failure if an unindented `return` follows the function."""
     if name not in code.functions:
         return None
     statement, _ = code.functions[name][-1]
@@ -138,12 +139,13 @@ def return_outside(name: str, code: Code) -> Failure | None:
 
 
 def uncalled_helper(step: Step, code: Code, failure: Failure) -> Failure | None:
+    """Returns a failure if a helper is named without brackets, which would be the cause of `failure`."""
     if step.name not in code.functions or isinstance(failure, Unclear):
         return None
     statement, function = code.functions[step.name][-1]
     variables = names_in(function, ast.Store) | {argument.arg for argument in function.args.args}
     helpers = {*step.uses, "input"} - variables
-    if failure.finding.mistake:  # A mistake that has a name gives way only to a helper that is never called.
+    if failure.finding.mistake:  # Override a named mistake only if the helper is never called.
         helpers -= called_names(function)
     used = _used_as_functions(function, step)
     for node in nodes_in(function, ast.Name):
@@ -155,7 +157,7 @@ def uncalled_helper(step: Step, code: Code, failure: Failure) -> Failure | None:
 
 
 def _used_as_functions(function: Function, step: Step) -> list[ast.expr]:
-    """What is a default, is called, is given a name that is called, or is passed to something that may call it."""
+    """Returns the expressions that may rightly be functions: defaults, callees, aliases and callbacks."""
     used = [*function.args.defaults, *filter(None, function.args.kw_defaults)]
     for call in nodes_in(function, ast.Call):
         used += [call.func, *(keyword.value for keyword in call.keywords)]

@@ -1,4 +1,4 @@
-"""Explains errors in which a value is not of the kind that its line needs."""
+"""Explains errors in which a value has the wrong type."""
 
 import ast
 import builtins
@@ -85,7 +85,7 @@ def _described(scene: Scene, node: ast.expr) -> str:
 
 
 def _first(scene: Scene, nodes: list[Any], kind: str) -> ast.expr | None:
-    """The first of these parts whose value is of the type that the error names."""
+    """Returns the first of these nodes whose value has the type that the error names."""
     for node in nodes:
         value = scene.value(node)
         if value is not UNSET and type_name(value) == kind:

@@ -32,7 +32,10 @@ def add_checked_line(
     solution: Code | None = None,
     statement: Statement | None = None,
 ) -> None:
-    """`with_edit` gives the student with this source in force. `statement` is the definition that was graded."""
+    """Searches for a small edit that makes a failed step pass, and adds it to the result.
+
+    `with_edit(source)` returns the student with that function replaced. `statement` is the graded definition.
+    """
     written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
     if (
         result.status != "failed"
@@ -92,13 +95,13 @@ def _passes(step: Step, with_edit: Callable[[str], Student], source: str) -> boo
 
 
 def _is_harmless(name: str, code: Code) -> bool:
-    """An edited function runs with arguments that nobody meant, so it must not be able to touch anything."""
+    """Whether the function uses no files, input or impure modules, so that random edits are safe to run."""
     foreign = {bound for _, package, bound in code.imports if package not in _PURE_MODULES}
     return "*" not in foreign and code.reachable_from({name}).isdisjoint(foreign | _UNSAFE)
 
 
 def _suspects(step: Step, student: Student, graded: Statement | None) -> list[tuple[Statement, Function]]:
-    """The step's function, and then the student's own helpers."""
+    """Returns the functions to edit: the step's own, and then the student's helpers."""
     code = student.code
     own = [pair for pair in code.functions.get(step.name, []) if graded in (None, pair[0])][-1:]
     names = sorted(code.reachable_from({step.name}) & code.functions.keys() - {step.name, *step.uses, *student.trusted})

@@ -1,4 +1,4 @@
-"""All the small edits of a function, with expressions that the solution lends."""
+"""Lists the candidate edits of a function, including short expressions borrowed from the solution."""
 
 import ast
 import builtins
@@ -69,7 +69,7 @@ def _variables_in(node: ast.AST) -> set[str]:
 
 
 def _parse_row(code: str) -> ast.stmt | None:
-    """Each column stays where it is in the row."""
+    """Parses one row as a statement, keeping its column offsets. Returns None if it does not parse."""
     text = "if  " + code[4:] if code.startswith("elif ") else code
     try:
         return parse(text + " pass" * code.endswith(":"))[0]
@@ -78,7 +78,7 @@ def _parse_row(code: str) -> ast.stmt | None:
 
 
 def _lent(solution: Function, parameters: list[str], variables: list[str]) -> Iterator[tuple[str, str, set[str]]]:
-    """The solution's short expressions in the student's names: each with its role, and the names that it uses."""
+    """Yields the solution's short expressions in the student's variable names, each with its role and its names."""
     fixed = dict(zip((node.arg for node in solution.args.args), parameters, strict=False))
     own = names_in(solution, ast.Store) - fixed.keys()
     choices = [name for name in variables if name not in parameters]

@@ -1,4 +1,4 @@
-"""Edits within one row."""
+"""Candidate edits within one statement, such as another operator, name or index."""
 
 import ast
 import itertools
@@ -191,7 +191,7 @@ class RowEditor:
                     yield 1.5, RANGE, f"range(1, {text(arguments[0])})"
 
     def _around(self, node: ast.expr, parent: ast.AST) -> Iterator[tuple[float, str, str]]:
-        """Changes that keep the expression, and add something to it."""
+        """Yields edits that wrap the expression, as in `not x`, `x + 1` or `len(x)`."""
         if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load) or getattr(parent, "func", None) is node:
             return
         operand = self.operand(node)
@@ -214,7 +214,7 @@ class RowEditor:
                 yield from ((2.8, "what form a value has", wrap.format(operand)) for wrap in wraps)
 
     def _regrouped(self, node: ast.BinOp) -> Iterator[str]:
-        """The calculation with one more pair of brackets."""
+        """Yields the calculation with each possible extra pair of brackets."""
         leaves = _leaves(node)
         for first, last in itertools.combinations(leaves if 2 < len(leaves) < 9 else [], 2):
             cuts = [node.col_offset, first.col_offset, last.end_col_offset, node.end_col_offset]

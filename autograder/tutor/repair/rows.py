@@ -13,7 +13,7 @@ _CONTINUES = ("else:", "elif ", "except", "finally:")
 
 
 class CodeRow(NamedTuple):
-    """`line` is the student's own, or for a new row that of its neighbour."""
+    """One statement or block heading. `line` is its line in the student's cell, or its neighbour's if it is new."""
 
     depth: int
     code: str
@@ -37,7 +37,7 @@ Rows = list[CodeRow]
 
 
 def rows_of(function: Function) -> Rows:
-    """Without the docstring. Empty if some statement can't be written on one line."""
+    """Returns the function's rows without its docstring, or none if a statement needs several lines."""
     plain = copy.deepcopy(function)
     plain.body = plain.body[bool(ast.get_docstring(plain)) :]
     if not plain.body:
@@ -90,7 +90,7 @@ def parents(rows: Rows, index: int) -> list[int]:
 
 
 def has_dead_row(rows: Rows) -> bool:
-    """Whether a row follows one that always leaves their block."""
+    """Whether a row is unreachable after `return`, `raise`, `break` or `continue`."""
     pairs = zip(rows, rows[1:], strict=False)
     return any(
         row.depth == after.depth and re.match(r"(return|raise|break|continue)\b", row.code) for row, after in pairs
@@ -98,7 +98,7 @@ def has_dead_row(rows: Rows) -> bool:
 
 
 def tidied(rows: Rows) -> Rows:
-    """An `else` that has lost its block goes, and any other heading gets a `pass`."""
+    """Returns the rows with each empty block mended: an `else` is dropped, and any other gets a `pass`."""
     result = []
     for row, following in zip(rows, [*rows[1:], CodeRow(0, "", 0)], strict=True):
         if not row.opens or following.depth > row.depth:

@@ -1,4 +1,4 @@
-"""Tries edits of a function, the likeliest first and then in pairs. Counts bound it, so it is repeatable."""
+"""Tries edits of a function, the likeliest first and then in pairs. It is bounded by counts, so it is repeatable."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -20,12 +20,12 @@ _PROBE_TURNS, _TURNS = 150, 3000
 
 
 class Abandoned(Exception):
-    """An edit hit one of the limits."""
+    """The search can't go on: an edit hit a limit, or no case fails."""
 
 
 class Search:
     def __init__(self, step: Step, student: Student, passes: Callable[[Rows], bool]) -> None:
-        """`passes` is the last word on an edit that gets all the cases right here."""
+        """`passes` runs the step's full checks on an edit that gets all the cases right."""
         self._step, self._student, self._passes = step, student, passes
         self._probes: list[CaseResult] = []
         self._tried: set[str] = set()
@@ -33,7 +33,7 @@ class Search:
         self._verified = 0
 
     def _choose_probes(self, rows: Rows) -> list[CaseResult]:
-        """A few calls that tell most edits apart. The very shortest are often right by chance."""
+        """Returns a few cases to screen edits with. The shortest alone are often right by chance."""
         unedited = Edit(0, "", 0, rows), text_of(rows, is_counted=True)
         cases = sorted(self._step.cases, key=lambda case: len(case.call))[:_MOST_CASES]
         results = next(self._try([unedited], cases, _PROBE_TURNS), (None, []))[1]
@@ -46,7 +46,7 @@ class Search:
         return list({id(result): result for result in picks}.values())[:_PROBES]
 
     def repair(self, rows: Rows, editor: Editor, cell: int) -> list[Edit]:
-        """One edit, or two of which the second holds both, or none."""
+        """Returns the one or two edits that make the function pass, or none. The last one's rows have both."""
         self._probes = self._choose_probes(rows)
         cases = [result.case for result in self._probes]
         singles = self._likeliest(editor.edits(rows), self._suspiciousness(cell), MOST_SINGLES)
@@ -55,7 +55,7 @@ class Search:
             if all(result.passed for result in results) and self._is_right(edit):
                 return [edit]
             progress.setdefault(_fingerprint(results), (sum(map(_nearness, results)) - edit.cost / 2, edit))
-        if edit_found := next(filter(self._is_right, self._survivors(singles[_MOST_RANKED:])), None):
+        if edit_found := next(filter(self._is_right, self._passing_probes(singles[_MOST_RANKED:])), None):
             return [edit_found]
         progress.pop(_fingerprint(self._probes), None)
         for _, first in sorted(progress.values(), key=lambda pair: -pair[0])[:MOST_FIRST_EDITS]:
@@ -64,12 +64,12 @@ class Search:
                 edit for edit in editor.edits(first.rows) if edit.line != first.line or len(first.rows) <= len(rows)
             ]
             seconds = self._likeliest(further, {}, MOST_SECOND_EDITS)
-            if second := next(filter(self._is_right, self._survivors(seconds)), None):
+            if second := next(filter(self._is_right, self._passing_probes(seconds)), None):
                 return [first, second]
         return []
 
     def _suspiciousness(self, cell: int) -> dict[int, float]:
-        """For each line, how much more it has to do with the calls that fail than with those that pass."""
+        """Scores each line by how much more failing calls run it than passing ones (the Ochiai formula)."""
         requests = [replace(result.case.request, is_traced=True, turns=_PROBE_TURNS) for result in self._probes]
         runs = [self._student.run([request])[0] for request in requests]
         ran = [{line.line for line in run.trace if line.cell == cell} for run in runs]
@@ -91,7 +91,7 @@ class Search:
                 break
         return found
 
-    def _survivors(self, candidates: list[tuple[Edit, str]]) -> Iterator[Edit]:
+    def _passing_probes(self, candidates: list[tuple[Edit, str]]) -> Iterator[Edit]:
         sources = {id(edit): source for edit, source in candidates}
         cases = [result.case for result in self._probes]
         lucky = [edit for edit, results in self._try(candidates, cases[:1]) if results[0].passed]
@@ -138,7 +138,7 @@ def _as_run(outcome: Any) -> Run:
 
 
 def _nearness(result: CaseResult) -> float:
-    """From 0 for a crash to 1 for a pass."""
+    """Scores how close an answer is, from 0 for a crash to 1 for a pass."""
     wanted, got = result.case.expected, result.answer
     if result.passed or result.run.ending != "returned":
         return float(result.passed)

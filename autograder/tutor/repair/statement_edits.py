@@ -11,7 +11,7 @@ _PLACE, _ORDER = "where the line stands", "the order of the lines"
 
 
 class Edit(NamedTuple):
-    """`kind` is told to the student. The lower its `cost`, the more often such a change is what a beginner needs."""
+    """An edited function. `kind` describes it to the student, and edits with a lower `cost` are tried first."""
 
     cost: float
     kind: str
@@ -41,7 +41,7 @@ def statement_edits(rows: Rows, variables: list[str], unset: list[str]) -> Itera
 
 
 def _placed(rows: Rows, start: int, end: int, at: int, depth: int) -> Rows:
-    """With the rows from `start` to `end` moved before the row `at`."""
+    """Returns the rows with those from `start` to `end` moved before row `at`, and indented to `depth`."""
     moved = [row._replace(depth=row.depth + depth - rows[start].depth) for row in rows[start:end]]
     if at <= start:
         return tidied(rows[:at] + moved + rows[at:start] + rows[end:])
@@ -73,7 +73,7 @@ def _moves(rows: Rows, index: int, end: int) -> Iterator[Edit]:
 
 
 def _moves_out_of_else(rows: Rows, index: int) -> Iterator[Edit]:
-    """As in a loop that gives up at the first item which doesn't fit."""
+    """Yields edits that move an `else: return` after its loop, for a search that gives up too early."""
     if rows[index + 1].code.startswith("return"):
         for loop in (parent for parent in parents(rows, index) if rows[parent].is_loop):
             moved = _placed(rows, index + 1, index + 2, statement_end(rows, loop), rows[loop].depth)
@@ -105,7 +105,7 @@ def _additions(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[E
             for name in (name for name in variables if name in re.findall(r"\w+", row.code)):
                 for sign in "+-":
                     yield added(1.5, missing, end, row.depth + 1, f"{name} {sign}= 1")
-        if row.is_loop:  # What is collected during a loop often needs handing over once more after it.
+        if row.is_loop:  # A loop that collects runs of items often needs one more append after it.
             for code in (each.code for each in rows[index + 1 : end] if each.depth > row.depth + 1 and not each.opens):
                 yield added(2.2, "a line that is missing after its loop", end, row.depth, code)._replace(line=row.line)
         elif row.code.startswith(("if ", "elif ", "else:")) and any(rows[at].is_loop for at in parents(rows, index)):
