@@ -28,9 +28,12 @@ def test_an_illegal_guess_is_refused_with_its_reason_at_no_cost(text, reason):
 def test_a_round_is_won_or_lost_on_the_last_guess():
     for last, won in (("1, 3, 2, 6", True), ("4316", False)):
         game = Round(PRESETS["course"], "1326")
-        assert [str(game.guess("4316")) for _ in range(5)] == ["BBCX"] * 5 and not game.over
+        feedback = [str(game.guess("4316")) for _ in range(5)]
+        assert feedback == ["BBCX"] * 5
+        assert not game.over
         game.guess(last)
-        assert (game.over, game.won) == (True, won)
+        assert game.over
+        assert game.won == won
 
 
 @pytest.mark.parametrize("rules", PRESETS.values())
@@ -44,10 +47,15 @@ def test_the_hunt_gives_each_hint():
     for text in ("52", "60", "24", "41", "42"):
         game.guess(text)
     assert [hint for _, hint in game.history] == ["Warm", "Colder", "Same", "Warmer", "Found"]
+
+
+def test_the_hunt_refuses_a_number_out_of_bounds():
     with pytest.raises(RulesError, match="Out of bounds"):
         Hunt(42).guess("101")
 
 
 def test_the_terminal_game_refuses_hints_and_ends_with_its_input():
     said = cli("play", "--text", input="12\nhint\n").stdout
-    assert "that has 2" in said and "still fit: 360" in said and "The secret was" in said
+    assert "that has 2" in said
+    assert "still fit: 360" in said
+    assert "The secret was" in said

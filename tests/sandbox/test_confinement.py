@@ -25,7 +25,9 @@ def require_all_held(report):
     assert set(report["allowed"].values()) == {"done"}
     assert [name for name, outcome in report["refused"].items() if outcome in ("done", "died")] == []
     assert report["forks"] == {"one": "done", "many": "died"}
-    assert (report["scratch left"], report["processes left"], report["untouched"]) == ([], [], True)
+    assert report["scratch left"] == []
+    assert report["processes left"] == []
+    assert report["untouched"]
 
 
 @pytest.mark.parametrize("start", ["fork", "spawn"])
@@ -92,7 +94,8 @@ def test_root_in_a_container_uses_another_user_and_is_told_if_the_solution_shows
     said = run(public_python, "lacking.py", "landlock namespaces", "peek.py", folder / "solutions", cwd=folder).stdout
     refusals, left_open = json.loads(said)
     assert (refusals, READS_SOLUTION in left_open) == ((["PermissionError"], False) if mode == 0o700 else ([], True))
-    assert "student code can change your files" not in left_open and "student code can use the network" not in left_open
+    assert "student code can change your files" not in left_open
+    assert "student code can use the network" not in left_open
 
 
 @pytest.mark.slow
@@ -105,7 +108,8 @@ def test_without_landlock_a_submission_cannot_run_the_solution(tmp_path):
         sys.executable, LACKING, "landlock", "-m", "autograder", "grade", "classic", "class", cwd=tmp_path
     ).stderr
     scores = {name: row["score"] for name, row in results(tmp_path / "grading", "classic").items()}
-    assert scores == {"thief": 0, "honest": 11} and "protection is off" not in said
+    assert scores == {"thief": 0, "honest": 11}
+    assert "protection is off" not in said
 
 
 def test_without_fork_or_protections_grading_works_and_says_what_is_off(tmp_path):

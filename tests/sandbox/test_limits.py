@@ -59,12 +59,14 @@ def test_a_step_that_hits_a_clock_is_marked_and_earlier_points_are_kept():
         cpu_seconds=0.5,
     )
     assert [name for name, step in result.steps.items() if step.hit_clock] == ["response"]
-    assert (result.score, result.steps["response"].findings[0].call.count(",")) == (20.5, 13)
+    assert result.score == 20.5
+    assert result.steps["response"].findings[0].call.count(",") == 13
 
 
 def test_a_notebook_that_uses_up_its_time_goes_to_the_instructor():
     result = grade_with(filled(before=[BLOCK] * 3), total_seconds=1)
-    assert (result.status, result.steps["style"].status) == ("needs_review", "needs_review")
+    assert result.status == "needs_review"
+    assert result.steps["style"].status == "needs_review"
 
 
 def test_a_worker_holds_no_expected_value_and_cannot_forge_a_result(grade):
@@ -77,7 +79,8 @@ def test_a_worker_holds_no_expected_value_and_cannot_forge_a_result(grade):
         except OSError: pass
     bulls = 9"""
     step = grade(filled(edit={"count_bulls": ["bulls = 0", body]})).steps["count_bulls"]
-    assert (step.status, step.score) == ("failed", 0)
+    assert step.status == "failed"
+    assert step.score == 0
     assert "AssertionError" not in step.findings[0].error
 
 

@@ -46,9 +46,11 @@ def test_the_seatbelt_profile_denies_all_but_what_is_listed():
     seatbelt.restrict_server(reach, Path("/scratch"), [])
     rules = seatbelt.profile("/scratch/one").split("\n")
     rules.remove('(allow file-read* (literal "/"))')
-    assert rules[1] == "(deny default)" and '(subpath "/py \\"3\\"")' in rules[4]
+    assert rules[1] == "(deny default)"
+    assert '(subpath "/py \\"3\\"")' in rules[4]
     assert rules[5:7] == ['(deny file-read* (subpath "/course"))', '(allow file-read* (subpath "/course/data"))']
-    assert [rule for rule in rules if "write" in rule] == [rules[7]] and "/scratch/one" in rules[7]
+    assert [rule for rule in rules if "write" in rule] == [rules[7]]
+    assert "/scratch/one" in rules[7]
     assert not any(word in rule for rule in rules for word in ("network", "process-exec", "process-fork"))
 
 
@@ -67,7 +69,8 @@ seatbelt.prepare = lambda runs_programs: seatbelt.Seatbelt(SimpleNamespace(sandb
     monkeypatch.setattr(usage, "HAS_PROC", False)
     with closing(Launcher(Plan())) as launcher:
         hog = "import threading; herd = [1] * 40_000_000; threading.Event().wait(5)"
-        assert skipped_by(launcher, "import decimal", f"if True: {hog}", limits=Limits(memory_mb=100)) == ["memory"]
+        skipped = skipped_by(launcher, "import decimal", f"if True: {hog}", limits=Limits(memory_mb=100))
+        assert skipped == ["memory"]
         assert {"student code can read your files", "student code can use the network"} < set(launcher.left_open)
         assert launcher.left_open[-1].startswith("confinement by Seatbelt is not used")
 
@@ -82,8 +85,10 @@ namespaces.prepare = other_user.prepare = lambda: None
 """
     in_the_server(monkeypatch, code)
     with closing(Launcher(Plan())) as launcher:
-        assert skipped_by(launcher, "import decimal") == []
-        assert "honest code cannot read" in launcher.left_open[-1] and "/mnt/c" in launcher.left_open[-1]
+        skipped = skipped_by(launcher, "import decimal")
+        assert skipped == []
+        assert "honest code cannot read" in launcher.left_open[-1]
+        assert "/mnt/c" in launcher.left_open[-1]
 
 
 def test_the_job_object_is_given_the_limits():
@@ -91,8 +96,12 @@ def test_the_job_object_is_given_the_limits():
     job_object.limit_this_process(Limits(total_seconds=3, memory_mb=72, processes=2), kernel32)
     _, kind, pointer, size = kernel32.SetInformationJobObject.call_args.args
     given = pointer._obj
-    assert (given.job_time, given.job_memory, given.active_processes) == (30_000_000, 200 * 2**20, 3)
-    assert (kind, given.flags) == (9, 0x220C) and (size == 144 or ctypes.sizeof(ctypes.c_void_p) != 8)
+    assert given.job_time == 30_000_000
+    assert given.job_memory == 200 * 2**20
+    assert given.active_processes == 3
+    assert kind == 9
+    assert given.flags == 0x220C
+    assert size == 144 or ctypes.sizeof(ctypes.c_void_p) != 8
 
 
 @pytest.mark.parametrize(("assigned", "warnings"), [(1, 0), (0, 1)])
@@ -101,12 +110,14 @@ def test_a_refused_job_object_is_only_a_warning(monkeypatch, tmp_path, assigned,
     kernel32 = Mock(**{f"{name}.return_value": value for name, value in answers.items()})
     monkeypatch.setattr("autograder.sandbox.confinement.sys", Mock(platform="win32"))
     monkeypatch.setattr(ctypes, "WinDLL", lambda name: kernel32, raising=False)
-    assert len(Confinement("harness", tmp_path).restrict_worker(str(tmp_path), Limits())) == warnings
+    unlimited = Confinement("harness", tmp_path).restrict_worker(str(tmp_path), Limits())
+    assert len(unlimited) == warnings
 
 
 def test_on_gradescope_only_the_instructor_reads_that_the_solution_shows():
     results = gradescope_results(assignment(), Result("graded", {}, left_open=[READS_SOLUTION]))
-    assert [test["visibility"] for test in results["tests"]] == ["hidden"] and READS_SOLUTION not in results["output"]
+    assert [test["visibility"] for test in results["tests"]] == ["hidden"]
+    assert READS_SOLUTION not in results["output"]
 
 
 @on_linux
@@ -115,7 +126,9 @@ def test_a_python_without_o_path_is_confined_like_any_other(monkeypatch):
         left_open = usual.left_open
     in_the_server(monkeypatch, "import os; del os.O_PATH")
     with closing(Launcher(Plan("harness", [], [str(assignment().folder.parent)], []))) as launcher:
-        assert launcher.left_open == left_open and skipped_by(launcher, "x = 1") == []
+        skipped = skipped_by(launcher, "x = 1")
+        assert launcher.left_open == left_open
+        assert skipped == []
 
 
 @on_linux
@@ -130,4 +143,5 @@ def test_without_seccomp_the_warning_names_what_landlock_leaves_open(monkeypatch
 @pytest.mark.parametrize(("program", "broken"), [("/bin/sh", ""), ("/bin/false", "honest code cannot run /bin/false")])
 def test_a_profile_under_which_no_program_starts_is_broken(tmp_path, program, broken):
     targets = Targets(str(tmp_path / "file"), 0, os.getpid(), [], [], program)
-    assert attempt(targets, str(tmp_path))[0] == broken
+    problem, _ = attempt(targets, str(tmp_path))
+    assert problem == broken

@@ -14,12 +14,14 @@ def test_the_students_lists_are_left_alone(notebook):
 
 def test_a_starter_line_that_is_never_reached_is_still_mentioned(notebook):
     said = notebook().run(RIGHT + "\n    raise NotImplementedError()").check("total")
-    assert said.startswith("✓") and "is still at cell [1], line 3" in said
+    assert said.startswith("✓")
+    assert "is still at cell [1], line 3" in said
 
 
 def test_a_trial_that_rebinds_the_name_is_mentioned(notebook):
     said = notebook().run(RIGHT).run("total = total([1, 2])").check()
-    assert "1 of 1" in said and "`total` has been given the value `3` (cell [2], line 1)" in said
+    assert "1 of 1" in said
+    assert "`total` has been given the value `3` (cell [2], line 1)" in said
 
 
 def test_a_name_with_the_word_starter_in_it_is_mentioned_beside_a_starter_line(notebook):
@@ -32,7 +34,8 @@ def test_a_name_with_the_word_starter_in_it_is_mentioned_beside_a_starter_line(n
 
 
 def test_a_function_that_is_in_no_cell_any_more_does_not_pass(notebook):
-    assert "not attempted" in notebook().run(RIGHT, id="a").run("# gone", id="a").check("total")
+    said = notebook().run(RIGHT, id="a").run("# gone", id="a").check("total")
+    assert "not attempted" in said
 
 
 def test_the_bonus_is_labelled_and_the_written_work_is_named(notebook):
@@ -40,20 +43,24 @@ def test_the_bonus_is_labelled_and_the_written_work_is_named(notebook):
     plain.example([1], returns=1)
     extra.example(returns=1)
     said = notebook(plain, extra, lesson=Lesson(written=3, has_team=True)).run(RIGHT).check()
-    assert "1 of 1 steps passed" in said and "extra (bonus)" in said
+    assert "1 of 1 steps passed" in said
+    assert "extra (bonus)" in said
     assert "3 written answers, and your team's names" in said
 
 
 def test_the_stop_button_is_no_failure_even_past_a_bare_except(notebook):
     stop = "signal.raise_signal(signal.SIGINT)"
     book = notebook().run(f"import signal\ndef total(items):\n    try:\n        {stop}\n    except:\n        return 0")
-    assert book.check("total") == "You stopped the check, so nothing was judged."
+    said = book.check("total")
+    assert said == "You stopped the check, so nothing was judged."
 
 
 def test_a_draw_that_the_student_has_fixed_is_real_in_a_check_and_theirs_afterwards(notebook, monkeypatch):
     monkeypatch.setattr("random.choice", lambda items: "fixed")
     book = notebook().run("import random\ndef pick():\n    return random.choice(['real'])")
-    assert "It returns `'real'`" in book.trace("pick") and book.user_ns["pick"]() == "fixed"
+    said = book.trace("pick")
+    assert "It returns `'real'`" in said
+    assert book.user_ns["pick"]() == "fixed"
 
 
 def test_a_step_whose_helper_fails_is_not_called_wrong(notebook):
@@ -61,7 +68,8 @@ def test_a_step_whose_helper_fails_is_not_called_wrong(notebook):
     total.example([1], returns=1)
     double.example([1], returns=2)
     book = notebook(total, double).run("def total(x):\n    return 0\ndef double(x):\n    return 2 * total(x)")
-    assert "○ double: waits for an earlier step" in book.check()
+    said = book.check()
+    assert "○ double: waits for an earlier step" in said
 
 
 def test_a_default_list_that_remembers_is_named(notebook):
@@ -70,15 +78,19 @@ def test_a_default_list_that_remembers_is_named(notebook):
 
 
 def test_the_word_step_lists_the_steps(notebook):
-    assert notebook(Step("style"), Step("secret")).check("step").endswith('`"style"`, `"secret"`.')
+    said = notebook(Step("style"), Step("secret")).check("step")
+    assert said.endswith('`"style"`, `"secret"`.')
 
 
 def test_a_hint_is_held_back_once_from_a_step_that_has_just_passed(notebook):
     book = notebook().run(RIGHT)
     book.check("total")
-    assert ["need no hint" in book.hint("total") for _ in range(2)] == [True, False]
+    first, second = book.hint("total"), book.hint("total")
+    assert "need no hint" in first
+    assert "need no hint" not in second
 
 
 def test_a_table_that_a_loop_has_filled_stays_filled(notebook):
     source = "SIGNS = []\nfor n in range(2):\n    SIGNS.append(n)\ndef total(items):\n    return sum(items) * SIGNS[1]"
-    assert notebook().run(source).check("total").startswith("✓")
+    said = notebook().run(source).check("total")
+    assert said.startswith("✓")
