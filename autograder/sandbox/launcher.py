@@ -59,7 +59,6 @@ class Worker:
     scratch: Scratch
     pid: int
     limits: Limits
-    interrupt: Callable[[], None]
     kill: Callable[[], None]
     wait: Callable[[], int]
     deadline: float = math.inf
@@ -76,7 +75,8 @@ class Worker:
             self.was_interrupted = True
             self.alarm = None
             self.deadline = min(self.deadline, time.monotonic() + GRACE_SECONDS)
-            self.interrupt()
+            if hasattr(os, "killpg"):  # Windows has no such signal, so there the worker runs until the deadline.
+                os.killpg(self.pid, signal.SIGINT)
 
     def _excess(self) -> Excess | None:
         if time.monotonic() > self.deadline:
@@ -197,7 +197,6 @@ class Launcher:
                 scratch,
                 pid,
                 limits,
-                interrupt=lambda: os.killpg(pid, signal.SIGINT),
                 kill=lambda: os.killpg(pid, signal.SIGKILL),
                 wait=lambda: server.ask("reap", pid),
             )
@@ -212,10 +211,6 @@ class Launcher:
             start_new_session=True,
         )
 
-        def interrupt() -> None:
-            if hasattr(os, "killpg"):  # Windows has no such signal, so there the kill follows.
-                os.killpg(process.pid, signal.SIGINT)
-
         def kill() -> None:
             if hasattr(os, "killpg"):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -227,4 +222,4 @@ class Launcher:
             return process.wait()
 
         assert process.stdout and process.stdin
-        return Worker(process.stdout, process.stdin, scratch, process.pid, limits, interrupt, kill, wait)
+        return Worker(process.stdout, process.stdin, scratch, process.pid, limits, kill, wait)

@@ -89,13 +89,8 @@ def _compile(seccomp: Any, may_fork: bool, for_programs: list[str]) -> bytes:
     allowed += [("ioctl", seccomp.Arg(1, seccomp.EQ, request)) for request in _SAFE_IOCTL]
     allowed += [("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))]
     # asyncio wakes itself through a pair of stream sockets, which can reach nothing else.
-    allowed += [
-        (
-            "socketpair",
-            seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX),
-            seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM),
-        )
-    ]
+    is_stream = seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)
+    allowed.append(("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), is_stream))
     if may_fork:
         allowed += [(name,) for name in _FORKS]
     else:

@@ -16,19 +16,13 @@ class Card:
     """A message in both HTML and plain text."""
 
     def __init__(self, kind: str, html: str, text: str) -> None:
-        self._html, self._text = f'<style>{CSS}</style><div class="ag ag-{kind}">{html}</div>', text
-
-    def _repr_html_(self) -> str:
-        return self._html
-
-    def __repr__(self) -> str:
-        return self._text
+        self.html, self.text = f'<style>{CSS}</style><div class="ag ag-{kind}">{html}</div>', text
 
 
 def _verdict(result: StepResult) -> tuple[str, str]:
-    return (
-        ("untested", "waits for an earlier step") if WAITS in result.mistakes else (result.status, WORDS[result.status])
-    )
+    if WAITS in result.mistakes:
+        return "untested", "waits for an earlier step"
+    return result.status, WORDS[result.status]
 
 
 def step_card(name: str, result: StepResult, bonuses: list[str]) -> Card:

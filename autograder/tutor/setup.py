@@ -59,9 +59,7 @@ def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, sk
     if skips and os.environ.get("NBGRADER_EXECUTION"):
         _guard_kernel(shell, limits)
     first = next(iter(steps), "name")
-    tutor.say(
-        [f'Ready. `check("{first}")` checks a step, `hint("{first}")` gives a hint, and `check()` shows them all.']
-    )
+    tutor.say(f'Ready. `check("{first}")` checks a step, `hint("{first}")` gives a hint, and `check()` shows them all.')
 
 
 class StatementSkipper:

@@ -44,7 +44,7 @@ class Tutor:
         try:
             results = self._results([name] if name else list(self._steps), in_detail=bool(name))
         except KeyboardInterrupt:
-            self.say(["You stopped the check, so nothing was judged."])
+            self.say("You stopped the check, so nothing was judged.")
             return
         self._just_passed -= results.keys()
         self._just_passed |= {name for name, result in results.items() if result.status == "passed"}
@@ -52,7 +52,7 @@ class Tutor:
         card = step_card(name, results[name], bonuses) if name else table_card(results, bonuses, self._lesson)
         self._show(card)
         if mode == "validate" and any(r.status != "passed" and n not in bonuses for n, r in results.items()):
-            raise CheckFailed(repr(card))
+            raise CheckFailed(card.text)
 
     def hint(self, step: object = None) -> None:
         """Show one more hint for a step, as in hint("name")."""
@@ -61,20 +61,16 @@ class Tutor:
             return
         if name in self._just_passed:  # The student may only be running each cell in turn.
             self._just_passed.remove(name)
-            self.say([f"`{name}` has passed its check, so you need no hint. To see one anyway, run this again."])
+            self.say(f"`{name}` has passed its check, so you need no hint. To see one anyway, run this again.")
             return
         self._hints_given[name] += 1
         hints = self._steps[name].hint_texts
         shown = [f"Hint {n} of {len(hints)}: {text}" for n, text in enumerate(hints[: self._hints_given[name]], 1)]
         if len(shown) < len(hints):
-            self.say([*shown, "Run this again for the next hint."])
+            ending = "Run this again for the next hint."
         else:
-            self.say(
-                [
-                    *shown,
-                    "There are no more hints. Under a failed check, open Watch it run, and find the first surprise.",
-                ]
-            )
+            ending = "There are no more hints. Under a failed check, open Watch it run, and find the first surprise."
+        self.say(*shown, ending)
 
     def trace(self, function: object = None, /, *arguments: Any, inputs: Iterable[object] = (), **named: Any) -> None:
         """Show a call line by line, as in trace(count_cows, [1, 2], [2, 1]). `inputs` are typed at its prompts."""
@@ -87,9 +83,9 @@ class Tutor:
                 self._show(trace_card(*trace_call(notebook, name, arguments, named, inputs)))
             else:
                 example = "`trace(my_function, 1, 2)` shows the call `my_function(1, 2)`."
-                self.say([f"Give the name of a function that you made with `def`, and its arguments: {example}"])
+                self.say(f"Give the name of a function that you made with `def`, and its arguments: {example}")
         except KeyboardInterrupt:
-            self.say(["You stopped the trace."])
+            self.say("You stopped the trace.")
 
     def call(self, function: str, *arguments: Any) -> tuple[Any, str]:
         """Calls a student's function for a widget. Returns its value, and a problem such as "is missing" or ""."""
@@ -109,16 +105,16 @@ class Tutor:
         close = [] if name in ("step", "name") else difflib.get_close_matches(name, self._steps, n=1)
         known = ", ".join(f'`"{known}"`' for known in close or self._steps)
         if close:
-            self.say([f"There is no such step. Did you mean {known}?"])
+            self.say(f"There is no such step. Did you mean {known}?")
         else:
-            self.say([f"Name one of these steps, in quotes: {known}."])
+            self.say(f"Name one of these steps, in quotes: {known}.")
         return None
 
-    def say(self, paragraphs: list[str]) -> None:
+    def say(self, *paragraphs: str) -> None:
         self._show(Card("hint", "".join(f"<p>{prose(text)}</p>" for text in paragraphs), "\n".join(paragraphs)))
 
     def _show(self, card: Card) -> None:
-        self._shell.display_pub.publish({"text/html": card._repr_html_(), "text/plain": repr(card)})
+        self._shell.display_pub.publish({"text/html": card.html, "text/plain": card.text})
 
     def _notebook(self, functions: Collection[str]) -> LiveNotebook:
         return LiveNotebook(self._shell, self._lesson.answers, self._limits, functions)

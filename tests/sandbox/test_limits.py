@@ -94,7 +94,7 @@ class Babbler:
         return io.BytesIO()
 
     def start(self, limits, scratch):
-        return Worker(io.BytesIO(self.said), io.BytesIO(), scratch, 0, limits, None, None, None)
+        return Worker(io.BytesIO(self.said), io.BytesIO(), scratch, 0, limits, None, None)
 
     def end(self, worker):
         return None

@@ -82,13 +82,11 @@ class Randomness:
             ]
         if numpy_random := sys.modules.get("numpy.random"):
             make = numpy_random.default_rng
-            patches.append(
-                (
-                    numpy_random,
-                    "default_rng",
-                    lambda seed=None: make(numpy_random.randint(2**31) if seed is None else seed),
-                )
-            )
+
+            def default_rng(seed: Any = None) -> Any:
+                return make(numpy_random.randint(2**31) if seed is None else seed)
+
+            patches.append((numpy_random, "default_rng", default_rng))
         with patched(patches):
             yield
 

@@ -27,7 +27,8 @@ def _why_unknown(scene: Scene, name: str) -> str:
         name in sys.stdlib_module_names
     ):
         return f"A module can be used only after `import {name}`."
-    if name in ("append", "lower", "upper", "split", "remove", "count") and _is_called(scene, name):
+    is_called = any(is_call(call, name) for call in scene.parts(ast.Call))
+    if is_called and name in ("append", "lower", "upper", "split", "remove", "count"):
         return f"It is a method, so it follows a value and a dot, as in `something.{name}(...)`."
     own = local_names(scene.function) if scene.function else set()
     known = {*own, *_EVERYDAY, *code.functions, *(each for s in code.statements for each in s.binds)}
@@ -40,10 +41,6 @@ def _why_unknown(scene: Scene, name: str) -> str:
         if name in local_names(function) and other != getattr(scene.function, "name", ""):
             return f"`{other}` has a variable of that name, but it exists only inside that function."
     return "Nothing that has been run in this notebook gives it a value." if code.cells and name not in own else ""
-
-
-def _is_called(scene: Scene, name: str) -> bool:
-    return any(is_call(call, name) for call in scene.parts(ast.Call))
 
 
 def setter_of(name: str, code: Code) -> Statement | None:
