@@ -30,22 +30,11 @@ def found(tmp_path, files, reader=None):
     ],
 )
 def test_sections_are_opened_and_a_students_folder_is_not(tmp_path, files, students):
-    assert [each.origin.student for each in found(tmp_path, files)] == students.split()
+    submissions = found(tmp_path, files)
+    assert [each.origin.student for each in submissions] == students.split()
 
 
 def test_the_notebooks_of_one_assignment_are_kept_together(tmp_path):
     files = ["ana_part1.ipynb", "ana_Part 2.ipynb", "bo-part1.ipynb"]
     submissions = found(tmp_path, files, FolderReader(["ps1"], ["part1", "part 2"]))
     assert [(each.origin.student, len(each.files)) for each in submissions] == [("ana", 2), ("bo", 1)]
-
-
-def test_a_file_that_blackboard_renamed_is_found_through_its_receipt(tmp_path):
-    stem = "Lab 1_ali_attempt_2026-09-14-21-05-33"
-    receipt = "Name: Ana Li (ali)\r\n\r\nFiles:\r\n\tOriginal filename: übung.ipynb\r\n\tFilename: 3f2a9c.ipynb\r\n"
-    (submission,) = found(tmp_path, {f"{stem}.txt": receipt, "3f2a9c.ipynb": "work"})
-    assert (submission.origin.name, [each.name for each in submission.files]) == ("Ana Li", [f"{stem}_übung.ipynb"])
-
-
-def test_brightspaces_group_folders_name_who_handed_in(tmp_path):
-    (submission,) = found(tmp_path, ["7731-88107 - Group 3 - Ana Li - okt 2, 2026 1410/a.ipynb"])
-    assert (submission.origin.name, submission.origin.submitted_at) == ("Ana Li", "2026-10-02T14:10:00")

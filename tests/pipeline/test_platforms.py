@@ -92,12 +92,13 @@ PLATFORMS = {
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_only_the_students_cells_change(instructor, platform):
     download, gradebook, encoding, scores, feedback_name = PLATFORMS[platform]
-    assert len(instructor.grade(download)) == (2 if platform == "blackboard" else 3)
-    assert instructor.export(gradebook.format("", "").encode(encoding)) == gradebook.format(*scores).encode(encoding)
+    rows = instructor.grade(download)
+    upload = instructor.export(gradebook.format("", "").encode(encoding))
+    received = [path for path in (instructor.out / "received").rglob("*") if path.is_file()]
+    assert len(rows) == (2 if platform == "blackboard" else 3)
+    assert upload == gradebook.format(*scores).encode(encoding)
     assert feedback_name in zipfile.ZipFile(instructor.root / "feedback.zip").namelist()
-    assert len([path for path in (instructor.out / "received").rglob("*") if path.is_file()]) == len(
-        download.keys() - {"index.html"}
-    )
+    assert len(received) == len(download.keys() - {"index.html"})
 
 
 def test_export_refuses_and_lists_pending_marks_until_they_are_given(instructor):
@@ -106,12 +107,14 @@ def test_export_refuses_and_lists_pending_marks_until_they_are_given(instructor)
         instructor.export(CANVAS.format("", ""), allow_pending=False)
     assert not (instructor.root / "upload.csv").exists()
     instructor.mark("okaformira_4821", **{"testing": 3, "types-1": 1, "types-2": 0.5, "reflection": 0, "test_style": 1})
-    assert instructor.export(CANVAS.format("", ""), allow_pending=False) == CANVAS.format("25.5", "").encode()
+    upload = instructor.export(CANVAS.format("", ""), allow_pending=False)
+    assert upload == CANVAS.format("25.5", "").encode()
 
 
 def test_an_unreadable_file_never_becomes_a_zero(instructor):
     instructor.grade({"okaformira_4821_99310_a.ipynb": "", "x_4822_99311_a.ipynb": RIGHT})
-    assert instructor.export(CANVAS.format("7", "")) == CANVAS.format("7", "22").encode()
+    upload = instructor.export(CANVAS.format("7", ""))
+    assert upload == CANVAS.format("7", "22").encode()
 
 
 def test_a_missing_column_or_a_foreign_gradebook_is_refused(instructor):
@@ -119,7 +122,8 @@ def test_a_missing_column_or_a_foreign_gradebook_is_refused(instructor):
     renamed = CANVAS.replace(",Bulls and Cows (", ",Week 3 (")
     with pytest.raises(UserError, match="no column for 'Bulls and Cows'.*--column"):
         instructor.export(renamed.format("", ""))
-    assert instructor.export(renamed.format("", ""), column="week 3") == renamed.format("22", "").encode()
+    upload = instructor.export(renamed.format("", ""), column="week 3")
+    assert upload == renamed.format("22", "").encode()
     with pytest.raises(UserError, match="No submission fits anybody"):
         instructor.export(CANVAS.replace("4821", "1"))
 
@@ -136,8 +140,10 @@ def test_canvas_gets_a_notebook_back_and_those_who_get_nothing_are_named(instruc
     packed = zipfile.ZipFile(instructor.root / "feedback.zip")
     returned = nbformat.reads(packed.read("okaformira_4821_99310_lab 1.ipynb").decode(), 4)
     nbformat.validate(returned)
-    assert "**21.2 of 30**" in returned.cells[0].source and "hidden_score" not in str(returned)
-    assert len(packed.namelist()) == 1 and "return it under: Ñúñez, José." in instructor.said[-2]
+    assert "**21.2 of 30**" in returned.cells[0].source
+    assert "hidden_score" not in str(returned)
+    assert len(packed.namelist()) == 1
+    assert "return it under: Ñúñez, José." in instructor.said[-2]
 
 
 def test_a_late_flag_without_a_policy_is_said_to_cost_nothing(instructor):
@@ -151,9 +157,11 @@ def test_canvass_late_flag_becomes_a_penalty_once_the_days_are_given(instructor)
     instructor.decide("x_4822", "score", "30")
     instructor.decide("x_4822", "late", "2")
     instructor.decide("okaformira_4821", "score", "30")
-    assert instructor.export(CANVAS.format("", ""), allow_pending=False) == CANVAS.format("", "24").encode()
+    upload = instructor.export(CANVAS.format("", ""), allow_pending=False)
+    assert upload == CANVAS.format("", "24").encode()
     instructor.configure("[late]\npercent_per_day = 10\ndays_if_flagged = 1")
-    assert instructor.export(CANVAS.format("", ""), allow_pending=False) == CANVAS.format("27", "24").encode()
+    upload = instructor.export(CANVAS.format("", ""), allow_pending=False)
+    assert upload == CANVAS.format("27", "24").encode()
 
 
 def test_moodles_worksheet_gives_times_and_drafts_and_its_gradebook_needs_a_maximum(instructor):
@@ -163,14 +171,16 @@ Participant 5513,Bo Li,Draft (not submitted),,30.00,"Monday, 14 September 2026, 
 """
     instructor.configure(ZONE, "due = 2026-09-14")
     files = {f"{who}_assignsubmission_file/a.ipynb": RIGHT for who in ("Mira Okafor_5512", "Bo Li_5513")}
-    assert [row.penalty for row in instructor.grade(files, worksheet).values()] == [0, 3]
+    rows = instructor.grade(files, worksheet)
+    assert [row.penalty for row in rows.values()] == [0, 3]
     assert "Bo_Li_5513 left a draft" in instructor.warnings
     ordinary = (
         "First name,Last name,Assignment: Bulls and Cows (Real),Last downloaded from this course\nMira,Okafor,{},1\n"
     )
     with pytest.raises(UserError, match="Add --out-of"):
         instructor.export(ordinary.format("-"))
-    assert instructor.export(ordinary.format("-"), out_of=60) == ordinary.format(38).encode()
+    upload = instructor.export(ordinary.format("-"), out_of=60)
+    assert upload == ordinary.format(38).encode()
 
 
 def test_a_worksheets_time_belongs_to_the_work_that_came_with_it(instructor):
@@ -180,8 +190,10 @@ def test_a_worksheets_time_belongs_to_the_work_that_came_with_it(instructor):
     name = "Bo Li_1_assignsubmission_file/a.ipynb"
     instructor.configure(ZONE, "due = 2026-09-14")
     instructor.grade({name: SLIP}, worksheet(14), name="old.zip")
-    assert b",21.2," in instructor.export(worksheet(17))
+    upload = instructor.export(worksheet(17))
+    assert b",21.2," in upload
     instructor.export(worksheet(17), allow_pending=False)
     assert "shows a later submission" in instructor.said[0]
     instructor.grade({name: RIGHT}, worksheet(17), name="new.zip")
-    assert instructor.grade({name: SLIP}, worksheet(14), name="old again.zip")["Bo_Li_1"].score == 13
+    rows = instructor.grade({name: SLIP}, worksheet(14), name="old again.zip")
+    assert rows["Bo_Li_1"].score == 13

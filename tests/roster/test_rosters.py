@@ -39,17 +39,14 @@ def roster(data):
     ids=range(6),
 )
 def test_a_roster_is_read_as_people_save_it(data):
-    assert [(person.name, person.ids) for person in roster(data).people] == [
-        ("Ñúñez, José", ["1001"]),
-        ("Ben Ito", ["1002"]),
-    ]
+    people = roster(data).people
+    assert [(person.name, person.ids) for person in people] == [("Ñúñez, José", ["1001"]), ("Ben Ito", ["1002"])]
 
 
 @pytest.mark.parametrize("text", ["José Ñúñez\nBen Ito\n", "Ñúñez, José\nIto, Ben", "1001,José Ñúñez\n1002,Ben Ito"])
 def test_a_bare_list_will_do(text):
-    assert [
-        person.row for person in Directory(roster(text.encode()), Vocabulary([])).find(Origin("hw-jose-nunez"))
-    ] == [0]
+    found = Directory(roster(text.encode()), Vocabulary([])).find(Origin("hw-jose-nunez"))
+    assert [person.row for person in found] == [0]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +63,7 @@ def test_what_is_no_roster_is_refused_with_the_cause(data, cause):
         roster(data)
 
 
-def test_an_id_and_a_name_that_conflict_are_a_tie():
-    directory = Directory(roster(TABLE.encode()), Vocabulary([]))
-    assert [person.row for person in directory.find(Origin("x", "Ben Ito", "blackboard", ["1001"]))] == [1, 2]
-    assert [person.row for person in directory.find(Origin("x", "Pepe Nunez", "blackboard", ["1001"]))] == [1]
+@pytest.mark.parametrize(("name", "rows"), [("Ben Ito", [1, 2]), ("Pepe Nunez", [1])])
+def test_an_id_and_a_name_are_a_tie_only_if_they_conflict(name, rows):
+    found = Directory(roster(TABLE.encode()), Vocabulary([])).find(Origin("x", name, "blackboard", ["1001"]))
+    assert [person.row for person in found] == rows
