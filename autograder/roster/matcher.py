@@ -7,36 +7,13 @@ from dataclasses import dataclass, field
 from autograder.platforms import platform_of
 from autograder.platforms.base import Origin
 from autograder.platforms.people import Person, Roster
-from autograder.roster.teams import MAX_TEAM, split_names
+from autograder.roster.names import Names, name_keys, split_names
 from autograder.words import Vocabulary, name_key, share_a_word, tokens
 
+__all__ = ["Directory", "Match", "Matcher", "Names", "distinct", "name_keys", "why_none_can_match"]  # SHIM
+_MAX_TEAM = 3
 _SHORTEST_ID_IN_A_NAME = 4
 _MOST_OFFERED = 4
-
-
-@dataclass
-class Names:
-    """What a notebook says of its authors. `possible` lines have no heading, and count only if they fit the roster.
-
-    `partners` are those of the `given` lines that name somebody else than the writer.
-    """
-
-    given: list[str] = field(default_factory=list)
-    possible: list[str] = field(default_factory=list)
-    partners: list[str] = field(default_factory=list)
-
-    @property
-    def authors(self) -> list[str]:
-        return [line for line in self.given if line not in self.partners]
-
-
-def name_keys(lines: list[str]) -> set[str]:
-    """A key for each way to read the lines as names. A lone word counts only if its line has no more."""
-    keys = set()
-    for line in lines:
-        parts = [name for name in split_names(line) if len(tokens(name)) > 1]
-        keys |= {name_key(name) for name in [line, *parts]}
-    return keys - {""}
 
 
 def distinct(people: Iterable[Person]) -> list[Person]:
@@ -178,7 +155,7 @@ class Matcher:
         found = self.directory.group_of(origin)[:1] or self.directory.find(origin)
         if origin.platform or origin.name:
             return found, ""
-        inside = self.named_in([*names.authors, *names.possible])
+        inside = self.named_in([*names.authors, *self._confirmed(names, with_partners=False)])
         is_alone = len(inside) == 1 and sum(len(self._readings(line)) for line in names.authors) <= 1
         if agreeing := [person for person in found if person in inside]:
             return agreeing, ""
@@ -213,13 +190,24 @@ class Matcher:
             for name, people in self._readings(line)
             if len(people) != 1 and own not in people
         ]
-        others = [person for person in self.named_in([*names.given, *names.possible]) if person is not own]
-        if len(others) >= MAX_TEAM:
+        lines = [*names.given, *self._confirmed(names, with_partners=True)]
+        others = [person for person in self.named_in(lines) if person is not own]
+        if len(others) >= _MAX_TEAM:
             text = (
-                f"{origin.student} names a team of {len(others) + 1}, over the limit of {MAX_TEAM}. No mark is shared."
+                f"{origin.student} names a team of {len(others) + 1}, over the limit of {_MAX_TEAM}. No mark is shared."
             )
             return [], [*problems, text]
         return others, problems
+
+    def _confirmed(self, names: Names, with_partners: bool) -> list[str]:
+        """Returns the candidates that are a person's name or id, and nothing else: not "Ben Ito Was Here"."""
+        confirmed = []
+        for line in (line for line in names.candidates if with_partners or line not in names.partners):
+            readings = self._readings(line)
+            fits = [name for name, people in readings if people and _says_no_more(name, people[0])]
+            # In "Rock, Paper, Scissors", one word that is somebody's username is chance.
+            confirmed += [name for name in fits if len(fits) == len(readings) or not name.isalpha()]
+        return confirmed if names.candidates else names.possible  # Older journals have no candidates.
 
     def _readings(self, line: str) -> list[tuple[str, list[Person]]]:
         """Splits a line into names, each with the people who fit. "Okafor, Mira" is one name if the roster has it."""
@@ -227,6 +215,13 @@ class Matcher:
         readings = [(name, self.directory.named(name) or self.directory.within(name)) for name in names]
         # An id or an address may follow its name after a comma.
         return [each for n, each in enumerate(readings) if not each[1] or n == 0 or each[1] != readings[n - 1][1]]
+
+
+def _says_no_more(text: str, person: Person) -> bool:
+    """Whether a text has no words but a person's name and ids, initials, numbers and addresses."""
+    known = tokens(" ".join([person.name, *person.ids, *(word for word in text.split() if "@" in word)]))
+    rest = [word for word in tokens(text) if word not in known and len(word) > 1 and word.isalpha()]
+    return not rest or "".join(tokens(text)) == "".join(tokens(person.name))
 
 
 def why_none_can_match(origin: Origin, roster: Roster) -> str:

@@ -1,11 +1,14 @@
 """Whose a file is. All names are made up."""
 
 import pytest
+from pydantic import TypeAdapter
 
 from autograder.dates import read_time
+from autograder.notebooks.cells import Cell
 from autograder.platforms import read_roster
 from autograder.platforms.base import Origin, plain_origin
-from autograder.roster.matcher import Matcher, Names
+from autograder.roster.matcher import Matcher
+from autograder.roster.names import Names, read_names
 from autograder.sheets import parse_sheet
 from autograder.words import Vocabulary
 
@@ -45,19 +48,97 @@ def fits(origin, given=(), table=TABLE):
 )
 def test_a_full_name_beats_a_fragment_and_a_conflict_is_a_tie(label, ids):
     match = fits(label)
-    assert [person.ids[0] for person in match.people] == ids and (not match.problem) == (len(ids) == 1)
+    assert [person.ids[0] for person in match.people] == ids
+    assert bool(match.problem) == (len(ids) != 1)
 
 
-def test_the_names_inside_a_notebook_are_evidence_too():
-    assert [person.name for person in fits("Untitled3", ["Bo Chen and Mira Okafor"]).people] == ["Bo Chen"]
-    assert [person.name for person in fits("smith", ["Jordan Smith"]).people] == ["Jordan Smith"]
-    assert "The file's name and the name inside it differ" in fits("Jordan Smith", ["Bo Chen"]).problem
+@pytest.mark.parametrize(
+    ("label", "line", "name"),
+    [("Untitled3", "Bo Chen and Mira Okafor", "Bo Chen"), ("smith", "Jordan Smith", "Jordan Smith")],
+)
+def test_the_names_inside_a_notebook_are_evidence_too(label, line, name):
+    match = fits(label, [line])
+    assert [person.name for person in match.people] == [name]
 
 
-def test_a_roster_that_cannot_match_says_why():
-    assert "anonymous" in fits(Origin("anon_x7", "", "canvas", ["x7"])).problem
-    brightspace = Origin("Bo_Chen_3", "Bo Chen", "brightspace")
-    assert "this roster has none" in fits(brightspace, table="OrgDefinedId,Username\n#700,#bc1").problem
+def test_another_name_inside_a_file_is_a_tie():
+    match = fits("Jordan Smith", ["Bo Chen"])
+    assert "The file's name and the name inside it differ" in match.problem
+
+
+@pytest.mark.parametrize(
+    ("origin", "table", "advice"),
+    [
+        (Origin("anon_x7", "", "canvas", ["x7"]), TABLE, "anonymous"),
+        (Origin("Bo_Chen_3", "Bo Chen", "brightspace"), "OrgDefinedId,Username\n#700,#bc1", "this roster has none"),
+        (Origin("Participant_7", "Participant", "moodle", ["7"]), TABLE, "blind marking"),
+    ],
+)
+def test_a_roster_that_cannot_match_says_why(origin, table, advice):
+    match = fits(origin, table=table)
+    assert advice in match.problem
+
+
+CLASS = "Name,ID\nPriya Raman,u1\nLi Na,u2\nDo Minh Anh,u3\nHe Wei,u4\nWill Test,u5\nKim On,u6\nOmar Haddad,rock"
+ROSTER = read_roster(parse_sheet("a.csv", CLASS.encode()))
+MATCHER = Matcher(ROSTER, Vocabulary([]), [])
+
+
+def owners(names):
+    return [person.name for person in MATCHER.match(plain_origin("Untitled"), names, None).people]
+
+
+def priyas_team(names):
+    return [person.name for person in MATCHER.team_of(plain_origin("u1"), ROSTER.people[0], names)[0]]
+
+
+@pytest.mark.parametrize("name", ["Li Na", "Do Minh Anh", "He Wei", "Will Test", "Kim On"])
+@pytest.mark.parametrize("line", ["{}", "Name: {}", "# Lab 2 - {}", "By {}", "Members:\n1. {}"])
+def test_the_roster_decides_what_is_a_name(line, name):
+    names = read_names([Cell(line.format(name), "markdown")])
+    assert owners(names) == [name]
+
+
+@pytest.mark.parametrize("name", ["Li Na", "Will Test", "Kim On"])
+def test_a_partner_is_a_teammate_but_not_the_owner(name):
+    names = read_names([Cell(f"# Partner: {name}")])
+    assert priyas_team(names) == [name]
+    assert owners(names) == []
+
+
+@pytest.mark.parametrize("id", ["title", "bu-team"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Thanks to Omar Haddad for the hint",
+        "Many thanks, Omar Haddad!",
+        "## Special thanks\n\nOmar Haddad",
+        "I got advice from\n- Omar Haddad\n- He Wei",
+        "Collaborators\n\n* Omar Haddad\n\n* He Wei",
+        "Name: Priya Raman, with help from Omar Haddad",
+        "Priya Raman (thanks Omar Haddad)",
+        "Reviewed by Omar Haddad",
+        "Instructor: Omar Haddad",
+        "Office hours: Omar Haddad",
+        "Omar Haddad (TA)",
+        "Omar Haddad - Lecturer",
+        "Omar Haddad Was Here",
+    ],
+)
+def test_thanks_and_staff_make_nobody_a_teammate(source, id):
+    names = read_names([Cell(source, "markdown", id)])
+    assert priyas_team(names) == []
+
+
+@pytest.mark.parametrize("comment", ["will test", "Will test later", "Rock, Paper, Scissors"])
+def test_a_comment_that_resembles_a_name_gives_no_owner(comment):
+    names = read_names([Cell(f"# {comment}\nx = 1")])
+    assert owners(names) == []
+
+
+def test_names_from_a_journal_without_candidates_still_count():
+    names = TypeAdapter(Names).validate_json('{"given": [], "possible": ["He Wei CSE"], "partners": []}')
+    assert owners(names) == ["He Wei"]
 
 
 @pytest.mark.parametrize(

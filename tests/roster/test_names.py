@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from autograder.notebooks.cells import Cell
-from autograder.roster.teams import partner_lines, possible_names, split_names, team_lines
+from autograder.roster.names import Names, read_names, split_names
 
 MIRA, BEN, BOTH = "Mira Okafor", "Ben Ito", "Mira Okafor, Ben Ito"
 TEAM = "**Team** (up to three people; double-click here and write one full name on each line)"
@@ -14,6 +14,11 @@ TEAM = "**Team** (up to three people; double-click here and write one full name 
 
 def text(source, **fields):
     return Cell(source, "markdown", **fields)
+
+
+def without_a_roster(cell):
+    names = read_names([cell])
+    return names.given + names.possible
 
 
 @pytest.mark.parametrize(
@@ -38,6 +43,7 @@ def text(source, **fields):
         (text("| Field | Value |\n|--|--|\n| **Student name** | Mira Okafor |\n| Instructor | Ada Quill |"), [MIRA]),
         (text("Instructor: Ada Quill\nEmail: aq@x.edu\nStudent 1: Mira Okafor\nStudent 2: Ben Ito"), [MIRA, BEN]),
         (text("Name: Mira I. Okafor 3/6/26, Section B\nPartner: Tuan Ta"), ["Mira I. Okafor", "Tuan Ta"]),
+        (text("Names: Li Na, Will Test"), ["Li Na, Will Test"]),
         (text("Team: Ben Ito and s1003"), ["Ben Ito, s1003"]),
         (text("I worked with Ben Ito on this homework."), [BEN]),
         (Cell("# Name: mira okafor\n# Lab partner: Ben Ito\n# Import Libraries\nimport os"), ["mira okafor", BEN]),
@@ -48,14 +54,15 @@ def text(source, **fields):
     ],
 )
 def test_names_that_are_marked_as_such(cell, lines):
-    assert team_lines([cell]) == lines
+    names = read_names([cell])
+    assert names.given == lines
 
 
 @pytest.mark.parametrize(
     ("cell", "lines"),
     [
         (text("Mira Okafor"), [MIRA]),
-        (text("Date: today\nMira Okafor - Ben Ito"), [BOTH]),
+        (text("Date: today\nMira Okafor - Ben Ito"), [MIRA, BEN]),
         (text("- Mira Okafor\n- Ludo van der Berg"), [MIRA, "Ludo van der Berg"]),
         (text("# Bulls and Cows\n## Mira Okafor and Ben Ito\n\nThe computer thinks of a code."), [BOTH]),
         (text("# Bulls and Cows - Mira Okafor"), [MIRA]),
@@ -68,7 +75,9 @@ def test_names_that_are_marked_as_such(cell, lines):
     ],
 )
 def test_names_without_a_heading_are_only_possible(cell, lines):
-    assert (team_lines([cell]), possible_names([cell])) == ([], lines)
+    names = read_names([cell])
+    assert names.given == []
+    assert names.possible == lines
 
 
 NO_NAMES = """
@@ -87,7 +96,7 @@ worked with pygame|Topic: Monte Carlo|ask again|Partner: I had no partner|TA Bo 
 @pytest.mark.parametrize("line", NO_NAMES.strip().replace("\n", "|").split("|"))
 def test_other_lines_give_nothing(line):
     for cell in (text(line), text(f"# {line}"), Cell(f"# {line}\nx = 1")):
-        assert team_lines([cell]) + possible_names([cell]) == []
+        assert without_a_roster(cell) == []
 
 
 @pytest.mark.parametrize(
@@ -105,24 +114,25 @@ def test_other_lines_give_nothing(line):
     ],
 )
 def test_other_cells_give_nothing(cell):
-    assert team_lines([cell]) + possible_names([cell]) == []
+    assert without_a_roster(cell) == []
 
 
 def test_our_own_lessons_name_nobody():
     for path in (Path(__file__).parents[2] / "assignments").glob("*/*.ipynb"):
         for fields in json.loads(path.read_bytes())["cells"]:
             cell = Cell("".join(fields["source"]), fields["cell_type"], fields["id"])
-            assert team_lines([cell]) + possible_names([cell]) == [], cell.id
+            assert without_a_roster(cell) == [], cell.id
 
 
 def test_a_partner_is_told_from_the_writer():
-    cells = [Cell("# Mira Okafor\n# Worked with Ben Ito")]
-    assert (possible_names(cells), team_lines(cells), partner_lines(cells)) == ([MIRA], [BEN], [BEN])
+    names = read_names([Cell("# Mira Okafor\n# Worked with Ben Ito")])
+    assert names == Names(given=[BEN], possible=[MIRA], partners=[BEN], candidates=[MIRA])
 
 
 def test_only_the_team_cell_counts_far_down():
     cells = [Cell("x = 1")] * 12 + [text("Author: Ada Quill"), text("Bo Lind"), text(MIRA, id="bu-team")]
-    assert (team_lines(cells), possible_names(cells)) == ([MIRA], [])
+    names = read_names(cells)
+    assert names == Names(given=[MIRA])
 
 
 def test_a_line_is_split_into_people():
