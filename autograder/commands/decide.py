@@ -1,54 +1,51 @@
 """`autograder decide`"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from autograder.commands.options import Id, Out, UsedCourse
+
+
+class DecideCommand(TyperCommand):
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        """Ends --help with the table of decisions, which is imported only now."""
+        from autograder.pipeline.decisions import DECISIONS, About
+
+        with formatter.section("Decisions"):
+            for each in DECISIONS:
+                subject = "QUESTION" if each.about is About.QUESTION else "STUDENT"
+                usage = f"{subject} {each.verb} {each.argument.metavar if each.argument else ''}"
+                formatter.write_dl([(usage.ljust(32), each.help)], col_max=32)
 
 
 def decide(
     id: Id,
     subject: Annotated[str | None, typer.Argument(metavar="[WHO]", help="A student, or a question.")] = None,
-    kind: Annotated[str | None, typer.Argument(metavar="[WHAT]")] = None,
+    verb: Annotated[str | None, typer.Argument(metavar="[WHAT]")] = None,
     value: Annotated[str | None, typer.Argument(metavar="[VALUE]")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take such a decision back.")] = False,
     out: Out = None,
     course: UsedCourse = None,
 ) -> None:
-    """Settle what only you can. With no WHO, list what is open.
-
-    \b
-    STUDENT is ID            whose submission it is; STUDENT#2 moves only that attempt
-    STUDENT ignored          leave it out; also STUDENT#2, or the path of a whole download
-    STUDENT attempt N        which attempt counts
-    STUDENT late DAYS        how late it counts as
-    STUDENT extension DATE   their own due date
-    STUDENT excused
-    STUDENT team ID,ID       who shares its mark, or none
-    STUDENT accepted         the automatic result, draft or team's mark stands as it is
-    STUDENT kept             their earlier marks stand
-    STUDENT score POINTS     one score for a whole submission
-    STUDENT comment TEXT
-    QUESTION dropped         it counts for nobody
-    QUESTION credited        everybody gets its points
-    QUESTION rescaled        scale its marks to its new points; or: kept
-    """
+    """Settle what only you can. With no WHO, list what is open."""
     from autograder.commands import output
     from autograder.errors import UserError
-    from autograder.pipeline.deciding import CHANGE_WHAT_COUNTS, decision_entries
+    from autograder.pipeline.decisions import Stale, decision_events, stale_after
     from autograder.pipeline.export import graded_earlier
     from autograder.pipeline.grade import grade_class
     from autograder.pipeline.update import Watcher, update_class
 
     found, folder = graded_earlier(id, out, course)
     results = update_class(found, folder, Watcher())
-    if subject and not kind:
+    if subject and not verb:
         raise UserError(f"Say what you decide about {subject}. `autograder decide --help` lists the choices.")
-    if subject and kind:
+    if subject and verb:
         before = output.scores_shown(results)
-        folder.journal.add(decision_entries(results.book, subject, kind, value, undo))
-        if kind in CHANGE_WHAT_COUNTS:
+        events = decision_events(results.book, subject, verb, value, undo)
+        folder.journal.add(events)
+        if stale_after(events) is Stale.RESULTS:
             results = grade_class(found, id, [], folder.root, Watcher())
         else:
             results = update_class(found, folder, Watcher())

@@ -43,7 +43,7 @@ for command in (
     learn.learn,
     play.play,
 ):
-    app.command()(command)
+    app.command(cls=decide.DecideCommand if command is decide.decide else None)(command)
 
 
 def _show_version(wanted: bool) -> None:

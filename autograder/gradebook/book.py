@@ -6,13 +6,14 @@ from dataclasses import replace
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.course.rubric import read_rubric
-from autograder.gradebook import grade_doubts, nbgrader_database, nbgrader_marks
-from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook import grade_doubts
 from autograder.gradebook.doubts import Doubt
+from autograder.gradebook.events import Event, Excused, MarkedCell
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.journal import Entry
+from autograder.gradebook.nbgrader import edits, scores
 from autograder.gradebook.nbgrader_cells import has_assignment
+from autograder.gradebook.record import Record, value_of
 from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.students import work_out_students
 from autograder.gradebook.submissions import StoredSubmission, Submissions
@@ -38,14 +39,14 @@ class Book:
         self.roster, self.deadlines = roster or folder.roster(), Deadlines(course, folder.id)
         vocabulary = Vocabulary([assignment.id, assignment.spec.title, *(each.name for each in assignment.notebooks)])
         self.directory = Directory(self.roster, vocabulary) if self.roster else None
-        self.decisions = Decisions(folder.journal.entries(), course.settings.aliases, self.directory)
+        self.record = Record(folder.journal.events(), course.settings.aliases, self.directory)
         self.attempts = {attempt.id: attempt for attempt in folder.journal.attempts()}
         students = work_out_students(
-            list(self.attempts.values()), self.roster, self.decisions, vocabulary, self.deadlines.in_utc
+            list(self.attempts.values()), self.roster, self.record, vocabulary, self.deadlines.in_utc
         )
         self.histories, self.absent = students.histories, students.missing
-        self.rubrics = Rubrics(read_rubric(assignment), self.decisions)
-        self._totaller = Totaller(assignment, self.decisions, self.rubrics, self.deadlines, folder.hand_ins())
+        self.rubrics = Rubrics(read_rubric(assignment), self.record)
+        self._totaller = Totaller(assignment, self.record, self.rubrics, self.deadlines, folder.hand_ins())
         # A result is found by its work, since the student's id may have changed.
         self._results = {
             _work_key(each): each for each in stored.values() if each.result and not each.origin.teammate_of
@@ -69,6 +70,11 @@ class Book:
         self.stored[submission.student] = submission
         self._results[self.histories[submission.student].counted.id] = submission
 
+    def cell(self, student: str, key: str) -> MarkedCell:
+        """The subject for a mark on one cell of the student's attempt that counts."""
+        work = replace(self.histories[student].work, answer=self.submission(student).answers.get(key, ""))
+        return MarkedCell(**vars(work), question=key, out_of=self.assignment.parts_by_key[key].points)
+
     def grade(self, student: str) -> Grade:
         return self._totaller.grade_of(self.histories[student], self.submission(student))
 
@@ -76,20 +82,20 @@ class Book:
         self.catch_up()
         return list(map(self.grade, self.histories))
 
-    def catch_up(self) -> list[Entry]:
-        """With what has been added to the journal since."""
-        entries = self.folder.journal.entries(after=self.decisions.last_number)
-        self.decisions.add(entries)
-        return entries
+    def catch_up(self) -> list[Event]:
+        """Reads the events that have been added to the journal since the last call, and returns them."""
+        events = self.folder.journal.events(after=self.record.last_number)
+        self.record.add(events)
+        return events
 
     def doubts(self, grades: list[Grade]) -> list[Doubt]:
         own = [doubt for grade in grades for doubt in grade.doubts]
-        own += grade_doubts.about_strangers(self.decisions)
-        return grade_doubts.about_questions(self.assignment, grades, self.decisions) + own
+        own += grade_doubts.about_strangers(self.record)
+        return grade_doubts.about_questions(self.assignment, grades, self.record) + own
 
     @property
     def excused_absent(self) -> list[Person]:
-        return [person for person in self.absent if value_of(self.decisions.on_person(person), "excused")]
+        return [person for person in self.absent if value_of(self.record.on_person(person), Excused)]
 
     @property
     def missing(self) -> list[str]:
@@ -100,39 +106,39 @@ class Book:
         """From nbgrader's gradebook. Says whether there were any."""
         if not has_assignment(self.folder.gradebook, self.folder.id):
             return False
-        with nbgrader_marks.editing(self.folder.gradebook) as database:
-            return nbgrader_marks.take_in(database, self.folder.journal, self._as_shown(list(self.histories)))
+        with edits.editing(self.folder.gradebook) as database:
+            return edits.take_in(database, self.folder.journal, self._as_shown(list(self.histories)))
 
     def update_nbgraders_copy(self, grades: list[Grade]) -> list[Grade]:
         """Gives the grades that were written, which are others if the formgrader has been used meanwhile."""
         folder = self.folder
-        with nbgrader_marks.editing(folder.gradebook) as database:
+        with edits.editing(folder.gradebook) as database:
             students = [grade.student for grade in grades]
-            if nbgrader_marks.take_in(database, folder.journal, self._as_shown(students)) or folder.journal.entries(
-                self.decisions.last_number
+            if edits.take_in(database, folder.journal, self._as_shown(students)) or folder.journal.events(
+                self.record.last_number
             ):
                 self.catch_up()
                 grades = list(map(self.grade, students))
             shown = self._as_shown(students)
             for grade in grades:
                 shown[grade.student].submitted_at = grade.submitted_at
-            for student, earlier in nbgrader_marks.read_shown(database, folder.id).items():
+            for student, earlier in edits.read_shown(database, folder.id).items():
                 if student not in self.histories:
-                    nbgrader_database.withdraw(database, folder.id, student)
+                    scores.withdraw(database, folder.id, student)
                 elif student in shown and earlier.about.content != shown[student].about.content:
                     # Until it is written anew, the formgrader must not show the old work under the new marks.
                     shutil.rmtree(folder.layout.folder("autograded", folder.id, student), ignore_errors=True)
-            nbgrader_database.set_due_date(database, folder.id, self.deadlines.due)
+            scores.set_due_date(database, folder.id, self.deadlines.due)
             submissions = {student: self.submission(student) for student in students}
-            nbgrader_database.write_grades(database, self.assignment, grades, submissions, shown)
+            scores.write_grades(database, self.assignment, grades, submissions, shown)
         return grades
 
-    def _as_shown(self, students: list[str]) -> dict[str, nbgrader_marks.Shown]:
+    def _as_shown(self, students: list[str]) -> dict[str, edits.Shown]:
         token, shown = self.folder.journal.token, {}
         for history in map(self.histories.__getitem__, students):
             time, answers = history.counted.time(self.deadlines.in_utc), self.submission(history.student).answers
             submitted_at = time.isoformat() if time else ""
-            shown[history.student] = nbgrader_marks.Shown(history.entry("", None), answers, submitted_at, journal=token)
+            shown[history.student] = edits.Shown(history.work, answers, submitted_at, journal=token)
         return shown
 
 

@@ -1,24 +1,32 @@
-"""What only the instructor can settle."""
+"""A question that only the instructor can settle, and the decisions that would."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import IntEnum
 
-Hold = Literal["never", "unless allowed", "always"]
+from autograder.gradebook.events import Verb
+
+
+class Hold(IntEnum):
+    """When a doubt keeps its student out of an export."""
+
+    NEVER = 0
+    UNLESS_ALLOWED = 1  # By --allow-pending.
+    ALWAYS = 2
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A decision that settles a doubt. A `value` in capitals is for the instructor to fill in."""
+    """A decision that settles a doubt. If it needs a value and has none, the instructor fills that in."""
 
-    kind: str
+    verb: Verb
     value: str = ""
 
 
 @dataclass
 class Doubt:
-    """`subject` is a student or a question. `holds` says when the doubt keeps that student out of an export."""
+    """`subject` is a student's id or a step's name."""
 
     subject: str
     text: str
     choices: list[Choice] = field(default_factory=list)
-    holds: Hold = "never"
+    holds: Hold = Hold.NEVER

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.doubts import Doubt
-from autograder.gradebook.journal import Entry
+from autograder.gradebook.events import Work
 from autograder.roster.origins import Origin, safe_id
 from autograder.roster.people import Person
 from autograder.roster.words import tokens
@@ -12,23 +12,18 @@ from autograder.roster.words import tokens
 
 @dataclass(eq=False)
 class History:
-    """`attempts` are oldest first, without copies, and `attempt_ids` are those of every copy.
-
-    A teammate who handed in nothing has their team's attempts. `teams` are the students whose work names this one.
-    `ignored` are those of the attempts that are left out, and `senders` has every copy under the name that it came by.
-    `former_ids` are of folders in which this student's work once lay among others'.
-    """
+    """A teammate who handed in nothing has a history too, with their team's attempts."""
 
     origin: Origin
-    attempts: list[Attempt]
+    attempts: list[Attempt]  # Oldest first, without copies.
     counted: Attempt
-    attempt_ids: set[str]
+    attempt_ids: set[str]  # Of every copy.
     person: Person | None = None
     is_ignored: bool = False
-    teams: list["History"] = field(default_factory=list)
-    former_ids: set[str] = field(default_factory=set)
-    ignored: list[Attempt] = field(default_factory=list)
-    senders: dict[str, list[Attempt]] = field(default_factory=dict)
+    teams: list["History"] = field(default_factory=list)  # The students whose work names this one.
+    former_ids: set[str] = field(default_factory=set)  # Of folders that were once taken for one student's.
+    ignored: list[Attempt] = field(default_factory=list)  # The attempts that are left out.
+    senders: dict[str, list[Attempt]] = field(default_factory=dict)  # Every copy, by the name that it came under.
     doubts: list[Doubt] = field(default_factory=list)
 
     @property
@@ -49,12 +44,13 @@ class History:
         labels = [attempt.origin.student for attempt in self.attempts] if not self.origin.teammate_of else []
         return [self.student, self.origin.name, *self.origin.ids, *labels, *self.senders, *person]
 
-    def entry(self, kind: str, value: object) -> Entry:
-        """For a mark or decision about this student's counting attempt."""
+    @property
+    def work(self) -> Work:
+        """The subject for an event about the attempt that counts."""
         teammate = self.teammate_key if self.origin.teammate_of else ""
-        return Entry(kind, value, self.student, self.counted.id, teammate, content=self.counted.content)
+        return Work(self.student, self.counted.id, teammate, content=self.counted.content)
 
 
 def teammate_key(person: Person) -> str:
-    """The same for every roster's spelling of the name."""
+    """An id for a teammate, which is the same however a roster spells their name."""
     return safe_id("_".join(sorted(tokens(person.name)) or person.ids[:1]))

@@ -1,20 +1,22 @@
 """The record of every attempt, mark and decision. It is only ever added to."""
 
 import getpass
+import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 from uuid import uuid4
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from autograder.course.database import transaction
 from autograder.errors import UserError
 from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.events import Comment, Event, WholeComment
 
 FORMAT = 1
 _TABLES = """
@@ -24,33 +26,8 @@ CREATE TABLE IF NOT EXISTS entries (number INTEGER PRIMARY KEY, assignment TEXT 
 """
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A mark or a decision. A later one of the same kind about the same thing replaces it, and None takes it back.
-
-    It belongs to an `attempt`, so it follows that work whatever its `student` is later called. `teammate` is set if
-    it is only for one who handed in nothing, and `person` if there is no attempt. `content` and `answer` are digests
-    of the files and of the marked part of them, and `out_of` is what the `question` was then worth.
-    A score that comes from a rubric names its `items`.
-    """
-
-    kind: str
-    value: Any = None
-    student: str = ""
-    attempt: str = ""
-    teammate: str = ""
-    person: str = ""
-    content: str = ""
-    question: str = ""
-    answer: str = ""
-    out_of: float = 0
-    items: tuple[str, ...] = ()
-    who: str = ""
-    time: str = ""
-    number: int = 0
-
-
-_ENTRY, _ATTEMPT = TypeAdapter(Entry), TypeAdapter(Attempt)
+_ATTEMPT = TypeAdapter(Attempt)
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -62,42 +39,44 @@ class Journal:
 
     @property
     def token(self) -> str:
-        """It tells this file from one that was made after it was lost."""
+        """A random id, which tells this file from one that was made in its place after it was lost."""
         with self._open() as database:
             return str(database.execute("SELECT token FROM journal").fetchone()[0])
 
-    def entries(self, after: int = 0) -> list[Entry]:
-        return [replace(entry, number=number) for number, entry in self._read("entries", _ENTRY, after)]
+    def events(self, after: int = 0) -> list[Event]:
+        """The events whose number is above `after`, oldest first."""
+        return self._read("entries", _parse_event, after)
 
-    def add(self, entries: Sequence[Entry], who: str = "") -> list[int]:
-        """All or none, and on disk when this returns. Gives their numbers."""
+    def add(self, events: Sequence[Event], who: str = "") -> list[int]:
+        """Writes all of the events to disk or none, and returns their numbers."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        return self._append(
-            "entries", _ENTRY, [replace(entry, time=now, who=entry.who or who or user_name()) for entry in entries]
-        )
+        stamped = [replace(event, time=now, who=event.who or who or user_name(), number=0) for event in events]
+        return self._append("entries", list(map(_event_json, stamped)))
 
     def attempts(self) -> list[Attempt]:
-        return list({attempt.id: attempt for _, attempt in self._read("attempts", _ATTEMPT, 0)}.values())
+        """The latest version of each attempt."""
+        every = self._read("attempts", lambda _, text: _ATTEMPT.validate_json(text), after=0)
+        return list({attempt.id: attempt for attempt in every}.values())
 
     def add_attempts(self, attempts: Sequence[Attempt]) -> None:
-        self._append("attempts", _ATTEMPT, attempts)
+        self._append("attempts", [_ATTEMPT.dump_json(each, exclude_defaults=True).decode() for each in attempts])
 
-    def _read(self, table: str, adapter: TypeAdapter[Any], after: int) -> list[tuple[int, Any]]:
+    def _read(self, table: str, parse: Callable[[int, str], Row], after: int) -> list[Row]:
         with self._open() as database:
             query = f"SELECT number, json FROM {table} WHERE assignment = ? AND number > ? ORDER BY number"
             rows = database.execute(query, [self.id, after]).fetchall()
         try:
-            return [(number, adapter.validate_json(text)) for number, text in rows]
-        except ValidationError:
-            raise UserError(f"{self.path} is damaged. Restore it from a backup. It has been left as it was.") from None
+            return [parse(number, text) for number, text in rows]
+        except (ValueError, LookupError, TypeError):
+            problem = "is damaged, or from a newer version of autograder"
+            raise UserError(f"{self.path} {problem}. Restore it from a backup. It has been left as it was.") from None
 
-    def _append(self, table: str, adapter: TypeAdapter[Any], things: Sequence[object]) -> list[int]:
-        rows = [(self.id, adapter.dump_json(thing, exclude_defaults=True).decode()) for thing in things]
-        if not rows:
+    def _append(self, table: str, texts: list[str]) -> list[int]:
+        if not texts:
             return []
         with self._open() as database:
             query = f"INSERT INTO {table} (assignment, json) VALUES (?, ?) RETURNING number"
-            return [database.execute(query, row).fetchone()[0] for row in rows]
+            return [database.execute(query, [self.id, text]).fetchone()[0] for text in texts]
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -109,6 +88,34 @@ class Journal:
                 token = f"INSERT INTO journal SELECT '{uuid4().hex}' WHERE NOT EXISTS (SELECT 1 FROM journal);"
                 database.executescript(f"BEGIN IMMEDIATE; {_TABLES} {token} PRAGMA user_version = {FORMAT}; COMMIT;")
             yield database
+
+
+def _classes_by_kind(base: type[Event]) -> dict[str, type[Event]]:
+    found = {base.kind: base} if "kind" in vars(base) and base is not WholeComment else {}
+    for subclass in base.__subclasses__():
+        found |= _classes_by_kind(subclass)
+    return found
+
+
+_EVENT_CLASSES = _classes_by_kind(Event)
+_ADAPTERS: dict[type[Event], TypeAdapter[Event]] = {
+    each: TypeAdapter(each) for each in [*_EVENT_CLASSES.values(), WholeComment]
+}
+
+
+def _parse_event(number: int, text: str) -> Event:
+    """Reads one row, in which the subject's fields stand beside the event's own."""
+    row = json.loads(text)
+    event_class = _EVENT_CLASSES[row["kind"]]
+    if event_class is Comment and "question" not in row:
+        event_class = WholeComment
+    return _ADAPTERS[event_class].validate_python({"value": None, **row, "subject": row, "number": number})
+
+
+def _event_json(event: Event) -> str:
+    row = _ADAPTERS[type(event)].dump_python(event, mode="json", exclude_defaults=True)
+    subject = row.pop("subject", {})
+    return json.dumps({"kind": event.kind, **subject, **row})
 
 
 def user_name() -> str:

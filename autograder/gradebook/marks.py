@@ -7,12 +7,19 @@ from pydantic import Field
 
 from autograder.course.assignment import Assignment, Part
 from autograder.files import digest
-from autograder.gradebook.decisions import Decisions, latest
+from autograder.gradebook.events import (
+    CellMark,
+    Comment,
+    ExtraCredit,
+    MarkedCell,
+    NewPoints,
+    Score,
+    WholeComment,
+    WholeScore,
+)
 from autograder.gradebook.histories import History
-from autograder.gradebook.journal import Entry
+from autograder.gradebook.record import Record, latest, value_of
 from autograder.gradebook.rubric import Item, Rubrics, score_for
-
-FIELDS = ("score", "extra", "comment")
 
 
 @dataclass
@@ -52,6 +59,7 @@ class Marks:
 
     by_key: dict[str, Mark] = field(default_factory=dict)
     unplaced: set[str] = field(default_factory=set)
+    comment: str = ""  # On the whole submission.
     stale_total: float | None = None  # One score for a whole submission that has since changed.
 
     def get(self, key: str) -> Mark:
@@ -59,27 +67,30 @@ class Marks:
 
 
 def standing_marks(assignment: Assignment, history: History, answers: dict[str, str], rubrics: Rubrics) -> Marks:
-    decisions = rubrics.decisions
-    own, content = decisions.on_student(history), history.counted.content
-    confirmed = decisions.confirmed_teams(history)
+    """The marks that count for a student's work as it is now. `answers` has a digest for each cell, by its key."""
+    record = rubrics.record
+    own, content = record.on_student(history), history.counted.content
+    confirmed = record.confirmed_teams(history)
     teams = confirmed or [team for team in history.teams if team.student == history.origin.teammate_of]
-    shared = [entry for team in teams for entry in decisions.on_attempts(team.attempt_ids)]
-    former = [each for each in decisions.on_attempts(history.former_ids) if each.answer == answers.get(each.question)]
-    finder = MarkFinder(assignment, rubrics, answers, content)
-    marks = Marks()
-    by_key: dict[str, list[Entry]] = {}
-    # A student's own entry beats their team's, whichever came first.
-    for entry in (entry for entry in [*former, *shared, *own] if entry.kind in FIELDS):
-        if (key := finder.key_of(entry)) is not None:
-            items = rubrics.applied(entry.question, entry.items)
-            by_key.setdefault(key, []).append(replace(entry, value=score_for(items, entry.out_of)) if items else entry)
-        elif entry.kind == "score":
-            (marks.unplaced.discard if entry.value is None else marks.unplaced.add)(entry.question)
-    for key, entries in by_key.items():
-        marks.by_key[key] = finder.mark(key, entries, {entry.number for entry in shared})
-    total = latest(own, "total") or latest(shared, "total")
-    if total and (total.content == content or (answers and total.answer == digest(answers))):
-        _share_out(total, assignment, marks, by_key, decisions)
+    shared = [event for team in teams for event in record.on_attempts(team.attempt_ids)]
+    former = [
+        event
+        for event in record.on_attempts(history.former_ids)
+        if isinstance(event, CellMark) and event.subject.answer == answers.get(event.subject.question)
+    ]
+    finder = MarkFinder(assignment, rubrics, answers, content, {event.number for event in shared})
+    marks = Marks(comment=value_of(own, WholeComment, content) or value_of(shared, WholeComment, content) or "")
+    by_key: dict[str, list[CellMark]] = {}
+    # A student's own mark beats their team's, whichever came first.
+    for event in (event for event in [*former, *shared, *own] if isinstance(event, CellMark)):
+        if (key := finder.key_of(event.subject)) is not None:
+            by_key.setdefault(key, []).append(_with_todays_rubric(event, rubrics))
+        elif isinstance(event, Score):
+            (marks.unplaced.discard if event.value is None else marks.unplaced.add)(event.subject.question)
+    marks.by_key = {key: finder.mark(key, events) for key, events in by_key.items()}
+    total = latest(own, WholeScore) or latest(shared, WholeScore)
+    if total and (total.subject.content == content or (answers and total.subject.answer == digest(answers))):
+        _share_out(total, assignment, marks, by_key, record)
     elif total:
         marks.stale_total = total.value
     for mark in marks.by_key.values():
@@ -87,88 +98,99 @@ def standing_marks(assignment: Assignment, history: History, answers: dict[str, 
     return marks
 
 
+def _with_todays_rubric(event: CellMark, rubrics: Rubrics) -> CellMark:
+    if isinstance(event, Score) and (items := rubrics.applied(event.subject.question, event.items)):
+        return replace(event, value=score_for(items, event.subject.out_of))
+    return event
+
+
 @dataclass
 class MarkFinder:
+    """Works out one student's marks, cell by cell. `shared` has the numbers of their team's events."""
+
     assignment: Assignment
     rubrics: Rubrics
     answers: dict[str, str]
     content: str
+    shared: set[int]
 
-    def key_of(self, entry: Entry) -> str | None:
-        """A question whose id has changed is known by its answer, even if another has taken the id."""
-        parts, key = self.assignment.parts_by_key, entry.question
-        exists = not key or key in self.assignment.markable_keys
+    def key_of(self, cell: MarkedCell) -> str | None:
+        """Today's key for a cell that was marked, or None. If its id has changed, it is known by its answer."""
+        parts, key = self.assignment.parts_by_key, cell.question
+        exists = key in self.assignment.markable_keys
         is_written = key in parts and parts[key].kind == "manual"
-        if exists and not (is_written and entry.content == self.content and entry.answer != self.answers.get(key)):
+        if exists and not (is_written and cell.content == self.content and cell.answer != self.answers.get(key)):
             return key
-        same = [other for other, answer in self.answers.items() if answer == entry.answer and other in parts]
+        same = [other for other, answer in self.answers.items() if answer == cell.answer and other in parts]
         return same[0] if len(same) == 1 else key if exists else None
 
-    def _fits(self, entry: Entry, key: str) -> bool:
-        return entry.content == self.content or (bool(entry.answer) and entry.answer == self.answers.get(key))
+    def _is_for_this_work(self, cell: MarkedCell, key: str) -> bool:
+        return cell.content == self.content or (bool(cell.answer) and cell.answer == self.answers.get(key))
 
-    def mark(self, key: str, entries: list[Entry], shared: set[int]) -> Mark:
-        """`shared` are the numbers of the entries that are a team's."""
-        current = [entry for entry in entries if self._fits(entry, key)]
-        score, extra, comment = (
-            latest(current, name) or latest([e for e in current if e.number in shared], name) for name in FIELDS
-        )
-        mark = Mark(score.value if score else None, extra.value if extra else 0, comment.value if comment else "")
+    def mark(self, key: str, events: list[CellMark]) -> Mark:
+        current = [event for event in events if self._is_for_this_work(event.subject, key)]
+        teams = [event for event in current if event.number in self.shared]
+        score = latest(current, Score) or latest(teams, Score)
+        extra = latest(current, ExtraCredit) or latest(teams, ExtraCredit)
+        comment = value_of(current, Comment) or value_of(teams, Comment)
+        mark = Mark(score.value if score else None, (extra and extra.value) or 0, comment or "")
         if score and (part := self.assignment.parts_by_key.get(key)):
-            mark.rubric, mark.who = self.rubrics.applied(score.question, score.items), score.who
+            mark.rubric, mark.who = self.rubrics.applied(score.subject.question, score.items), score.who
             return self._for_todays_points(mark, score, part)
-        stale = [entry for entry in entries if not self._fits(entry, key)]
-        old = [latest(stale, name) for name in FIELDS]
-        if any(old):
-            values = [entry.value if entry else None for entry in old]
-            out_of = old[0].out_of if old[0] else 0
-            mark.previous = Previous(
-                "The work has changed since it was marked.", values[0], values[1] or 0, values[2] or "", out_of
-            )
-            mark.previous.attempt = next(entry.attempt for entry in old if entry)
-            mark.previous.rubric = self.rubrics.applied(old[0].question, old[0].items) if old[0] else []
-            last_given = max((entry.number for entry in old[:2] if entry), default=0)
-            mark.is_reopened = last_given > max(
-                (entry.number for entry in current if entry.kind != "comment"), default=0
-            )
+        stale = [event for event in events if not self._is_for_this_work(event.subject, key)]
+        mark.previous = self._previous(stale)
+        old_points = [event.number for event in (latest(stale, Score), latest(stale, ExtraCredit)) if event]
+        new_points = [event.number for event in current if not isinstance(event, Comment)]
+        mark.is_reopened = max(old_points, default=0) > max(new_points, default=0)
         return mark
 
-    def _for_todays_points(self, mark: Mark, score: Entry, part: Part) -> Mark:
-        mark.out_of = part.points
-        if not score.value or not score.out_of or score.out_of == part.points:
+    def _previous(self, stale: list[CellMark]) -> Previous | None:
+        score, extra, comment = latest(stale, Score), latest(stale, ExtraCredit), latest(stale, Comment)
+        if (event := score or extra or comment) is None:
+            return None
+        previous = Previous("The work has changed since it was marked.", attempt=event.subject.attempt)
+        previous.extra, previous.comment = value_of(stale, ExtraCredit) or 0, value_of(stale, Comment) or ""
+        if score:
+            previous.score, previous.out_of = score.value, score.subject.out_of
+            previous.rubric = self.rubrics.applied(score.subject.question, score.items)
+        return previous
+
+    def _for_todays_points(self, mark: Mark, score: Score, part: Part) -> Mark:
+        mark.out_of, was_worth = part.points, score.subject.out_of
+        if not score.value or not was_worth or was_worth == part.points:
             return mark
-        decision = self.rubrics.decisions.on_question("points", part.step)
+        decision = self.rubrics.record.on_question(NewPoints, part.step)
         is_for_this = (
-            decision and decision.number > score.number and decision.out_of == self.assignment.points[part.step]
+            decision and decision.number > score.number and decision.subject.out_of == self.assignment.points[part.step]
         )
         decided = decision.value if decision and is_for_this else None
         if decided == "rescaled":
-            return replace(mark, score=round(score.value * part.points / score.out_of, 4))
+            return replace(mark, score=round(score.value * part.points / was_worth, 4))
         if decided == "kept" and score.value <= part.points:
             return mark
-        if part.points > score.out_of:
-            return replace(mark, out_of=score.out_of)
-        reason = f"It was marked out of {score.out_of:g}, and is now worth {part.points:g}."
+        if part.points > was_worth:
+            return replace(mark, out_of=was_worth)
+        reason = f"It was marked out of {was_worth:g}, and is now worth {part.points:g}."
         return replace(
             mark,
             score=None,
             rubric=[],
-            out_of=score.out_of,
+            out_of=was_worth,
             is_reopened=True,
-            previous=Previous(reason, score.value, mark.extra, mark.comment, score.out_of),
+            previous=Previous(reason, score.value, mark.extra, mark.comment, was_worth),
         )
 
 
 def _share_out(
-    total: Entry, assignment: Assignment, marks: Marks, entries: dict[str, list[Entry]], decisions: Decisions
+    total: WholeScore, assignment: Assignment, marks: Marks, events: dict[str, list[CellMark]], record: Record
 ) -> None:
     """One score for a whole submission fills its cells in order. A cell that was marked later keeps that mark."""
-    decided = {
-        part.key: entry.value for part in assignment.parts if (entry := decisions.on_question("question", part.step))
-    }
-    left = max(0, total.value - sum(part.points for part in assignment.parts if decided.get(part.key) == "credited"))
+    decided = {part.key: ruling for part in assignment.parts if (ruling := record.ruling_on(part.step))}
+    left = max(
+        0, (total.value or 0) - sum(part.points for part in assignment.parts if decided.get(part.key) == "credited")
+    )
     for part in (part for part in assignment.parts if part.key not in decided):
         share = 0 if part.step in assignment.bonuses else min(left, part.points)
         left = round(left - share, 6)
-        if not any(entry.kind == "score" and entry.number > total.number for entry in entries.get(part.key, [])):
+        if not any(isinstance(event, Score) and event.number > total.number for event in events.get(part.key, [])):
             marks.by_key[part.key] = Mark(share, comment=marks.get(part.key).comment, out_of=part.points, who=total.who)

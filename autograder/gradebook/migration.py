@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.errors import Unreadable
-from autograder.gradebook import nbgrader_marks
 from autograder.gradebook.answers import answer_digests
 from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.events import Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.inbox import names_in
-from autograder.gradebook.journal import Entry
+from autograder.gradebook.nbgrader import edits
 from autograder.gradebook.nbgrader_cells import copy_database, has_assignment
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.grading.files import should_hold_work
@@ -39,8 +39,8 @@ def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -
     if has_assignment(folder.gradebook, folder.id):
         if not (backup := folder.root / "gradebook.format-1.db").exists():
             copy_database(folder.gradebook, backup)
-        with nbgrader_marks.editing(folder.gradebook) as database:
-            nbgrader_marks.take_in(database, folder.journal, shown)
+        with edits.editing(folder.gradebook) as database:
+            edits.take_in(database, folder.journal, shown)
     for submission in old.values():
         folder.save(replace(submission, notes=[]))
 
@@ -56,15 +56,13 @@ def _attempt(submission: StoredSubmission, folder: OutputFolder, assignment: Ass
     return Attempt(origin, submission.files, submission.exchange_files, names, downloaded=received)
 
 
-def _shown(
-    submission: StoredSubmission, attempt: Attempt, folder: OutputFolder, assignment: Assignment
-) -> nbgrader_marks.Shown:
+def _shown(submission: StoredSubmission, attempt: Attempt, folder: OutputFolder, assignment: Assignment) -> edits.Shown:
     assert submission.result
     teammate = submission.student.removesuffix("-team") if submission.origin.teammate_of else ""
-    about = Entry("", None, submission.student, attempt.id, teammate, content=attempt.content)
+    about = Work(submission.student, attempt.id, teammate, content=attempt.content)
     answers = answer_digests(assignment, folder.graded_notebooks(submission, assignment), submission.result)
     if not any(note.startswith(_REPLACED) for note in submission.notes):
-        return nbgrader_marks.Shown(about, answers)
+        return edits.Shown(about, answers)
     # Nothing says which version was marked, so a mark stands only where all the versions agree.
     current = {folder.root / file.copy for file in submission.files}
     for path in set((folder.root / "received" / attempt.origin.student / folder.id).glob("*/*")) - current:
@@ -75,4 +73,4 @@ def _shown(
         if document:
             earlier = answer_digests(assignment, GradedNotebooks(align(document, assignment.cells)), submission.result)
             answers = {key: answer for key, answer in answers.items() if earlier.get(key) == answer}
-    return nbgrader_marks.Shown(replace(about, content="unknown"), answers)
+    return edits.Shown(replace(about, content="unknown"), answers)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
-from autograder.gradebook.decisions import Decisions, latest, value_of
-from autograder.gradebook.doubts import Choice, Doubt
+from autograder.gradebook.doubts import Choice, Doubt, Hold
+from autograder.gradebook.events import ChosenAttempt, Ignored, Moved, Owner, Verb
 from autograder.gradebook.histories import History
+from autograder.gradebook.record import Record, latest, value_of
 from autograder.gradebook.senders import group_by_sender, renamed_from, split_since
 from autograder.gradebook.teammates import add_teammates
 from autograder.roster.matcher import Match, Matcher
@@ -21,38 +22,38 @@ class Students:
 
 
 def work_out_students(
-    attempts: list[Attempt], roster: Roster | None, decisions: Decisions, vocabulary: Vocabulary, in_utc: InUtc
+    attempts: list[Attempt], roster: Roster | None, record: Record, vocabulary: Vocabulary, in_utc: InUtc
 ) -> Students:
     split = split_since(attempts)
-    groups = group_by_sender([_as_decided(each, decisions) for each in attempts if each.id not in split], vocabulary)
-    histories = [_history(student, {student: group}, decisions, in_utc) for student, group in groups.items()]
+    groups = group_by_sender([_as_decided(each, record) for each in attempts if each.id not in split], vocabulary)
+    histories = [_history(student, {student: group}, record, in_utc) for student, group in groups.items()]
     matcher = Matcher(roster, vocabulary, list(groups)) if roster else None
     claims: dict[object, list[History]] = {}
     in_ties: list[Person] = []
     for history in (history for history in histories if not history.is_ignored):
-        decided = _decided_owner(history, decisions)
+        decided = _decided_owner(history, record)
         if matcher is None:  # Then a decision can only name another student.
             claims.setdefault((decided or history.student).casefold(), []).append(history)
         elif (match := matcher.match(history.origin, history.counted.names, decided)).problem:
-            history.doubts.append(_doubt_about_owner(match, history, decisions))
+            history.doubts.append(_doubt_about_owner(match, history, record))
             in_ties += match.people
         else:
             history.person = match.people[0]
-            history.doubts += _doubts_about_a_newer_file(history, matcher, decisions, vocabulary)
+            history.doubts += _doubts_about_a_newer_file(history, matcher, record, vocabulary)
             claims.setdefault(history.person.row, []).append(history)
     for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
         in_ties += [rivals[0].person] if rivals[0].person else []
         if _may_be_one_student(rivals):
-            histories = [each for each in histories if each not in rivals] + [_merged(rivals, decisions, in_utc)]
+            histories = [each for each in histories if each not in rivals] + [_merged(rivals, record, in_utc)]
     for history in histories:
         history.former_ids = {
             id for id, parts in split.items() if any(part.id in history.attempt_ids for part in parts)
         }
     histories.sort(key=lambda history: history.student.casefold())
     if matcher:
-        histories += add_teammates(histories, matcher, decisions, in_ties)
+        histories += add_teammates(histories, matcher, record, in_ties)
     else:
-        _doubt_renamed_files(histories, decisions, vocabulary)
+        _doubt_renamed_files(histories, record, vocabulary)
     present = {person.row for person in [*in_ties, *(history.person for history in histories)] if person}
     missing = [person for person in roster.people if person.row not in present] if roster else []
     return Students(
@@ -60,49 +61,49 @@ def work_out_students(
     )
 
 
-def _as_decided(attempt: Attempt, decisions: Decisions) -> Attempt:
+def _as_decided(attempt: Attempt, record: Record) -> Attempt:
     """An attempt that has been moved to another student goes by their id, and keeps its own."""
-    if not (owner := value_of(decisions.on_attempt(attempt), "moved")):
+    if not (owner := value_of(record.on_attempt(attempt), Moved)):
         return attempt
     moved = replace(attempt, origin=replace(attempt.origin, student=safe_id(owner), name="", platform="", ids=[owner]))
     vars(moved).update(id=attempt.id, handing_in=attempt.handing_in)
     return moved
 
 
-def _history(student: str, senders: dict[str, list[Attempt]], decisions: Decisions, in_utc: InUtc) -> History:
+def _history(student: str, senders: dict[str, list[Attempt]], record: Record, in_utc: InUtc) -> History:
     group = [attempt for attempts in senders.values() for attempt in attempts]
-    wanted = [attempt for attempt in group if not value_of(decisions.on_attempt(attempt), "ignored")]
+    wanted = [attempt for attempt in group if not value_of(record.on_attempt(attempt), Ignored)]
     # Those that are left out keep their numbers, and their marks on answers that are the same.
     ignored = [attempt for attempt in group if attempt.content not in {each.content for each in wanted}]
     attempts, ids = in_order(wanted + ignored, in_utc), {attempt.id for attempt in group}
     history = History(attempts[-1].origin, attempts, attempts[-1], ids, ignored=ignored, senders=senders)
-    choice = latest(decisions.on_attempts(ids), "attempt")
-    chosen = next((each for each in history.wanted if choice and each.content == choice.content), None)
+    choice = latest(record.on_attempts(ids), ChosenAttempt)
+    chosen = next((each for each in history.wanted if choice and each.content == choice.subject.content), None)
     history.counted = chosen or history.wanted[-1]
     history.origin = replace(history.counted.origin, student=student)
-    history.is_ignored = not wanted or _decided_owner(history, decisions) == ""
+    history.is_ignored = not wanted or _decided_owner(history, record) == ""
     if not history.is_ignored:
         history.doubts += _attempt_doubts(history, choice.value if choice and chosen else None, in_utc)
     return history
 
 
 def _doubts_about_a_newer_file(
-    history: History, matcher: Matcher, decisions: Decisions, vocabulary: Vocabulary
+    history: History, matcher: Matcher, record: Record, vocabulary: Vocabulary
 ) -> list[Doubt]:
     """To say whose one file is settles nothing for the next, if its name is no evidence or fits several people."""
-    counted, entries = history.counted, decisions.on_attempt(history.counted)
-    is_inherited = _owner_by_entry(history, decisions) and not (value_of(entries, "is") or value_of(entries, "moved"))
+    counted, events = history.counted, record.on_attempt(history.counted)
+    is_inherited = _owner_by_event(history, record) and not (value_of(events, Owner) or value_of(events, Moved))
     if not is_inherited or counted.origin.platform or not history.person:
         return []
     by_itself = matcher.match(history.origin, counted.names, None).people
     if by_itself == [history.person] or (not by_itself and vocabulary.own_words(counted.origin.student)):
         return []
     text = f"An earlier {history.student} was {history.person.label}'s, but {counted.path} may be somebody else's."
-    choices = [Choice("is", "ROSTER_ID"), *(Choice("is", each.reference) for each in by_itself or [history.person])]
-    return [Doubt(f"{history.student}#{history.attempts.index(counted) + 1}", text, choices, "always")]
+    choices = [Choice(Verb.IS), *(Choice(Verb.IS, each.reference) for each in by_itself or [history.person])]
+    return [Doubt(f"{history.student}#{history.attempts.index(counted) + 1}", text, choices, Hold.ALWAYS)]
 
 
-def _doubt_renamed_files(histories: list[History], decisions: Decisions, vocabulary: Vocabulary) -> None:
+def _doubt_renamed_files(histories: list[History], record: Record, vocabulary: Vocabulary) -> None:
     """With no roster, only the instructor knows whether "Ana Li (1)" is Ana Li again."""
     by_words: dict[tuple[str, ...], list[History]] = {}
     for history in sorted(histories, key=lambda each: len(each.student)):
@@ -112,32 +113,32 @@ def _doubt_renamed_files(histories: list[History], decisions: Decisions, vocabul
     for group in by_words.values():
         for later, earlier in renamed_from([each.counted for each in group]).items():
             history, first = group[later], group[earlier].student
-            if not _decided_owner(history, decisions):
+            if not _decided_owner(history, record):
                 text = f"{history.student} is graded as a student of their own, but may be {first} again."
                 history.doubts.append(
-                    Doubt(history.student, text, [Choice("is", first), Choice("is", history.student)])
+                    Doubt(history.student, text, [Choice(Verb.IS, first), Choice(Verb.IS, history.student)])
                 )
 
 
-def _doubt_about_owner(match: Match, history: History, decisions: Decisions) -> Doubt:
-    choices = [Choice("is", "ROSTER_ID"), *(Choice("is", each.reference) for each in match.offered), Choice("ignored")]
-    doubt = Doubt(history.student, match.problem, choices, "always")
+def _doubt_about_owner(match: Match, history: History, record: Record) -> Doubt:
+    choices = [Choice(Verb.IS), *(Choice(Verb.IS, each.reference) for each in match.offered), Choice(Verb.IGNORED)]
+    doubt = Doubt(history.student, match.problem, choices, Hold.ALWAYS)
     label = history.counted.origin.student
-    if label == history.student or not (alias := decisions.aliases.get(label)):
+    if label == history.student or not (alias := record.aliases.get(label)):
         return doubt
     text = f"{doubt.text} The alias for {label} no longer counts, since several files are called that."
-    return replace(doubt, text=text, choices=[*doubt.choices, Choice("is", alias)])
+    return replace(doubt, text=text, choices=[*doubt.choices, Choice(Verb.IS, alias)])
 
 
 def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> list[Doubt]:
     """`seen` are the contents that the instructor chose among, if they have."""
     student, counted, count = history.student, history.counted, len(history.attempts)
-    choices = [Choice("attempt", str(number)) for number in range(count, 0, -1)][:4]
+    choices = [Choice(Verb.ATTEMPT, str(number)) for number in range(count, 0, -1)][:4]
     start = f"Attempt {history.attempts.index(counted) + 1} of {count} was graded for {student}"
     if seen is not None:
         is_stale = any(attempt.content not in seen for attempt in history.wanted)
         return (
-            [Doubt(student, f"{start}, as you chose, but another has come since.", choices, "unless allowed")]
+            [Doubt(student, f"{start}, as you chose, but another has come since.", choices, Hold.UNLESS_ALLOWED)]
             if is_stale
             else []
         )
@@ -151,7 +152,7 @@ def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> 
     )
     if all(_differ_only_by_download(counted, other) for other in unsure):
         return [Doubt(student, f"{start}, since its download is the newest. They have no times ({places}).", choices)]
-    return [Doubt(student, f"{start}, but nothing says which is the latest ({places}).", choices, "unless allowed")]
+    return [Doubt(student, f"{start}, but nothing says which is the latest ({places}).", choices, Hold.UNLESS_ALLOWED)]
 
 
 def _differ_only_by_download(one: Attempt, other: Attempt) -> bool:
@@ -159,16 +160,15 @@ def _differ_only_by_download(one: Attempt, other: Attempt) -> bool:
     return known[0] == known[1] and one.download != other.download
 
 
-def _owner_by_entry(history: History, decisions: Decisions) -> str | None:
+def _owner_by_event(history: History, record: Record) -> str | None:
     ids = [id for attempts in history.senders.values() for each in attempts for id in (each.id, each.handing_in)]
-    entries = decisions.on_attempts(ids)
-    decided: str | None = value_of(entries, "is") or value_of(entries, "moved")
-    return decided
+    events = record.on_attempts(ids)
+    return value_of(events, Owner) or value_of(events, Moved)
 
 
-def _decided_owner(history: History, decisions: Decisions) -> str | None:
+def _decided_owner(history: History, record: Record) -> str | None:
     """An empty one leaves the submission out."""
-    return _owner_by_entry(history, decisions) or decisions.aliases.get(history.student)
+    return _owner_by_event(history, record) or record.aliases.get(history.student)
 
 
 def _may_be_one_student(rivals: list[History]) -> bool:
@@ -179,18 +179,18 @@ def _may_be_one_student(rivals: list[History]) -> bool:
     person = rivals[0].person
     text = f"Tie: {' and '.join(each.student for each in rivals)} both fit {person.label if person else 'one student'}."
     for history in rivals:
-        history.doubts.append(Doubt(history.student, text, [Choice("is", "ROSTER_ID"), Choice("ignored")], "always"))
+        history.doubts.append(Doubt(history.student, text, [Choice(Verb.IS), Choice(Verb.IGNORED)], Hold.ALWAYS))
         history.person = None
     return False
 
 
-def _merged(rivals: list[History], decisions: Decisions, in_utc: InUtc) -> History:
+def _merged(rivals: list[History], record: Record, in_utc: InUtc) -> History:
     def precedence(each: History) -> tuple[bool, bool, bool, str]:
         platform = each.origin.platform
-        return platform != "nbgrader", not platform, bool(_decided_owner(each, decisions)), each.student
+        return platform != "nbgrader", not platform, bool(_decided_owner(each, record)), each.student
 
     first = min(rivals, key=precedence)
-    merged = _history(first.student, {each.student: each.senders[each.student] for each in rivals}, decisions, in_utc)
+    merged = _history(first.student, {each.student: each.senders[each.student] for each in rivals}, record, in_utc)
     merged.person = first.person
-    merged.doubts += [doubt for each in rivals for doubt in each.doubts if doubt.holds == "always"]
+    merged.doubts += [doubt for each in rivals for doubt in each.doubts if doubt.holds == Hold.ALWAYS]
     return merged

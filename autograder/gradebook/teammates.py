@@ -2,22 +2,21 @@
 
 from dataclasses import replace
 
-from autograder.gradebook.decisions import Decisions, value_of
-from autograder.gradebook.doubts import Choice, Doubt
+from autograder.gradebook.doubts import Choice, Doubt, Hold
+from autograder.gradebook.events import Accepted, Excused, Ignored, Team, Verb
 from autograder.gradebook.histories import History, teammate_key
+from autograder.gradebook.record import Record, latest, value_of
 from autograder.roster.directory import distinct
 from autograder.roster.matcher import Matcher
 from autograder.roster.people import Person
 
 
-def add_teammates(
-    histories: list[History], matcher: Matcher, decisions: Decisions, in_ties: list[Person]
-) -> list[History]:
+def add_teammates(histories: list[History], matcher: Matcher, record: Record, in_ties: list[Person]) -> list[History]:
     """Gives the new ones, and tells every student which teams name them."""
     named: dict[int, tuple[Person, list[History]]] = {}
     for history in histories:
-        for person in _team(history, matcher, decisions):
-            if not value_of(decisions.on_attempts(history.attempt_ids, teammate_key(person)), "ignored"):
+        for person in _team(history, matcher, record):
+            if not value_of(record.on_attempts(history.attempt_ids, teammate_key(person)), Ignored):
                 named.setdefault(person.row, (person, []))[1].append(history)
     by_row = {history.person.row: history for history in histories if history.person}
     taken, teammates = {history.student.casefold() for history in histories}, []
@@ -26,29 +25,29 @@ def add_teammates(
             by_row[row].teams = teams
             by_row[row].doubts += _doubts_about_a_group(by_row[row])
         elif person not in in_ties:
-            teammates.append(_teammate(person, teams, taken, decisions, matcher))
+            teammates.append(_teammate(person, teams, taken, record, matcher))
     return teammates
 
 
-def _team(history: History, matcher: Matcher, decisions: Decisions) -> list[Person]:
+def _team(history: History, matcher: Matcher, record: Record) -> list[Person]:
     if history.person is None:
         return []
-    decided = value_of(decisions.on_attempts(history.attempt_ids), "team")
+    decided = value_of(record.on_attempts(history.attempt_ids), Team)
     if decided is not None:
         found = [matcher.directory.labelled(name) for name in decided]
         lost = [name for name, people in zip(decided, found, strict=True) if len(people) != 1]
         text = f"The team of {history.student} has {' and '.join(lost)}, whom today's roster cannot tell."
-        history.doubts += [Doubt(history.student, text, [Choice("team", "ROSTER_ID,ROSTER_ID")])] if lost else []
+        history.doubts += [Doubt(history.student, text, [Choice(Verb.TEAM)])] if lost else []
         return [people[0] for people in found if len(people) == 1 and people[0] is not history.person]
     others, problems = matcher.team_of(history.origin, history.person, history.counted.names)
-    choices = [Choice("team", "ROSTER_ID,ROSTER_ID"), Choice("team", "none")]
+    choices = [Choice(Verb.TEAM), Choice(Verb.TEAM, "none")]
     history.doubts += [Doubt(history.student, problem, choices) for problem in problems]
     # One whom the instructor has dealt with must not vanish because a later attempt leaves their name out.
     earlier = [
         each for attempt in history.wanted for each in matcher.team_of(history.origin, history.person, attempt.names)[0]
     ]
     return distinct(
-        [*others, *(each for each in earlier if decisions.on_attempts(history.attempt_ids, teammate_key(each)))]
+        [*others, *(each for each in earlier if record.on_attempts(history.attempt_ids, teammate_key(each)))]
     )
 
 
@@ -64,17 +63,17 @@ def _doubts_about_a_group(history: History) -> list[Doubt]:
             and team.counted.content != history.counted.content
         ):
             text = f"{team.student} is later work of the same group as {history.student}. Ignore this to share that."
-            return [Doubt(history.student, text, [Choice("ignored")], "unless allowed")]
+            return [Doubt(history.student, text, [Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED)]
     return []
 
 
-def _teammate(person: Person, teams: list[History], taken: set[str], decisions: Decisions, matcher: Matcher) -> History:
+def _teammate(person: Person, teams: list[History], taken: set[str], record: Record, matcher: Matcher) -> History:
     student = teammate_key(person)
     while student.casefold() in taken:
         student += "-team"
     taken.add(student.casefold())
     history = replace(teams[0], person=person, teams=teams, doubts=[], former_ids=set(), senders={})
-    confirmed = decisions.confirmed_teams(history)
+    confirmed = record.confirmed_teams(history)
     team = (confirmed or teams)[0]
     note = f"Nothing was handed in under this name. The mark of {team.student}, whose team names them, is offered."
     if confirmed:
@@ -83,25 +82,25 @@ def _teammate(person: Person, teams: list[History], taken: set[str], decisions: 
     history.origin = replace(origin, platform="", upload_prefix="", notes=[note])
     history.attempts, history.counted, history.attempt_ids = team.attempts, team.counted, team.attempt_ids
     history.ignored = team.ignored
-    entries = decisions.on_student(history)
-    if value_of(entries, "excused"):
+    events = record.on_student(history)
+    if value_of(events, Excused):
         return history
-    is_decided = value_of(entries, "accepted", team.counted.content) or value_of(decisions.on_student(team), "team")
+    is_decided = latest(events, Accepted, team.counted.content) or value_of(record.on_student(team), Team)
     if (
         not is_decided
         and team.person
         and person not in matcher.team_of(team.origin, team.person, team.counted.names)[0]
     ):
         text = f"The attempt of {team.student} that counts no longer names {person.label}, as an earlier one did."
-        history.doubts.append(Doubt(student, text, [Choice("accepted"), Choice("ignored")], "unless allowed"))
+        history.doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED))
     elif len({each.counted.content for each in confirmed or teams}) > 1:
         owners = " and ".join(each.student for each in confirmed or teams)
         text = f"{person.label} is named by {owners}, whose work differs."
-        choices = [Choice("accepted"), Choice("ignored")]
+        choices = [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)]
         history.doubts.append(
-            Doubt(student, f"{text} The mark of {team.student} is offered.", choices, "unless allowed")
+            Doubt(student, f"{text} The mark of {team.student} is offered.", choices, Hold.UNLESS_ALLOWED)
         )
     elif not confirmed:
         text = f"{person.label} handed in nothing, and is offered the mark of {team.student}, whose team names them."
-        history.doubts.append(Doubt(student, text, [Choice("accepted"), Choice("ignored")], "unless allowed"))
+        history.doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED))
     return history

@@ -6,10 +6,11 @@ from datetime import datetime
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, cell_key
 from autograder.gradebook import grade_doubts
-from autograder.gradebook.decisions import Decisions, value_of
+from autograder.gradebook.events import Accepted, Excused, Extension, KeptMarks, Late
 from autograder.gradebook.grades import AttemptLine, Grade, PartGrade, StepGrade
 from autograder.gradebook.histories import History
 from autograder.gradebook.marks import Marks, standing_marks
+from autograder.gradebook.record import Record, value_of
 from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result, SubmissionStatus, fitted
@@ -25,7 +26,7 @@ class Totaller:
     """`hand_ins` are what Moodle's worksheets have said, by participant number."""
 
     assignment: Assignment
-    decisions: Decisions
+    record: Record
     rubrics: Rubrics
     deadlines: Deadlines
     hand_ins: dict[str, HandIn]
@@ -33,22 +34,23 @@ class Totaller:
     def grade_of(self, history: History, submission: StoredSubmission) -> Grade:
         assignment, person, counted = self.assignment, history.person, history.counted
         result = submission.result or Result("needs_review", {}, notes=[_NOT_GRADED])
-        entries = self.decisions.on_student(history)
+        events = self.record.on_student(history)
         teams = [team for team in history.teams if team.student == history.origin.teammate_of]
-        teams = teams or self.decisions.confirmed_teams(history)
+        teams = teams or self.record.confirmed_teams(history)
         # What was decided about a team's work holds for all who share its mark.
-        shared = [entry for team in teams for entry in self.decisions.on_student(team)]
-        owners = shared if history.origin.teammate_of else entries
-        is_accepted = bool(value_of(owners, "accepted", counted.content)) and result.status != "unreadable"
+        shared = [event for team in teams for event in self.record.on_student(team)]
+        owners = shared if history.origin.teammate_of else events
+        is_accepted = bool(value_of(owners, Accepted, counted.content)) and result.status != "unreadable"
         marks = standing_marks(assignment, history, submission.answers, self.rubrics)
         steps = {name: self._step(name, result, marks, is_accepted) for name in assignment.points}
         hand_in = self._hand_in(history)
-        late = self._lateness(history, teams, hand_in, value_of(shared + entries, "late", counted.content))
+        late = self._lateness(history, teams, hand_in, value_of(shared + events, Late, counted.content))
         raw = round(sum(step.score for step in steps.values()), 2)
         most = round(sum(step.max_score for name, step in steps.items() if name not in assignment.bonuses), 2)
         penalties = self.deadlines.penalties(history.student, late, self._by_notebook(steps), most)
         penalty = round(sum(penalties.values()), 2)
         placed = {key for name in steps for key in self._keys(name)}
+        unplaced_comments = [mark.comment for key, mark in marks.by_key.items() if key not in placed]
         grade = Grade(
             student=history.student,
             name=(person.name if person else "") or history.origin.name,
@@ -58,7 +60,7 @@ class Totaller:
             max_score=most,
             pending=round(sum(step.pending for step in steps.values()), 2),
             notes=_notes(history, result, late),
-            comments=[mark.comment for key, mark in marks.by_key.items() if mark.comment and key not in placed],
+            comments=list(filter(None, [marks.comment, *unplaced_comments])),
             roster_id=person.ids[0] if person and person.ids else "",
             teammate_of=history.origin.teammate_of,
             submitted_at=late.submitted_at,
@@ -68,15 +70,15 @@ class Totaller:
             steps=steps,
             repairs=result.repairs,
             attempts=self._attempt_lines(history),
-            excused=bool(value_of(entries, "excused")),
+            excused=bool(value_of(events, Excused)),
             ignored=history.is_ignored,
             penalties=penalties,
             marks=marks,
         )
         if not grade.ignored:
             grade.doubts = history.doubts + grade_doubts.about_result(assignment, grade, submission, is_accepted)
-            kept = value_of(shared + entries, "kept") or {}
-            grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.get("odd", {}))
+            kept = value_of(shared + events, KeptMarks)
+            grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.odd if kept else {})
             if not is_accepted and _lacks_latest(history, hand_in):
                 grade.doubts.append(grade_doubts.about_newer_work(grade))
             if not is_accepted and hand_in.is_draft:
@@ -94,10 +96,10 @@ class Totaller:
             for part, mark in parts
         ]
         was_unclear = step.status == "needs_review"
-        if decision := self.decisions.on_question("question", name):
-            step.decided, step.status = decision.value, "passed"
+        if ruling := self.record.ruling_on(name):
+            step.decided, step.status = ruling, "passed"
             _without_verdict(step)
-            step.score = step.max_score = step.max_score if decision.value == "credited" else 0
+            step.score = step.max_score = step.max_score if ruling == "credited" else 0
             return step
         is_written = parts[0][0].kind == "manual"
         step.previous = [mark.previous for _, mark in parts if mark.previous and mark.score is None]
@@ -130,7 +132,7 @@ class Totaller:
     ) -> SubmissionStatus:
         if any(step.status == "needs_review" for step in steps.values()):
             return "unreadable" if result.status == "unreadable" else "needs_review"
-        if history.origin.teammate_of and not self.decisions.confirmed_teams(history):
+        if history.origin.teammate_of and not self.record.confirmed_teams(history):
             return "needs_review"
         # A mark shows that the instructor has looked.
         was_seen = is_accepted or any(mark.score is not None for mark in marks.by_key.values())
@@ -148,7 +150,7 @@ class Totaller:
     def _lateness(self, history: History, teams: list[History], hand_in: HandIn, days: int | None) -> Lateness:
         extensions = []
         for each in [history, *teams]:
-            decided = value_of(self.decisions.on_student(each), "extension")
+            decided = value_of(self.record.on_student(each), Extension)
             granted = self.deadlines.extensions_for(each.known_as)
             extensions += [datetime.fromisoformat(decided)] if decided else granted
         origin = history.counted.origin

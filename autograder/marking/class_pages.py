@@ -3,10 +3,21 @@
 from flask import Blueprint, abort, g, request, url_for
 from werkzeug.wrappers import Response
 
+from autograder.gradebook.events import StudentEvent
+from autograder.gradebook.histories import History
+from autograder.gradebook.record import Record
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import go_to, page, using
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.deciding import CHANGE_WHAT_COUNTS, decision_entries
+from autograder.pipeline.decisions import (
+    DECISIONS,
+    About,
+    Decision,
+    Stale,
+    decision_behind,
+    decision_events,
+    stale_after,
+)
 from autograder.roster.matcher import name_keys
 
 pages = Blueprint("class", __name__, url_prefix="/class/<id>")
@@ -16,7 +27,7 @@ pages = Blueprint("class", __name__, url_prefix="/class/<id>")
 def overview(id: str) -> str:
     with using(id) as open_class:
         book, grades = open_class.book, list(open_class.grades.values())
-        open_class.claims.release(g.marker.name)
+        open_class.reservations.release(g.marker.name)
         results = ClassResults(book, grades, course_warnings=book.assignment.warnings)
         doubts = book.doubts(grades)
         advice = set(map(results.with_advice, doubts))
@@ -56,34 +67,40 @@ def student(id: str, student: str) -> str:
         history = book.histories.get(student) or abort(
             404, f"{id} has no student {student}. Their id may have changed."
         )
-        on_attempts = [entry for attempt in history.attempts for entry in book.decisions.on_attempt(attempt)]
-        entries = sorted(
-            book.decisions.on_student(history) + (on_attempts if history.senders else []),
-            key=lambda entry: entry.number,
-        )
         return page(
             "student.html",
             assignment=book.assignment,
             book=book,
             grade=open_class.grades[student],
             history=history,
-            decided=[
-                entry
-                for entry in {each.kind: each for each in entries if not each.question}.values()
-                if entry.value is not None
+            decided=_decided(book.record, history),
+            offered=[
+                each
+                for each in DECISIONS
+                if each.about is About.STUDENT or (each.about is About.OWN_WORK and not history.origin.teammate_of)
             ],
         )
+
+
+def _decided(record: Record, history: History) -> list[tuple[Decision, StudentEvent, str]]:
+    """The latest decision of each kind that stands for a student, and the subject under which it can be undone."""
+    on_attempts = [event for attempt in history.attempts if history.senders for event in record.on_attempt(attempt)]
+    events = sorted(record.on_student(history) + on_attempts, key=lambda event: event.number)
+    return [
+        (decision, event, event.subject.student if decision.stale is Stale.RESULTS else history.student)
+        for event in {type(event): event for event in events}.values()
+        if event.value is not None and (decision := decision_behind(event))
+    ]
 
 
 @pages.post("/decide")
 def decide(id: str) -> Response:
     with using(id) as open_class:
-        subject, kind = request.form.get("subject", ""), request.form.get("kind", "")
+        subject, verb = request.form.get("subject", ""), request.form.get("verb", "")
         value = request.form.get("value", "").strip() or None
-        open_class.record(
-            decision_entries(open_class.book, subject, kind, value, "undo" in request.form), g.marker.name
-        )
-    if kind in CHANGE_WHAT_COUNTS:  # Outside the lock, since it may have to wait for another run.
+        events = decision_events(open_class.book, subject, verb, value, "undo" in request.form)
+        open_class.record(events, g.marker.name)
+    if stale_after(events) is Stale.RESULTS:  # Outside the lock, since it may have to wait for another run.
         open_class.updater.try_to_run("grade")
     with using(id) as open_class:
         if request.form.get("back") in open_class.grades:

@@ -1,4 +1,4 @@
-"""From the marking form to the journal's entries. Nothing that the marker left as it was is written."""
+"""From the marking form to the journal's events. Nothing that the marker left as it was is written."""
 
 from dataclasses import dataclass, field
 
@@ -6,8 +6,7 @@ from flask import abort
 from werkzeug.datastructures import MultiDict
 
 from autograder.errors import UserError
-from autograder.gradebook.journal import Entry
-from autograder.gradebook.marking import mark_entries
+from autograder.gradebook.events import Comment, Event, ExtraCredit, Score
 from autograder.gradebook.rubric import Item, score_for
 from autograder.marking.place import Place
 from autograder.points import read_points
@@ -41,21 +40,22 @@ def offer_for(place: Place, suggestion: float | None) -> Given | None:
     return Given(step.score, label="Accept the automatic score") if part.kind != "manual" and step.is_open else None
 
 
-def entries_for(place: Place, form: "MultiDict[str, str]") -> list[Entry]:
+def events_for(place: Place, form: "MultiDict[str, str]") -> list[Event]:
     book, key, shown = place.open_class.book, place.part.key, place.marks[0]
     given, comment = _given(place, form), form.get("comment", "").replace("\r\n", "\n").strip()
     comment = comment or (given.comment if given else "")
-    entries = book.rubrics.copies(key, given.items) if given else []
+    events = book.rubrics.copies(key, given.items) if given else []
     for student, mark in zip(place.students, place.marks, strict=True):
-        values: dict[str, object] = {"score": given.score} if given else {}
+        cell = book.cell(student, key)
+        if given:
+            events.append(Score(cell, given.score, tuple(item.id for item in given.items)))
         if given and given.extra:
-            values["extra"] = given.extra
+            events.append(ExtraCredit(cell, given.extra))
         if comment != shown.comment and mark.comment in ("", shown.comment):  # One of their own stays.
-            values["comment"] = comment or None
-        entries += mark_entries(book, student, key, [item.id for item in given.items] if given else [], **values)
-    if not entries:
+            events.append(Comment(cell, comment or None))
+    if not events:
         raise UserError("Nothing has changed. Choose a rubric item, or type a score or a comment.")
-    return entries
+    return events
 
 
 def _given(place: Place, form: "MultiDict[str, str]") -> Given | None:

@@ -7,17 +7,16 @@ from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.course.discovery import find_course
 from autograder.gradebook.book import Book
+from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.journal import Entry
-from autograder.marking.claims import Claims
 from autograder.marking.evidence import TrialJudge
 from autograder.marking.groups import Group, Summary, grouped, summarise
+from autograder.marking.reservations import Reservations
 from autograder.marking.updater import Updater
+from autograder.pipeline.decisions import Stale, stale_after
 from autograder.pipeline.jobs import Jobs
-
-_ABOUT_WHO_IS_WHO = ("is", "moved", "ignored", "attempt", "team", "accepted")
 
 
 class OpenClass:
@@ -27,9 +26,9 @@ class OpenClass:
     grades: dict[str, Grade]
 
     def __init__(self, course: Course, folder: OutputFolder) -> None:
-        self.lock, self.updater, self.claims = threading.RLock(), Updater(course, folder), Claims()
+        self.lock, self.updater, self.reservations = threading.RLock(), Updater(course, folder), Reservations()
         self.folder, self._course_root = folder, course.root
-        self.undoable: dict[str, list[tuple[str, str, list[int]]]] = {}  # By marker: key, group and entries' numbers.
+        self.undoable: dict[str, list[tuple[str, str, list[int]]]] = {}  # By marker: key, group and events' numbers.
         self._sources: list[Path] = [course.root / "course.toml"]
         self._read_at: object = None
         self._gradebook_seen: object = None
@@ -48,14 +47,14 @@ class OpenClass:
         if not self.updater.is_running and self._gradebook_seen != _date(self.folder.gradebook):
             self.book.take_in_edits()
             self._gradebook_seen = _date(self.folder.gradebook)
-        entries = self.book.catch_up()
-        if any(entry.kind in _ABOUT_WHO_IS_WHO for entry in entries):
+        events = self.book.catch_up()
+        if stale_after(events) >= Stale.CLASS:
             self._read()
-        elif entries:
-            self.grades |= {student: self.book.grade(student) for student in self._affected_by(entries)}
+        elif events:
+            self.grades |= {student: self.book.grade(student) for student in self._affected_by(events)}
 
-    def record(self, entries: list[Entry], who: str) -> list[int]:
-        numbers = self.folder.journal.add(entries, who)
+    def record(self, events: list[Event], who: str) -> list[int]:
+        numbers = self.folder.journal.add(events, who)
         self.updater.update_soon()
         return numbers
 
@@ -82,10 +81,17 @@ class OpenClass:
             self._trial_judge.close()
             self._trial_judge = None
 
-    def _affected_by(self, entries: list[Entry]) -> list[str]:
-        if not all((entry.attempt and not entry.person) or entry.kind == "item copy" for entry in entries):
-            return list(self.grades)
-        attempts = {entry.attempt for entry in entries}
+    def _affected_by(self, events: list[Event]) -> list[str]:
+        """The students whose grades these events can change."""
+        attempts = set()
+        for event in events:
+            match event:
+                case StudentEvent(Work(attempt=attempt, person="")):
+                    attempts.add(attempt)
+                case ItemCopy():
+                    pass
+                case _:
+                    return list(self.grades)
         return [
             student
             for student, history in self.book.histories.items()

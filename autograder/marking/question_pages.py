@@ -8,11 +8,10 @@ from werkzeug.wrappers import Response
 
 from autograder.course.assignment import Part
 from autograder.errors import UserError
-from autograder.gradebook.journal import Entry
-from autograder.gradebook.rubric import Item, item_entry
+from autograder.gradebook.events import ItemEdit, RubricSlot, Undo
 from autograder.marking.answer_view import answer_of, question_listings, whole_notebook
 from autograder.marking.groups import Group
-from autograder.marking.mark_form import entries_for, offer_for
+from autograder.marking.mark_form import events_for, offer_for
 from autograder.marking.open_class import OpenClass
 from autograder.marking.place import Place
 from autograder.marking.site import go_to, hides_names, page, using
@@ -46,11 +45,11 @@ def _next_address(open_class: OpenClass, part: Part, after: str = "") -> str:
     groups, id = open_class.groups(part.key), open_class.folder.id
     start = next((place + 1 for place, group in enumerate(groups) if group.id == after), 0)
     for group in groups[start:] + groups[:start]:
-        is_free = not open_class.claims.holder(part.key, group.id, g.marker.name)
+        is_free = not open_class.reservations.holder(part.key, group.id, g.marker.name)
         if is_free and any(open_class.is_open(student, part.key) for student in group.students):
-            open_class.claims.claim(g.marker.name, part.key, group.id)
+            open_class.reservations.reserve(g.marker.name, part.key, group.id)
             return Place(open_class, part, group).address()
-    open_class.claims.release(g.marker.name)
+    open_class.reservations.release(g.marker.name)
     return url_for("question.finished", id=id, question=part.key)
 
 
@@ -61,7 +60,7 @@ def show(id: str) -> str | Response:
             return redirect(_next_address(open_class, _part(open_class)))
         place = _place(open_class)
         part, group, key = place.part, place.group, place.part.key
-        open_class.claims.claim(g.marker.name, key, group.id)
+        open_class.reservations.reserve(g.marker.name, key, group.id)
         groups, grades = open_class.groups(key), open_class.grades
         index = next((index for index, each in enumerate(groups) if group.students[0] in each.students), 0)
         answer, mark = answer_of(open_class, part, place.students[0], hides_names()), place.marks[0]
@@ -83,7 +82,7 @@ def show(id: str) -> str | Response:
             members=[grades[student] for student in group.students],
             items=[(item, uses[item.id]) for item in items],
             comments=list(dict.fromkeys(each.comment for each in everyone if each.comment))[-_MOST_COMMENTS_OFFERED:],
-            holder=open_class.claims.holder(key, group.id, g.marker.name),
+            holder=open_class.reservations.holder(key, group.id, g.marker.name),
             left=open_class.count_open(key),
             position=(index + 1, len(groups)),
             neighbours=[
@@ -135,7 +134,7 @@ def save(id: str) -> Response:
             who = next((mark.who for mark in place.marks if mark.who), "")
             cause = f"{who} changed this" if who else "This answer or its comment changed"
             abort(409, f"{cause} while you had it open. Reload to see it.")
-        numbers = open_class.record(entries_for(place, request.form), g.marker.name)
+        numbers = open_class.record(events_for(place, request.form), g.marker.name)
         open_class.undoable.setdefault(g.marker.name, []).append((place.part.key, place.group.id, numbers))
         open_class.refresh()
         if place.group.id.startswith(_ALONE):
@@ -150,9 +149,9 @@ def undo(id: str) -> Response:
             raise UserError("You have given no mark since the site was started, so there is none to undo.")
         key, group, numbers = earlier[-1]
         earlier.pop()
-        if who := open_class.book.decisions.who_marked_since(numbers):
+        if who := open_class.book.record.who_marked_since(numbers):
             raise UserError(f"{who} has since changed your last mark, so it was left. Undo again for the one before.")
-        open_class.record([Entry("undo", numbers)], g.marker.name)
+        open_class.record([Undo(numbers)], g.marker.name)
         return go_to(url_for("question.show", id=id, question=key, answer=group))
 
 
@@ -169,7 +168,7 @@ def change_rubric(id: str) -> Response:
         if "remove" in form:
             if is_used:
                 raise UserError("Some answers have this item. Change it, or mark those again first.")
-            entry = Entry("item", None, question=key, items=(item_id,))
+            value = None
         else:
             typed, text = form.get("points", "").strip().replace("−", "-"), " ".join(form.get("text", "").split())
             points = read_points(typed.lstrip("+-"), place.part.points)
@@ -180,8 +179,8 @@ def change_rubric(id: str) -> Response:
                 raise UserError(
                     "Some answers have this item, so it cannot change between giving and taking off points."
                 )
-            entry = item_entry(key, Item(item_id, points, text))
-        open_class.record([entry], g.marker.name)
+            value = points, text
+        open_class.record([ItemEdit(RubricSlot(key, (item_id,)), value)], g.marker.name)
         return go_to(place.address())
 
 
@@ -189,5 +188,5 @@ def change_rubric(id: str) -> Response:
 def still_open(id: str) -> tuple[str, int]:
     with using(id) as open_class:
         place = _place(open_class)
-        open_class.claims.claim(g.marker.name, place.part.key, place.group.id)
+        open_class.reservations.reserve(g.marker.name, place.part.key, place.group.id)
         return "", 204

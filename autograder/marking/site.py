@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from autograder.course.course import Course
 from autograder.marking.markers import Markers
 from autograder.marking.open_class import OpenClass
+from autograder.pipeline.decisions import decision_called
 from autograder.reports.pages import environment_for
 
 HIDES_NAMES = "hides-names"
@@ -50,6 +51,7 @@ def hides_names() -> bool:
 def page(template: str, **values: object) -> str:
     problems = [each.updater.problem for each in the_site().classes.values() if each.updater.problem]
     shared = {"url_for": url_for, "marker": g.marker, "hides_names": hides_names(), "problems": problems}
+    shared["decision_called"] = decision_called
     return environment_for("autograder.marking").get_template(template).render(shared | values)
 
 

@@ -9,6 +9,7 @@ from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.grading.results import Result
+from autograder.pipeline.decisions import decision_called
 
 
 @dataclass
@@ -80,4 +81,5 @@ def protection_warnings(results: list[Result]) -> list[str]:
 
 
 def _as_typed(choice: Choice) -> str:
-    return f"{choice.kind} {shlex.quote(choice.value)}" if choice.value else choice.kind
+    argument = decision_called(choice.verb).argument
+    return f"{choice.verb} {shlex.quote(choice.value or argument.metavar)}" if argument else choice.verb

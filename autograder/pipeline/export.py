@@ -8,6 +8,7 @@ from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.book import Book
+from autograder.gradebook.doubts import Hold
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
@@ -91,8 +92,8 @@ def _find_target(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wan
 
 def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade], list[str]]:
     """The grades, and a line for each student who is held back. A mark that is still to be given stops them all."""
-    holding = ("always",) if allow_pending else ("always", "unless allowed")
-    held = {grade.student: doubt for grade in results.grades for doubt in grade.doubts if doubt.holds in holding}
+    holding = Hold.ALWAYS if allow_pending else Hold.UNLESS_ALLOWED
+    held = {grade.student: doubt for grade in results.grades for doubt in grade.doubts if doubt.holds >= holding}
     grades = [
         grade for grade in results.grades if not grade.ignored and not {grade.student, grade.teammate_of} & held.keys()
     ]

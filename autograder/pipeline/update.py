@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.files import write_whole
-from autograder.gradebook import nbgrader_marks
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.migration import migrate
+from autograder.gradebook.nbgrader import edits
 from autograder.gradebook.nbgrader_cells import has_assignment
 from autograder.gradebook.nbgrader_course import open_gradebook
 from autograder.gradebook.submissions import StoredSubmission, Submissions
@@ -75,8 +75,8 @@ def stored_work(
     open_gradebook(folder, course)
     migrate(folder, assignment, stored)
     if has_assignment(folder.gradebook, folder.id):
-        with nbgrader_marks.editing(folder.gradebook) as database:
-            nbgrader_marks.take_in(database, folder.journal, {})
+        with edits.editing(folder.gradebook) as database:
+            edits.take_in(database, folder.journal, {})
     folder.remember(course.root, roster)
     return stored
 

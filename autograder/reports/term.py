@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Assignment
+from autograder.gradebook.doubts import Hold
 from autograder.gradebook.grades import Grade
 from autograder.reports.pages import number
 from autograder.reports.tables import as_csv, as_text
@@ -60,5 +61,5 @@ def _cells(assignment: Assignment, row: TermRow) -> list[str]:
         status = absence if grade is None else "excused" if grade.excused else grade.status
         return ["", status, "", *("" for _ in assignment.points)]
     steps = ["" if step.is_open and not step.score else number(step.score) for step in grade.steps.values()]
-    is_settled = grade.is_final and all(doubt.holds == "never" for doubt in grade.doubts)
+    is_settled = grade.is_final and all(doubt.holds is Hold.NEVER for doubt in grade.doubts)
     return [number(grade.score), "final" if is_settled else "not final", number(grade.penalty), *steps]

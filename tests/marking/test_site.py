@@ -163,8 +163,8 @@ def test_decisions_identical_notebooks_the_term_table_and_the_downloads(instruct
     (me,) = visit(instructor.out)
     identical = me.get(f"{me.base}/").partition("Identical notebooks")[2].partition("</ul>")[0]
     assert "Dee Ray" in identical and "Mira" not in identical
-    assert "Tie: Ana_Li" not in me.post(f"{me.base}/decide", subject="Ana_Li", kind="is", value="s1004")
-    me.post(f"{me.base}/decide", subject="reflection", kind="credited")
+    assert "Tie: Ana_Li" not in me.post(f"{me.base}/decide", subject="Ana_Li", verb="is", value="s1004")
+    me.post(f"{me.base}/decide", subject="reflection", verb="credited")
     assert "s1004" in me.get(f"{me.base}/student/Ana_Li") and "Ana Li" in me.get("/term")
     table = {row["id"]: row for row in csv.DictReader(io.StringIO(me.get("/term.csv")))}
     assert (

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.course.discovery import find_course
-from autograder.pipeline.deciding import decision_entries
+from autograder.pipeline.decisions import decision_events
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.grade import grade_class
 from autograder.pipeline.update import Watcher
@@ -43,7 +43,7 @@ class Instructor:
 
     def decide(self, subject, kind, value=None, undo=False):
         self.regrade()
-        self.results.folder.journal.add(decision_entries(self.results.book, subject, kind, value, undo))
+        self.results.folder.journal.add(decision_events(self.results.book, subject, kind, value, undo))
         return self.regrade()
 
     @property

@@ -15,8 +15,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from autograder.course.discovery import find_course
 from autograder.course.new_assignment import new_assignment
+from autograder.gradebook.events import Score
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.marking import mark_entries
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import grade_class
 from autograder.pipeline.update import Watcher, update_class
@@ -28,7 +28,7 @@ ESSAYS = ["First.", "Second.", "First.", "Third."]  # By the day on which each v
 STAGES = [
     "autograder.pipeline.grade.trial_warnings",
     "autograder.gradebook.book.Book.take_in_edits",
-    "autograder.gradebook.nbgrader_database.write_grades",
+    "autograder.gradebook.nbgrader.scores.write_grades",
     "autograder.pipeline.jobs.Jobs.needs_files",
     "autograder.pipeline.update.class_report",
 ]
@@ -97,7 +97,7 @@ class Term(RuleBasedStateMachine):
     def mark_here(self, student, score):
         book = update_class(find_course(self.root), self.folder, Watcher()).book
         if student in book.histories and book.submission(student).result:
-            self.folder.journal.add(mark_entries(book, student, f"dice/{self.question}", score=score))
+            self.folder.journal.add([Score(book.cell(student, f"dice/{self.question}"), score)])
             self.marks[student, self.essay_of(student)] = score, self.points
 
     @rule()

@@ -16,7 +16,8 @@ from pydantic import TypeAdapter
 
 from autograder.course.assignment import cell_key
 from autograder.course.database import transaction
-from autograder.gradebook.journal import Entry, Journal
+from autograder.gradebook.events import CellMark, Comment, ExtraCredit, MarkedCell, Score, Work
+from autograder.gradebook.journal import Journal
 
 Value = int | float | str | None
 WHO = "formgrader"
@@ -37,21 +38,25 @@ _COMMENTS = (
 
 @dataclass
 class Shown:
-    """`about` is an entry for the work that was shown. `values` are by "KIND KEY", and were written from `journal`."""
+    """What we last wrote for one student: for which work, and from the `journal` with which token."""
 
-    about: Entry
+    about: Work
     answers: dict[str, str]
     submitted_at: str = ""
-    values: dict[str, Value] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)  # By `value_key`.
     journal: str = ""
 
 
 _SHOWN = TypeAdapter(Shown)
 
 
+def value_key(kind: type[CellMark], key: str) -> str:
+    return f"{kind.kind} {key}"
+
+
 @contextmanager
 def editing(path: Path) -> Iterator[sqlite3.Connection]:
-    """Nobody else can write to the gradebook meanwhile."""
+    """A transaction on the gradebook, during which nobody else can write to it."""
     with transaction(path) as database:
         database.execute("BEGIN IMMEDIATE")
         database.execute(_TABLE)
@@ -69,21 +74,21 @@ def write_shown(database: sqlite3.Connection, id: str, student: str, shown: Show
 
 
 def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str, Shown]) -> bool:
-    """Says whether there was any edit. `first_seen` is for students whom we have not written to this gradebook."""
+    """Adds the edits to the journal, and returns whether there were any. `first_seen` is for students new to it."""
     known, token = read_shown(database, journal.id), journal.token
     for student in [student for student, each in known.items() if each.journal != token]:
         # The journal that they came from is gone, so these marks are all that is left of it.
         known[student] = first_seen.get(student) or replace(known[student], values={})
     edits, changed = [], {}
-    for student, time, kind, key, value, out_of in _entered(database, journal.id):
+    for time, entered in _entered(database, journal.id):
+        student, key = entered.subject.student, entered.subject.question
         shown = known.get(student) or first_seen.get(student)
-        if shown and value != shown.values.get(f"{kind} {key}"):
-            entry = replace(shown.about, kind=kind, value=value, question=key, answer=shown.answers.get(key, ""))
-            # nbgrader has graded another version than the one that we know of.
-            if not _is_same_time(time, shown.submitted_at):
-                entry = replace(entry, content="unknown", answer="")
-            edits.append(replace(entry, out_of=out_of, who=WHO))
-            shown.values[f"{kind} {key}"] = value
+        if shown and entered.value != shown.values.get(value_key(type(entered), key)):
+            work = replace(shown.about, answer=shown.answers.get(key, ""))
+            if not _is_same_time(time, shown.submitted_at):  # nbgrader has graded a version that we don't know.
+                work = replace(work, content="unknown", answer="")
+            edits.append(replace(entered, subject=replace(entered.subject, **vars(work)), who=WHO))
+            shown.values[value_key(type(entered), key)] = entered.value
             changed[student] = shown
     journal.add(edits)
     for student, shown in changed.items():
@@ -91,12 +96,14 @@ def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str
     return bool(edits)
 
 
-def _entered(database: sqlite3.Connection, id: str) -> Iterator[tuple[str, str | None, str, str, Value, float]]:
-    for student, time, notebook, cell, score, extra, most in database.execute(_GRADES, [id]).fetchall():
-        yield student, time, "score", cell_key(notebook, cell), _number(score), most or 0
-        yield student, time, "extra", cell_key(notebook, cell), _number(extra) or None, most or 0
-    for student, time, notebook, cell, comment in database.execute(_COMMENTS, [id]).fetchall():
-        yield student, time, "comment", cell_key(notebook, cell), comment or None, 0
+def _entered(database: sqlite3.Connection, id: str) -> Iterator[tuple[str | None, Score | ExtraCredit | Comment]]:
+    """Every mark as it stands in the gradebook, empty ones too, with the time of its submission."""
+    for student, time, notebook, name, score, extra, most in database.execute(_GRADES, [id]).fetchall():
+        cell = MarkedCell(student, question=cell_key(notebook, name), out_of=most or 0)
+        yield time, Score(cell, _number(score))
+        yield time, ExtraCredit(cell, _number(extra) or None)
+    for student, time, notebook, name, comment in database.execute(_COMMENTS, [id]).fetchall():
+        yield time, Comment(MarkedCell(student, question=cell_key(notebook, name)), str(comment) if comment else None)
 
 
 def _number(value: object) -> float | None:

@@ -2,15 +2,15 @@
 
 import time
 
-_SECONDS = 90  # An open page renews its claim well within this.
+_SECONDS = 90  # An open page renews its reservation well within this.
 
 
-class Claims:
+class Reservations:
     def __init__(self) -> None:
         self._held: dict[str, tuple[str, str, float]] = {}  # By marker: the question, the group and the time.
 
-    def claim(self, marker: str, key: str, group: str) -> None:
-        """It gives up the marker's last one. Whoever came first keeps theirs."""
+    def reserve(self, marker: str, key: str, group: str) -> None:
+        """Reserves an answer in place of the marker's last one, unless another marker holds it."""
         if self.holder(key, group, marker) is None:
             self._held[marker] = key, group, time.monotonic()
         else:

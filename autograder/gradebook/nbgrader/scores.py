@@ -6,9 +6,10 @@ from datetime import datetime
 from uuid import uuid4
 
 from autograder.course.assignment import Assignment, Part, cell_key
+from autograder.gradebook.events import Comment, ExtraCredit, Score
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.marks import Mark
-from autograder.gradebook.nbgrader_marks import Shown, write_shown
+from autograder.gradebook.nbgrader.edits import Shown, value_key, write_shown
 from autograder.gradebook.submissions import Submissions
 from autograder.grading.results import NO_RESPONSE, Result, fitted
 
@@ -43,11 +44,12 @@ def write_grades(
                 key, ids = cell_key(notebook, name), [uuid4().hex, row, cell_row]
                 mark, part = _to_show(grade, key, assignment), assignment.parts_by_key.get(key)
                 if kind != "GradeCell":
-                    values[f"comment {key}"] = mark.comment or None
+                    values[value_key(Comment, key)] = mark.comment or None
                     automatic = NO_RESPONSE if key in result.unanswered else None
                     database.execute(_WRITE_COMMENT, [*ids, automatic, mark.comment or None])
                 if kind != "SolutionCell" and part:
-                    values[f"score {key}"], values[f"extra {key}"] = mark.score, mark.extra or None
+                    values[value_key(Score, key)] = mark.score
+                    values[value_key(ExtraCredit, key)] = mark.extra or None
                     is_open = grade.steps[part.step].is_open and mark.score is None
                     database.execute(
                         _WRITE_SCORE, [*ids, _automatic(part, grade, result), is_open, mark.score, mark.extra or None]
