@@ -172,7 +172,7 @@ def _marked_names(text: str) -> str:
     text = re.sub(r" [-–—] (\w+)$", lambda m: f" ({m[1]})" if _CREDIT.fullmatch(m[1]) else m[0], text)  # "Bo Lind - TA"
     text = re.sub(rf"(?i)\b({_HEADINGS['id']})\b ?:?|[<>#\"]", " ", text)
     parts = (" ".join(part.strip(" .!:-").split()) for part in split_names(text))
-    return ", ".join(filter(None, takewhile(lambda part: not _CREDIT.search(part), parts)))
+    return ", ".join(part for part in takewhile(lambda part: not _CREDIT.search(part), parts) if part)
 
 
 def _bare_names(text: str) -> list[str]:
