@@ -101,6 +101,14 @@ def test_only_the_students_cells_change(instructor, platform):
     assert len(received) == len(download.keys() - {"index.html"})
 
 
+def test_classrooms_column_is_filled_to_its_own_maximum(instructor):
+    export = "Last Name,First Name,Email Address,Bulls and Cows\nDate,,,14-Sep-26\nPoints,,,100\nOkafor,Mira,mo@example.org,{}\n"
+    instructor.grade({"Mira Okafor - lab1.ipynb": RIGHT}, export.format(""))
+    instructor.decide("Mira Okafor", "score", "30")
+    upload = instructor.export(export.format(""), allow_pending=False)
+    assert upload == export.format("100").encode()
+
+
 def test_export_refuses_and_lists_pending_marks_until_they_are_given(instructor):
     instructor.grade({"okaformira_4821_99310_a.ipynb": RIGHT})
     with pytest.raises(UserError, match=r"Okafor, Mira \(8 points\): testing, types, reflection to mark"):
