@@ -1,38 +1,56 @@
-"""The audit's questions, in order."""
+"""The audit: what must be true of an assignment before it is handed out, checked in order."""
 
 import json
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from typing import NamedTuple
 
-from autograder.audit.claims import RELEASE, SOLUTION, STOCK, Claim, blank_claim
+from autograder.audit.check_faults import misdiagnoses, slips
 from autograder.audit.leaks import leaks
-from autograder.audit.mistakes import misdiagnoses
 from autograder.audit.mutants import Mutant, mutants
-from autograder.audit.nbgrader_audit import audit_nbgrader_assignment
-from autograder.audit.slips import slips
 from autograder.audit.stock import disagreements
 from autograder.course.answers import Answer, fill_in, read_answers, wrong_verdicts
+from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.course.source import read_source
 from autograder.course.support_files import read_folder
 from autograder.errors import CourseError
+from autograder.grading import preflight
 from autograder.grading.grader import Grader
+from autograder.grading.preflight import blank_passes
 from autograder.grading.results import Result
-from autograder.release.comparing import same_release
-from autograder.release.notebooks import build, require_full_marks, students_files
+from autograder.release.notebooks import require_full_marks, students_files
+from autograder.release.packed_cell import same_release
+
+SOLUTION = "The solution gets all the automatic points"
+RELEASE = "The release is current and leaks nothing"
+STOCK = "Stock nbgrader gives the same scores"
+
+
+class Claim(NamedTuple):
+    """Something that must be true before the assignment is handed out, and the ways in which it is not."""
+
+    text: str
+    problems: list[str]
+
+
+def _blank_claim(blank: Result) -> Claim:
+    problems = [f"{name} gives it {score:g}" for name, score in blank_passes(blank).items()]
+    return Claim("The blank notebook gets none", problems)
 
 
 def audit_assignment(course: Course, id: str) -> Iterator[Claim]:
-    if course.nbgrader_for(id):
-        yield from audit_nbgrader_assignment(course, id)
-        return
-    claim = SOLUTION
+    return (_audit_own_format if id in course.own_ids else _audit_nbgrader_format)(course, id)
+
+
+def _audit_own_format(course: Course, id: str) -> Iterator[Claim]:
     try:
         assignment = course.assignment(id)
         require_full_marks(assignment)
     except CourseError as error:
-        yield Claim(claim, [str(error)])
+        yield Claim(SOLUTION, [str(error)])
         return
-    yield Claim(claim, [])
+    yield Claim(SOLUTION, [])
     yield Claim("The checks and their cells hold no slip", slips(assignment))
     try:
         students_files(course, assignment)
@@ -50,7 +68,8 @@ class Auditor:
     def __init__(self, course: Course, grader: Grader) -> None:
         self._course, self._grader, self._assignment = course, grader, grader.assignment
         self._listed = read_answers(self._assignment)
-        self._released = build(course, self._assignment)
+        self._files = students_files(course, self._assignment)
+        self._released = self._files[self._assignment.source_path.name]
 
     def _filled(self, answer: Answer) -> bytes:
         return fill_in(json.loads(self._released), self._assignment, answer)
@@ -72,7 +91,7 @@ class Auditor:
         return problems
 
     def blank(self) -> Claim:
-        return blank_claim(self._grade(self._released))
+        return _blank_claim(self._grade(self._released))
 
     def right_answers(self) -> Claim:
         answers = [answer for answer in self._listed.answer if not answer.fails and not answer.needs_review]
@@ -98,7 +117,7 @@ class Auditor:
         return Claim(f"Changes to the solution are caught ({counts})", problems)
 
     def _try_mutants(self, every: list[Mutant]) -> tuple[list[Mutant], list[str]]:
-        """Those that pass, and the faults of checks that crashed instead of catching one."""
+        """The mutants that pass, and a message for each check that crashed on one."""
         survivors, faults = [], dict[str, Mutant]()
         for mutant in every:
             try:
@@ -112,9 +131,8 @@ class Auditor:
         ]
 
     def release(self) -> Claim:
-        id = self._assignment.id
-        path = self._course.root / "assignments" / id / f"{id}.ipynb"
-        files = students_files(self._course, self._assignment)
+        id, files = self._assignment.id, self._files
+        path = self._assignment.format.release_folder(id) / f"{id}.ipynb"
         problems = leaks(self._assignment, files)
         if not path.is_file() or not same_release(path.read_bytes(), self._released):
             problems.append(f"{path} is {'stale' if path.is_file() else 'missing'}. Run `autograder release {id}`.")
@@ -142,3 +160,33 @@ def _unnoticed(mutant: Mutant) -> str:
         "Add a case that catches it. If it changes nothing that the task asks for, put this in answers.toml:\n"
         f'  [[equivalent]]\n  cell = {cell}\n  old = {old}\n  new = {new}\n  reason = "..."'
     )
+
+
+def _audit_nbgrader_format(course: Course, id: str) -> Iterator[Claim]:
+    """It asks less, since an nbgrader course has no checks and lists no answers."""
+    try:
+        assignment = course.assignment(id)
+        submissions = {"solution": preflight.solution_files(assignment), "blank": preflight.blank_files(assignment)}
+        with closing(Grader(assignment)) as grader:
+            solution, blank = map(grader.grade, submissions.values())
+        preflight.require_packages(assignment, solution, [])
+    except CourseError as error:
+        yield Claim(SOLUTION, [str(error)])
+        return
+    yield Claim(SOLUTION, preflight.solution_failures(assignment, solution))
+    yield _blank_claim(blank)
+    yield Claim(RELEASE, assignment.warnings + _release_problems(course, assignment))
+    yield Claim(STOCK, disagreements(course, id, submissions))
+
+
+def _release_problems(course: Course, assignment: Assignment) -> list[str]:
+    """The leaks in the notebooks of release/, or in those that nbgrader would put there if it has none."""
+    try:
+        files = students_files(course, assignment)
+        for path in assignment.format.release_folder(assignment.id).glob("*.ipynb"):
+            read_source(path)
+            files[path.name] = path.read_bytes()
+    except CourseError as error:
+        return [str(error)]
+    # Teachers repeat a line of an example in a solution, or a visible test among the hidden ones.
+    return leaks(assignment, files, single_lines=False)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from autograder.course.assignment import Assignment
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.generated import GENERATED_START, without_generated
-from autograder.release.packing import modules_in, unpacked
+from autograder.release.packed_cell import modules_in, unpacked
 
 # Shorter pieces, such as `total = 0`, turn up in any lesson.
 _SHORTEST_WHOLE, _SHORTEST_LINE = 10, 28
@@ -26,8 +26,8 @@ def _packed_in(source: str) -> Iterator[str]:
             yield ast.unparse(statement)
 
 
-def leaks(assignment: Assignment, released: dict[str, bytes]) -> list[str]:
-    """`released` are the files that students get."""
+def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool = True) -> list[str]:
+    """A message for each secret region that the `released` files show whole, or with `single_lines` in part."""
     notebooks = [json.loads(content) for name, content in released.items() if name.endswith(".ipynb")]
     sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
     delimiters = assignment.spec.delimiters
@@ -43,8 +43,7 @@ def leaks(assignment: Assignment, released: dict[str, bytes]) -> list[str]:
                 for line in region.splitlines()
                 if line.strip() and not line.strip().startswith(("#", '"""', "import ", "from "))
             ]
-            # Teachers repeat a line of an example in a solution, or a visible test among the hidden ones.
-            pieces = [line for line in lines if len(_squeeze(line)) >= _SHORTEST_LINE and not assignment.is_nbgraders]
+            pieces = [line for line in lines if single_lines and len(_squeeze(line)) >= _SHORTEST_LINE]
             if len(_squeeze("".join(lines))) >= _SHORTEST_WHOLE:
                 pieces.append("\n".join(lines))
             if piece := next((piece for piece in pieces if _squeeze(piece) in visible), None):

@@ -39,7 +39,7 @@ class Mutant:
 
 
 def mutants(assignment: Assignment) -> list[Mutant]:
-    """Strings are left alone, since wording is free."""
+    """Every one-line mutation of the solution's answer cells. Strings are left alone, since wording is free."""
     sources, found = answer_cells(assignment, Answer(name="the solution")), {}
     for cell in (cell for cell in assignment.cells if cell.is_answer and cell.kind == "code" and not cell.is_manual):
         original = Cell(sources[cell.grade_id]).python

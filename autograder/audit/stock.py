@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from autograder.course.course import Course
-from autograder.course.database import rows, transaction
+from autograder.course.nbgrader.database import rows, transaction
 from autograder.files import write_whole
 from autograder.pipeline.grade import grade_class
 from autograder.pipeline.update import Watcher

@@ -1,6 +1,5 @@
 """`autograder demo`"""
 
-from itertools import filterfalse
 from pathlib import Path
 from typing import Annotated
 
@@ -15,15 +14,15 @@ def demo(
 ) -> None:
     """Make up a small class, grade it, and say what to open."""
     from autograder.commands import output
-    from autograder.course.demo_class import make_class
+    from autograder.course.answers import make_class
     from autograder.course.discovery import bundled_root, find_course
     from autograder.pipeline.grade import grade_class
 
     found = find_course(course)
-    if all(map(found.nbgrader_for, found.ids)):  # Only our own format lists answers to make a class from.
+    if not found.own_ids:  # Only our own format lists answers to make a class from.
         found = find_course(bundled_root())
     graded = []
-    for id in filterfalse(found.nbgrader_for, found.ids):
+    for id in found.own_ids:
         make_class(found, id, out / "download" / id)
         graded.append(grade_class(found, id, [out / "download" / id], out, output.watcher(table=True)))
     output.what_to_open(graded)

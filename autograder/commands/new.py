@@ -14,7 +14,7 @@ def new(
     """Add a small working assignment to your course, to change into your own."""
     from autograder.commands.output import short
     from autograder.course.discovery import own_course
-    from autograder.course.new_assignment import new_assignment
+    from autograder.course.scaffold import new_assignment
 
     folder = new_assignment(own_course(course), id)
     print(f"Wrote {short(folder)}. Edit it, then run `autograder release {id}` and `autograder audit {id}`.")

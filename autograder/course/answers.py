@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
+from autograder.course.course import Course
 from autograder.course.settings import Table, read_table
-from autograder.errors import CourseError
+from autograder.errors import CourseError, UserError
+from autograder.files import write_whole
 
 
 class Answer(Table):
@@ -89,3 +92,16 @@ def wrong_verdicts(answer: Answer, steps: Mapping[str, StepResult]) -> list[str]
                 f"{name} names {step.mistakes or 'no mistake'}, but should name {answer.fails[name]}. {step.message}"
             )
     return problems
+
+
+def make_class(course: Course, id: str, folder: Path) -> None:
+    """Writes a demo class: a file for each answer with a `demo` name, a blank notebook and a truncated one."""
+    assignment, path = course.assignment(id), course.format_of(id).release_folder(id) / f"{id}.ipynb"
+    if not path.is_file():
+        raise UserError(f"{path} is missing. Run `autograder release` first.")
+    released = path.read_bytes()
+    for answer in read_answers(assignment).answer:
+        if answer.demo:
+            write_whole(folder / f"{answer.demo}.ipynb", fill_in(json.loads(released), assignment, answer))
+    write_whole(folder / "yusuf.ipynb", released)
+    write_whole(folder / "zoe.ipynb", released[:700])

@@ -1,36 +1,35 @@
-"""An assignment: its source notebooks, its steps, and what each is worth."""
+"""An assignment: its source notebooks, its steps and their points, and the `Format` that it is written in."""
 
 import hashlib
-import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from autograder.checks.steps import Step
-from autograder.course.conversion import Conversion
-from autograder.course.modules import import_steps
-from autograder.course.settings import nearest
-from autograder.course.source import read_source
+from autograder.course.nbgrader.conversion import Conversion
+from autograder.course.nbgrader.database import DueDates
+from autograder.course.nbgrader.layout import Layout
 from autograder.course.spec import Spec
-from autograder.course.support_files import read_folder, used_files
-from autograder.errors import CourseError
 from autograder.files import digest
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
 
 PartKind = Literal["check", "test", "manual"]
+LatePlugin = Callable[[str, float, float], float]  # The penalty for a student id, a score and the seconds late.
 
 
 def cell_key(notebook: str, grade_id: str) -> str:
-    """What a labelled cell is known by. A grade id is unique only within its notebook."""
+    """A labelled cell's key within an assignment, since a grade id is unique only within its notebook."""
     return f"{notebook}/{grade_id}"
 
 
 @dataclass(frozen=True)
 class Part:
-    """A cell that carries marks. A written step may have several."""
+    """A cell that carries points. A written step may have several."""
 
     notebook: str
     cell: Cell
@@ -45,7 +44,7 @@ class Part:
 
 @dataclass
 class SourceNotebook:
-    """One of an nbgrader course has been through nbgrader's `conversion`."""
+    """An instructor's notebook. In an nbgrader course, loading it has already run nbgrader's `conversion`."""
 
     name: str
     document: Json
@@ -55,11 +54,12 @@ class SourceNotebook:
 
 @dataclass
 class Assignment:
-    """`files` are all that its folder holds. The `support_files` among them lie beside a notebook while it is graded.
+    """`files` are all those in its folder. The `support_files` among them are put beside a notebook to grade it.
 
-    In our own format there is one notebook, for which `source_path` and `cells` are short.
+    Our own format has exactly one notebook, which `source_path`, `cells` and `solution` refer to.
     """
 
+    format: "Format"
     folder: Path
     spec: Spec
     notebooks: list[SourceNotebook]
@@ -67,7 +67,8 @@ class Assignment:
     parts: list[Part]
     files: dict[str, bytes]
     support_files: dict[str, bytes]
-    is_nbgraders: bool = False
+    aligned_notebooks: list[SourceNotebook]  # Those whose copies are read through `align`, as checks need.
+    executed_notebooks: list[SourceNotebook]  # Those whose copies are restored and run from top to bottom.
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -83,18 +84,24 @@ class Assignment:
         return self.notebooks[0].cells
 
     @property
-    def runs_cells(self) -> bool:
-        """Whether notebooks are run from top to bottom, as nbgrader runs them."""
-        return self.is_nbgraders or bool(self.parts_of_kind("test"))
+    def runs_cells(self) -> bool:  # SHIM
+        return bool(self.executed_notebooks)
+
+    @property
+    def is_nbgraders(self) -> bool:  # SHIM
+        return self.format.layout is not None
+
+    def notebook(self, name: str) -> SourceNotebook:
+        return next(notebook for notebook in self.notebooks if notebook.name == name)
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """Every step's marks, in the notebook's order."""
+        """Every step's points, in the notebook's order."""
         return {part.step: round(sum(p.points for p in self.parts if p.step == part.step), 6) for part in self.parts}
 
     @cached_property
     def max_score(self) -> float:
-        """Bonus steps come on top of this."""
+        """The points on offer, not counting bonus steps."""
         return round(sum(points for name, points in self.points.items() if name not in self.bonuses), 2)
 
     @property
@@ -114,14 +121,14 @@ class Assignment:
 
     @cached_property
     def markable_keys(self) -> set[str]:
-        """Of the parts, and of the other answer cells, which can take a comment."""
+        """The keys of the cells that can take a mark or a comment: the parts and the other answer cells."""
         answers = {
             cell_key(each.name, cell.grade_id) for each in self.notebooks for cell in each.cells if cell.is_answer
         }
         return answers | self.parts_by_key.keys()
 
     def part_of(self, step: str) -> Part:
-        """The first, if it has several."""
+        """The step's first part."""
         return next(part for part in self.parts if part.step == step)
 
     @cached_property
@@ -131,7 +138,7 @@ class Assignment:
 
     @cached_property
     def tests_fingerprint(self) -> str:
-        """Unlike the whole one, it stays the same when only points, titles or prose change."""
+        """A hash of the code, data and limits. Unlike `fingerprint`, it ignores points, titles and prose."""
         code = [
             cell.source for each in self.notebooks for cell in each.cells if cell.kind == "code" and not cell.is_manual
         ]
@@ -146,73 +153,69 @@ class Assignment:
         return digest(self.spec, cells, files)
 
 
-def load_assignment(folder: Path, spec: Spec) -> Assignment:
-    """One in our own format. It imports the checks, but runs none of the notebook's code."""
-    document, cells = read_source(folder / f"{spec.id}.ipynb")
-    cells = [replace(cell, released=spec.delimiters.released(cell)) for cell in cells]
-    has_checks = any(cell.is_setup or "hidden_score(" in cell.source for cell in cells)
-    steps = import_steps(folder) if has_checks else {}
-    parts = _with_points([_part(spec.id, cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
-    files = read_folder(folder)
-    notebooks = [SourceNotebook(spec.id, document, cells)]
-    assignment = Assignment(folder, spec, notebooks, steps, parts, files, used_files(files, cells))
-    _validate(assignment)
-    return assignment
+@dataclass
+class Generated:
+    """What nbgrader's generate_assignment reads and makes for an assignment."""
+
+    sources: dict[str, bytes]  # The files of source/.
+    recorded: list[SourceNotebook]  # The cells as gradebook.db records them.
+    released: dict[str, bytes]  # The students' notebooks.
 
 
-def without_checks(assignment: Assignment) -> Assignment:
-    """For another process. Checks cannot be pickled, so it loads them again with `with_checks`."""
-    return replace(assignment, steps={})
+class Format(ABC):
+    """All that differs between an assignment in our own format and one in an nbgrader course.
 
+    `Course.format_of` gives it without loading the assignment, and a loaded one has it as `Assignment.format`.
+    """
 
-def with_checks(assignment: Assignment) -> Assignment:
-    return assignment if assignment.is_nbgraders else load_assignment(assignment.folder, assignment.spec)
+    file_rule: Literal["best score", "file name"]  # How a student's file is chosen: see grading/files.py.
+    course_id: str = ""
+    layout: Layout | None = None  # The folders of the nbgrader course, if there is one to grade into.
 
+    @abstractmethod
+    def load(self, spec: Spec) -> Assignment:
+        """Reads the assignment from the course's folder."""
 
-def _part(notebook: str, cell: Cell, steps: dict[str, Step]) -> Part:
-    points = float(cell.label.get("points", 0))
-    if cell.is_manual:
-        return Part(notebook, cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
-    name = cell.grade_id.removeprefix("test_")
-    if name in steps and "hidden_score(" in cell.source:
-        return Part(notebook, cell, name, "check", points)
-    return Part(notebook, cell, cell.grade_id, "test", points)
+    @abstractmethod
+    def picklable(self, assignment: Assignment) -> Assignment:
+        """A copy that can be sent to another process, where `unpickled` completes it."""
 
+    @abstractmethod
+    def unpickled(self, assignment: Assignment, scratch: Path | None = None) -> Assignment:
+        """The whole assignment again. On a machine that lacks the course, pass a `scratch` folder for its files."""
 
-def _with_points(parts: list[Part], spec: Spec) -> list[Part]:
-    points, names = dict(spec.points), [part.step for part in parts]
-    if unknown := next((name for name in points if name not in names), None):
-        offer = nearest(unknown, list(dict.fromkeys(names)))
-        raise CourseError(f"course.toml: assignments.{spec.id}.points has no step '{unknown}'. {offer}")
-    return [
-        replace(part, points=points[part.step] / names.count(part.step)) if part.step in points else part
-        for part in parts
-    ]
+    @abstractmethod
+    def generate(self, assignment: Assignment, prepared: Callable[[], str]) -> Generated:
+        """Converts the notebooks with nbgrader. `prepared` gives the source notebook with our code inlined."""
 
+    @abstractmethod
+    def released_data(self, assignment: Assignment) -> dict[str, bytes]:
+        """The data files and modules that students get with the notebooks."""
 
-def _validate(assignment: Assignment) -> None:
-    checks, earlier = assignment.folder / "checks.py", list[str]()
-    if not assignment.parts:
-        raise CourseError(f"{assignment.source_path} has no cell that carries points. Add a test cell.")
-    for part in assignment.parts:
-        if part.kind == "test" and (error := Cell(part.cell.source).error):
-            where = f"the cell '{part.step}', line {error.lineno}"
-            raise CourseError(f"{assignment.source_path}: {where}: {error.msg}. Correct the Python on this line.")
-        if part.kind == "test" and "hidden_score(" in part.cell.source:
-            fix = "Its grade id must be test_ and then the name of a Step in checks.py."
-            raise CourseError(f"{assignment.source_path}: the cell '{part.step}' calls hidden_score. {fix}")
-        if part.kind == "test" and re.search(r"(?m)^\s*#.*AUTOTEST", part.cell.source):
-            fix = "Write the assertions out, or keep this assignment in an nbgrader course."
-            raise CourseError(f"{assignment.source_path}: the cell '{part.step}' uses AUTOTEST. {fix}")
-        if part.kind == "check":
-            step = assignment.steps[part.step]
-            if unknown := next((name for name in step.uses if name not in earlier), None):
-                raise CourseError(f"{checks}: {step.name} uses '{unknown}'. Name only earlier function steps in uses=.")
-            if not step.cases and not step.checks:
-                raise CourseError(f"{checks}: {step.name} tests nothing. Give it an example, hidden cases or a check.")
-            if step.function:
-                earlier.append(step.name)
-    tested = [part.step for part in assignment.parts if part.kind == "check"]
-    if name := next((name for name in assignment.steps if name not in tested), None):
-        fix = f'Add a test cell with the grade id test_{name} that calls hidden_score("{assignment.id}", "{name}").'
-        raise CourseError(f"{assignment.source_path} has no test cell for the step {name}. {fix}")
+    @abstractmethod
+    def release_folder(self, id: str) -> Path:
+        """Where the students' files go within the course."""
+
+    @abstractmethod
+    def metadata(self, notebook: SourceNotebook) -> Json:
+        """The notebook metadata, with the kernel, for the copies that we write of a student's work."""
+
+    @abstractmethod
+    def kernel(self, notebook: SourceNotebook, spec: Spec) -> str | None:
+        """The name of the Jupyter kernel that a notebook asks for, or None if it always runs in this Python."""
+
+    @abstractmethod
+    def label(self, part: Part) -> str:
+        """The part's name on the marking site, which is unique within the assignment."""
+
+    @abstractmethod
+    def rubric_path(self, assignment: Assignment) -> Path | None:
+        """The rubric.toml that comes with the assignment, if there is one."""
+
+    @abstractmethod
+    def recorded_due_dates(self, id: str) -> DueDates:
+        """The due date and extensions that are kept outside course.toml."""
+
+    @abstractmethod
+    def late_plugin(self) -> LatePlugin | None:
+        """The course's own rule for late penalties, if it has one."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from autograder.course.assignment import Assignment, load_assignment
-from autograder.course.layout import usual_layout
-from autograder.course.nbgrader_assignment import load_nbgrader_assignment
-from autograder.course.nbgrader_settings import CONFIG_FILE, NbgraderSettings
+from autograder.course.assignment import Assignment, Format
+from autograder.course.nbgrader.config import CONFIG_FILE, NbgraderConfig
+from autograder.course.nbgrader.format import NbgraderFormat
+from autograder.course.nbgrader.layout import usual_layout
+from autograder.course.own_format import OwnFormat
 from autograder.course.settings import AssignmentSettings, CourseSettings, nearest
 from autograder.course.spec import Spec
 from autograder.errors import CourseError, UserError
@@ -17,7 +18,7 @@ OUTPUT_CONFIG_START = "# Lets stock nbgrader work in this folder."
 
 
 def has_nbgrader_files(folder: Path) -> bool:
-    """Our own output folders have them too, but are no course."""
+    """Whether a folder is an nbgrader course. Our output folders have the same files, and do not count."""
     config = folder / CONFIG_FILE
     if config.is_file():
         text = config.read_text(encoding="utf-8", errors="replace")
@@ -31,8 +32,8 @@ class Course:
     settings: CourseSettings
 
     @cached_property
-    def nbgrader(self) -> NbgraderSettings | None:
-        return NbgraderSettings(self.root) if has_nbgrader_files(self.root) else None
+    def nbgrader(self) -> NbgraderConfig | None:
+        return NbgraderConfig(self.root) if has_nbgrader_files(self.root) else None
 
     @cached_property
     def _nbgrader_ids(self) -> list[str]:
@@ -47,16 +48,25 @@ class Course:
     def holds_working_folder(self) -> bool:
         return Path.cwd().resolve().is_relative_to(self.root)
 
-    def nbgrader_for(self, id: str) -> NbgraderSettings | None:
-        """The course's nbgrader settings, if this assignment is one of nbgrader's."""
+    @property
+    def own_ids(self) -> list[str]:
+        """The ids of the assignments in our own format."""
+        return [id for id in self.settings.assignments if id not in self._nbgrader_ids]
+
+    def format_of(self, id: str) -> Format:
+        if self.nbgrader and id in self._nbgrader_ids:
+            return NbgraderFormat(self.nbgrader)
+        return OwnFormat(self.root / "solutions")
+
+    def nbgrader_for(self, id: str) -> NbgraderConfig | None:  # SHIM
         return self.nbgrader if id in self._nbgrader_ids else None
 
     def _is_in_own_format(self, id: str) -> bool:
         folder = self.root / "solutions" / id
-        is_nbgraders = self.nbgrader and self.nbgrader.layout.folder("source", id) == folder
+        is_nbgrader_source = self.nbgrader and self.nbgrader.layout.folder("source", id) == folder
         if id not in self.settings.assignments or not (folder / f"{id}.ipynb").is_file():
             return False
-        return not is_nbgraders or (folder / "checks.py").is_file()
+        return not is_nbgrader_source or (folder / "checks.py").is_file()
 
     def entry(self, id: str) -> AssignmentSettings:
         if id not in self.ids:
@@ -70,11 +80,9 @@ class Course:
 
     def assignment(self, id: str) -> Assignment:
         entry, spec = self.entry(id), self._spec(id)
-        if nbgrader := self.nbgrader_for(id):
+        if id in self._nbgrader_ids:
             self._require_known_ids()
-            assignment = load_nbgrader_assignment(nbgrader, spec)
-        else:
-            assignment = load_assignment(self.root / "solutions" / id, spec)
+        assignment = self.format_of(id).load(spec)
         if seconds := entry.limits.wall_seconds or self.settings.limits.wall_seconds:
             rules = replace(assignment.spec.rules, timeout=seconds, timeouts={})
             assignment.spec = replace(assignment.spec, rules=rules)
@@ -93,7 +101,7 @@ class Course:
         return replace(spec, rules=self.nbgrader.rules(id, {}), delimiters=self.nbgrader.delimiters)
 
     def _require_known_ids(self) -> None:
-        """A mistyped id would take its due date with it."""
+        """Refuses an id in course.toml that names no assignment, since its due date would be ignored in silence."""
         for id in self.settings.assignments:
             if id not in self._nbgrader_ids and not (self.root / "solutions" / id).is_dir():
                 offer = nearest(id, self._nbgrader_ids)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import autograder
 from autograder.course.course import Course, has_nbgrader_files
-from autograder.course.nbgrader_settings import CONFIG_FILE
+from autograder.course.nbgrader.config import CONFIG_FILE
 from autograder.course.settings import CourseSettings, NbgraderCourseSettings, read_table
 from autograder.errors import UserError
 
@@ -37,7 +37,7 @@ def find_course(root: Path | None = None, ids: list[str] | None = None) -> Cours
 
 
 def own_course(root: Path | None, ids: list[str] | None = None) -> Course:
-    """A course that may be changed, which one that was merely fallen back on is not."""
+    """Like `find_course`, for a command that changes the course, and so must not fall back on the bundled one."""
     course = find_course(root, ids)
     if root is None and not course.holds_working_folder:
         raise UserError(

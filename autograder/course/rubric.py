@@ -8,8 +8,6 @@ from autograder.course.assignment import Assignment
 from autograder.course.settings import Table, nearest, read_table
 from autograder.errors import CourseError
 
-RUBRIC_FILE = "rubric.toml"
-
 
 class WrittenItem(Table):
     question: str
@@ -23,9 +21,8 @@ class WrittenRubric(Table):
 
 
 def read_rubric(assignment: Assignment) -> dict[str, list[WrittenItem]]:
-    """By the cell's key. An nbgrader course has none, since nbgrader would hand the file out."""
-    path = assignment.folder / RUBRIC_FILE
-    if assignment.is_nbgraders or not path.exists():
+    """The items of the assignment's rubric.toml, by cell key."""
+    if (path := assignment.format.rubric_path(assignment)) is None:
         return {}
     keys = {part.cell.grade_id: part.key for part in assignment.parts}
     items: dict[str, list[WrittenItem]] = {}
@@ -37,13 +34,11 @@ def read_rubric(assignment: Assignment) -> dict[str, list[WrittenItem]]:
     return items
 
 
-def strays(assignment: Assignment) -> list[str]:
-    """Items for a question that does not exist. They stop no grading, since a question may just have been renamed."""
-    path, ids = assignment.folder / RUBRIC_FILE, [part.cell.grade_id for part in assignment.parts]
+def stray_items(assignment: Assignment) -> list[str]:
+    """A message for each question in the rubric that does not exist. Grading ignores these: it may be a rename."""
+    path, ids = assignment.format.rubric_path(assignment), [part.cell.grade_id for part in assignment.parts]
     try:
-        questions = (
-            dict.fromkeys(item.question for item in read_table(path, WrittenRubric).item) if path.exists() else {}
-        )
+        questions = dict.fromkeys(item.question for item in read_table(path, WrittenRubric).item) if path else {}
     except CourseError as error:
         return [str(error)]
     return [f"{path}: there is no question '{name}'. {nearest(name, ids)}" for name in questions if name not in ids]

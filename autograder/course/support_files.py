@@ -20,7 +20,7 @@ def read_folder(folder: Path) -> dict[str, bytes]:
 
 
 def candidates(files: dict[str, bytes]) -> dict[str, bytes]:
-    """All but the notebooks, the checks and the modules that only the checks import."""
+    """The files that may be data or modules: all but notebooks, the checks and the modules that the checks import."""
     checks = "\n".join(_text(content) for name, content in files.items() if name.endswith(".py") and "/" not in name)
     return {
         name: content
@@ -30,13 +30,13 @@ def candidates(files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def used_files(files: dict[str, bytes], cells: list[Cell]) -> dict[str, bytes]:
-    """Those that grading needs."""
+    """The files that grading needs: those that the notebook or the checks name."""
     text = "\n".join([*(cell.source for cell in cells), *(_text(files.get(name, b"")) for name in _COURSE_FILES[:2])])
     return _named_in(text, candidates(files))
 
 
 def released_files(files: dict[str, bytes], cells: list[Cell], delimiters: Delimiters) -> dict[str, bytes]:
-    """Those that are named outside the hidden tests. A comment counts only if students can read it."""
+    """The files that students get: those named outside the hidden tests. A comment counts only if it is released."""
     public = [_without_comments(_text(files.get("checks.py", b""))), *(cell.released for cell in cells)]
     public += [_without_comments(cell.source) for cell in cells if cell.is_answer and cell.kind == "code"]
     hidden = [region for cell in cells if not cell.is_answer for region in delimiters.secret_regions(cell)]
@@ -61,7 +61,7 @@ def _named_in(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _names(text: str, name: str) -> bool:
-    """By its name, or by a pattern such as "data/*.csv" or f"day_{n}.txt"."""
+    """Whether the text refers to a file by its name, or by a pattern such as "data/*.csv" or f"day_{n}.txt"."""
     path = PurePosixPath(name)
     if (path.suffix == ".py" and _imports(text, path.stem)) or re.search(
         rf"(?<![\w.-]){re.escape(path.name)}(?![\w-])", text
@@ -72,7 +72,7 @@ def _names(text: str, name: str) -> bool:
 
 
 def _names_folder(text: str, name: str) -> bool:
-    """The folder itself, and not just another file in it."""
+    """Whether the text names a folder that holds the file, and not just another file in there."""
     folders = [str(parent) for parent in PurePosixPath(name).parents][:-1]
     is_quoted = any(re.search(rf"""["'`](\./)?{re.escape(folder)}/?["'`]""", text) for folder in folders)
     return is_quoted or (bool(folders) and _imports(text, folders[-1]))

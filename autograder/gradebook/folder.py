@@ -4,13 +4,15 @@ import hashlib
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import ClassVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, Generated
 from autograder.course.course import Course, has_nbgrader_files
 from autograder.course.discovery import is_course
-from autograder.course.layout import STAGES, Layout, Stage, usual_layout
+from autograder.course.nbgrader.config import CONFIG_FILE
+from autograder.course.nbgrader.layout import STAGES, Layout, Stage, usual_layout
 from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
 from autograder.gradebook.graded_notebooks import GradedNotebooks
@@ -33,15 +35,46 @@ USUAL_FOLDER = Path("grading")
 
 @dataclass(frozen=True)
 class OutputFolder:
-    """With a `course_layout`, it is an nbgrader course's own folder, whose files are the instructor's."""
+    """A folder of our own, such as grading/. We make it an nbgrader course, and may replace any file in it."""
 
     root: Path
     id: str
-    course_layout: Layout | None = None
+    copy_stages: ClassVar[list[Stage]] = ["submitted", "autograded"]  # Each gets a clean copy of every notebook.
 
     @property
     def layout(self) -> Layout:
-        return self.course_layout or usual_layout(self.root)
+        return usual_layout(self.root)
+
+    @property
+    def config_folder(self) -> Path:
+        """Where nbgrader's commands are run."""
+        return self.root
+
+    @property
+    def is_default(self) -> bool:
+        """Whether commands find this folder without --out."""
+        return self.root.name == USUAL_FOLDER.name
+
+    @property
+    def course_layout(self) -> Layout | None:  # SHIM
+        return getattr(self, "instructors_layout", None)
+
+    @property
+    def generated_paths(self) -> list[Path]:
+        """The parts of an nbgrader course that `write_course` makes, and that it cannot do without."""
+        return [self.root / CONFIG_FILE, self.layout.folder("source", self.id)]
+
+    def write_course(self, config: str, generated: Generated) -> None:
+        """Writes source/ and release/, and the config unless there is one."""
+        for name, text in {CONFIG_FILE: config, ".gitignore": "*\n"}.items():
+            if not (self.root / name).exists():
+                write_whole(self.root / name, text)
+        _replace_files(self.layout.folder("source", self.id), generated.sources)
+        _replace_files(self.layout.folder("release", self.id), generated.released)
+
+    def gradebook_copy(self, original: Path) -> Path:
+        """Where an nbgrader course's gradebook is copied before the first run. Here, the copy becomes ours."""
+        return self.gradebook
 
     @property
     def gradebook(self) -> Path:
@@ -57,17 +90,12 @@ class OutputFolder:
 
     @property
     def graded_stamp(self) -> Path:
-        """It is written when a run of `grade` ends, so that the marking site knows to read the class again."""
+        """A file that `grade` touches when it ends, so that the marking site knows to reload the class."""
         return self.results / ".graded"
 
     @property
     def has_results(self) -> bool:
         return (self.results / "records").is_dir()
-
-    @property
-    def copy_stages(self) -> list[Stage]:
-        """Where a clean copy of each notebook goes."""
-        return ["autograded"] if self.course_layout else ["submitted", "autograded"]
 
     def file(self, stage: Stage, student: str, name: str) -> Path:
         return self.layout.folder(stage, self.id, student) / name
@@ -94,11 +122,11 @@ class OutputFolder:
         result, notebooks = submission.result, GradedNotebooks()
         if result is None or result.status == "unreadable":
             return notebooks
-        if self.outputs_file(submission).exists() and assignment.runs_cells:
+        if self.outputs_file(submission).exists() and assignment.executed_notebooks:
             notebooks.executed = _EXECUTED.validate_json(self.outputs_file(submission).read_bytes())
-        if not assignment.is_nbgraders:
+        for source in assignment.aligned_notebooks:
             file = next(file for file in submission.files if file.name == result.source)
-            notebooks.aligned = align(read_document(file.name, self.read(file)), assignment.cells)
+            notebooks.aligned = align(read_document(file.name, self.read(file)), source.cells)
         return notebooks
 
     def outputs_file(self, submission: StoredSubmission) -> Path:
@@ -125,16 +153,14 @@ class OutputFolder:
         (self.results / "records" / f"{student}.json").unlink(missing_ok=True)
 
     def remember(self, course_root: Path, roster: Roster | None) -> None:
-        """Keep these for later runs, which need not name them again."""
+        """Stores the course's path and the roster, so that later commands need not name them."""
         write_whole(self.results / "course.txt", "." if course_root == self.root else str(course_root))
-        for folder in (self.results, self.root / "received") if self.course_layout else ():
-            write_whole(folder / ".gitignore", "*\n")
         if roster:
             write_whole(self.results / "roster.json", TypeAdapter(Roster).dump_json(roster))
             self._remember_hand_ins(roster)
 
     def _remember_hand_ins(self, roster: Roster) -> None:
-        """Apart from the roster, which a gradebook without times may replace. A later time wins."""
+        """Stores hand-in times in a file of their own, since a later roster may lack them. The latest time wins."""
         known = self.hand_ins()
         for person in roster.people:
             earlier = known.get(person.platform_id, HandIn())
@@ -175,12 +201,58 @@ class OutputFolder:
         return submissions
 
 
+@dataclass(frozen=True)
+class CourseFolder(OutputFolder):
+    """An nbgrader course that is graded in place. Its config, source/, release/ and submitted/ are never written."""
+
+    instructors_layout: Layout
+    instructors_folder: Path
+    copy_stages: ClassVar[list[Stage]] = ["autograded"]
+
+    @property
+    def layout(self) -> Layout:
+        return self.instructors_layout
+
+    @property
+    def config_folder(self) -> Path:
+        return self.instructors_folder
+
+    @property
+    def is_default(self) -> bool:
+        return True
+
+    @property
+    def generated_paths(self) -> list[Path]:
+        return []
+
+    def write_course(self, config: str, generated: Generated) -> None:
+        """The course has all of these already."""
+
+    def gradebook_copy(self, original: Path) -> Path:
+        """A backup, since the original is about to be changed."""
+        return original.with_name(f"{original.stem}.before-{safe_id(self.id)}.db")
+
+    def remember(self, course_root: Path, roster: Roster | None) -> None:
+        for folder in (self.results, self.root / "received"):
+            write_whole(folder / ".gitignore", "*\n")
+        super().remember(course_root, roster)
+
+
+def _replace_files(folder: Path, files: dict[str, bytes]) -> None:
+    for path in [*folder.glob("*.py"), *folder.glob("*.ipynb")]:
+        if path.name not in files:
+            path.unlink()
+    for name, content in files.items():
+        write_whole(folder / name, content)
+
+
 def output_folder(course: Course, id: str, out: Path | None) -> OutputFolder:
-    nbgrader = course.nbgrader_for(id)
-    if nbgrader and (out is None or out.resolve() in (course.root, nbgrader.layout.root)):
-        return OutputFolder(nbgrader.layout.root, id, nbgrader.layout)
+    """The folder that --out names. The default is an nbgrader course's own folder, or else grading/."""
+    layout = course.format_of(id).layout
+    if layout and (out is None or out.resolve() in (course.root, layout.root)):
+        return CourseFolder(layout.root, id, layout, course.root)
     root = (out or USUAL_FOLDER).resolve()
-    stages = [nbgrader.layout.folder(stage, ".") for stage in STAGES] if nbgrader else []
+    stages = [layout.folder(stage, ".") for stage in STAGES] if layout else []
     if stage := next((stage for stage in stages if root.is_relative_to(stage)), None):
         raise UserError(f"{stage} holds the course's own files. Choose a folder outside it with --out.")
     if has_nbgrader_files(root) and not OutputFolder(root, id).has_results:

@@ -9,14 +9,14 @@ from autograder.notebooks.cells import Cell
 
 @dataclass
 class GradedNotebooks:
-    """Checks see the `aligned` notebook. Those that were `executed` cell by cell have the outputs of that run."""
+    """`aligned` is the view that checks saw. `executed` has each notebook that was run, with that run's outputs."""
 
     aligned: StudentNotebook | None = None
     executed: dict[str, list[Cell]] = field(default_factory=dict)
     _own: dict[str, list[Cell]] = field(default_factory=dict, init=False)
 
     def cells(self, notebook: str) -> list[Cell]:
-        """All that there is to show of one."""
+        """The cells to show a student, with code cells numbered as in the feedback."""
         if notebook in self.executed or self.aligned is None:
             return self.executed.get(notebook, [])
         code = iter(self.aligned.code.cells)
@@ -25,7 +25,7 @@ class GradedNotebooks:
         return [next(code) if cell.kind == "code" else cell for cell in shown]
 
     def every_cell(self, notebook: str) -> list[Cell]:
-        """The instructor's cells too."""
+        """The student's cells together with the instructor's."""
         return self.aligned.cells if self.aligned else self.executed.get(notebook, [])
 
     def own_cells(self, source: SourceNotebook) -> list[Cell]:

@@ -1,7 +1,7 @@
 """Enters an assignment's notebooks and cells in nbgrader's gradebook.
 
-nbgrader itself refuses to add or remove a cell once there are submissions. Here the marks of a removed one stay in
-the journal.
+This uses SQL, since nbgrader refuses to add or remove a cell once there are submissions. A removed cell's marks stay
+in the journal.
 """
 
 import json
@@ -12,8 +12,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from autograder.course.assignment import SourceNotebook
-from autograder.course.database import exists, own_row_id, rows, transaction
-from autograder.course.nbgrader_import import import_nbgrader
+from autograder.course.nbgrader import import_nbgrader
+from autograder.course.nbgrader.database import exists, own_row_id, rows, transaction
 from autograder.files import write_whole
 from autograder.notebooks.cells import Cell
 
@@ -27,7 +27,7 @@ def has_assignment(path: Path, id: str) -> bool:
 
 
 def copy_database(path: Path, to: Path) -> None:
-    """Whole, even while the formgrader has it open."""
+    """Makes a consistent copy of an SQLite file, even while the formgrader has it open."""
     partial = to.with_name(f".{to.name}.part")
     with transaction(path) as database, closing(sqlite3.connect(partial)) as copy:
         database.backup(copy)
@@ -35,7 +35,7 @@ def copy_database(path: Path, to: Path) -> None:
 
 
 def record_cells(path: Path, course_id: str, id: str, notebooks: list[SourceNotebook]) -> None:
-    """The notebooks' cells hold the text to be recorded. Rows that are already right are left as they are."""
+    """Makes the gradebook's rows for an assignment match these notebooks. Rows that already do are kept."""
     if not exists(path):
         _create(path, course_id)
     with transaction(path) as database:

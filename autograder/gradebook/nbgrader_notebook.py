@@ -14,14 +14,13 @@ from autograder.notebooks.alignment import MISSING, StudentNotebook, restore
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.safe_html import safe_markdown, safe_outputs
-from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.tutor.render import details_text
 
 
 def notebook_copy(
     assignment: Assignment, source: SourceNotebook, notebooks: GradedNotebooks, result: Result, grade: Grade
 ) -> str:
-    if assignment.runs_cells:
+    if assignment.executed_notebooks:
         cells = notebooks.executed.get(source.name) or restore([], source.cells).cells
     else:
         cells = _from_aligned(source, notebooks.aligned)
@@ -43,9 +42,7 @@ def notebook_copy(
             if part.kind == "check":
                 copy = replace(copy, outputs=[_verdict(result.steps.get(part.step) or grade.steps[part.step])])
         copies.append(copy)
-    return json.dumps(
-        notebook_json(copies, source.document if assignment.is_nbgraders else {"metadata": NOTEBOOK_METADATA})
-    )
+    return json.dumps(notebook_json(copies, assignment.format.metadata(source)))
 
 
 def _from_aligned(source: SourceNotebook, notebook: StudentNotebook | None) -> list[Cell]:

@@ -5,16 +5,18 @@ import hashlib
 import io
 import sys
 import zipfile
-from importlib.metadata import distribution, packages_distributions
+from importlib.metadata import PackageNotFoundError, distribution, packages_distributions
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import autograder
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
-from autograder.course.nbgrader_settings import CONFIG_FILE
+from autograder.course.nbgrader.config import CONFIG_FILE
 from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.gradescope.pins import pins
 from autograder.grading.imports import imported_modules
 from autograder.release.notebooks import require_full_marks
 
@@ -25,7 +27,7 @@ _FOR_CELLS = ["ipykernel", "nbgrader>=0.9.6,<0.10"]
 
 def pack(course: Course, id: str, to: Path) -> None:
     assignment = course.assignment(id)
-    if assignment.is_nbgraders:
+    if id not in course.own_ids:
         raise UserError(f"{assignment.folder} is in an nbgrader course. Only our own format is packed for Gradescope.")
     require_full_marks(assignment)
     files = {name: (_PACKAGE / "gradescope" / name).read_bytes() for name in ("setup.sh", "run_autograder")}
@@ -43,9 +45,9 @@ def pack(course: Course, id: str, to: Path) -> None:
 
 
 def _requirements(course: Course, assignment: Assignment) -> list[str]:
-    """With the packages that the notebook imports, by the names that they are installed under."""
+    """The pip requirements: ours, and the distributions of the packages that the notebook imports."""
     installed, needed = packages_distributions(), list(_NEEDED)
-    if assignment.runs_cells or course.nbgrader:
+    if assignment.parts_of_kind("test") or course.nbgrader:
         needed += _FOR_CELLS
     for module in imported_modules(assignment):
         needed += installed.get(module.partition(".")[0], [])
@@ -79,3 +81,29 @@ def _zip(files: dict[str, bytes]) -> bytes:
             member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()
+
+
+def pins(requirements: list[str]) -> list[str]:
+    """Lines for pip's constraints file, which installs nothing: a package that only a Mac needs does no harm there."""
+    versions: dict[str, str] = {}
+    seen: set[Requirement] = set()
+    waiting = [Requirement(text) for text in requirements]
+    while waiting:
+        requirement = waiting.pop()
+        if requirement in seen:
+            continue
+        seen.add(requirement)
+        try:
+            installed = distribution(requirement.name)
+        except PackageNotFoundError:  # Such as one that only Linux needs.
+            continue
+        # No registry has a local build such as 2.1+cpu.
+        versions[canonicalize_name(requirement.name)] = installed.version.partition("+")[0]
+        dependencies = map(Requirement, installed.requires or [])
+        waiting += [dependency for dependency in dependencies if _applies(dependency, requirement.extras)]
+    return [f"{name}=={version}" for name, version in sorted(versions.items())]
+
+
+def _applies(dependency: Requirement, extras: set[str]) -> bool:
+    marker = dependency.marker
+    return marker is None or any(marker.evaluate({"extra": extra}) for extra in ["", *extras])

@@ -16,7 +16,7 @@ _SAFE_TO_FORK |= {"unittest", "doctest", "pytest", "nose", "statistics"}
 
 
 def imported_modules(assignment: Assignment) -> list[str]:
-    """In the notebooks and the modules beside them. A name after `from x import` is listed as x.name too."""
+    """The modules that the notebooks and their support files import. `from x import y` gives both x and x.y."""
     sources = [cell.source for notebook in assignment.notebooks for cell in notebook.cells if cell.kind == "code"]
     sources += [
         text.decode(errors="replace") for name, text in assignment.support_files.items() if name.endswith(".py")
@@ -39,6 +39,12 @@ def worth_preloading(assignment: Assignment) -> list[str]:
 def missing_packages(assignment: Assignment) -> list[str]:
     packages = dict.fromkeys(map(_package, imported_modules(assignment)))
     return [name for name in packages if name not in sys.modules and importlib.util.find_spec(name) is None]
+
+
+def missing_module(error: str, text: str) -> str | None:
+    """The module that Python could not find, given an exception's class name and its message."""
+    named = re.match(r"No module named '([\w.]+)'", text) if error == "ModuleNotFoundError" else None
+    return named[1] if named else None
 
 
 def _first_words(names: str) -> list[str]:

@@ -1,29 +1,24 @@
 """What a source notebook and its hidden test cells call, inside a kernel."""
 
 import atexit
-import json
 import os
 from contextlib import ExitStack, closing
 from functools import cache, lru_cache
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
-from pydantic import TypeAdapter
 
 from autograder.checks.harness.harness import Harness
-from autograder.course.assignment import Assignment, load_assignment
+from autograder.course.assignment import Assignment
 from autograder.course.discovery import find_course
-from autograder.course.spec import Spec
-from autograder.grading.by_checks.all_steps import grade_by_checks
-from autograder.grading.by_checks.check_grader import launcher_for
+from autograder.course.own_format import OwnFormat
+from autograder.grading.by_checks.check_grader import grade_by_checks, launcher_for
 from autograder.grading.by_checks.solution import Solution
-from autograder.grading.completing import complete
 from autograder.grading.results import Result
-from autograder.limits import Limits
+from autograder.grading.summary import complete_aligned
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.notebooks.regions import Delimiters
 from autograder.tutor.history import history_cells
 from autograder.tutor.lesson import lesson_of
 from autograder.tutor.render import details_text
@@ -31,7 +26,6 @@ from autograder.tutor.setup import start
 from autograder.tutor.tutor import CheckFailed
 
 SOURCES_VARIABLE = "AUTOGRADER_SOURCES"
-SPEC_FILE = "settings.json"
 
 __all__ = ["hidden_score", "set_up"]
 
@@ -44,10 +38,8 @@ def set_up(id: str) -> None:
     _load.cache_clear()
     _grade_sources.cache_clear()
     assignment, _ = _load(id)
-    lesson = lesson_of(assignment.cells)
-    start(
-        InteractiveShell.instance(), assignment.steps, assignment.spec.limits, lesson, skips=not assignment.runs_cells
-    )
+    lesson, skips = lesson_of(assignment.cells), not assignment.parts_of_kind("test")
+    start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits, lesson, skips=skips)
 
 
 def hidden_score(id: str, step: str) -> float:
@@ -74,10 +66,7 @@ def _load(id: str) -> tuple[Assignment, Solution]:
 def _find_assignment(id: str) -> Assignment:
     if SOURCES_VARIABLE not in os.environ:
         return find_course().assignment(id)
-    folder = Path(os.environ[SOURCES_VARIABLE]) / id
-    settings = json.loads((folder / SPEC_FILE).read_text(encoding="utf-8"))
-    delimiters = TypeAdapter(Delimiters).validate_python(settings.get("delimiters", {}))
-    return load_assignment(folder, Spec(id, settings["title"], Limits(**settings["limits"]), delimiters=delimiters))
+    return OwnFormat(Path(os.environ[SOURCES_VARIABLE])).load_generated(id)
 
 
 @cache
@@ -96,4 +85,4 @@ def _grade(id: str, document: list[Cell]) -> Result:
     assignment, solution = _load(id)
     notebook = align(document, assignment.cells)
     harness = Harness(notebook.code.sources, assignment.spec.limits)
-    return complete(grade_by_checks(assignment, notebook.code, harness, solution.answer), assignment, notebook)
+    return complete_aligned(grade_by_checks(assignment, notebook.code, harness, solution.answer), assignment, notebook)

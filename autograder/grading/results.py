@@ -16,8 +16,8 @@ NO_RESPONSE = "No response."  # What nbgrader says of a written answer that is a
 class Result:
     """The automatic result, before any mark by hand or late penalty. `faults` are the course's, for the instructor.
 
-    `repairs` are those of the notes that say what was mended. `notebooks` are the ones that were run cell by cell,
-    with their outputs and without hidden tests. They are large, and are stored apart.
+    `repairs` are the notes that say what was mended before grading. `notebooks` are those that were run cell by cell,
+    with their outputs and without hidden tests. They are large, and are stored in a file of their own.
     """
 
     status: SubmissionStatus
@@ -29,6 +29,7 @@ class Result:
     files: dict[str, str] = field(default_factory=dict)  # The file that was graded for each notebook.
     repairs: list[str] = field(default_factory=list)
     unanswered: list[str] = field(default_factory=list)  # The keys of answer cells that are as they were released.
+    missing_modules: list[str] = field(default_factory=list)  # Those whose import failed, and cost a step.
     notebooks: Annotated[dict[str, list[Cell]], Field(exclude=True)] = field(default_factory=dict)
 
     @property

@@ -7,19 +7,17 @@ from autograder.course.source import question_above
 from autograder.gradebook.answers import written_answer
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
-from autograder.grading.by_cells.choosing import choose
-from autograder.grading.files import read_documents
+from autograder.grading.files import choose_files
 from autograder.marking.evidence import Evidence
 from autograder.marking.open_class import OpenClass
 from autograder.marking.trials import find_trials, is_about_testing
-from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.roster.teams import possible_names, split_names, team_lines
 
 
 @dataclass
-class Answer:
+class AnswerView:
     """`verdict` is for a step that was judged automatically, and `evidence` for a student's own testing."""
 
     listings: list[Listing]
@@ -31,7 +29,7 @@ class Answer:
 
 def question_listings(assignment: Assignment, part: Part) -> list[Listing]:
     """The question, and its model answer, mark scheme or test."""
-    source, delimiters = _source(assignment, part), assignment.spec.delimiters
+    source, delimiters = assignment.notebook(part.notebook), assignment.spec.delimiters
     shown = [("Question", cell) for cell in question_above(part.cell, source.cells)]
     if part.cell.is_answer:
         shown.append(("Model answer", replace(part.cell, source=delimiters.without_solution_markers(part.cell.source))))
@@ -43,23 +41,23 @@ def question_listings(assignment: Assignment, part: Part) -> list[Listing]:
     return [replace(Lister(set()).whole(cell), title=title) for title, cell in shown]
 
 
-def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool) -> Answer:
+def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool) -> AnswerView:
     assignment, grade = open_class.assignment, open_class.grades[student]
-    notebooks, source = open_class.notebooks(student), _source(assignment, part)
+    notebooks, source = open_class.notebooks(student), assignment.notebook(part.notebook)
     if not notebooks.every_cell(source.name):
-        return Answer([], caution=f"There is no {source.name} notebook of theirs that can be read.")
+        return AnswerView([], caution=f"There is no {source.name} notebook of theirs that can be read.")
     if part.kind != "manual":
         step = grade.steps[part.step]
         lister = Lister({(finding.cell, finding.line) for finding in step.findings})
         automatic = open_class.book.submission(student).result
         verdict = StepGrade(**vars(automatic.steps[part.step])) if automatic and part.step in automatic.steps else step
-        answer = Answer(
+        answer = AnswerView(
             graded_code(step, part, notebooks, lister) or _listed(notebooks.own_cells(source), hides_names),
             verdict=verdict,
         )
     elif is_about_testing(assignment, part):
         trials = find_trials(assignment, notebooks.own_cells(source))
-        answer = Answer(_listed(trials.cells, hides_names), evidence=open_class.trial_judge.evidence(trials))
+        answer = AnswerView(_listed(trials.cells, hides_names), evidence=open_class.trial_judge.evidence(trials))
         if trials.is_unclear:
             answer.caution = (
                 "Some of this code uses the functions in a way that was not counted, so no mark is suggested."
@@ -77,24 +75,25 @@ def whole_notebook(part: Part, notebooks: GradedNotebooks, hides_names: bool) ->
     return _listed(cells, hides_names)
 
 
-def _written(part: Part, source: SourceNotebook, notebooks: GradedNotebooks, hides_names: bool) -> Answer:
+def _written(part: Part, source: SourceNotebook, notebooks: GradedNotebooks, hides_names: bool) -> AnswerView:
     cells, is_sure = written_answer(part.cell, source, notebooks)
     if is_sure:
-        return Answer(_listed(cells, hides_names))
+        return AnswerView(_listed(cells, hides_names))
     caution = "The answer is not in its place, so here is all that they wrote."
-    return Answer(_listed(notebooks.own_cells(source), hides_names), caution)
+    return AnswerView(_listed(notebooks.own_cells(source), hides_names), caution)
 
 
 def _earlier_answer(open_class: OpenClass, part: Part, attempt_id: str, hides_names: bool) -> list[Listing]:
+    """The answer in an earlier attempt, from the likeliest of its files, since that attempt is not graded again."""
     assignment, folder = open_class.assignment, open_class.folder
-    attempt, source = open_class.book.attempts.get(attempt_id), _source(assignment, part)
-    documents = read_documents(folder.contents(attempt.files))[0] if attempt else {}
-    if assignment.is_nbgraders:
-        chosen = choose(assignment.notebooks, documents)
-        notebooks = GradedNotebooks(executed={name: choice.notebook.cells for name, choice in chosen.items()})
+    attempt, source = open_class.book.attempts.get(attempt_id), assignment.notebook(part.notebook)
+    selections = choose_files(assignment, folder.contents(attempt.files)).selections if attempt else []
+    if not selections or (file := selections[0].get(source.name)) is None:
+        return []
+    if assignment.aligned_notebooks:
+        notebooks = GradedNotebooks(file.aligned)
     else:
-        aligned = [align(document, source.cells) for document in documents.values()]
-        notebooks = GradedNotebooks(max(aligned, key=lambda notebook: len(notebook.own_cells), default=None))
+        notebooks = GradedNotebooks(executed={source.name: file.restored.cells})
     own = notebooks.own_cells(source)
     if part.kind == "manual":
         return _listed(written_answer(part.cell, source, notebooks)[0], hides_names)
@@ -116,7 +115,3 @@ def _without_names(cell: Cell) -> Cell:
         for name in split_names(line):
             source = source.replace(name, "(name hidden)")
     return replace(cell, source=source)
-
-
-def _source(assignment: Assignment, part: Part) -> SourceNotebook:
-    return next(notebook for notebook in assignment.notebooks if notebook.name == part.notebook)

@@ -30,6 +30,7 @@ class Cell:
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     earlier: list[str] = field(default_factory=list)
     is_run: bool = False  # Whether it comes from a kernel's history, and is numbered by its run.
+    is_saved_pictures: bool = False  # Whether the grader added it, to show the picture files that a notebook wrote.
 
     @property
     def grade_id(self) -> str:

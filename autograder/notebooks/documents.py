@@ -138,9 +138,9 @@ def _text(data: Any) -> str:
         return _text([part for part in data if isinstance(part, str)])
 
 
-def notebook_json(cells: Iterable[Cell], original: Json) -> Json:
-    """A notebook file with the `original` notebook's kernel. Outputs must already be in nbformat's shape."""
-    metadata = {key: value for key, value in original["metadata"].items() if key in ("kernelspec", "language_info")}
+def notebook_json(cells: Iterable[Cell], metadata: Json) -> Json:
+    """A notebook file. Of the `metadata`, only the kernel is kept. Outputs must already be in nbformat's shape."""
+    metadata = {key: value for key, value in metadata.items() if key in ("kernelspec", "language_info")}
     written = [_cell_json(cell) | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
     return {"cells": written, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 

@@ -14,7 +14,7 @@ _USUAL_STUBS = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER 
 
 @dataclass(frozen=True)
 class Delimiters:
-    """nbgrader's, unless nbgrader_config.py names others."""
+    """The markers and stubs of a course. The defaults are nbgrader's, and nbgrader_config.py may name others."""
 
     solution: Pair = ("BEGIN SOLUTION", "END SOLUTION")
     hidden_tests: Pair = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
@@ -65,6 +65,10 @@ def is_unchanged(original: Cell, source: str) -> bool:
     if original.earlier and text_digest(source) in original.earlier:
         return True
     return not original.is_answer and _lines(source) == _lines(original.source)
+
+
+def has_hidden_part(cell: Cell) -> bool:
+    return cell.is_test and cell.source.split() != cell.released.split()
 
 
 def text_digest(source: str) -> str:

@@ -6,13 +6,11 @@ import pickle
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from autograder.course.assignment import Assignment, with_checks, without_checks
+from autograder.course.assignment import Assignment
 from autograder.errors import UserError
-from autograder.files import write_whole
 from autograder.grading.files import Files
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
@@ -34,7 +32,7 @@ def grade_on_cluster(
     waiting, sent = iter(work), dict[Any, Tag]()
     with connected(address, tell) as client:
         # Its data may be large, so it is sent once.
-        source = client.send(pickle.loads, pickle.dumps(without_checks(assignment)))
+        source = client.send(pickle.loads, pickle.dumps(assignment.format.picklable(assignment)))
         while True:
             for tag, files in itertools.islice(waiting, JOBS_IN_FLIGHT - len(sent)):
                 sent[client.start(grade_remotely, package_fingerprint(), assignment.fingerprint, source, files)] = tag
@@ -51,10 +49,7 @@ def grade_remotely(package: str, key: str, source: Assignment, files: Files) -> 
     with _loading:
         if key not in _assignments:
             temporary = tempfile.TemporaryDirectory(prefix="autograder-course-")
-            folder = Path(temporary.name, source.id)
-            for name, content in () if source.is_nbgraders else source.files.items():
-                write_whole(folder / name, content)
-            _assignments[key] = with_checks(replace(source, folder=folder)), temporary
+            _assignments[key] = source.format.unpickled(source, Path(temporary.name)), temporary
     mine = key, threading.get_ident()
     if mine not in _graders:
         _graders[mine] = Grader(_assignments[key][0])

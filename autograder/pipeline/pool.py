@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
-from autograder.course.assignment import Assignment, with_checks, without_checks
+from autograder.course.assignment import Assignment
 from autograder.errors import UserError
 from autograder.gradebook.folder import OutputFolder
 from autograder.pipeline.jobs import Jobs
@@ -46,13 +46,13 @@ def cores() -> int:
 
 @contextmanager
 def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
-    """Processes that end with this one however it ends. They are forked here: start no thread before."""
+    """A pool whose processes exit when this one does. They are forked here, so start no thread before."""
     forks = sys.platform == "linux" and can_fork()
-    setup = jobs if forks else (without_checks(jobs.assignment), jobs.folder)
+    setup = jobs if forks else (jobs.assignment.format.picklable(jobs.assignment), jobs.folder)
     context = multiprocessing.get_context("fork" if forks else "spawn")
     size = max(1, min(cores(), most_processes))
     # A notebook with plain tests may start processes of its own, which need the other cores.
-    turns = context.Value("i") if forks and size == cores() and not jobs.assignment.runs_cells else None
+    turns = context.Value("i") if forks and size == cores() and not jobs.assignment.executed_notebooks else None
     executor = ProcessPoolExecutor(size, context, _set_up, (setup, turns))
     try:
         executor.submit(int)  # The first job starts them.
@@ -72,14 +72,14 @@ def _set_up(setup: Jobs | tuple[Assignment, OutputFolder], turns: Any) -> None:
         _keep_to_one_core(turns)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after_parent, daemon=True).start()
-    jobs = setup if isinstance(setup, Jobs) else Jobs(with_checks(setup[0]), setup[1])
+    jobs = setup if isinstance(setup, Jobs) else Jobs(setup[0].format.unpickled(setup[0]), setup[1])
     _jobs_here[:] = [jobs]
     gc.freeze()
     Finalize(None, jobs.close, exitpriority=0)
 
 
 def _keep_to_one_core(turns: Any) -> None:
-    """A grader and its worker take turns, a hundred times for one submission. That is cheapest on a shared core."""
+    """Pins this process to a core of its own. It trades many messages with its worker, which is cheapest there."""
     with turns.get_lock(), suppress(OSError, IndexError):
         turns.value += 1
         os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[turns.value - 1]])

@@ -17,7 +17,7 @@ _RECORDS = "results/*/records"
 
 
 def graded_assignments(out: Path | None, course_root: Path | None) -> list[tuple[Course, OutputFolder]]:
-    """All that were graded into one folder."""
+    """The course and the output folder of each assignment that was graded into `out`."""
     if out is None:
         nbgrader = find_course(course_root, []).nbgrader
         out = nbgrader.layout.root if nbgrader and any(nbgrader.layout.root.glob(_RECORDS)) else USUAL_FOLDER
@@ -32,12 +32,12 @@ def review_in_formgrader(out: Path | None, course_root: Path | None, watcher: Wa
     graded = graded_assignments(out, course_root)
     for course, folder in graded:  # The formgrader should start from today's marks.
         update_class(course, folder, Watcher(tell=watcher.tell))
-    course, folder = graded[0]
+    _, folder = graded[0]
     options = ["--ip=127.0.0.1", "--allow-root", "-y", "--ServerApp.default_url=/formgrader"]
     print("Opening the formgrader. When you have finished marking, press Ctrl-C here.", flush=True)
     with subprocess.Popen(
         [sys.executable, "-m", "jupyter_server", *options, "--ServerApp.open_browser=True"],
-        cwd=course.root if folder.course_layout else folder.root,
+        cwd=folder.config_folder,
         env=environment(),
     ) as server:
         previous = signal.signal(signal.SIGINT, lambda *_: server.terminate())

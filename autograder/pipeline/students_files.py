@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
-from autograder.course.layout import Stage
+from autograder.course.nbgrader.layout import Stage
 from autograder.files import MB, write_whole
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
@@ -27,7 +27,7 @@ def write_students_files(
 ) -> None:
     assert submission.result
     student, notebooks = submission.student, folder.graded_notebooks(submission, assignment)
-    if assignment.runs_cells:
+    if assignment.executed_notebooks:
         _copy_other_files(assignment, folder, submission)
     for source in assignment.notebooks:
         copy = notebook_copy(assignment, source, notebooks, submission.result, grade)
@@ -52,7 +52,7 @@ def _copy_other_files(assignment: Assignment, folder: OutputFolder, submission: 
 
 
 def _write_exchange_files(folder: OutputFolder, submission: StoredSubmission, grade: Grade) -> None:
-    """`nbgrader release_feedback` looks for them beside the pages."""
+    """Writes timestamp.txt and submission_secret.txt where `nbgrader release_feedback` looks for them."""
     files = {file.name.rpartition("/")[2]: folder.read(file) for file in submission.exchange_files if file.copy}
     stages: list[Stage] = [*folder.copy_stages, "feedback"] if files else folder.copy_stages
     if grade.submitted_at:

@@ -1,19 +1,22 @@
 """Gathers the modules that a cell's code needs, so that the notebook needs no file beside it."""
 
 import ast
+import re
 import sys
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import autograder
 from autograder.errors import CourseError
-from autograder.release.trimming import trimmed
 
 PACKAGE = Path(autograder.__file__).parent
 ASSIGNMENT = "autograder.assignment"
 _AVAILABLE = sys.stdlib_module_names | {"IPython", "ipywidgets"}
 _API = "autograder.checks"
+_WITH_HELP = ("check", "hint", "trace")
+_REMARK = re.compile(r"\s*(#|$)")
 
 
 class Bundle:
@@ -50,7 +53,7 @@ class Bundle:
                     raise CourseError(f"{path}, line {node.lineno}: students would not have {module}. {fix}")
 
     def _add_from_api(self, names: set[str]) -> None:
-        """The API's own module imports all that it offers. It ships with only what is asked of it."""
+        """Adds only these names of autograder.checks and their modules, since the whole API is large."""
         for node in _imports_of((PACKAGE / "checks" / "__init__.py").read_text(encoding="utf-8")):
             assert isinstance(node, ast.ImportFrom) and node.module
             for alias in (alias for alias in node.names if names & {alias.name, "*"}):
@@ -68,7 +71,7 @@ class Bundle:
         if module in self.sources or not exists or module.startswith(self._left_out):
             return
         text = path.read_text(encoding="utf-8-sig") if parts and path.is_file() and module != _API else ""
-        self.sources[module] = text if is_theirs else trimmed(text)
+        self.sources[module] = text if is_theirs else _trimmed(text)
         if parts:
             self._add(module.rpartition(".")[0])
         self._collect(text, module, path)
@@ -93,3 +96,43 @@ def _imported(node: ast.Import | ast.ImportFrom, importer: str) -> list[str]:
         return [alias.name for alias in node.names]
     base = ".".join(filter(None, [importer.rpartition(".")[0] if node.level else "", node.module]))
     return [base, *(f"{base}.{alias.name}" for alias in node.names)]
+
+
+@cache
+def _trimmed(source: str) -> str:
+    """One of our modules without comments, docstrings and signature types, so that a lesson's file stays small.
+
+    The text is cut and not regenerated, since `ast.unparse` may use syntax that a student's older Python lacks.
+    """
+    return _without_remarks(_without_signature_types(source))
+
+
+def _without_signature_types(source: str) -> str:
+    data, cuts = source.encode(), []  # Columns count bytes.
+    starts = [0, 0, *accumulate(map(len, data.splitlines(keepends=True)))]
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.arg | ast.FunctionDef):
+            kind, sign = (node.annotation, b":") if isinstance(node, ast.arg) else (node.returns, b" ->")
+            if kind and kind.end_lineno and kind.end_col_offset:
+                start = data.rindex(sign, 0, starts[kind.lineno] + kind.col_offset)
+                cuts.append((start, starts[kind.end_lineno] + kind.end_col_offset))
+    for start, end in sorted(cuts, reverse=True):
+        data = data[:start] + data[end:]
+    return data.decode()
+
+
+def _without_remarks(source: str) -> str:
+    dropped, in_strings = set[int](), set[int]()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Constant | ast.JoinedStr):
+            in_strings.update(range(node.lineno + 1, (node.end_lineno or 0) + 1))
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and _has_spare_docstring(node):
+            dropped.update(range(node.body[0].lineno, (node.body[0].end_lineno or 0) + 1))
+    lines = enumerate(source.splitlines(keepends=True), 1)
+    return "".join(line for n, line in lines if n not in dropped and (n in in_strings or not _REMARK.match(line)))
+
+
+def _has_spare_docstring(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> bool:
+    """A decorated function's docstring may be the title of a check."""
+    is_read = isinstance(node, ast.FunctionDef) and (bool(node.decorator_list) or node.name in _WITH_HELP)
+    return bool(ast.get_docstring(node)) and not is_read and (len(node.body) > 1 or isinstance(node, ast.Module))

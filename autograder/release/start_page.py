@@ -1,7 +1,8 @@
 """The page that tells students where to begin."""
 
+from autograder.course.own_format import NOTEBOOK_METADATA
 from autograder.course.settings import PLAY, CourseSettings
-from autograder.release.prepare import NOTEBOOK_METADATA, colab_link, to_text
+from autograder.release.prepared_notebook import colab_link, to_text
 
 START = "start.ipynb"
 

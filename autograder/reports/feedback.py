@@ -9,9 +9,8 @@ from autograder.course.source import question_above
 from autograder.gradebook.answers import written_answer
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade, PartGrade, StepGrade
-from autograder.grading.by_cells.hiding import has_hidden_part
-from autograder.grading.by_cells.pictures import is_saved_pictures
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.regions import has_hidden_part
 from autograder.notebooks.safe_html import markdown_as_html
 from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.reports.pages import render_page
@@ -42,15 +41,15 @@ class Written:
 
 
 def shown_status(status: str, score: float) -> str:
-    """A mark of 2.5 out of 3 is no failure."""
+    """The status for the page, where 2.5 out of 3 is "partly" and not "failed"."""
     return "partly" if status == "failed" and score > 0 else status
 
 
 def feedback_page(
     assignment: Assignment, name: str, grade: Grade, notebooks: GradedNotebooks, is_unreadable: bool
 ) -> str:
-    """`name` is the notebook's."""
-    source = next(notebook for notebook in assignment.notebooks if notebook.name == name)
+    """The HTML page for the notebook called `name`."""
+    source = assignment.notebook(name)
     parts = [part for part in assignment.parts if part.notebook == name]
     steps = {part.step: grade.steps[part.step] for part in parts}
     lister = Lister({(finding.cell, finding.line) for step in steps.values() for finding in step.findings})
@@ -69,7 +68,7 @@ def feedback_page(
         written=written,
         status_of=lambda step: shown_status(step.status, step.score) if step.marked else step.status,
         start=next((step for step in steps if steps[step].findings and steps[step].status == "failed"), None),
-        notebook=[lister.whole(cell, with_outputs=assignment.runs_cells) for cell in rest],
+        notebook=[lister.whole(cell, with_outputs=name in notebooks.executed) for cell in rest],
     )
 
 
@@ -87,7 +86,7 @@ def _rows(parts: list[Part], steps: dict[str, StepGrade], notebooks: GradedNoteb
 
 
 def _shown_by_test(step: StepGrade, part: Part, notebooks: GradedNotebooks, lister: Lister) -> list[Listing]:
-    """What a test that failed had to say. A hidden one may have printed its own cases."""
+    """The output of a failed test, unless it has a hidden part, which may have printed its cases."""
     cell = notebooks.labelled(part) if part.kind == "test" and step.status == "failed" else None
     if cell is None or has_hidden_part(part.cell):
         return []
@@ -104,7 +103,7 @@ def _written(
         step,
         next(each for each in step.parts if each.id == part.cell.grade_id),
         [Markup(markdown_as_html(cell.source, cell.attachments)) for cell in question_above(part.cell, source.cells)],
-        [replace(lister.whole(cell), title="Your answer") for cell in cells if is_sure and not is_saved_pictures(cell)],
+        [replace(lister.whole(cell), title="Your answer") for cell in cells if is_sure and not cell.is_saved_pictures],
     )
 
 

@@ -8,7 +8,6 @@ from autograder.gradebook.grades import Grade, StepGrade
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.safe_html import safe_markdown, safe_outputs
-from autograder.release.prepare import NOTEBOOK_METADATA
 from autograder.reports.pages import number
 from autograder.tutor.render import SIGNS, WORDS, details_text
 
@@ -23,8 +22,7 @@ def feedback_notebook(assignment: Assignment, name: str, grade: Grade, notebooks
     cells = [Cell(text, "markdown") for text in texts] + [
         _as_returned(cell) for cell in shown if cell.source.strip() and not cell.is_test
     ]
-    source = next(each for each in assignment.notebooks if each.name == name)
-    return notebook_json(cells, source.document if assignment.is_nbgraders else {"metadata": NOTEBOOK_METADATA})
+    return notebook_json(cells, assignment.format.metadata(assignment.notebook(name)))
 
 
 def _summary(assignment: Assignment, grade: Grade) -> str:
@@ -48,15 +46,14 @@ def _verdict(name: str, step: StepGrade) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Within a fence that the text cannot close."""
+    """The text as a Markdown code block, with a fence longer than any run of backticks in it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
     return f"{fence}text\n{text}\n{fence}"
 
 
 def _as_returned(cell: Cell) -> Cell:
     if cell.kind == "code":
-        counted = (
-            f"\n\n# (This is cell {cell.number}.)" if cell.number else ""
-        )  # Below, so that lines keep their numbers.
+        # At the end, so that lines keep their numbers.
+        counted = f"\n\n# (This is cell {cell.number}.)" if cell.number else ""
         return Cell(cell.source.rstrip() + counted, outputs=safe_outputs(cell.outputs))
     return Cell(safe_markdown(cell.source, cell.attachments), "markdown")

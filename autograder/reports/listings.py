@@ -7,7 +7,6 @@ from markupsafe import Markup
 from autograder.course.assignment import Part
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
-from autograder.grading.by_cells.pictures import is_saved_pictures
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.safe_html import markdown_as_html, output_as_html, safe_outputs
 from autograder.reports.highlighting import highlighted_lines
@@ -24,7 +23,7 @@ class Listing:
 
 
 class Lister:
-    """It shows each cell's outputs once, since plots are large."""
+    """Makes the listings of one page. Each cell's outputs appear only once on it, since plots are large."""
 
     def __init__(self, pointed_at: set[tuple[int, int]]) -> None:
         self._pointed_at = pointed_at
@@ -38,7 +37,7 @@ class Lister:
 
     def whole(self, cell: Cell, with_outputs: bool = True) -> Listing:
         if cell.kind != "code":
-            title = "Your pictures" if is_saved_pictures(cell) else "Your text"
+            title = "Your pictures" if cell.is_saved_pictures else "Your text"
             return Listing(title, text=Markup(markdown_as_html(cell.source, cell.attachments)))
         listing = self.lines(cell, 1, cell.source.count("\n") + 1)
         if with_outputs and (cell.number, cell.grade_id, cell.source) not in self._with_outputs:

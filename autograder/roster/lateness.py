@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from autograder.course.course import Course
-from autograder.course.database import DueDates, due_dates
 from autograder.roster.origins import Origin
 from autograder.roster.words import name_key
 from autograder.text import counted
@@ -27,10 +26,10 @@ class Lateness:
 class Deadlines:
     def __init__(self, course: Course, id: str) -> None:
         """An nbgrader course has dates in its gradebook, which count unless course.toml gives others."""
-        settings, nbgrader = course.settings, course.nbgrader_for(id)
+        settings, format = course.settings, course.format_of(id)
         self._late, self._entry = settings.late, course.entry(id)
-        self._recorded = due_dates(nbgrader.layout.database, id) if nbgrader else DueDates()
-        self._plugin = nbgrader.late_penalty if nbgrader and not self._late.percent_per_day else None
+        self._recorded = format.recorded_due_dates(id)
+        self._plugin = None if self._late.percent_per_day else format.late_plugin()
         self._zone = ZoneInfo(settings.time_zone or "UTC")
         self.unused_extensions = set(self._entry.extensions)
 
@@ -48,7 +47,7 @@ class Deadlines:
         return f"{time.astimezone(self._zone):%Y-%m-%d %H:%M} {self._zone.key}"
 
     def extensions_for(self, names: list[str]) -> list[datetime]:
-        """Those in course.toml and in nbgrader's gradebook, for a student who goes by these names and ids."""
+        """The extended due dates in course.toml and nbgrader's gradebook for a student with these names and ids."""
         keys = set(map(name_key, filter(None, names)))
         granted = {key: due for key, due in self._entry.extensions.items() if name_key(key) in keys}
         self.unused_extensions -= granted.keys()

@@ -4,13 +4,13 @@ import re
 import pytest
 
 from autograder.audit.audit import Auditor, audit_assignment
-from autograder.audit.slips import slips
+from autograder.audit.check_faults import slips
 from autograder.course.discovery import find_course
-from autograder.course.new_assignment import new_assignment
+from autograder.course.scaffold import new_assignment
 from autograder.errors import CourseError, UserError
 from autograder.grading.grader import Grader
 from autograder.release.notebooks import release
-from autograder.release.packing import unpacked
+from autograder.release.packed_cell import unpacked
 from tests.support import IDS, cli, edit, labelled
 
 

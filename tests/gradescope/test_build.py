@@ -8,7 +8,7 @@ from importlib.metadata import version
 import pytest
 
 from autograder.gradescope import check_build
-from autograder.gradescope.pins import pins
+from autograder.gradescope.pack import pins
 from autograder.gradescope.run import gradescope_results
 from autograder.grading.results import Result
 from autograder.sandbox.self_test import READS_SOLUTION

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.audit.leaks import leaks
 from autograder.course.discovery import find_course
-from autograder.course.new_assignment import new_assignment
+from autograder.course.scaffold import new_assignment
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader
 from autograder.release.notebooks import release

@@ -10,9 +10,8 @@ from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.notebooks.generated import GENERATED_START
 from autograder.release.bundle import Bundle
-from autograder.release.comparing import same_release
 from autograder.release.notebooks import release
-from autograder.release.packing import generated_cell, unpacked
+from autograder.release.packed_cell import generated_cell, same_release, unpacked
 from autograder.release.student_copy import copy_out
 from tests.support import COURSE, IDS, ROOT, assignment, cli, edit, labelled, released, solution_cells, write_files
 

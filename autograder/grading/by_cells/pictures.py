@@ -10,7 +10,6 @@ from urllib.parse import quote, unquote
 from autograder.notebooks.cells import Cell
 
 _LOCAL_PICTURE = re.compile(r"""(?i)(?:\]\(<?|src=["']?)([^:()<>"'\n]{1,300}?\.(?:png|jpe?g|gif|svg|webp))\b""")
-_SAVED = "The notebook saved these pictures."
 _MOST_BYTES = 20 * 2**20
 
 
@@ -34,8 +33,5 @@ def saved_pictures(names: list[str], cells: list[Cell]) -> list[Cell]:
         name for name in names if re.fullmatch(r"(?i)[\w .-]+\.(png|jpe?g|gif|svg)", name) and name not in shown
     ]
     lines = [f"`{name}`\n\n![]({quote(name)})" for name in pictures[:10]]
-    return [Cell("\n\n".join([_SAVED, *lines]), "markdown")] if lines else []
-
-
-def is_saved_pictures(cell: Cell) -> bool:
-    return cell.kind == "markdown" and not cell.grade_id and cell.source.startswith(_SAVED)
+    text = "\n\n".join(["The notebook saved these pictures.", *lines])
+    return [Cell(text, "markdown", is_saved_pictures=True)] if lines else []

@@ -1,15 +1,17 @@
 """The instructor's solution, run in a confined worker: it gives the expected values, and answers for stand-ins."""
 
+import random
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from autograder.checks.harness.requests import CallRequest, View
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
+from autograder.checks.harness.values import decode
 from autograder.checks.steps import Case, Raises, Step
 from autograder.course.assignment import Assignment
 from autograder.errors import CourseError, UserError
-from autograder.grading.by_checks.more_cases import derived_cases
 from autograder.notebooks.cells import Cell
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
@@ -18,10 +20,11 @@ _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500
 _TURNS_FOR_DERIVED = 2000
 _MOST_RELOADS = 3
+MOST_DERIVED, _LONGEST_CALL = 30, 200
 
 
 class Solution:
-    """Making one fills in the expected value of each of the assignment's hidden cases."""
+    """The running solution. Constructing it fills in the expected values of the assignment's hidden cases."""
 
     def __init__(self, assignment: Assignment, launcher: Launcher) -> None:
         self._path, self._code = assignment.source_path, assignment.solution
@@ -65,7 +68,7 @@ class Solution:
         step.derived_examples = self._solved(derived_cases(step.examples))
 
     def _solved(self, cases: list[Case]) -> list[Case]:
-        """Those that the solution has an answer for."""
+        """The cases on which the solution returns a value, with that as the expected one."""
         runs = (
             self._harness.run(View(), [replace(case.request, turns=_TURNS_FOR_DERIVED) for case in cases])
             if cases
@@ -85,7 +88,7 @@ class Solution:
             step.changes_arguments |= run.changed_arguments
 
     def answer(self, request: CallRequest) -> Run:
-        """What the solution makes of a student's call. Answers are remembered for the whole class."""
+        """The solution's run for a student's call to a stand-in. Runs are cached for the whole class."""
         arguments = repr(request.arguments)
         without_input = (request.function, arguments)
         with_input = (request.function, arguments, tuple(request.inputs))
@@ -102,7 +105,7 @@ class Solution:
         return run
 
     def _call(self, request: CallRequest) -> Run:
-        """The worker serves a whole class, so its end may be no fault of this call's. A new one then tries again."""
+        """Runs a call, and retries once in a new worker: the old one serves a whole class, and may die by chance."""
         for _ in range(2):
             if not self._harness.is_loaded:
                 self._reload()
@@ -113,7 +116,7 @@ class Solution:
         return run
 
     def _reload(self) -> None:
-        """A solution that has lost a statement on the way would give wrong answers, and students would pay for them."""
+        """Starts a new worker, and refuses one that skips more statements than the first: its answers may be wrong."""
         for _ in range(_MOST_RELOADS):
             self._harness = self._new_harness()
             with suppress(OutOfTime):
@@ -127,7 +130,7 @@ class Solution:
 
 
 def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
-    """A statement that was skipped is the likeliest cause of whatever fails later."""
+    """A sentence on the solution's first unreadable cell or crash, the likeliest cause of later failures, if any."""
     for cell in assignment.solution.cells:
         if cell.error:
             line = cell.error.lineno or 1
@@ -143,3 +146,46 @@ def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
 
 def name_line(cell: Cell, line: int) -> str:
     return f"line {line} of the cell '{cell.grade_id}'" if cell.grade_id else cell.where(line)
+
+
+def derived_cases(cases: list[Case]) -> list[Case]:
+    """More calls like these. They earn no points, and only tell a real repair from a lucky one.
+
+    Items are dropped or reordered, in all the arguments alike, and only where the cases show that they may be.
+    """
+    short = [case for case in cases if len(case.call) < _LONGEST_CALL]
+    cases = [replace(case, arguments=tuple(decode(case.request.arguments))) for case in short]  # As plain values.
+    columns = list(zip(*(case.arguments for case in cases), strict=False))
+    varying = {
+        n for n, column in enumerate(columns) if len(set(map(_size, column))) > 1 and -1 not in map(_size, column)
+    }
+    may_reorder = not any(all(map(_is_sorted, columns[n])) for n in varying)
+    dice, found = random.Random(0), {case.call: case for case in cases}
+    known = len(found)
+    for case in cases * MOST_DERIVED if varying else ():
+        size = max(_size(case.arguments[n]) for n in varying)
+        places = dice.sample(range(size), dice.randint(max(size - 2, min(size, 1)), size))
+        places = places if may_reorder else sorted(places)
+        arguments = (_picked(each, places) if n in varying else each for n, each in enumerate(case.arguments))
+        new = Case(case.function, tuple(arguments), None)
+        found.setdefault(new.call, new)
+        if len(found) == known + MOST_DERIVED:
+            break
+    return list(found.values())[known:]
+
+
+def _size(value: object) -> int:
+    return len(value) if isinstance(value, str | list | tuple | dict) else -1
+
+
+def _is_sorted(items: Any) -> bool:
+    try:
+        return list(items) == sorted(items)
+    except TypeError:
+        return False
+
+
+def _picked(whole: Any, places: list[int]) -> Any:
+    items: list[Any] = list(whole.items() if isinstance(whole, dict) else whole)
+    picked = [items[place] for place in places if place < len(items)]
+    return "".join(picked) if isinstance(whole, str) else type(whole)(picked)

@@ -1,17 +1,18 @@
-"""Gives a function step every fair chance: its best definition, and right helpers for failed ones."""
+"""Judges a function step at its best: with each of its definitions, and with stand-ins for failed helpers."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.checks.harness.requests import CallRequest, View
+from autograder.checks.harness.requests import CallRequest, Request, View
 from autograder.checks.harness.runner import AskSolution, Runner
 from autograder.checks.harness.runs import Loaded, Run
+from autograder.checks.harness.values import encode
 from autograder.checks.results import StepResult
-from autograder.checks.steps import Step
+from autograder.checks.steps import Shape, Step
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
-from autograder.grading.by_checks.stand_ins import StandIn
+from autograder.grading.imports import missing_module
 from autograder.notebooks.code import Code, Function, is_stub
 from autograder.tutor import crashes
 from autograder.tutor.absent import judge_absent
@@ -21,6 +22,24 @@ from autograder.tutor.traces import add_traces
 
 MAX_DEFINITIONS = 12
 MAX_STAND_IN_SETS = 8
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """A right helper that gives its result the way the student's own does: converted, or printed."""
+
+    name: str
+    shape: Shape | None = None
+    prints: bool = False
+
+    def adapt(self, run: Run) -> Run:
+        if run.ending != "returned":
+            return run
+        if self.shape:
+            run = replace(run, encoded=encode(self.shape(run.value)))
+        if self.prints:
+            run = replace(run, screens=[*run.screens[:-1], f"{run.screens[-1]}{run.value}\n"], encoded=None)
+        return run
 
 
 @dataclass
@@ -38,6 +57,7 @@ class StepJudge:
 
     def __init__(self, assignment: Assignment, code: Code, runner: Runner, ask: AskSolution) -> None:
         self._assignment, self._code, self._runner, self._ask = assignment, code, runner, ask
+        self.missing_modules: set[str] = set()
         self.loaded: Loaded = runner.load()
         self.student = self._student(Variant())
         self._results: dict[str, StepResult] = {}
@@ -59,7 +79,7 @@ class StepJudge:
         add_traces(result, self._students.get(step.name, self.student))
 
     def add_checked_line(self, step: Step, result: StepResult) -> None:
-        """Only once all else is done, since it shows the student's process parts of the solution."""
+        """Searches for a checked line. Call it last, since it sends parts of the solution to the student's process."""
         if (variant := self._best.get(step.name)) and step.name in self.loaded.definitions:
             number = self.loaded.definitions[step.name][-1] if variant.definition is None else variant.definition
 
@@ -101,7 +121,7 @@ class StepJudge:
         return name in self._results and self._results[name].status == "passed"
 
     def _variants(self, step: Step) -> Iterator[Variant]:
-        """With right helpers first, since a step that calls a failed one seldom passes as it is."""
+        """The ways to try a step. Stand-ins come first, since a step that calls a failed helper seldom passes."""
         helpers = self._helpers(step)
         failed = [name for name in helpers if name in self._results and self._results[name].status != "passed"]
         sets = list(itertools.islice(self._stand_in_sets(failed), MAX_STAND_IN_SETS))
@@ -175,7 +195,12 @@ class StepJudge:
             variant.used.add(request.function)
             return by_name[request.function].adapt(self._ask(request))
 
-        return Student(self._code, lambda requests: self._runner.run(variant.view, requests, ask), crashes)
+        def run(requests: Sequence[Request]) -> list[Run]:
+            runs = self._runner.run(variant.view, requests, ask)
+            self.missing_modules.update(filter(None, (missing_module(each.error, each.error_text) for each in runs)))
+            return runs
+
+        return Student(self._code, run, crashes)
 
     def _notes(self, step: Step, variant: Variant) -> list[str]:
         notes = []

@@ -1,64 +1,122 @@
-"""Loads an assignment of an nbgrader course as nbgrader would grade it."""
+"""nbgrader's format: an assignment in source/ID/, loaded as nbgrader would grade it."""
 
 import json
 import os
 import tempfile
 from collections import Counter
+from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
 
-from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
-from autograder.course.conversion import Conversion, convert
-from autograder.course.database import cells_from_nbgrader
-from autograder.course.nbgrader_settings import NbgraderSettings
+from autograder.course.assignment import Assignment, Format, Generated, LatePlugin, Part, SourceNotebook, cell_key
+from autograder.course.nbgrader.config import NbgraderConfig
+from autograder.course.nbgrader.conversion import Conversion, convert
+from autograder.course.nbgrader.database import DueDates, cells_from_nbgrader, due_dates
+from autograder.course.nbgrader.layout import Layout
 from autograder.course.source import cells_of
 from autograder.course.spec import Spec
 from autograder.errors import CourseError
 from autograder.files import decode_text, write_whole
-from autograder.notebooks.cells import Cell
+from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.regions import Delimiters
 
 _AUTOTEST = "AUTOTEST"
 _EMPTY = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'
 
 
-def load_nbgrader_assignment(settings: NbgraderSettings, spec: Spec) -> Assignment:
-    """Once nbgrader has generated an assignment, the tests in its gradebook count, and not those in source/."""
-    if spec.points:
-        raise CourseError(
-            f"course.toml: assignments.{spec.id}.points cannot be used. nbgrader takes them from the cells."
-        )
-    folder = settings.layout.folder("source", spec.id)
-    files = _read_files(folder, settings.ignored)
-    recorded = cells_from_nbgrader(settings.layout.database, spec.id)
+class NbgraderFormat(Format):
+    file_rule = "file name"
+    layout: Layout
+
+    def __init__(self, config: NbgraderConfig) -> None:
+        self._config, self.layout, self.course_id = config, config.layout, config.course_id
+
+    def load(self, spec: Spec) -> Assignment:
+        """Once nbgrader has generated an assignment, the tests in its gradebook count, and not those in source/."""
+        if spec.points:
+            raise CourseError(
+                f"course.toml: assignments.{spec.id}.points cannot be used. nbgrader takes them from the cells."
+            )
+        config, folder = self._config, self.layout.folder("source", spec.id)
+        files = _read_files(folder, config.ignored)
+        notebooks, problems = _read_notebooks(config, spec, files)
+        spec = replace(spec, rules=config.rules(spec.id, _labelled_cells(notebooks)))
+        support = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
+        parts, warnings = _parts(notebooks), config.warnings + problems
+        return Assignment(self, folder, spec, notebooks, {}, parts, files, support, [], notebooks, warnings)
+
+    def picklable(self, assignment: Assignment) -> Assignment:
+        without_config = copy(self)
+        del without_config._config  # It holds the course's own code, which only loading and late penalties need.
+        return replace(assignment, format=without_config)
+
+    def unpickled(self, assignment: Assignment, scratch: Path | None = None) -> Assignment:
+        return replace(assignment, folder=scratch / assignment.id) if scratch else assignment
+
+    def generate(self, assignment: Assignment, prepared: Callable[[], str]) -> Generated:
+        """Loading has converted the notebooks already."""
+        recorded, released = [], {}
+        for notebook in assignment.notebooks:
+            assert notebook.conversion
+            cells = [replace(cell, source=cell.released) if cell.is_answer else cell for cell in notebook.cells]
+            recorded.append(replace(notebook, cells=cells))
+            released[f"{notebook.name}.ipynb"] = notebook.conversion.released_bytes()
+        return Generated(assignment.files, recorded, released)
+
+    def released_data(self, assignment: Assignment) -> dict[str, bytes]:
+        return assignment.support_files
+
+    def release_folder(self, id: str) -> Path:
+        return self.layout.folder("release", id)
+
+    def metadata(self, notebook: SourceNotebook) -> Json:
+        return dict(notebook.document["metadata"])
+
+    def kernel(self, notebook: SourceNotebook, spec: Spec) -> str:
+        return spec.rules.kernel or self.metadata(notebook).get("kernelspec", {}).get("name") or "python3"
+
+    def label(self, part: Part) -> str:
+        return part.step
+
+    def rubric_path(self, assignment: Assignment) -> None:
+        return None  # nbgrader would hand the file out to students.
+
+    def recorded_due_dates(self, id: str) -> DueDates:
+        return due_dates(self.layout.database, id)
+
+    def late_plugin(self) -> LatePlugin:
+        return self._config.late_penalty
+
+
+def _read_notebooks(
+    config: NbgraderConfig, spec: Spec, files: dict[str, bytes]
+) -> tuple[list[SourceNotebook], list[str]]:
+    """The source notebooks, with the gradebook's cells where it has any, and warnings where the two differ."""
+    folder, recorded = config.layout.folder("source", spec.id), cells_from_nbgrader(config.layout.database, spec.id)
     sources = {name[: -len(".ipynb")]: files[name] for name in files if name.endswith(".ipynb") and "/" not in name}
     notebooks, changed = [], sorted(sources.keys() ^ recorded.keys()) if recorded else []
     problems: list[str] = []
     for name in sorted(recorded or sources):
         path, text = folder / f"{name}.ipynb", decode_text(sources.get(name, _EMPTY.encode()))
         try:
-            conversion = _convert(settings, path, text, files, fills_autotests=not recorded)
+            conversion = _convert(config, path, text, files, fills_autotests=not recorded)
         except CourseError as error:
             if not recorded:
                 raise
             problems.append(f"{error} The gradebook's tests are used, and there is no solution to try them on.")
-            conversion = _convert(settings, path, _without_cells(text), files, fills_autotests=False)
+            conversion = _convert(config, path, _without_cells(text), files, fills_autotests=False)
         cells = _cells(conversion)
         if recorded:
             changed += [f"{name}: {id}" for id in _differences(cells_of(conversion.recorded), recorded[name])]
             cells = _as_recorded(cells, cells_of(conversion.recorded), recorded[name], spec.delimiters)
         notebooks.append(SourceNotebook(name, conversion.solved, cells, conversion))
-    spec = replace(spec, rules=settings.rules(spec.id, _labelled_cells(notebooks)))
-    support = {name: content for name, content in files.items() if not name.endswith(".ipynb")}
-    warnings = settings.warnings + problems + ([_changed_source(folder, spec.id, changed)] if changed else [])
-    return Assignment(
-        folder, spec, notebooks, {}, _parts(notebooks), files, support, is_nbgraders=True, warnings=warnings
-    )
+    return notebooks, problems + ([_changed_source(folder, spec.id, changed)] if changed else [])
 
 
 def _without_cells(text: str) -> str:
-    """It still names its kernel, if it can be read at all."""
+    """An empty notebook, with the kernel of this one if that can be read."""
     try:
         return json.dumps(json.loads(_EMPTY) | {"metadata": json.loads(text)["metadata"]})
     except (ValueError, LookupError, TypeError):
@@ -77,19 +135,19 @@ def _read_files(folder: Path, ignored: list[str]) -> dict[str, bytes]:
 
 
 def _convert(
-    settings: NbgraderSettings, path: Path, text: str, files: dict[str, bytes], fills_autotests: bool
+    config: NbgraderConfig, path: Path, text: str, files: dict[str, bytes], fills_autotests: bool
 ) -> Conversion:
-    with settings.as_nbgrader(), tempfile.TemporaryDirectory() as copy:
+    with config.as_nbgrader(), tempfile.TemporaryDirectory() as scratch:
         if not fills_autotests:
-            return convert(text, path, settings.generator)
+            return convert(text, path, config.generator)
         if _AUTOTEST in text:  # The solution will be run, and must not write into source/.
             for name, content in files.items():
-                write_whole(Path(copy, name), content)
-        return convert(text, path, settings.generator, copy)
+                write_whole(Path(scratch, name), content)
+        return convert(text, path, config.generator, scratch)
 
 
 def _cells(conversion: Conversion) -> list[Cell]:
-    """Answers hold the solution, and locked cells what nbgrader would restore."""
+    """The source cells: answers with the solution, and locked cells with the text that nbgrader restores."""
     solved, recorded, released = map(cells_of, (conversion.solved, conversion.recorded, conversion.released))
     cells = []
     for index, cell in enumerate(recorded):
@@ -141,7 +199,7 @@ def _as_recorded(
 
 
 def _given(recorded: Cell, delimiters: Delimiters) -> str:
-    """A recorded answer is already a stub."""
+    """The released text of a cell from the gradebook. An answer there is already a stub, so its label is dropped."""
     return delimiters.released(replace(recorded, label={}))
 
 

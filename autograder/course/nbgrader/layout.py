@@ -1,4 +1,4 @@
-"""Where an nbgrader course keeps what."""
+"""The folders of an nbgrader course."""
 
 import glob
 import os
@@ -13,7 +13,7 @@ STAGES: tuple[Stage, ...] = ("source", "release", "submitted", "autograded", "fe
 
 @dataclass(frozen=True)
 class Layout:
-    """nbgrader's own, unless nbgrader_config.py renames a stage's folder or changes the `structure`."""
+    """The defaults are nbgrader's. nbgrader_config.py may rename a stage's folder or change the `structure`."""
 
     root: Path
     database: Path
@@ -29,7 +29,7 @@ class Layout:
         return [id for id, folder in found.items() if any(folder.glob("*.ipynb"))]
 
     def submitted(self, id: str) -> dict[str, Path]:
-        """Each student's folder."""
+        """The folder under submitted/ of each student who has one, by student id."""
         return _matches(self.folder("submitted", id, "\0"))
 
 

@@ -6,19 +6,16 @@ import re
 from autograder.checks.harness.values import encode
 from autograder.checks.steps import Raises
 from autograder.course.assignment import Assignment
+from autograder.course.own_format import NOTEBOOK_METADATA
 from autograder.course.settings import CourseSettings
 from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
 from autograder.release.bundle import Bundle
-from autograder.release.packing import generated_cell
+from autograder.release.packed_cell import generated_cell
 from autograder.tutor.lesson import lesson_of
 from autograder.tutor.solved import solved_facts
 
 _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
-NOTEBOOK_METADATA = {
-    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-    "language_info": {"name": "python"},
-}
 _SETUP = "Run it, and you have check(), hint() and trace(). Then go on to the next cell."
 _APP = "Run it, and the result appears below."
 _COLAB = "https://colab.research.google.com"
@@ -80,7 +77,7 @@ def _setup_cell(assignment: Assignment) -> str:
 
 
 def _setup_code(assignment: Assignment) -> str:
-    """Of each mistake, only its message and its answers to the public examples are shipped."""
+    """The code that starts the tutor. Of a hidden mistake, it has only the message and the answers to the examples."""
     mistakes: dict[str, list[object]] = {}
     for step in assignment.steps.values():
         for mistake in step.mistakes:
@@ -90,7 +87,7 @@ def _setup_code(assignment: Assignment) -> str:
                 mistakes.setdefault(step.name, []).append([mistake.id, mistake.message, shipped])
     data = json.dumps([vars(assignment.spec.limits), mistakes], ensure_ascii=False)
     # Plain tests must meet under stock nbgrader just what they meet here: a kernel that skips nothing.
-    option = ", skips=False" if assignment.runs_cells else ""
+    option = ", skips=False" if assignment.parts_of_kind("test") else ""
     option += f", lesson={json.dumps(vars(lesson_of(assignment.cells)))!r}"
     option += f", solved={json.dumps(solved_facts(assignment.steps))!r}"
     return "\n".join(

@@ -4,11 +4,12 @@ import re
 
 from autograder.checks.failures import Failure, Line, Unclear
 from autograder.checks.harness.runs import Run
-from autograder.grading.by_cells.hiding import has_hidden_part
-from autograder.grading.by_cells.running import Execution
-from autograder.grading.by_cells.scoring import Score
+from autograder.grading.by_cells.runners import Execution
+from autograder.grading.by_cells.scores import Score
+from autograder.grading.imports import missing_module
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
+from autograder.notebooks.regions import has_hidden_part
 from autograder.notebooks.safe_html import plain_text
 from autograder.sandbox.shell_client import CellRun
 from autograder.tutor.advice.errors import explain_error
@@ -31,14 +32,22 @@ _UNDEFINED = re.compile(r"^NameError: name '(\w+)'")
 _MOST_LINES_SHOWN = 12
 
 
-def error_of(run: CellRun) -> str:
+class MissingModule(Unclear):
+    def __init__(self, module: str) -> None:
+        super().__init__(
+            f"Your code needs `{module}`, which is neither installed here nor in the folder where it looked."
+        )
+        self.module = module
+
+
+def _error_of(run: CellRun) -> str:
     error = next((output for output in run.outputs if output["output_type"] == "error"), None)
     text = f"{error['ename']}: {plain_text(error['evalue']).strip()}" if error else ""
     return re.sub(r" \(\d+\.py, line \d+\)$", "", text).removesuffix(": ")[:1000]
 
 
 def explain(execution: Execution, test: int, score: Score, section: list[int]) -> list[Failure]:
-    """The most useful first. `section` holds the student's cells that lead up to the test."""
+    """Why the cell at index `test` failed, the most useful first. `section` indexes the cells that lead up to it."""
     failures = _explain(execution, test, score, section)
     refused = (index for index in [*section, test] if _REFUSED.search(_all_text(execution.runs.get(index))))
     if next(refused, None) is not None and not isinstance(failures[0], Unclear):
@@ -65,12 +74,12 @@ def _explain(execution: Execution, test: int, score: Score, section: list[int]) 
 
 
 def _went_wrong(run: CellRun | None) -> bool:
-    return run is not None and (run.ending != "finished" or bool(error_of(run)))
+    return run is not None and (run.ending != "finished" or bool(_error_of(run)))
 
 
 def _first_cause(execution: Execution, index: int) -> int:
-    """A name is often missing because the cell that should have set it stopped."""
-    while name := _UNDEFINED.match(error_of(execution.runs[index])):
+    """Follows a NameError back to the cell that should have set the name but stopped, and returns its index."""
+    while name := _UNDEFINED.match(_error_of(execution.runs[index])):
         sets = re.compile(rf"(?m)^[^#\n]*\b(def|class|import|as|for)\b.*\b{name[1]}\b|^[^#\n]*\b{name[1]}\b.*=")
         earlier = [
             other
@@ -102,7 +111,7 @@ def _without_an_error(score: Score, is_hidden: bool) -> Failure:
 
 def _in_test(execution: Execution, test: int) -> Failure:
     run, cell = execution.runs[test], execution.cells[test]
-    error, line = error_of(run), _visible_line(cell, run, test)
+    error, line = _error_of(run), _visible_line(cell, run, test)
     is_own = _own_frame(execution, run) is not None
     if is_own or run.ending != "finished" or _blocked(error):
         failure = _crash(execution, test)
@@ -131,12 +140,12 @@ def _assertion(message: str, is_visible: bool) -> Failure:
 
 def _crash(execution: Execution, index: int) -> Failure:
     run, cell = execution.runs[index], execution.cells[index]
-    error = error_of(run)
+    error = _error_of(run)
     if run.ending != "finished":
         subject = "The test of your code" if cell.is_test else f"Cell {cell.number}"
         failure, error = Failure(f"{subject} {STOPPED[run.ending]}."), ""
-    elif reason := _blocked(error):
-        failure = Unclear(reason)
+    elif blocked := _blocked(error):
+        failure = blocked
     elif error.startswith(("SyntaxError", "IndentationError", "TabError")):
         failure = Failure("Python can't read this cell, so none of it ran.", "syntax-error")
     elif error.startswith("StdinNotImplementedError"):
@@ -154,11 +163,12 @@ def _crash(execution: Execution, index: int) -> Failure:
     return failure
 
 
-def _blocked(error: str) -> str:
-    """What the grader's own machine may be to blame for."""
-    if package := re.match(r"ModuleNotFoundError: No module named '([\w.]+)'", error):
-        return f"Your code needs `{package[1]}`, which is neither installed here nor in the folder where it looked."
-    return _CONFINED if _BLOCKED.search(error) else ""
+def _blocked(error: str) -> Unclear | None:
+    """The failure for an error that the grading machine may have caused, or None for any other."""
+    kind, _, text = error.partition(": ")
+    if module := missing_module(kind, text):
+        return MissingModule(module)
+    return Unclear(_CONFINED) if _BLOCKED.search(error) else None
 
 
 def _own_frame(execution: Execution, run: CellRun) -> tuple[int | str, int] | None:
@@ -178,5 +188,5 @@ def _visible_line(cell: Cell, run: CellRun, index: int) -> str:
 
 
 def _line_in(cell: Cell, line: int) -> int:
-    """IPython drops a cell's leading blank lines before it counts."""
+    """The line in the cell's source for a line in a traceback, which does not count leading blank lines."""
     return line + cell.source[: len(cell.source) - len(cell.source.lstrip())].count("\n")

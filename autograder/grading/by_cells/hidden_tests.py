@@ -30,7 +30,7 @@ def _pattern_for(secrets: tuple[str, ...]) -> re.Pattern[str]:
 
 class Hider:
     def __init__(self, hidden: list[str], own_code: str) -> None:
-        """A line that the student wrote too is no secret from them."""
+        """Hides the `hidden` lines, except those that are also in the student's `own_code`."""
         self._pattern = _pattern_for(tuple(line for line in hidden if line not in own_code))
 
     def text(self, text: str) -> str:
@@ -56,7 +56,3 @@ class Hider:
 def as_given(cell: Cell) -> Cell:
     """A locked cell without its hidden tests or mark scheme."""
     return replace(cell, source=cell.released) if cell.is_locked else cell
-
-
-def has_hidden_part(cell: Cell) -> bool:
-    return cell.is_test and cell.source.split() != cell.released.split()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.course.nbgrader_import import import_nbgrader
+from autograder.course.nbgrader import import_nbgrader
 from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
 from autograder.sandbox.shell_client import CellRun
@@ -13,7 +13,7 @@ _STOPPED = {"output_type": "error", "ename": "CellTimeoutError", "evalue": ""}
 
 @dataclass
 class Score:
-    """More than the `most` is `earned` where nbgrader would refuse the cell's last value."""
+    """`earned` exceeds `most` if the cell's last value is above its points, which nbgrader would refuse."""
 
     earned: float
     most: float

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.course.nbgrader_import import import_nbgrader
-from autograder.course.nbgrader_settings import QUIET
+from autograder.course.nbgrader import import_nbgrader
+from autograder.course.nbgrader.config import QUIET
 from autograder.errors import CourseError
 from autograder.notebooks.cells import Json
 from autograder.notebooks.regions import Delimiters
@@ -28,7 +28,7 @@ class Conversion:
 
 
 def generator_for(delimiters: Delimiters) -> Any:
-    """nbgrader's converter as it comes, but for these delimiters."""
+    """nbgrader's GenerateAssignment converter, with default settings but for these delimiters."""
     import_nbgrader()
     from nbgrader.converters import GenerateAssignment
     from traitlets.config import Config
@@ -76,7 +76,7 @@ def _stage(entry: Any, exporter: Any) -> Any:
 
 
 def _read(text: str) -> Any:
-    """Without nbformat's validation, which is slow, and makes up new ids for cells that have none."""
+    """Parses a notebook without nbformat's validation, which is slow and makes up ids for cells that have none."""
     import nbformat
 
     return nbformat.convert(nbformat.reader.reads(text), 4)

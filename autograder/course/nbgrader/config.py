@@ -1,0 +1,152 @@
+"""What nbgrader_config.py says, read by nbgrader's own code."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from autograder.course.nbgrader import import_nbgrader
+from autograder.course.nbgrader.layout import STAGES, Layout
+from autograder.course.spec import CellRules
+from autograder.errors import CourseError, UserError
+from autograder.notebooks.cells import Json
+from autograder.notebooks.regions import Delimiters
+
+CONFIG_FILE = "nbgrader_config.py"
+QUIET = logging.Logger("nbgrader", logging.CRITICAL + 1)
+
+
+class NbgraderConfig:
+    def __init__(self, folder: Path) -> None:
+        import_nbgrader()
+        from nbgrader.apps.baseapp import NbGrader
+        from nbgrader.converters import Autograde, GenerateAssignment
+        from nbgrader.coursedir import CourseDirectory
+
+        self._folder = folder
+        with self.as_nbgrader():
+            app = NbGrader(log=QUIET, raise_config_file_errors=True)
+            app.coursedir = CourseDirectory(parent=app)
+            app.load_config_file()
+            if not Path(app.coursedir.root).is_dir():  # It names the course's place on another machine.
+                app.coursedir.root = str(folder)
+            self._course = app.coursedir
+            self.generator = GenerateAssignment(coursedir=self._course, parent=app, log=QUIET)
+            self._grader = Autograde(coursedir=self._course, parent=app, log=QUIET)
+            self.layout = self._read_layout()
+        self.course_id: str = self._course.course_id
+        self.ignored: list[str] = self._course.ignore
+        self.excluded_students: list[str] = self._course.student_id_exclude.split(",")
+
+    @contextmanager
+    def as_nbgrader(self) -> Iterator[None]:
+        """Runs a block in the course's folder, with its plugins importable. Any error becomes a CourseError."""
+        before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        sys.path.insert(0, str(self._folder))
+        try:
+            with chdir(self._folder):
+                yield
+        except UserError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise CourseError(self._describe(error)) from None
+        finally:
+            sys.dont_write_bytecode = before
+            sys.path.remove(str(self._folder))
+
+    def _describe(self, error: BaseException) -> str:
+        frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            frames.append((error.filename, error.lineno))
+        places = [f"{file}, line {line}" for file, line in frames if Path(file).parent == self._folder]
+        text = error.msg if isinstance(error, SyntaxError) else error
+        return f"{places[-1] if places else self._folder / CONFIG_FILE}: {type(error).__name__}: {text}"
+
+    def _read_layout(self) -> Layout:
+        root, address = Path(self._course.root).resolve(), self._course.db_url
+        if not address.startswith("sqlite:///"):
+            raise CourseError(f"{self._folder / CONFIG_FILE}: db_url must name an SQLite file. No other can be used.")
+        names = {stage: getattr(self._course, f"{stage}_directory") for stage in STAGES}
+        return Layout(root, root / address.removeprefix("sqlite:///"), self._course.directory_structure, names)
+
+    def _preprocessor(self, name: str, converter: Any) -> Any:
+        """One of nbgrader's preprocessors, as it is set up for this course."""
+        from nbconvert.exporters import NotebookExporter
+        from nbgrader import preprocessors
+
+        with self.as_nbgrader():
+            return getattr(preprocessors, name)(
+                parent=NotebookExporter(parent=converter, config=converter.config), log=QUIET
+            )
+
+    @cached_property
+    def delimiters(self) -> Delimiters:
+        solutions, tests, schemes = (
+            self._preprocessor(name, self.generator)
+            for name in ("ClearSolutions", "ClearHiddenTests", "ClearMarkScheme")
+        )
+        return Delimiters(
+            (solutions.begin_solution_delimeter, solutions.end_solution_delimeter),
+            (tests.begin_test_delimeter, tests.end_test_delimeter),
+            (schemes.begin_mark_scheme_delimeter, schemes.end_mark_scheme_delimeter),
+            solutions.code_stub.get("python", Delimiters.code_stub),
+            solutions.text_stub,
+        )
+
+    def rules(self, id: str, cells: dict[str, Json]) -> CellRules:
+        """The config's rules for running cells. `cells` are the labelled ones by key, for its `timeout_func`."""
+        from nbformat import from_dict
+        from nbformat.v4 import new_code_cell
+
+        execute, ignore, limit = (
+            self._preprocessor(name, self._grader) for name in ("Execute", "IgnorePattern", "LimitOutput")
+        )
+
+        def timeout(cell: Json) -> float | None:
+            seconds = execute.timeout_func(from_dict(cell)) if execute.timeout_func else execute.timeout
+            return seconds if seconds and seconds > 0 else None
+
+        with self.as_nbgrader():
+            return CellRules(
+                timeout(new_code_cell()),
+                {key: timeout(cell) for key, cell in cells.items()} if execute.timeout_func else {},
+                execute.skip_cells_with_tag,
+                execute.kernel_name,
+                ignore.pattern if ignore.enabled else "",
+                limit.max_lines if limit.enabled else -1,
+                tuple(self._grader.exclude_overwriting.get(id, [])),
+            )
+
+    @cached_property
+    def _late_plugin(self) -> Any:
+        penalties = self._preprocessor("AssignLatePenalties", self._grader)
+        with self.as_nbgrader():
+            return penalties.plugin_class(parent=penalties, log=QUIET)
+
+    def late_penalty(self, student: str, score: float, seconds_late: float) -> float:
+        """The points that the course's plugin takes off one notebook, from 0 up to its score."""
+        with self.as_nbgrader():
+            return float(
+                min(max(self._late_plugin.late_submission_penalty(student, score, seconds_late) or 0, 0), score)
+            )
+
+    @property
+    def warnings(self) -> list[str]:
+        from nbgrader.converters import Autograde
+
+        usual = Autograde(coursedir=self._course, log=QUIET)
+        names = ("sanitize_preprocessors", "autograde_preprocessors", "pre_convert_hook", "post_convert_hook")
+        return [
+            f"{self._folder / CONFIG_FILE} sets Autograde.{name}, which is not run here. Scores may differ."
+            for name in names
+            if _names(getattr(self._grader, name)) != _names(getattr(usual, name))
+        ]
+
+
+def _names(setting: Any) -> list[str]:
+    parts = setting if isinstance(setting, list) else [setting]
+    return [str(getattr(part, "__name__", part)).rpartition(".")[2] for part in parts]
