@@ -17,7 +17,8 @@ from tests.support import IDS, cli, edit, labelled
 @pytest.mark.slow
 @pytest.mark.parametrize("id", IDS)
 def test_the_course_passes_its_audit(id):
-    assert cli("audit", id).stdout.count("  ok  ") == 8
+    audit = cli("audit", id)
+    assert audit.stdout.count("  ok  ") == 8
 
 
 @pytest.fixture
@@ -55,7 +56,8 @@ def test_a_mistake_that_passes_or_is_misnamed_fails(course, dice):
     edit(dice / "hidden.py", "len(numbers)", "sum(numbers)")
     edit(dice / "answers.toml", "prints-instead-of-returning", "wrong-type")
     said = problems(course, "mistakes")
-    assert "'counts-instead-of-adding' (counts) passes" in said and "should name wrong-type" in said
+    assert "'counts-instead-of-adding' (counts) passes" in said
+    assert "should name wrong-type" in said
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,8 @@ def test_a_leak_fails(course, dice):
     release(find_course(course), ["dice"], None)
     (course / "assignments" / "dice" / "hidden.py").touch()
     said = problems(course, "release")
-    assert "from the cell 'add_up', can be read in it" in said and "hidden.py would be handed out" in said
+    assert "from the cell 'add_up', can be read in it" in said
+    assert "hidden.py would be handed out" in said
 
 
 def test_a_stale_release_fails(course, dice):
@@ -123,7 +126,8 @@ def test_an_answer_left_in_the_release_fails(course, dice):
 
 def test_a_wrong_solution_fails_with_status_1(course, dice):
     edit(dice / "dice.ipynb", "total = 0", "total = 1")
-    assert "the solution does not pass add_up (add_up([3, 4]))" in cli("audit", "dice", cwd=course, status=1).stdout
+    audit = cli("audit", "dice", cwd=course, status=1)
+    assert "the solution does not pass add_up (add_up([3, 4]))" in audit.stdout
 
 
 @pytest.mark.parametrize(
@@ -153,4 +157,5 @@ def test_new_refuses_a_taken_or_unsafe_id(course, id):
 
 
 def test_the_bundled_course_is_never_changed_by_accident(tmp_path):
-    assert "autograder init" in cli("new", "dice", cwd=tmp_path, status=2).stderr
+    refusal = cli("new", "dice", cwd=tmp_path, status=2)
+    assert "autograder init" in refusal.stderr

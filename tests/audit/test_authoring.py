@@ -113,4 +113,5 @@ def test_the_assignment_with_a_csv_a_class_and_a_plot(tmp_path):
     write_files(tmp_path, {"ana.ipynb": json.dumps(notebook).replace("Rain (mm)", "")})
     cli("grade", "rain", "ana.ipynb", cwd=tmp_path)
     feedback = page(tmp_path / "grading", "ana", "rain")
-    assert "Put the unit on the y axis." in feedback and "data:image/png" in feedback
+    assert "Put the unit on the y axis." in feedback
+    assert "data:image/png" in feedback

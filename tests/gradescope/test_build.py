@@ -63,7 +63,8 @@ def test_the_build_fails_if_the_solution_does(tmp_path):
     notebook = tmp_path / "source/course/solutions/bulls_cows/bulls_cows.ipynb"
     notebook.write_text(notebook.read_text("utf-8").replace("def count_cows", "def count_crows"), "utf-8")
     done = run(sys.executable, "-m", "autograder.gradescope.check_build", tmp_path / "source", cwd=ROOT, status=1)
-    assert "The build failed" in done.stderr and "count_cows" in done.stdout + done.stderr
+    assert "The build failed" in done.stderr
+    assert "count_cows" in done.stdout + done.stderr
 
 
 def test_a_readable_solution_is_a_warning_in_the_builds_log(monkeypatch, capsys, tmp_path):

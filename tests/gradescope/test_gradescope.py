@@ -19,7 +19,8 @@ def test_the_zip_sets_itself_up_and_grades_a_submission(tmp_path):
     shutil.copy(root / "source" / "run_autograder", root)
     settings = {"PIP_NO_COMPILE": "0", "UV_PYTHON_DOWNLOADS": "never"}
     log = run("bash", root / "source" / "setup.sh", cwd=root, env=settings).stdout
-    assert "The autograder is ready" in log and "WARNING" not in log
+    assert "The autograder is ready" in log
+    assert "WARNING" not in log
     assert {path.name for path in root.iterdir()} == {"source", "run_autograder"}
     installed = run(root / "source/env/bin/pip", "freeze").stdout.split()
     assert f"traitlets=={version('traitlets')}" in installed

@@ -28,13 +28,15 @@ def test_each_docstring_earns_a_share(grade):
 def test_all_that_asks_for_input_is_one_note_without_the_errors_of_skipping_it(grade):
     trials = ["mine = get_guess()\nprint(mine)\nfirst = mine[0]", "print(first)", "name = input()", "bulls_cows()"]
     result = grade(filled(after=trials))
-    assert sum("Skipped" in note for note in result.notes) == 1 and "NameError" not in said(result)
+    assert sum("Skipped" in note for note in result.notes) == 1
+    assert "NameError" not in said(result)
 
 
 def test_a_stand_in_shows_no_error_of_its_own(grade):
     edit = {"response": ["bulls, cows, len", "cows, bulls, len"], "bulls_cows": ["(secret, guess)", "(secret, 4)"]}
     (finding,) = grade(filled(edit=edit)).steps["bulls_cows"].findings
-    assert (finding.mistake, finding.error) == ("wrong-arguments", "") and ", 4)`" in finding.message
+    assert (finding.mistake, finding.error) == ("wrong-arguments", "")
+    assert ", 4)`" in finding.message
 
 
 def test_a_stand_in_is_mentioned_only_if_it_was_called(grade):
@@ -48,7 +50,8 @@ def test_a_stand_in_is_mentioned_only_if_it_was_called(grade):
 def test_a_crash_in_a_right_helper_is_shown_at_the_line_that_calls_it(grade):
     result = grade(filled(edit={"count_cows": ["count_bulls(first, second)", "count_bulls(first[0], second)"]}))
     (finding,) = result.steps["count_cows"].findings
-    assert finding.code.startswith("return count_animals") and "`count_bulls` passes its own step" in finding.message
+    assert finding.code.startswith("return count_animals")
+    assert "`count_bulls` passes its own step" in finding.message
 
 
 def test_a_secret_that_is_fixed_afterwards_for_a_trial_costs_nothing(grade):
@@ -57,4 +60,5 @@ def test_a_secret_that_is_fixed_afterwards_for_a_trial_costs_nothing(grade):
 
 def test_a_failing_dialogue_has_a_trace_too(grade):
     finding = grade(filled(edit={"get_guess": ["len(set(text)) != 4", "False"]})).steps["get_guess"].findings[0]
-    assert finding.trace[-1].code.strip().startswith("return") and "returns" in finding.trace[-1].effect
+    assert finding.trace[-1].code.strip().startswith("return")
+    assert "returns" in finding.trace[-1].effect

@@ -37,7 +37,8 @@ def test_a_listed_answer_is_told_its_own_fault(grade, id, name, groups, said, un
     answer = listed(id, name)
     step = grade(filled(id, answer), id).steps[next(iter(answer.fails))]
     assert verdicts(step) == groups
-    assert said in told(step) and unsaid not in told(step)
+    assert said in told(step)
+    assert unsaid not in told(step)
 
 
 @pytest.mark.parametrize(

@@ -146,7 +146,8 @@ def test_the_wrong_file_goes_to_the_instructor(grade):
 @pytest.mark.parametrize(("id", "other"), list(permutations(IDS, 2)))
 def test_another_lessons_blank_notebook_goes_to_the_instructor(grade, id, other):
     result = grade(released(other), id)
-    assert result.status == "needs_review" and "does not seem to hold this assignment" in result.notes[0]
+    assert result.status == "needs_review"
+    assert "does not seem to hold this assignment" in result.notes[0]
 
 
 def test_written_answers_alone_are_pending(grade):
@@ -173,12 +174,14 @@ def test_the_same_file_gets_the_same_result(grade):
 def test_a_helper_given_as_a_default_is_not_called_uncalled(grade):
     source = "def get_guess(read=input):\n    'Asks.'\n    return [int(digit) for digit in read('Guess: ')]"
     step = grade(filled(cells={"get_guess": source})).steps["get_guess"]
-    assert step.mistakes and "function-not-called" not in step.mistakes
+    assert step.mistakes
+    assert "function-not-called" not in step.mistakes
 
 
 def test_a_statement_that_fills_the_memory_costs_nothing_else(grade):
     result = grade(filled(before=["rows = []\nwhile True:\n    rows.append([0] * 1000)"]))
-    assert result.score == FULL and notes(result).count("Skipped") == 1
+    assert result.score == FULL
+    assert notes(result).count("Skipped") == 1
 
 
 def test_thousands_of_variables_do_not_end_the_grading(grade):

@@ -118,7 +118,8 @@ def test_check_plays_the_game_that_was_run_last(tmp_path):
         assert "runs from 0 to 100" in run('check("secret")')
         for source in (HISTORY, GAME, SECRET, "hint = 'WARM'"):
             run(source)
-        assert run('check("secret")').startswith("✓") and run('check("first_hint")').startswith("✓")
+        assert run('check("secret")').startswith("✓")
+        assert run('check("first_hint")').startswith("✓")
         run(GAME.replace("<= 10", "< 10"))
         assert "Exactly 10 away" in run('check("first_hint")')
         run(GAME.replace("True:", "True"))

@@ -58,7 +58,8 @@ def test_a_missing_name_is_traced_to_the_cell_that_should_have_set_it(course):
     assert (finding.mistake, finding.code) == ("syntax-error", "xs = [1")
     assert course.result(course.filled()).steps["t"].status == "not_attempted"
     needy = course.result(course.filled(a="import no_such_package\nxs = [1]", b="n = len(xs)"))
-    assert needy.status == "needs_review" and "`no_such_package`" in needy.steps["t"].message
+    assert needy.status == "needs_review"
+    assert "`no_such_package`" in needy.steps["t"].message
 
 
 def test_the_instructors_files_replace_the_students_whose_others_stay(course):
@@ -85,9 +86,8 @@ def test_locked_cells_are_restored_and_cannot_be_skipped(course):
     handed_in = course.filled(given="prices = [0]", a="bill = 0", t="pass")
     labelled(handed_in, "t")["metadata"]["tags"] = ["skip-execution"]
     result = course.result(handed_in)
-    assert result.score == 0 and result.repairs == [
-        "These read-only cells had been edited, and were restored: given, t."
-    ]
+    assert result.score == 0
+    assert result.repairs == ["These read-only cells had been edited, and were restored: given, t."]
 
 
 def test_nbgraders_rules_give_the_scores(course):
@@ -106,7 +106,8 @@ def test_nbgraders_rules_give_the_scores(course):
     course.write(*(graded(id, source, 2) for id, source in tests.items()), config=config)
     result = course.result(course.filled())
     assert list(earned(result).values()) == [0, 2, 0.5, 2, 2, 2, 2, 0, 2]
-    assert result.steps["too_much"].status == "needs_review" and result.steps["slow"].hit_clock
+    assert result.steps["too_much"].status == "needs_review"
+    assert result.steps["slow"].hit_clock
 
 
 def test_written_answers_and_tasks_wait_unless_nothing_was_written(course):
@@ -115,7 +116,8 @@ def test_written_answers_and_tasks_wait_unless_nothing_was_written(course):
     course.hand_in("ana", course.filled(why="Because."))
     grade = course.grade()["ana"]
     assert [step.status for step in grade.steps.values()] == ["pending", "not_attempted", "pending"]
-    assert grade.pending == 5 and "PLANTED" not in course.page("ana")
+    assert grade.pending == 5
+    assert "PLANTED" not in course.page("ana")
     with course.gradebook() as book:
         assert book.find_comment("how", "one", "ps1", "ana").auto_comment == "No response."
 
@@ -137,8 +139,11 @@ SVG('<svg xmlns="http://www.w3.org/2000/svg"><script>run(4)</script></svg>')"""
     copy = json.loads((course.root / "autograded/ana/ps1/one.ipynb").read_bytes())
     shown = json.dumps([labelled(copy, "plot")["outputs"], labelled(copy, "why")["source"]])
     for output in (shown, course.page("ana")):
-        assert output.count("iVBORw0KGgo") == 3 and "<th>rain</th>" in output and "image/svg+xml" in output
-        assert "&lt;class 'int'&gt;" in output and "$a_1 * b_2 * c$" in output
+        assert output.count("iVBORw0KGgo") == 3
+        assert "<th>rain</th>" in output
+        assert "image/svg+xml" in output
+        assert "&lt;class 'int'&gt;" in output
+        assert "$a_1 * b_2 * c$" in output
         assert not any(active in output for active in ("<script", "<b onclick", "onerror", "127.0.0.1", '"javascript'))
 
 
@@ -159,7 +164,8 @@ def test_an_accident_costs_only_its_own_cell(course, accident, note):
     handed_in = course.filled(a="x = 1")
     handed_in["cells"].insert(0, cell(accident))
     result = course.result(handed_in)
-    assert result.score == 1 and note in "".join(result.notes)
+    assert result.score == 1
+    assert note in "".join(result.notes)
 
 
 def test_neither_a_notebook_nor_its_programs_reach_the_course(course):
@@ -174,7 +180,8 @@ except PermissionError:
     result = course.result(course.filled(a=attempt))
     if result.left_open:
         pytest.skip("this system cannot confine")
-    assert result.score == 1 and not (course.root / "planted").exists()
+    assert result.score == 1
+    assert not (course.root / "planted").exists()
 
 
 def test_scripts_run_stored_values_carry_over_and_saved_pictures_are_shown(course):
@@ -183,7 +190,8 @@ def test_scripts_run_stored_values_carry_over_and_saved_pictures_are_shown(cours
     course.write(graded("t", "%store -r kept\nassert kept == ['ran']"), name="two")
     files = {"one.ipynb": course.filled(a=code), "two.ipynb": course.filled("two")}
     first, second = course.result(files), course.result(files)
-    assert first.score == 1 and list(first.notebooks["one"][-1].attachments) == ["made.png"]
+    assert first.score == 1
+    assert list(first.notebooks["one"][-1].attachments) == ["made.png"]
     assert first.notebooks["one"][-1] == second.notebooks["one"][-1]
 
 
@@ -198,7 +206,9 @@ def test_no_test_runner_quotes_a_hidden_test(course):
         graded("b", bash),
     )
     course.hand_in("ana", course.filled(a="def f(n): return n"))
-    assert course.grade()["ana"].score == 0 and "Double it." in course.page("ana")
+    grades = course.grade()
+    assert grades["ana"].score == 0
+    assert "Double it." in course.page("ana")
     assert "987654" not in course.page("ana") + (course.root / "results/ps1/results.json").read_text("utf-8")
 
 

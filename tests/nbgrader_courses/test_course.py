@@ -57,7 +57,8 @@ c.IncludeHeaderFooter.header = 'header.ipynb'"""
     for student in ("Ana Li", "test"):
         write_files(course.root / student / "submitted/ps1", {"one.ipynb": course.filled(a="x = 1"), "a.tmp": ""})
     assert {student: grade.score for student, grade in course.grade().items()} == {"Ana Li": 1}
-    assert (course.root / "Ana Li/back/ps1/one.html").exists() and (course.root / "marks.db").exists()
+    assert (course.root / "Ana Li/back/ps1/one.html").exists()
+    assert (course.root / "marks.db").exists()
 
 
 def test_a_broken_config_is_named_with_its_line(ps1):
@@ -69,7 +70,8 @@ def test_a_broken_config_is_named_with_its_line(ps1):
 def test_out_leaves_the_course_untouched(ps1, tmp_path):
     before = snapshot(ps1.root)
     assert ps1.grade(out=tmp_path / "out")["ana"].score == 4
-    assert snapshot(ps1.root) == before and scores(tmp_path / "out")["ana", "one", "t"] == 4
+    assert snapshot(ps1.root) == before
+    assert scores(tmp_path / "out")["ana", "one", "t"] == 4
 
 
 @pytest.mark.slow
@@ -78,9 +80,12 @@ def test_a_change_to_a_test_or_to_the_work_regrades(ps1):
     ps1.grade()
     assert ps1.results.graded_now == 0
     edit(ps1.root / "source/ps1/one.ipynb", "x == 1", "x == 1 and y")
-    assert ps1.grade()["ana"].score == 0 and "The solution does not pass t" in ps1.warnings[0]
+    grades = ps1.grade()
+    assert grades["ana"].score == 0
+    assert "The solution does not pass t" in ps1.warnings[0]
     ps1.hand_in("ana", {"one.ipynb": ps1.filled(a="x = y = 1"), "timestamp.txt": "2026-03-01 12:00:00 UTC"})
-    assert ps1.grade()["ana"].score == 4
+    grades = ps1.grade()
+    assert grades["ana"].score == 4
 
 
 def test_a_missing_package_is_one_error_and_a_free_point_a_warning(ps1):
@@ -89,7 +94,8 @@ def test_a_missing_package_is_one_error_and_a_free_point_a_warning(ps1):
         ps1.grade()
     assert not (ps1.root / "gradebook.db").exists()
     ps1.write(cell("import no_such"), *CELLS, graded("name", "assert False"))
-    assert ps1.grade()["ana"].score == 4
+    grades = ps1.grade()
+    assert grades["ana"].score == 4
     ps1.warnings.clear()
     ps1.write(*CELLS, graded("free", "pass"))
     ps1.grade()
@@ -129,7 +135,8 @@ def test_a_platforms_download_is_graded_and_exported(ps1, tmp_path):
     ps1.grade([tmp_path / "download.zip"])
     wanted = Wanted(tmp_path / "book.csv", tmp_path / "up.csv", None, tmp_path / "feedback.zip", False)
     export_grades(*graded_earlier("ps1", None, ps1.root), wanted, Watcher())
-    assert (tmp_path / "up.csv").read_text("utf-8") == book.format(4, 0) and snapshot(ps1.root / "submitted") == before
+    assert (tmp_path / "up.csv").read_text("utf-8") == book.format(4, 0)
+    assert snapshot(ps1.root / "submitted") == before
 
 
 @pytest.mark.slow
@@ -145,14 +152,14 @@ def test_nbgraders_own_tools_go_on_working_and_hand_marks_are_kept(ps1, tmp_path
     edit(ps1.root / "source/ps1/one.ipynb", "x == 1", "x == 2")
     before = [snapshot(ps1.root / stage) for stage in ("source", "release", "submitted")]
     said = cli("grade", "ps1", "--json", cwd=ps1.root)
-    assert (
-        json.loads(said.stdout)["submissions"][0]["score"] == 5.5
-        and "has changed since nbgrader generated" in said.stderr
-    )
+    assert json.loads(said.stdout)["submissions"][0]["score"] == 5.5
+    assert "has changed since nbgrader generated" in said.stderr
     assert before == [snapshot(ps1.root / stage) for stage in ("source", "release", "submitted")]
     assert (ps1.root / "gradebook.before-ps1.db").exists()
     edit(ps1.root / "source/ps1/one.ipynb", "END SOLUTION", "")
-    assert ps1.grade()["ana"].score == 5.5 and "no end solution statement" in ps1.warnings[0]
+    grades = ps1.grade()
+    assert grades["ana"].score == 5.5
+    assert "no end solution statement" in ps1.warnings[0]
     run("nbgrader", "export", cwd=ps1.root)
     assert ",5.5,0.0,5.5,6.0" in (ps1.root / "grades.csv").read_text("utf-8")
     run("nbgrader", "release_feedback", "ps1", cwd=ps1.root)
@@ -177,7 +184,9 @@ def test_another_kernel_is_handed_to_nbgrader_with_a_warning(course, tmp_path, m
         course.grade()
     spec = kernel | {"argv": ["python", "-m", "bash_kernel", "-f", "{connection_file}"]}
     monkeypatch.setenv("JUPYTER_PATH", str(write_files(tmp_path / "jupyter", {"kernels/shell/kernel.json": spec})))
-    assert [grade.score for grade in course.grade().values()] == [1, 0] and "not confined" in course.warnings[0]
+    grades = course.grade()
+    assert [grade.score for grade in grades.values()] == [1, 0]
+    assert "not confined" in course.warnings[0]
 
 
 @pytest.mark.slow
@@ -192,6 +201,7 @@ def test_small_points_add_up_and_any_timestamp_that_nbgrader_reads_counts(course
     course.write(*(graded(f"t{n}", "pass", 0.125) for n in range(8)))
     course.hand_in("ana", {"one.ipynb": course.filled(), "timestamp.txt": "2026-03-02 12:00:00.1 CEST"})
     grade = course.grade()["ana"]
-    assert grade.score == 1 and grade.submitted_at.startswith("2026-03-02")
+    assert grade.score == 1
+    assert grade.submitted_at.startswith("2026-03-02")
     with pytest.raises(UserError, match="holds the course's own files"):
         course.grade(out=course.root / "submitted/out")

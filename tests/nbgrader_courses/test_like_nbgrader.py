@@ -75,7 +75,8 @@ def both_ways(root, id):
     stock = shutil.copytree(root, root.with_name("stock"))
     run("nbgrader", "autograde", id, cwd=stock)
     cli("grade", id, cwd=root)
-    assert scores(root) == scores(stock) and any(scores(root).values())
+    assert scores(root) == scores(stock)
+    assert any(scores(root).values())
     return stock
 
 

@@ -31,7 +31,8 @@ def test_lost_metadata_is_repaired_and_listed(course, work):
         each["metadata"] = {}
     course.hand_in("ana", work)
     grade = course.grade()["ana"]
-    assert (grade.score, grade.pending, grade.status) == (2, 2, "graded") and RIGHT["why"] in course.page("ana")
+    assert (grade.score, grade.pending, grade.status) == (2, 2, "graded")
+    assert RIGHT["why"] in course.page("ana")
     assert "had lost their labels" in (course.root / "results/ps1/report.html").read_text("utf-8")
 
 
@@ -54,7 +55,8 @@ def test_renamed_and_swapped_notebooks_are_found_by_their_cells(course, work):
     two = course.filled("two", a="y = 1")
     for files in ({"Copy of one (1).ipynb": work, "final.ipynb": two}, {"one.ipynb": two, "two.ipynb": work}):
         result = course.result(files)
-        assert (result.score, result.status) == (3, "graded") and "was graded in its place" in result.repairs[0]
+        assert (result.score, result.status) == (3, "graded")
+        assert "was graded in its place" in result.repairs[0]
     assert list(result.steps) == ["one/ta", "tb", "why", "two/ta"]
 
 
@@ -67,9 +69,8 @@ def test_a_missing_notebook_earns_nothing_and_a_damaged_one_waits(course, work):
 
 def test_a_blank_notebook_beside_a_filled_copy_goes_to_the_instructor(course, work):
     result = course.result({"one.ipynb": course.filled(), "one-Copy1.ipynb": work})
-    assert (result.score, result.status) == (0, "needs_review") and "one-Copy1.ipynb has more answers" in result.notes[
-        0
-    ]
+    assert (result.score, result.status) == (0, "needs_review")
+    assert "one-Copy1.ipynb has more answers" in result.notes[0]
 
 
 def test_old_metadata_is_read(course):

@@ -60,7 +60,8 @@ def test_a_courses_own_delimiters_are_honoured_and_others_refused(course, dice):
         release(find_course(course), ["dice"], None)
     for old, new in (("BEGIN HIDDEN TESTS", "SECRET FROM"), ("END HIDDEN TESTS", "SECRET TO")):
         edit(dice / "dice.ipynb", old, new)
-    assert b"123456" not in release(find_course(course), ["dice"], None)[0].read_bytes()
+    notebook, *_ = release(find_course(course), ["dice"], None)
+    assert b"123456" not in notebook.read_bytes()
 
 
 def test_code_under_checks_can_use_real_libraries_and_seeds(course, dice):
@@ -78,3 +79,11 @@ figure, axes = plt.subplots()"""
     with closing(Grader(find_course(course).assignment("dice"))) as grader:
         result = grader.grade({"a.ipynb": as_bytes(plain(setup, function))})
     assert result.steps["add_up"].status == "passed", result.notes
+
+
+def test_release_names_a_module_that_the_solution_lacks(course, dice):
+    with (dice / "hidden.py").open("a", encoding="utf-8") as file:
+        file.write("@add_up.check\ndef long(student):\n    'Long.'\n    student.value('add_up', [1] * 999)\n")
+    edit(dice / "dice.ipynb", "total = 0", "total = 0; len(numbers) == 999 and __import__('not_here')")
+    with pytest.raises(CourseError, match="needs not_here"):
+        release(find_course(course), ["dice"], None)

@@ -39,7 +39,10 @@ def test_the_committed_release_is_what_the_sources_give(tmp_path):
 def test_a_lesson_is_small_and_its_packed_cells_are_calm(id):
     assert (ROOT / "assignments" / id / f"{id}.ipynb").stat().st_size < 130_000
     packed = [cell["source"] for cell in released(id)["cells"] if GENERATED_START in "".join(cell["source"])]
-    assert packed and all(len(lines) <= 12 and sum(len(line) > 120 for line in lines) == 1 for lines in packed)
+    assert packed
+    for lines in packed:
+        assert len(lines) <= 12
+        assert sum(len(line) > 120 for line in lines) == 1
 
 
 def test_a_lesson_ships_only_the_modules_that_it_uses():
@@ -55,8 +58,10 @@ def test_a_release_is_a_valid_notebook_with_a_folded_setup_cell(id):
     notebook = released(id)
     nbformat.validate(notebook)
     setup = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
-    assert setup["source"][0].startswith("#@title") and GENERATED_START in setup["source"][1]
-    assert setup["metadata"]["cellView"] == "form" and setup["metadata"]["jupyter"]["source_hidden"]
+    assert setup["source"][0].startswith("#@title")
+    assert GENERATED_START in setup["source"][1]
+    assert setup["metadata"]["cellView"] == "form"
+    assert setup["metadata"]["jupyter"]["source_hidden"]
     assert "widgets" not in notebook["metadata"]
 
 
@@ -118,12 +123,21 @@ def test_a_change_to_a_function_in_a_folded_cell_makes_the_release_stale():
 def test_learn_copies_the_course_out_but_never_over_a_students_work(tmp_path):
     mine = write_files(tmp_path, {"classic/classic.ipynb": "my work"})
     copied, kept = copy_out(COURSE, mine)
-    assert (mine / "classic/classic.ipynb").read_text(encoding="utf-8") == "my work" and len(kept) == 1
-    assert Path("start.ipynb") in copied and copy_out(COURSE, mine)[0] == []
+    assert (mine / "classic/classic.ipynb").read_text(encoding="utf-8") == "my work"
+    assert len(kept) == 1
+    assert Path("start.ipynb") in copied
+
+
+def test_learn_copies_nothing_the_second_time(tmp_path):
+    copy_out(COURSE, tmp_path)
+    copied, _ = copy_out(COURSE, tmp_path)
+    assert copied == []
 
 
 def test_an_authors_code_in_a_titled_cell_is_left_for_nbgrader_to_strip():
     code = "from autograder import checks\n### BEGIN HIDDEN TESTS\nassert checks.Step\n### END HIDDEN TESTS"
     bundle = Bundle(code, "Test")
-    assert unpacked(cell := generated_cell("Test", "Run it.", "_course_app", code, bundle)).count("assert checks") == 1
-    assert "assert checks" in cell and "import Step" in bundle.sources["autograder.checks"]
+    cell = generated_cell("Test", "Run it.", "_course_app", code, bundle)
+    assert unpacked(cell).count("assert checks") == 1
+    assert "assert checks" in cell
+    assert "import Step" in bundle.sources["autograder.checks"]
