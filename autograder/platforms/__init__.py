@@ -9,8 +9,8 @@ from functools import cache
 from importlib import import_module
 
 from autograder.errors import UserError
-from autograder.platforms.base import Listing, Origin, Platform, Stamp
-from autograder.platforms.people import Roster, Table
+from autograder.platforms.base import FolderListing, Origin, Platform, Stamp
+from autograder.platforms.people import Roster, RosterTable
 from autograder.sheets import Sheet
 
 _PLAIN = Platform()
@@ -30,15 +30,17 @@ def platform_of(source: Origin | Roster) -> Platform:
 
 def read_roster(sheet: Sheet) -> Roster:
     """Returns the students in a platform's gradebook export, a table with headings or a bare list."""
-    table = Table.with_headings(sheet, [heading for platform in all_platforms() for heading in platform.id_headings])
+    table = RosterTable.with_headings(
+        sheet, [heading for platform in all_platforms() for heading in platform.id_headings]
+    )
     roster = next(filter(None, (platform.read_roster(table) for platform in all_platforms())), None)
-    roster = roster or Roster(_PLAIN.name, table.header, (table if table.columns else Table.bare(sheet)).people())
+    roster = roster or Roster(_PLAIN.name, table.header, (table if table.columns else RosterTable.bare(sheet)).people())
     if not roster.people:
         raise UserError(f"{sheet.name} lists no students.")
     return roster
 
 
-def read_stamps(listing: Listing) -> dict[str, Stamp]:
+def read_stamps(listing: FolderListing) -> dict[str, Stamp]:
     """Returns, by name, the stamps of those files and folders in one folder that a platform has named."""
     return next(filter(None, (platform.read_names(listing) for platform in _strictest_first())), {})
 

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from autograder.platforms.people import Person, Roster, Table
+from autograder.platforms.people import Person, Roster, RosterTable
 from autograder.sheets import Sheet
 
-Listing = Mapping[str, Callable[[], str] | None]  # A folder's children: what reads a file's text, or None for a folder.
+# The names in a folder, each with a function that reads the file's text, or with None for a subfolder.
+FolderListing = Mapping[str, Callable[[], str] | None]
 
 
 @dataclass
@@ -69,7 +70,7 @@ class Platform:
         """Returns what the name of one file or folder says, or None if this platform did not name it."""
         return None
 
-    def read_names(self, listing: Listing) -> dict[str, Stamp]:
+    def read_names(self, listing: FolderListing) -> dict[str, Stamp]:
         """Returns the stamps in one folder, by name. Override it where one name alone is not enough."""
         return {name: stamp for name in listing if (stamp := self.read_name(name))}
 
@@ -82,7 +83,7 @@ class Platform:
 
     id_headings: tuple[str, ...] = ()  # Its headings for students' ids, as `heading_key` spells them.
 
-    def read_roster(self, table: Table) -> Roster | None:
+    def read_roster(self, table: RosterTable) -> Roster | None:
         """Returns the students, or None unless the table is this platform's export and needs its own reading."""
         return None
 

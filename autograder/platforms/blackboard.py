@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from autograder.files import printable
-from autograder.platforms.base import Listing, Origin, Platform, Stamp, safe_id
+from autograder.platforms.base import FolderListing, Origin, Platform, Stamp, safe_id
 from autograder.platforms.people import NUMBER, Roster
 from autograder.sheets import Sheet
 
@@ -26,7 +26,7 @@ class Blackboard(Platform):
         origin = Origin(safe_id(ids[0]), "", self.name, ids, _time(match["time"]))
         return Stamp(origin, match["file"].lstrip("_- "), (match["time"],), is_receipt=match["file"] == ".txt")
 
-    def read_names(self, listing: Listing) -> dict[str, Stamp]:
+    def read_names(self, listing: FolderListing) -> dict[str, Stamp]:
         """Adds what the receipts say: a student's name and username, and which files were given a code for a name."""
         stamps, students = super().read_names(listing), {}
         for receipt, stamp in list(stamps.items()):

@@ -2,8 +2,8 @@
 
 import re
 
-from autograder.platforms.base import Listing, Origin, Platform, Stamp, safe_id
-from autograder.platforms.people import Roster, Table, clean_id
+from autograder.platforms.base import FolderListing, Origin, Platform, Stamp, safe_id
+from autograder.platforms.people import Roster, RosterTable, clean_id
 from autograder.sheets import Sheet
 
 _NAME = re.compile(
@@ -34,7 +34,7 @@ class Canvas(Platform):
         origin.upload_prefix, origin.order = name.removesuffix(file or match["rest"]), int(attachment) if file else 0
         return Stamp(origin, own_name, (origin.order,), series=own_name)
 
-    def read_names(self, listing: Listing) -> dict[str, Stamp]:
+    def read_names(self, listing: FolderListing) -> dict[str, Stamp]:
         """Plain names such as hw_1_2_mira.ipynb fit the pattern too, so most names must fit, with unique ids."""
         stamps = super().read_names(listing)
         attachments = [(stamp.origin.student, stamp.attempt) for stamp in stamps.values() if stamp.series]
@@ -42,7 +42,7 @@ class Canvas(Platform):
         are_unique = len(set(students.values())) == len(students) and len(set(attachments)) == len(attachments)
         return stamps if are_unique and len(stamps) >= len(listing) / 2 else {}
 
-    def read_roster(self, table: Table) -> Roster | None:
+    def read_roster(self, table: RosterTable) -> Roster | None:
         keys = table.keys
         if not {"id", "section"} <= set(keys) or {"student", "lastname"}.isdisjoint(keys):
             return None

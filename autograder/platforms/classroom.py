@@ -7,7 +7,7 @@ Okafor,Mira,mira@example.org,
 """
 
 from autograder.platforms.base import Platform
-from autograder.platforms.people import NUMBER, Roster, Table
+from autograder.platforms.people import NUMBER, Roster, RosterTable
 from autograder.sheets import Sheet
 
 _COLUMNS = {"last": [0], "first": [1], "email": [2]}
@@ -17,10 +17,10 @@ _DATE_ROW, _POINTS_ROW = 1, 2
 class Classroom(Platform):
     name, title = "classroom", "Google Classroom"
 
-    def read_roster(self, table: Table) -> Roster | None:
+    def read_roster(self, table: RosterTable) -> Roster | None:
         if not _is_export(table.sheet):
             return None
-        people = Table(table.sheet, 0, _COLUMNS).people()
+        people = RosterTable(table.sheet, 0, _COLUMNS).people()
         return Roster(self.name, 0, [person for person in people if person.row > _POINTS_ROW])
 
     def maximum(self, sheet: Sheet, roster: Roster, column: int) -> str:

@@ -8,7 +8,7 @@ import re
 from autograder.dates import read_time
 from autograder.errors import UserError
 from autograder.platforms.base import Origin, Platform, Stamp, safe_id
-from autograder.platforms.people import NUMBER, HandIn, Person, Roster, Table
+from autograder.platforms.people import NUMBER, HandIn, Person, Roster, RosterTable
 from autograder.sheets import Sheet
 from autograder.words import share_a_word, tokens
 
@@ -35,14 +35,14 @@ class Moodle(Platform):
         origin = Origin(safe_id(match["who"]), match["name"], self.name, ids, upload_prefix=prefix)
         return Stamp(origin, file.lstrip("_- "))
 
-    def read_roster(self, table: Table) -> Roster | None:
+    def read_roster(self, table: RosterTable) -> Roster | None:
         """Reads the worksheet. The ordinary gradebook export is a plain table."""
         sheet, header = table.sheet, table.header
         if not table.columns:  # The headings are in another language, above the first participant.
             rows = (n for n, row in enumerate(sheet.rows) if len(row) > 4 and _PARTICIPANT.fullmatch(row[0]))
             header = next(rows, 0) - 1
         column = table.keys.index("identifier") if "identifier" in table.keys else 0
-        worksheet = Table(sheet, header, {"name": [1]} | table.columns | {"id": [column]})
+        worksheet = RosterTable(sheet, header, {"name": [1]} | table.columns | {"id": [column]})
         if header < 0 or not _is_worksheet(worksheet, column):
             return None
         people = worksheet.people()
@@ -89,7 +89,7 @@ class Moodle(Platform):
         return ""
 
 
-def _is_worksheet(table: Table, column: int) -> bool:
+def _is_worksheet(table: RosterTable, column: int) -> bool:
     """Whether every row has one word, such as "Participant", before a number, and there is a grade to fill in."""
     sheet = table.sheet
     rows = [row for row in range(table.header + 1, len(sheet.rows)) if any(sheet.rows[row])]

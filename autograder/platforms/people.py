@@ -61,7 +61,7 @@ class Roster:
 
 
 @dataclass
-class Table:
+class RosterTable:
     """A sheet with its row of headings, or -1, and its columns by role: name, first, last, email, group and id."""
 
     sheet: Sheet

@@ -123,7 +123,7 @@ class Directory:
 
 
 @dataclass
-class Match:
+class RosterMatch:
     """One person, or else a `problem`: then `people` are all who fit, and `offered` the likeliest to ask about."""
 
     people: list[Person]
@@ -131,25 +131,28 @@ class Match:
     offered: list[Person] = field(default_factory=list)
 
 
+Match = RosterMatch  # SHIM
+
+
 class Matcher:
     def __init__(self, roster: Roster, vocabulary: Vocabulary, labels: list[str]) -> None:
         self.directory = Directory(roster, vocabulary, labels)
         self._roster, self._vocabulary = roster, vocabulary
 
-    def match(self, origin: Origin, names: Names, decided: str | None) -> Match:
+    def match(self, origin: Origin, names: Names, decided: str | None) -> RosterMatch:
         """Returns whose a submission is. `decided` is the owner that the instructor has named, if any."""
         if decided:
             found, why = self.directory.labelled(decided), f" They are said to be '{decided}'."
         else:
             found, why = self._by_evidence(origin, names)
         if len(found) == 1:
-            return Match(found)
+            return RosterMatch(found)
         offered = found or self.named_in(names.authors) or self.directory.alike(origin.name or origin.student)
         if found:
             text = f"Tie: {origin.student} could be {' or '.join(person.label for person in found[:8])}.{why}"
         else:
             text = f"Stranger: {origin.student} is not on the roster.{why or why_none_can_match(origin, self._roster)}"
-        return Match(found, text, offered[:_MOST_OFFERED])
+        return RosterMatch(found, text, offered[:_MOST_OFFERED])
 
     def _by_evidence(self, origin: Origin, names: Names) -> tuple[list[Person], str]:
         found = self.directory.group_of(origin)[:1] or self.directory.find(origin)
