@@ -20,7 +20,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.rubric import stray_items
 from autograder.notebooks.code import Code
 from autograder.tutor import crashes
-from autograder.tutor.cases import try_cases
+from autograder.tutor.judge import try_cases
 
 _OUTCOMES = ("Failure", "Unclear", "Untested", "NotAttempted")
 

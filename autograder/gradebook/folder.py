@@ -23,9 +23,8 @@ from autograder.intake.entries import DownloadedFile
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.roster.origins import safe_id
-from autograder.roster.people import Roster
-from autograder.roster.worksheet import HandIn
+from autograder.platforms.base import safe_id
+from autograder.platforms.people import HandIn, Roster
 
 _STORED = TypeAdapter(StoredSubmission)
 _EXECUTED = TypeAdapter(dict[str, list[Cell]])

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from autograder.course.assignment import Assignment, SourceNotebook
 from autograder.errors import Unreadable
-from autograder.intake.platforms import own_names
 from autograder.notebooks.alignment import RestoredNotebook, StudentNotebook, align, restore
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
+from autograder.platforms import own_names
 
 Files = Mapping[str, bytes | Unreadable]  # By name: each file's content, or why it could not be had.
 _MOST_FILES_GRADED = 4

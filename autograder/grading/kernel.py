@@ -19,8 +19,8 @@ from autograder.grading.summary import complete_aligned
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.tutor.history import history_cells
 from autograder.tutor.lesson import lesson_of
+from autograder.tutor.live import history_cells
 from autograder.tutor.render import details_text
 from autograder.tutor.setup import start
 from autograder.tutor.tutor import CheckFailed

@@ -13,7 +13,7 @@ from autograder.marking.open_class import OpenClass
 from autograder.marking.trials import find_trials, is_about_testing
 from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
-from autograder.roster.teams import possible_names, split_names, team_lines
+from autograder.roster.names import read_names, split_names
 
 
 @dataclass
@@ -110,8 +110,8 @@ def _listed(cells: list[Cell], hides_names: bool) -> list[Listing]:
 
 
 def _without_names(cell: Cell) -> Cell:
-    source = cell.source
-    for line in team_lines([cell]) + ([] if cell.grade_id else possible_names([cell])):
+    source, names = cell.source, read_names([cell])
+    for line in names.given + ([] if cell.grade_id else names.possible):
         for name in split_names(line):
             source = source.replace(name, "(name hidden)")
     return replace(cell, source=source)

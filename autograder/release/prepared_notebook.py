@@ -12,8 +12,7 @@ from autograder.course.spec import CellRules
 from autograder.notebooks.cells import Json
 from autograder.release.bundle import Bundle
 from autograder.release.packed_cell import generated_cell
-from autograder.tutor.lesson import lesson_of
-from autograder.tutor.solved import solved_facts
+from autograder.tutor.lesson import lesson_of, solved_facts
 
 _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILINE)
 _SETUP = "Run it, and you have check(), hint() and trace(). Then go on to the next cell."

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from autograder.course.course import Course
-from autograder.roster.origins import Origin
-from autograder.roster.words import name_key
+from autograder.platforms.base import Origin
 from autograder.text import counted
+from autograder.words import name_key
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, closing, suppress
 
-from autograder.checks.harness.runner import AskSolution, Runner
+from autograder.checks.harness.requests import AskSolution, Runner
 from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.course.assignment import Assignment, Part

@@ -4,8 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.checks.harness.requests import CallRequest, Request, View
-from autograder.checks.harness.runner import AskSolution, Runner
+from autograder.checks.harness.requests import AskSolution, CallRequest, Request, Runner, View
 from autograder.checks.harness.runs import Loaded, Run
 from autograder.checks.harness.values import encode
 from autograder.checks.results import StepResult
