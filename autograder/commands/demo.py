@@ -24,5 +24,5 @@ def demo(
     graded = []
     for id in found.own_ids:
         make_class(found, id, out / "download" / id)
-        graded.append(grade_class(found, id, [out / "download" / id], out, output.watcher(table=True)))
+        graded.append(grade_class(found, id, [out / "download" / id], out, output.Printer(table=True)))
     output.what_to_open(graded)

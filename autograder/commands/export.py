@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from autograder.commands.options import Id, Out, UsedCourse
+from autograder.errors import UserError
+from autograder.files import write_whole
 
 
 def export(
@@ -27,6 +29,18 @@ def export(
     """Fill this assignment's column in your platform's gradebook, ready to upload."""
     from autograder.commands import output
     from autograder.pipeline.export import Wanted, export_grades, graded_earlier
+    from autograder.sheets import read_sheet
 
-    wanted = Wanted(gradebook, to, column, feedback, allow_pending, out_of)
-    print(*export_grades(*graded_earlier(id, out, course), wanted, output.watcher(table=False)), sep="\n")
+    if bool(gradebook) != bool(to) or not (to or feedback):
+        raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")
+    if gradebook and to and to.resolve() == gradebook.resolve():
+        raise UserError(f"{to} is the gradebook that you exported. Keep it, and give --to another name.")
+    found, folder = graded_earlier(id, out, course)
+    wanted = Wanted(read_sheet(gradebook) if gradebook else None, bool(feedback), allow_pending, column, out_of)
+    made = export_grades(found, folder, wanted, output.Printer(table=False))
+    for line in made.left_out:
+        print(line)
+    for path, upload in ((to, made.gradebook), (feedback, made.feedback)):
+        if path and upload:
+            write_whole(path, upload.content)
+            print(*upload.notes, f"Wrote {path}: {upload.summary}.", sep="\n")

@@ -34,13 +34,13 @@ def grade(
     from autograder.commands import output
     from autograder.course.discovery import find_course
     from autograder.pipeline.grade import grade_class
-    from autograder.roster.people import read_roster
-    from autograder.roster.sheets import read_sheet
+    from autograder.platforms import read_roster
+    from autograder.sheets import read_sheet
 
     people = read_roster(read_sheet(roster)) if roster else None
     found = find_course(course, [id])
     try:
-        results = grade_class(found, id, paths or None, out, output.watcher(table=not json), people, scheduler)
+        results = grade_class(found, id, paths or None, out, output.Printer(table=not json), people, scheduler)
     except KeyboardInterrupt:
         typer.echo("\nStopped. What was graded is kept, and the same command goes on from here.", err=True)
         raise

@@ -21,37 +21,41 @@ def short(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-def watcher(table: bool) -> Watcher:
-    said: set[str] = set()
+class Printer(Watcher):
+    """Prints a run's progress and warnings on standard error, and with `table`, the scores."""
 
-    def warn(warnings: list[str]) -> None:
-        for warning in warnings:
-            if warning not in said:
-                print(f"Warning: {warning}", file=sys.stderr)
-        said.update(warnings)
+    def __init__(self, table: bool) -> None:
+        self._table, self._warned = table, set[str]()
 
-    def settled(results: ClassResults) -> None:
-        if table:
+    def progress(self, graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
+        if sys.stderr.isatty():
+            from rich.progress import track  # Slow to import.
+
+            yield from track(graded, "Grading", total, console=Console(stderr=True), transient=True)
+            return
+        for done, submission in enumerate(graded, 1):
+            if done * 10 // total > (done - 1) * 10 // total and (total > 20 or done == total):
+                self.tell(f"Grading: {done}/{total}")
+            yield submission
+
+    def settled(self, results: ClassResults) -> None:
+        stream = sys.stdout if self._table else sys.stderr
+        if self._table:
             print_scores(results.assignment, results.grades)
         if results.due:
-            print(results.due, file=sys.stdout if table else sys.stderr)
+            print(results.due, file=stream)
         if missing := results.book.missing:
-            print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=sys.stdout if table else sys.stderr)
-        warn(results.warnings)
+            print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=stream)
+        self.warn(results.warnings)
 
-    return Watcher(_progress, settled, warn, lambda text: print(text, file=sys.stderr))
+    def warn(self, warnings: list[str]) -> None:
+        for warning in warnings:
+            if warning not in self._warned:
+                self.tell(f"Warning: {warning}")
+        self._warned.update(warnings)
 
-
-def _progress(graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
-    if sys.stderr.isatty():
-        from rich.progress import track  # Slow to import.
-
-        yield from track(graded, "Grading", total, console=Console(stderr=True), transient=True)
-        return
-    for done, submission in enumerate(graded, 1):
-        if done * 10 // total > (done - 1) * 10 // total and (total > 20 or done == total):
-            print(f"Grading: {done}/{total}", file=sys.stderr)
-        yield submission
+    def tell(self, text: str) -> None:
+        print(text, file=sys.stderr)
 
 
 def scores_shown(results: ClassResults) -> dict[str, str]:

@@ -8,4 +8,4 @@ def review(out: Out = None, course: UsedCourse = None) -> None:
     from autograder.commands import output
     from autograder.pipeline.review import review_in_formgrader
 
-    review_in_formgrader(out, course, output.watcher(table=True))
+    review_in_formgrader(out, course, output.Printer(table=True))

@@ -83,14 +83,6 @@ class Assignment:
     def cells(self) -> list[Cell]:
         return self.notebooks[0].cells
 
-    @property
-    def runs_cells(self) -> bool:  # SHIM
-        return bool(self.executed_notebooks)
-
-    @property
-    def is_nbgraders(self) -> bool:  # SHIM
-        return self.format.layout is not None
-
     def notebook(self, name: str) -> SourceNotebook:
         return next(notebook for notebook in self.notebooks if notebook.name == name)
 

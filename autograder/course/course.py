@@ -58,9 +58,6 @@ class Course:
             return NbgraderFormat(self.nbgrader)
         return OwnFormat(self.root / "solutions")
 
-    def nbgrader_for(self, id: str) -> NbgraderConfig | None:  # SHIM
-        return self.nbgrader if id in self._nbgrader_ids else None
-
     def _is_in_own_format(self, id: str) -> bool:
         folder = self.root / "solutions" / id
         is_nbgrader_source = self.nbgrader and self.nbgrader.layout.folder("source", id) == folder

@@ -8,8 +8,9 @@ from pathlib import PurePosixPath
 
 from autograder.files import digest
 from autograder.gradebook.submissions import StoredFile
-from autograder.roster.matcher import Names
-from autograder.roster.origins import Origin
+from autograder.platforms import platform_of
+from autograder.platforms.base import Origin
+from autograder.roster.names import Names
 
 InUtc = Callable[[datetime], datetime]
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -58,7 +59,7 @@ def content_of(file: StoredFile) -> str:
 
 def in_order(attempts: list[Attempt], in_utc: InUtc) -> list[Attempt]:
     """Oldest first: by time, else by the platform's ids, else by the download's date. Copies of one stand once."""
-    in_course = [attempt for attempt in attempts if attempt.origin.platform == "nbgrader"]
+    in_course = [attempt for attempt in attempts if platform_of(attempt.origin).overwrites_attempts]
     present = max(in_course, key=lambda attempt: attempt.downloaded, default=None)  # What lies in submitted/ now.
     dated = {attempt.content for attempt in attempts if attempt.origin.submitted_at or attempt.origin.order}
     # A copy that has lost its time must not stand in for the one that has it.

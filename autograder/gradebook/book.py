@@ -12,16 +12,16 @@ from autograder.gradebook.events import Event, Excused, MarkedCell
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.nbgrader import edits, scores
-from autograder.gradebook.nbgrader_cells import has_assignment
+from autograder.gradebook.nbgrader.cells import has_assignment
 from autograder.gradebook.record import Record, value_of
 from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.students import work_out_students
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.gradebook.totals import Totaller
-from autograder.roster.directory import Directory
+from autograder.platforms.people import Person, Roster
 from autograder.roster.lateness import Deadlines
-from autograder.roster.people import Person, Roster
-from autograder.roster.words import Vocabulary
+from autograder.roster.matcher import Directory
+from autograder.words import Vocabulary
 
 
 class Book:

@@ -55,10 +55,6 @@ class OutputFolder:
         return self.root.name == USUAL_FOLDER.name
 
     @property
-    def course_layout(self) -> Layout | None:  # SHIM
-        return getattr(self, "instructors_layout", None)
-
-    @property
     def generated_paths(self) -> list[Path]:
         """The parts of an nbgrader course that `write_course` makes, and that it cannot do without."""
         return [self.root / CONFIG_FILE, self.layout.folder("source", self.id)]

@@ -7,6 +7,7 @@ from autograder.gradebook.grades import Grade
 from autograder.gradebook.record import Record
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result
+from autograder.platforms.base import Platform
 from autograder.text import counted
 
 _SCORE = Choice(Verb.SCORE)
@@ -72,14 +73,14 @@ def about_high_marks(assignment: Assignment, grade: Grade, kept: dict[str, float
     return [Doubt(grade.student, text, [Choice(Verb.KEPT)], Hold.ALWAYS)] if odd else []
 
 
-def about_draft(grade: Grade) -> Doubt:
-    text = f"{grade.student} left a draft in Moodle, and never submitted it."
+def about_draft(grade: Grade, platform: Platform) -> Doubt:
+    text = f"{grade.student} left a draft in {platform.title}, and never submitted it."
     return Doubt(grade.student, text, [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED)
 
 
-def about_newer_work(grade: Grade) -> Doubt:
-    text = f"Moodle's worksheet shows a later submission from {grade.student} than any download has. Download again."
-    return Doubt(grade.student, text, [Choice(Verb.ACCEPTED)], Hold.UNLESS_ALLOWED)
+def about_newer_work(grade: Grade, platform: Platform) -> Doubt:
+    text = f"{platform.title}'s worksheet shows a later submission from {grade.student} than any download has."
+    return Doubt(grade.student, f"{text} Download again.", [Choice(Verb.ACCEPTED)], Hold.UNLESS_ALLOWED)
 
 
 def about_strangers(record: Record) -> list[Doubt]:

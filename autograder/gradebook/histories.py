@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.events import Work
-from autograder.roster.origins import Origin, safe_id
-from autograder.roster.people import Person
-from autograder.roster.words import tokens
+from autograder.platforms.base import Origin, safe_id
+from autograder.platforms.people import Person
+from autograder.words import tokens
 
 
 @dataclass(eq=False)

@@ -13,17 +13,17 @@ from autograder.intake.folders import FolderReader
 from autograder.intake.submissions import Submission
 from autograder.notebooks.generated import own_part
 from autograder.notebooks.regions import is_unchanged
-from autograder.roster.directory import Directory
-from autograder.roster.matcher import Names, name_keys
-from autograder.roster.origins import plain_origin
-from autograder.roster.people import Roster
-from autograder.roster.teams import partner_lines, possible_names, team_lines
+from autograder.platforms import platform_of
+from autograder.platforms.base import plain_origin
+from autograder.platforms.people import Roster
+from autograder.roster.matcher import Directory
+from autograder.roster.names import Names, name_keys, read_names
 
 _FIRST_CELLS, _MOST_FILES = 20, 4
 
 
 def receive(submissions: list[Submission], folder: OutputFolder, assignment: Assignment, roster: Roster | None) -> None:
-    """A `roster` that is Moodle's worksheet gives its times to the files that are new."""
+    """Stores the submissions' files, and adds the new attempts to the journal. A worksheet as `roster` dates them."""
     known = {attempt.id: attempt for attempt in folder.journal.attempts()}
     latest_at = {attempt.path: attempt for attempt in sorted(known.values(), key=lambda attempt: attempt.downloaded)}
     timed = {
@@ -39,7 +39,7 @@ def receive(submissions: list[Submission], folder: OutputFolder, assignment: Ass
     changed = []
     for submission in submissions:
         attempt = _keep(submission, folder)
-        if (origin := attempt.origin).platform == "moodle":
+        if platform_of(origin := attempt.origin).has_worksheet:
             origin.submitted_at = timed.get((origin.student, attempt.content)) or times.get("".join(origin.ids), "")
         earlier, there = known.get(attempt.id), latest_at.get(attempt.path)
         if earlier and there and there.id == earlier.id:
@@ -72,16 +72,19 @@ def _keep(submission: Submission, folder: OutputFolder) -> Attempt:
 
 
 def names_in(files: Files, assignment: Assignment) -> Names:
-    """What the first notebook that names anybody says."""
+    """The names at the top of the first of these files that has any."""
     given = [cell for notebook in assignment.notebooks for cell in notebook.cells[:_FIRST_CELLS]]
     likely = sorted(filter(should_hold_work, files), key=lambda name: ".ipynb" not in name) or list(files)
+    unconfirmed = Names()  # Lines that only a roster could show to be names.
     for name in likely[:_MOST_FILES]:
         for document in read_documents({name: files[name]})[0].values():
             cells = [replace(cell, source=own_part(cell.source)) for cell in document[:_FIRST_CELLS]]
             own = [cell for cell in cells if cell.source and not any(is_unchanged(each, cell.source) for each in given)]
-            if (names := Names(team_lines(own), possible_names(own), partner_lines(own))) != Names():
+            names = read_names(own)
+            if names.given or names.possible:
                 return names
-    return Names()
+            unconfirmed = unconfirmed if unconfirmed.candidates else names
+    return unconfirmed
 
 
 def folder_reader(assignment: Assignment, roster: Roster | None) -> FolderReader:

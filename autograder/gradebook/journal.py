@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter
 
-from autograder.course.database import transaction
+from autograder.course.nbgrader.database import transaction
 from autograder.errors import UserError
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.events import Comment, Event, WholeComment

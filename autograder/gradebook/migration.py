@@ -10,13 +10,14 @@ from autograder.gradebook.events import Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.inbox import names_in
+from autograder.gradebook.inputs import Inputs
 from autograder.gradebook.nbgrader import edits
-from autograder.gradebook.nbgrader_cells import copy_database, has_assignment
+from autograder.gradebook.nbgrader.cells import copy_database, has_assignment
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.grading.files import should_hold_work
-from autograder.intake.platforms import canvas_order
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
+from autograder.platforms import platform_of
 
 _REPLACED = "This replaces an earlier submission."
 _COUNT_NOTE = "attempts was graded."
@@ -34,7 +35,7 @@ def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -
     shown = {}
     for student, submission in old.items():
         if attempt := attempts.get(submission.origin.teammate_of or student):
-            submission.attempt, submission.tests_key = attempt.id, assignment.tests_fingerprint
+            submission.attempt, submission.inputs = attempt.id, Inputs(tests=assignment.tests_fingerprint)
             shown[student] = _shown(submission, attempt, folder, assignment)
     if has_assignment(folder.gradebook, folder.id):
         if not (backup := folder.root / "gradebook.format-1.db").exists():
@@ -47,8 +48,8 @@ def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -
 
 def _attempt(submission: StoredSubmission, folder: OutputFolder, assignment: Assignment) -> Attempt:
     origin = replace(submission.origin, notes=[note for note in submission.origin.notes if _COUNT_NOTE not in note])
-    if origin.platform == "canvas":
-        origin.order = max(canvas_order(part) for file in submission.files for part in file.name.split("/"))
+    parts = [part for file in submission.files for part in file.name.split("/")]
+    origin.order = max(map(platform_of(origin).attempt_order, parts), default=0)
     received = max(
         (path.stat().st_mtime_ns for file in submission.files if (path := folder.root / file.copy).is_file()), default=0
     )

@@ -18,8 +18,8 @@ from autograder.gradebook.events import (
     Undo,
 )
 from autograder.gradebook.histories import History
-from autograder.roster.directory import Directory
-from autograder.roster.people import Person
+from autograder.platforms.people import Person
+from autograder.roster.matcher import Directory
 
 AboutStudent = TypeVar("AboutStudent", bound=StudentEvent)
 AboutQuestion = TypeVar("AboutQuestion", bound=QuestionEvent)

@@ -11,9 +11,9 @@ from itertools import combinations, product, starmap
 from pathlib import PurePosixPath
 
 from autograder.gradebook.attempts import Attempt, content_of
-from autograder.roster.matcher import name_keys
-from autograder.roster.origins import safe_id
-from autograder.roster.words import Vocabulary, tokens
+from autograder.platforms.base import safe_id
+from autograder.roster.names import name_keys
+from autograder.words import Vocabulary, tokens
 
 Group = list[Attempt]
 _ALIKE = 0.85

@@ -9,10 +9,11 @@ from autograder.gradebook.histories import History
 from autograder.gradebook.record import Record, latest, value_of
 from autograder.gradebook.senders import group_by_sender, renamed_from, split_since
 from autograder.gradebook.teammates import add_teammates
-from autograder.roster.matcher import Match, Matcher
-from autograder.roster.origins import safe_id
-from autograder.roster.people import Person, Roster
-from autograder.roster.words import Vocabulary
+from autograder.platforms import platform_of
+from autograder.platforms.base import safe_id
+from autograder.platforms.people import Person, Roster
+from autograder.roster.matcher import Matcher, RosterMatch
+from autograder.words import Vocabulary
 
 
 @dataclass
@@ -120,7 +121,7 @@ def _doubt_renamed_files(histories: list[History], record: Record, vocabulary: V
                 )
 
 
-def _doubt_about_owner(match: Match, history: History, record: Record) -> Doubt:
+def _doubt_about_owner(match: RosterMatch, history: History, record: Record) -> Doubt:
     choices = [Choice(Verb.IS), *(Choice(Verb.IS, each.reference) for each in match.offered), Choice(Verb.IGNORED)]
     doubt = Doubt(history.student, match.problem, choices, Hold.ALWAYS)
     label = history.counted.origin.student
@@ -186,8 +187,8 @@ def _may_be_one_student(rivals: list[History]) -> bool:
 
 def _merged(rivals: list[History], record: Record, in_utc: InUtc) -> History:
     def precedence(each: History) -> tuple[bool, bool, bool, str]:
-        platform = each.origin.platform
-        return platform != "nbgrader", not platform, bool(_decided_owner(each, record)), each.student
+        keeps_id = platform_of(each.origin).fixes_student_ids
+        return not keeps_id, not each.origin.platform, bool(_decided_owner(each, record)), each.student
 
     first = min(rivals, key=precedence)
     merged = _history(first.student, {each.student: each.senders[each.student] for each in rivals}, record, in_utc)

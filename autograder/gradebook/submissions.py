@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
+from autograder.gradebook.inputs import Inputs
 from autograder.grading.results import Result
-from autograder.roster.origins import Origin
+from autograder.platforms.base import Origin
 
 
 @dataclass
@@ -18,25 +19,30 @@ class StoredFile:
     problem: str = ""
 
 
+_OR_TESTS_KEY = Field(validation_alias=AliasChoices("inputs", "tests_key"))
+
+
+def _from_tests_key(value: object) -> object:
+    """Older records have only the hash of the tests."""
+    return Inputs(tests=value) if isinstance(value, str) else value
+
+
 @dataclass
 class StoredSubmission:
-    """Each key says what a thing was made from, so that it is made again when that changes.
-
-    `answers` has a digest of the work for each cell that can be marked. The aliases are the names in the stored file.
-    """
+    """One file of results/ID/records/. The aliases are the names in that file."""
 
     origin: Annotated[Origin, Field(alias="sender")]
     files: list[StoredFile]
     result: Annotated[Result | None, Field(alias="verdict")] = None
-    result_key: Annotated[str, Field(alias="verdict_key")] = ""
-    page_key: str = ""
     notes: list[str] = field(default_factory=list)
     format: Literal[1] = 1
     exchange_files: list[StoredFile] = field(default_factory=list)
     attempt: str = ""
-    tests_key: str = ""
-    answers: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)  # By cell key, a digest of the work that a mark is for.
+    # What the result, the answers and the pages were made from. pipeline/jobs.py compares them with today's.
+    inputs: Annotated[Inputs, _OR_TESTS_KEY, BeforeValidator(_from_tests_key)] = field(default_factory=Inputs)
     answers_key: str = ""
+    page_key: str = ""
 
     @property
     def student(self) -> str:

@@ -6,9 +6,9 @@ from autograder.gradebook.doubts import Choice, Doubt, Hold
 from autograder.gradebook.events import Accepted, Excused, Ignored, Team, Verb
 from autograder.gradebook.histories import History, teammate_key
 from autograder.gradebook.record import Record, latest, value_of
-from autograder.roster.directory import distinct
-from autograder.roster.matcher import Matcher
-from autograder.roster.people import Person
+from autograder.platforms import platform_of
+from autograder.platforms.people import Person
+from autograder.roster.matcher import Matcher, distinct
 
 
 def add_teammates(histories: list[History], matcher: Matcher, record: Record, in_ties: list[Person]) -> list[History]:
@@ -52,13 +52,10 @@ def _team(history: History, matcher: Matcher, record: Record) -> list[Person]:
 
 
 def _doubts_about_a_group(history: History) -> list[Doubt]:
-    """Canvas files a group's work under whichever member handed it in, so a resubmission may come under another."""
+    """A platform may file a group's work under whoever handed it in, so a resubmission may come under another."""
     for team in history.teams:
-        is_same_group = (
-            team.origin.platform == "canvas" and team.student.rpartition("_")[0] == history.student.rpartition("_")[0]
-        )
         if (
-            is_same_group
+            platform_of(team.origin).is_same_group(team.origin, history.origin)
             and team.origin.order > history.origin.order
             and team.counted.content != history.counted.content
         ):

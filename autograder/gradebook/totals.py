@@ -14,8 +14,9 @@ from autograder.gradebook.record import Record, value_of
 from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result, SubmissionStatus, fitted
+from autograder.platforms import platform_of
+from autograder.platforms.people import HandIn
 from autograder.roster.lateness import Deadlines, Lateness
-from autograder.roster.worksheet import HandIn
 
 _NOT_GRADED = "This has not been graded yet."
 _REOPENED = "An earlier mark no longer fits, so your instructor will look at this again."
@@ -23,7 +24,7 @@ _REOPENED = "An earlier mark no longer fits, so your instructor will look at thi
 
 @dataclass
 class Totaller:
-    """`hand_ins` are what Moodle's worksheets have said, by participant number."""
+    """Works out each student's grade. `hand_ins` are what the platform's worksheets said, by its id for a student."""
 
     assignment: Assignment
     record: Record
@@ -80,9 +81,9 @@ class Totaller:
             kept = value_of(shared + events, KeptMarks)
             grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.odd if kept else {})
             if not is_accepted and _lacks_latest(history, hand_in):
-                grade.doubts.append(grade_doubts.about_newer_work(grade))
+                grade.doubts.append(grade_doubts.about_newer_work(grade, platform_of(counted.origin)))
             if not is_accepted and hand_in.is_draft:
-                grade.doubts.append(grade_doubts.about_draft(grade))
+                grade.doubts.append(grade_doubts.about_draft(grade, platform_of(counted.origin)))
             if late.is_unsettled:
                 grade.doubts.append(grade_doubts.about_late_flag(grade, self.deadlines.has_penalty))
         return grade
@@ -142,7 +143,7 @@ class Totaller:
     def _hand_in(self, history: History) -> HandIn:
         """The worksheet speaks of a student's latest attempt only."""
         origin = history.counted.origin
-        if origin.platform != "moodle" or history.counted is not history.wanted[-1]:
+        if not platform_of(origin).has_worksheet or history.counted is not history.wanted[-1]:
             return HandIn()
         own = history.person.platform_id if history.person else ""
         return self.hand_ins.get(own) or self.hand_ins.get("".join(origin.ids)) or HandIn()

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from autograder.course.assignment import Assignment
-from autograder.course.database import known_students
-from autograder.course.nbgrader_settings import NbgraderSettings
+from autograder.course.nbgrader.config import NbgraderConfig
+from autograder.course.nbgrader.database import known_students
 from autograder.errors import UserError
 from autograder.intake.entries import DownloadedFile, by_part, is_zip, list_as_they_are, refused, text_of, unzip_inner
 from autograder.intake.submissions import Submission
@@ -24,7 +24,7 @@ def nbgrader_submissions(entries: list[DownloadedFile], depth: int, assignment: 
     return [_submission(plain_origin(student), files, depth + 2) for student, files in by_part(ours, depth).items()]
 
 
-def submitted_in_course(settings: NbgraderSettings, assignment: Assignment) -> list[Submission]:
+def submitted_in_course(settings: NbgraderConfig, assignment: Assignment) -> list[Submission]:
     """Returns the submissions in the course's own submitted/, where a folder's name is the student's id."""
     folders, known = settings.layout.submitted(assignment.id), known_students(settings.layout.database)
     if not folders:

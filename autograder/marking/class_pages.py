@@ -6,8 +6,10 @@ from werkzeug.wrappers import Response
 from autograder.gradebook.events import StudentEvent
 from autograder.gradebook.histories import History
 from autograder.gradebook.record import Record
+from autograder.marking.export_pages import FIELD_LABELS
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import go_to, page, using
+from autograder.marking.updater import regrade
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.decisions import (
     DECISIONS,
@@ -18,7 +20,7 @@ from autograder.pipeline.decisions import (
     decision_events,
     stale_after,
 )
-from autograder.roster.matcher import name_keys
+from autograder.roster.names import name_keys
 
 pages = Blueprint("class", __name__, url_prefix="/class/<id>")
 
@@ -38,6 +40,7 @@ def overview(id: str) -> str:
             grades=open_class.grades,
             questions=[(part, open_class.count_open(part.key)) for part in book.assignment.parts],
             doubts=doubts,
+            labels=FIELD_LABELS,
             warnings=[warning for warning in results.warnings if warning not in advice],
             identical=_identical_notebooks(open_class),
         )
@@ -101,7 +104,7 @@ def decide(id: str) -> Response:
         events = decision_events(open_class.book, subject, verb, value, "undo" in request.form)
         open_class.record(events, g.marker.name)
     if stale_after(events) is Stale.RESULTS:  # Outside the lock, since it may have to wait for another run.
-        open_class.updater.try_to_run("grade")
+        open_class.updater.try_to_run(regrade)
     with using(id) as open_class:
         if request.form.get("back") in open_class.grades:
             return go_to(url_for("class.student", id=id, student=request.form["back"]))

@@ -1,48 +1,51 @@
-"""The upload file and the feedback zip, as downloads. `autograder export` makes them."""
+"""The upload file and the feedback zip, as downloads."""
 
-import re
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
 from flask import Blueprint, request, send_from_directory
 from werkzeug.wrappers import Response
 
-from autograder.errors import UserError
+from autograder.errors import OptionError, UserError
+from autograder.files import printable, write_whole
 from autograder.marking.site import page, the_site, using
+from autograder.pipeline.export import Wanted, export_grades
+from autograder.pipeline.update import Watcher
+from autograder.points import read_points
+from autograder.sheets import parse_sheet
 
 pages = Blueprint("export", __name__)
+
+FIELD_LABELS = {
+    "column": "The column's heading",
+    "out-of": "The column's maximum",
+    "allow-pending": "Export scores that are not final",
+}
 
 
 @pages.post("/class/<id>/export")
 def export(id: str) -> str:
     with using(id) as open_class:
         assignment, updater = open_class.assignment, open_class.updater
-    folder = Path(the_site().downloads.name, uuid4().hex)
-    folder.mkdir()
-    options = [f"--feedback={folder / 'feedback.zip'}"]
-    if (sent := request.files.get("gradebook")) and sent.filename:
-        sent.save(folder / "gradebook")
-        suffix = ".xls" if sent.filename.lower().endswith(".xls") else ".csv"  # Blackboard calls its text that.
-        options += [f"--gradebook={folder / 'gradebook'}", f"--to={folder / f'upload{suffix}'}"]
-    options += [f"--{name}={value}" for name in ("column", "out-of") if (value := request.form.get(name, "").strip())]
-    options += ["--allow-pending"] if "allow-pending" in request.form else []
+    sent, form = request.files.get("gradebook"), request.form
+    name = printable(sent.filename or "") if sent else ""
+    out_of = read_points(form["out-of"], 10**6) if form.get("out-of", "").strip() else None
+    sheet = parse_sheet(name, sent.read()) if sent and name else None
+    wanted = Wanted(sheet, True, "allow-pending" in form, form.get("column", "").strip() or None, out_of)
     try:
-        said = updater.run("export", *options)
-    except UserError as error:
-        text = re.sub(r"Mark them with .*", "Mark them first, or export scores that are not final.", str(error))
-        raise UserError(re.sub(r"--column|--out-of", "Options", _without_folder(text, folder))) from None
-    files = sorted((path.name for path in folder.iterdir() if path.suffix), reverse=True)
-    return page(
-        "export.html",
-        assignment=assignment,
-        said=_without_folder(said, folder).splitlines(),
-        folder=folder.name,
-        files=files,
-    )
-
-
-def _without_folder(text: str, folder: Path) -> str:
-    return text.replace(str(folder / "gradebook"), "Your gradebook").replace(str(folder / "_")[:-1], "")
+        made = updater.run(partial(export_grades, wanted=wanted, watcher=Watcher()))
+    except OptionError as error:
+        raise UserError(f"{error.before} “{FIELD_LABELS[error.option]}” under Options{error.after}") from None
+    suffix = ".xls" if name.lower().endswith(".xls") else ".csv"  # Some platforms call their text files that.
+    uploads = {f"upload{suffix}": made.gradebook, "feedback.zip": made.feedback}
+    folder, files, said = uuid4().hex, [], made.left_out
+    for file, upload in uploads.items():
+        if upload:
+            write_whole(Path(the_site().downloads.name, folder, file), upload.content)
+            files.append(file)
+            said += [*upload.notes, f"{file}: {upload.summary}."]
+    return page("export.html", assignment=assignment, said=said, folder=folder, files=files)
 
 
 @pages.get("/download/<path:name>")

@@ -14,7 +14,7 @@ from autograder.gradebook.grades import Grade
 from autograder.marking.evidence import TrialJudge
 from autograder.marking.groups import Group, Summary, grouped, summarise
 from autograder.marking.reservations import Reservations
-from autograder.marking.updater import Updater
+from autograder.marking.updater import Updater, update
 from autograder.pipeline.decisions import Stale, stale_after
 from autograder.pipeline.jobs import Jobs
 
@@ -72,7 +72,7 @@ class OpenClass:
         self._sources[1:] = [assignment.folder / name for name in assignment.files if "/" not in name]
         dates, stored, jobs = self._dates(), self.folder.submissions(), Jobs(assignment, self.folder)
         if any(jobs.needs_answers(each) for each in stored.values() if not each.origin.teammate_of):
-            self.updater.run("decide")
+            self.updater.run(update)
             stored = self.folder.submissions()
         self.book = Book(course, assignment, self.folder, stored)
         self.grades = {grade.student: grade for grade in self.book.grades()}

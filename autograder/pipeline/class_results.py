@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.course.assignment import Assignment
 from autograder.gradebook.book import Book
 from autograder.gradebook.doubts import Choice, Doubt
-from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
+from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
@@ -36,7 +36,9 @@ class ClassResults:
         """The students who were graded with other tests than today's."""
         submissions = [self.book.submission(grade.student) for grade in self.grades]
         return [
-            each.student for each in submissions if each.result and each.tests_key != self.assignment.tests_fingerprint
+            each.student
+            for each in submissions
+            if each.result and each.inputs.tests != self.assignment.tests_fingerprint
         ]
 
     @property
@@ -71,8 +73,7 @@ class ClassResults:
 
     @property
     def out_option(self) -> str:
-        is_usual = self.folder.course_layout or self.folder.root.name == USUAL_FOLDER.name
-        return "" if is_usual else f" --out {shlex.quote(str(self.folder.root))}"
+        return "" if self.folder.is_default else f" --out {shlex.quote(str(self.folder.root))}"
 
 
 def protection_warnings(results: list[Result]) -> list[str]:

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
+from autograder.gradebook.inputs import package_fingerprint
 from autograder.grading.files import Files
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.pipeline.cluster_client import connected
-from autograder.pipeline.jobs import package_fingerprint
 
 JOBS_IN_FLIGHT = 64
 

@@ -10,8 +10,8 @@ from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.book import Book
 from autograder.gradebook.events import Event, StudentEvent, WholeQuestion, Work
 from autograder.gradebook.histories import History
-from autograder.roster.people import Person
-from autograder.roster.words import name_key
+from autograder.platforms.people import Person
+from autograder.words import name_key
 
 
 @dataclass

@@ -5,37 +5,45 @@ from pathlib import Path
 
 from autograder.course.course import Course
 from autograder.course.discovery import find_course
-from autograder.errors import UserError
-from autograder.files import write_whole
+from autograder.errors import OptionError, UserError
 from autograder.gradebook.book import Book
 from autograder.gradebook.doubts import Hold
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import Watcher, only_run_in, stored_work, update_class
-from autograder.reports.feedback_zip import pack_feedback
+from autograder.platforms import read_roster
 from autograder.reports.pages import number
-from autograder.reports.upload import Target, fill_column, find_target
+from autograder.reports.upload import GradeColumn, Upload, fill_column, find_column, pack_feedback
 from autograder.roster.matcher import why_none_can_match
-from autograder.roster.people import read_roster
-from autograder.roster.sheets import Sheet, read_sheet
+from autograder.sheets import Sheet
 
 _WRONG_CLASS = " Is it this class's gradebook?"
 
 
 @dataclass
 class Wanted:
-    gradebook: Path | None
-    to: Path | None
-    column: str | None
-    feedback: Path | None
-    allow_pending: bool
+    """What to export. `gradebook` is the platform's own export, whose column is to be filled in."""
+
+    gradebook: Sheet | None
+    feedback: bool
+    allow_pending: bool = False
+    column: str | None = None
     out_of: float | None = None
+
+
+@dataclass
+class Export:
+    """The files that were wanted, and a line for each student who is left out of them."""
+
+    left_out: list[str]
+    gradebook: Upload | None = None
+    feedback: Upload | None = None
 
 
 def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course, OutputFolder]:
     """An assignment's results, and the course that was named, or else the one that they were graded with."""
-    if out is None and (course := find_course(root, [id])).nbgrader_for(id):
+    if out is None and (course := find_course(root, [id])).format_of(id).layout:
         if (folder := output_folder(course, id, None)).has_results:
             return course, folder
         if not OutputFolder(USUAL_FOLDER, id).has_results:
@@ -49,45 +57,31 @@ def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course
     return course, output_folder(course, id, folder.root)
 
 
-def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher: Watcher) -> list[str]:
-    """Write what is wanted from the latest marks and due dates, and say what was done."""
-    if bool(wanted.gradebook) != bool(wanted.to) or not (wanted.to or wanted.feedback):
-        raise UserError("Give --gradebook FILE with --to FILE, or --feedback FILE.zip, or all three.")
-    if wanted.gradebook and wanted.to and wanted.to.resolve() == wanted.gradebook.resolve():
-        raise UserError(f"{wanted.to} is the gradebook that you exported. Keep it, and give --to another name.")
-    sheet = read_sheet(wanted.gradebook) if wanted.gradebook else None
-    target = _find_target(course, folder, sheet, wanted) if sheet else None
-    results = update_class(course, folder, watcher, target.roster if target else None)
-    grades, said = _to_export(results, wanted.allow_pending)
-    files = {}
-    if target and wanted.to:
+def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher: Watcher) -> Export:
+    """Makes the wanted files from the latest marks and due dates."""
+    column = _find_column(course, folder, wanted.gradebook, wanted) if wanted.gradebook else None
+    results = update_class(course, folder, watcher, column.roster if column else None)
+    grades, left_out = _to_export(results, wanted.allow_pending)
+    export = Export(left_out)
+    if column:
         people = {grade.student: results.book.histories[grade.student].person for grade in grades}
         rows = {person.row: grade for grade in grades if (person := people[grade.student])}
-        upload = fill_column(target, rows, [person.row for person in results.book.excused_absent])
-        files[wanted.to] = upload.content
-        said += [
-            *upload.notes,
-            f"Wrote {wanted.to}: {upload.filled} of {len(target.roster.people)} cells filled in '{upload.heading}'.",
-        ]
+        export.gradebook = fill_column(column, rows, [person.row for person in results.book.excused_absent])
     if wanted.feedback:
-        packed = pack_feedback(results.book, grades)
-        files[wanted.feedback] = packed.content
-        said += [*packed.notes, f"Wrote {wanted.feedback}: {packed.count} feedback pages."]
-    for path, content in files.items():
-        write_whole(path, content)
-    return said
+        export.feedback = pack_feedback(results.book, grades)
+    return export
 
 
-def _find_target(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted) -> Target:
-    """All that can be wrong with a gradebook is found before it replaces the roster."""
+def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted) -> GradeColumn:
+    """Finds the column to fill, and raises for any fault of the sheet before it replaces the stored roster."""
     roster, assignment = read_roster(sheet), course.assignment(folder.id)
-    target = find_target(sheet, roster, assignment.spec.title, wanted.column, wanted.out_of)
+    column = find_column(sheet, roster, assignment.spec.title, wanted.column, wanted.out_of)
     with only_run_in(folder.root, Watcher()):
         book = Book(course, assignment, folder, stored_work(course, assignment, folder, Watcher(), None), roster)
     if not any(history.person for history in book.histories.values()):
         reasons = (why_none_can_match(history.origin, roster) for history in book.histories.values())
         raise UserError(f"No submission fits anybody in {sheet.name}.{next(filter(None, reasons), _WRONG_CLASS)}")
-    return target
+    return column
 
 
 def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade], list[str]]:
@@ -102,8 +96,8 @@ def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade],
     pending = [grade for grade in grades if not grade.is_final]
     if pending and not allow_pending:
         lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)
-        advice = "Mark them with `autograder mark`, or add --allow-pending to export the scores so far."
-        raise UserError(f"These grades are still pending:{lines}\n{advice}")
+        advice = "Mark them first, or export the scores so far with"
+        raise OptionError(f"These grades are still pending:{lines}\n{advice}", "allow-pending")
     said = [f"Left out: {student}. {doubt.text}" for student, doubt in held.items()]
     return grades, said + [
         f"Left out with their team: {each.label}." for each in results.grades if each.teammate_of in held

@@ -15,6 +15,7 @@ from autograder.gradebook.folder import OutputFolder, output_folder
 from autograder.gradebook.inbox import folder_reader, receive
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.files import Files
+from autograder.grading.preflight import preflight_warnings
 from autograder.grading.results import Result
 from autograder.intake.nbgrader_layout import submitted_in_course
 from autograder.intake.sorter import collect
@@ -23,9 +24,8 @@ from autograder.pipeline.class_results import ClassResults, protection_warnings
 from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
-from autograder.pipeline.trial import trial_warnings
-from autograder.pipeline.update import Watcher, only_run_in, publish, start_registering, stored_work
-from autograder.roster.people import Roster
+from autograder.pipeline.update import Watcher, only_run_in, publish, stored_work
+from autograder.platforms.people import Roster
 
 
 def grade_class(
@@ -50,9 +50,11 @@ def grade_class(
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]
             grade_files = partial(_grade_files, jobs, pool, watcher, scheduler)
-            warnings = assignment.warnings + trial_warnings(jobs, names, grade_files)
+            warnings = assignment.warnings + preflight_warnings(
+                assignment, folder.results / "trial.json", jobs.key, names, grade_files
+            )
             watcher.warn(warnings)
-            registration = start_registering(course, pool, id, tries_solution=True)
+            registration = pool.start(Jobs.register, course.settings, True)  # It is slow, so it runs beside the rest.
             graded_now = _grade_changed(book, jobs, pool, watcher, scheduler)
             results = publish(ClassResults(book, [], graded_now, warnings), jobs, pool, registration, watcher)
         write_whole(folder.graded_stamp, "")
@@ -62,7 +64,7 @@ def grade_class(
 def _find_submissions(
     course: Course, assignment: Assignment, paths: list[Path] | None, folder: OutputFolder, roster: Roster | None
 ) -> list[Submission]:
-    nbgrader = course.nbgrader_for(assignment.id)
+    nbgrader = course.nbgrader if assignment.format.layout else None
     if nbgrader and [path.resolve() for path in paths or []] == [nbgrader.layout.folder("submitted", ".")]:
         paths = None
     if nbgrader and paths is None and (nbgrader.layout.submitted(assignment.id) or not folder.has_results):

@@ -1,31 +1,21 @@
 """The work on one submission, which any process can do: grading it, and writing its files."""
 
-import hashlib
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
-import autograder
 from autograder.course.assignment import Assignment
 from autograder.course.settings import CourseSettings
 from autograder.files import digest
-from autograder.gradebook import nbgrader_course
 from autograder.gradebook.answers import answer_digests
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.inputs import Inputs, current_inputs
+from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.files import Files
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.pipeline.students_files import students_paths, write_students_files
-
-
-@cache
-def package_fingerprint() -> str:
-    package = Path(autograder.__file__).parent
-    files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
-    own = [path for path in files if not path.is_relative_to(package / "bundled")]
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in own)).hexdigest()
 
 
 @dataclass
@@ -43,14 +33,20 @@ class Jobs:
         if "_grader" in vars(self):
             self._grader.close()
 
+    @cached_property
+    def inputs(self) -> Inputs:
+        return current_inputs(self.assignment)
+
     @property
     def key(self) -> str:
-        """It changes whenever the assignment or this package does."""
-        return f"{package_fingerprint()} {self.assignment.fingerprint}"
+        """A hash of today's inputs, for what is made once for the whole class."""
+        return digest(self.inputs)
 
     def needs_grading(self, submission: StoredSubmission) -> bool:
-        lacks_outputs = self.assignment.runs_cells and not self.folder.outputs_file(submission).exists()
-        return submission.result is None or submission.result_key != digest(self.key, submission.files) or lacks_outputs
+        lacks_outputs = bool(self.assignment.executed_notebooks) and not self.folder.outputs_file(submission).exists()
+        return (
+            submission.result is None or submission.inputs != self.inputs.with_files(submission.files) or lacks_outputs
+        )
 
     def grade_files(self, files: Files) -> Result:
         return self._grader.grade(files)
@@ -59,20 +55,20 @@ class Jobs:
         return self.keep_result(submission, self.grade_files(self.folder.contents(submission.files)))
 
     def keep_result(self, submission: StoredSubmission, result: Result) -> StoredSubmission:
-        if self.assignment.runs_cells:
+        if self.assignment.executed_notebooks:
             self.folder.save_outputs(submission, result.notebooks)
-        submission.result, submission.result_key = replace(result, notebooks={}), digest(self.key, submission.files)
-        submission.tests_key = self.assignment.tests_fingerprint
+        submission.result, submission.inputs = replace(result, notebooks={}), self.inputs.with_files(submission.files)
+        submission.page_key = ""
         return self.find_answers(submission)
 
     def needs_answers(self, submission: StoredSubmission) -> bool:
-        return submission.result is not None and submission.answers_key != digest(self.key, submission.result_key)
+        return submission.result is not None and submission.answers_key != digest(self.key, submission.inputs)
 
     def find_answers(self, submission: StoredSubmission) -> StoredSubmission:
         assert submission.result
         notebooks = self.folder.graded_notebooks(submission, self.assignment)
         submission.answers = answer_digests(self.assignment, notebooks, submission.result)
-        submission.answers_key = digest(self.key, submission.result_key)
+        submission.answers_key = digest(self.key, submission.inputs)
         self.folder.save(submission)
         return submission
 
@@ -84,15 +80,15 @@ class Jobs:
         submission.page_key = self._page_key(submission, grade)
         self.folder.save(submission)
 
-    def register(self, settings: CourseSettings, course_id: str, tries_solution: bool) -> None:
+    def register(self, settings: CourseSettings, tries_solution: bool) -> None:
         """Enter the assignment in nbgrader's course, unless it is there as it is now."""
-        if not nbgrader_course.is_registered(self.folder, self.key):
+        if not is_registered(self.folder, self.key):
             if tries_solution and self.assignment.steps:
                 _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
-            nbgrader_course.register(self.folder, self.assignment, settings, course_id, self.key)
+            register(self.folder, self.assignment, settings, self.key)
 
     def _page_key(self, submission: StoredSubmission, grade: Grade) -> str:
-        """It covers the files as they lie, since nbgrader's buttons replace ours with pages that show the tests."""
+        """A hash of all that the pages show. It covers their dates, since nbgrader may replace them with its own."""
         paths = students_paths(self.assignment, self.folder, submission.student)
         written = [(path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None for path in paths]
-        return digest(self.key, submission.result_key, submission.origin, submission.exchange_files, grade, written)
+        return digest(self.key, submission.inputs, submission.origin, submission.exchange_files, grade, written)

@@ -8,7 +8,7 @@ from autograder.course.nbgrader.layout import Stage
 from autograder.files import MB, write_whole
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.nbgrader_notebook import notebook_copy
+from autograder.gradebook.nbgrader.notebook import notebook_copy
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.files import files_beside
 from autograder.reports.feedback import feedback_page

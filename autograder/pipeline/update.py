@@ -1,10 +1,10 @@
 """Brings all that is made from the gradebook up to date: nbgrader's copy, the pages and the tables. It runs no code."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,27 +15,34 @@ from autograder.files import write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.inputs import Inputs
 from autograder.gradebook.migration import migrate
 from autograder.gradebook.nbgrader import edits
-from autograder.gradebook.nbgrader_cells import has_assignment
-from autograder.gradebook.nbgrader_course import open_gradebook
+from autograder.gradebook.nbgrader.cells import has_assignment
+from autograder.gradebook.nbgrader.course import open_gradebook
 from autograder.gradebook.submissions import StoredSubmission, Submissions
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
+from autograder.platforms.people import Roster
 from autograder.reports import tables
 from autograder.reports.class_report import class_report
-from autograder.roster.people import Roster
 
 
-@dataclass
 class Watcher:
-    """How a caller follows the work. `settled` is called once the grades are known, before the pages are written."""
+    """Hears how a run is going. This one ignores it all, and the command line's prints it."""
 
-    progress: Callable[[Iterable[StoredSubmission], int], Iterable[StoredSubmission]] = lambda graded, total: graded
-    settled: Callable[[ClassResults], None] = lambda results: None
-    warn: Callable[[list[str]], None] = lambda warnings: None
-    tell: Callable[[str], None] = lambda text: None
+    def progress(self, graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
+        return graded
+
+    def settled(self, results: ClassResults) -> None:
+        """Called once the grades are known, before the pages are written."""
+
+    def warn(self, warnings: list[str]) -> None:
+        """Called with what the instructor should know. The same warning may come again."""
+
+    def tell(self, text: str) -> None:
+        """Called with news of a wait."""
 
 
 def update_class(course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None) -> ClassResults:
@@ -43,7 +50,7 @@ def update_class(course: Course, folder: OutputFolder, watcher: Watcher, roster:
     with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
         book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, roster))
         with pool_for(jobs, len(book.histories) + 1) as pool:
-            registration = start_registering(course, pool, folder.id, tries_solution=False)
+            registration = pool.start(Jobs.register, course.settings, False)
             return publish(ClassResults(book, [], 0, assignment.warnings), jobs, pool, registration, watcher)
 
 
@@ -71,7 +78,9 @@ def stored_work(
         watcher.tell(
             f"Warning: {folder.journal.path} was missing. Marks come back from gradebook.db, but decisions do not."
         )
-        stored = {student: replace(each, attempt="", result_key="") for student, each in stored.items()}
+        stored = {
+            student: replace(each, attempt="", inputs=Inputs(each.inputs.tests)) for student, each in stored.items()
+        }
     open_gradebook(folder, course)
     migrate(folder, assignment, stored)
     if has_assignment(folder.gradebook, folder.id):
@@ -79,12 +88,6 @@ def stored_work(
             edits.take_in(database, folder.journal, {})
     folder.remember(course.root, roster)
     return stored
-
-
-def start_registering(course: Course, pool: Pool, id: str, tries_solution: bool) -> Future[None]:
-    """It is slow, so it runs beside the rest."""
-    nbgrader = course.nbgrader_for(id)
-    return pool.start(Jobs.register, course.settings, nbgrader.course_id if nbgrader else "", tries_solution)
 
 
 def publish(

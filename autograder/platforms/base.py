@@ -121,8 +121,8 @@ class Platform:
         """Returns the text that says what a column is out of, or "" if the sheet has none in this platform's way."""
         return ""
 
-    def why_maximum_is_needed(self, headings: list[str], heading: str) -> str:
-        """Returns advice if `heading` is the platform's, for a column whose maximum it does not export, or else ""."""
+    def maximum_to_ask_for(self, headings: list[str], heading: str) -> str:
+        """Returns the end of "Add --out-of ..." for a column of its own whose maximum it does not export, or ""."""
         return ""
 
     # Feedback

@@ -6,7 +6,7 @@ The download has no times. Those are in the offline grading worksheet, whose hea
 import re
 
 from autograder.dates import read_time
-from autograder.errors import UserError
+from autograder.errors import OptionError
 from autograder.platforms.base import Origin, Platform, Stamp, safe_id
 from autograder.platforms.people import NUMBER, HandIn, Person, Roster, RosterTable
 from autograder.sheets import Sheet
@@ -74,7 +74,7 @@ class Moodle(Platform):
             return headings.index("grade")
         if maximum := _maximum_column(sheet, [person.row for person in roster.people]):
             return maximum - 1
-        raise UserError(f"{sheet.name} has no column that is clearly the grade. Name it with --column.")
+        raise OptionError(f"{sheet.name} has no column that is clearly the grade. Name it with", "column")
 
     def maximum(self, sheet: Sheet, roster: Roster, column: int) -> str:
         if roster.platform != self.name:
@@ -83,9 +83,9 @@ class Moodle(Platform):
         column = headings.index("maximum grade") if "maximum grade" in headings else column + 1
         return sheet.cell(roster.people[0].row, column)
 
-    def why_maximum_is_needed(self, headings: list[str], heading: str) -> str:
+    def maximum_to_ask_for(self, headings: list[str], heading: str) -> str:
         if _GRADE_ITEM.fullmatch(heading) or any("downloaded from" in each for each in headings):
-            return "Add --out-of with the maximum grade that Moodle has for it, which is 100 unless you changed it."
+            return "with the maximum grade that Moodle has for it, which is 100 unless you changed it."
         return ""
 
 

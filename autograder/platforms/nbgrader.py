@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from autograder.course.nbgrader_import import import_nbgrader
+from autograder.course.nbgrader import import_nbgrader
 from autograder.platforms.base import Platform
 
 

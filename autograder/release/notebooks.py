@@ -30,10 +30,6 @@ def students_files(course: Course, assignment: Assignment) -> dict[str, bytes]:
     return generate(assignment, course.settings).released | assignment.format.released_data(assignment)
 
 
-def build(course: Course, assignment: Assignment) -> bytes:  # SHIM
-    return students_files(course, assignment)[assignment.source_path.name]
-
-
 def _require_clean(assignment: Assignment) -> None:
     delimiters = assignment.spec.delimiters
     begin, end = delimiters.solution

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Hold
 from autograder.gradebook.grades import Grade
+from autograder.platforms.people import Person
 from autograder.reports.pages import number
 from autograder.reports.tables import as_csv, as_text
-from autograder.roster.people import Person
 
 Term = list[tuple[Assignment, list[Grade], list[Person], list[Person]]]  # With who is absent, and who excused.
 

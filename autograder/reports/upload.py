@@ -6,7 +6,7 @@ import re
 import zipfile
 from dataclasses import dataclass
 
-from autograder.errors import UserError
+from autograder.errors import OptionError, UserError
 from autograder.gradebook.book import Book
 from autograder.gradebook.grades import Grade
 from autograder.platforms import all_platforms, platform_of
@@ -15,6 +15,7 @@ from autograder.platforms.people import NUMBER, Roster
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.pages import number
 from autograder.sheets import Sheet
+from autograder.text import counted
 from autograder.words import tokens
 
 _NUMBERING = re.compile(
@@ -25,16 +26,11 @@ _EXCUSED = {"ex", "excused", "exempt", "n/a"}
 
 @dataclass
 class Upload:
-    """A file for the platform, how many cells or pages went into it, and what to tell the instructor."""
+    """A file for the platform, what went into it, and what to tell the instructor."""
 
     content: bytes
-    count: int
+    summary: str
     notes: list[str]
-    heading: str = ""  # SHIM
-
-    @property
-    def filled(self) -> int:  # SHIM
-        return self.count
 
 
 @dataclass
@@ -64,10 +60,12 @@ def find_column(sheet: Sheet, roster: Roster, title: str, wanted: str | None, ou
     stated = next((float(text.replace(",", ".")) for text in maxima if NUMBER.fullmatch(text)), None)
     column = GradeColumn(sheet, roster, index, out_of or stated)
     if out_of and stated and out_of != stated:
-        raise UserError(f"{sheet.name} says that '{column.heading}' is out of {number(stated)}. Leave --out-of off.")
+        raise OptionError(f"{sheet.name} says that '{column.heading}' is out of {number(stated)}. Leave out", "out-of")
     for platform in all_platforms():
-        if not column.out_of and (advice := platform.why_maximum_is_needed(headings, column.heading)):
-            raise UserError(f"{sheet.name} does not say what '{column.heading}' is out of. {advice}")
+        if not column.out_of and (advice := platform.maximum_to_ask_for(headings, column.heading)):
+            raise OptionError(
+                f"{sheet.name} does not say what '{column.heading}' is out of. Add", "out-of", f" {advice}"
+            )
     return column
 
 
@@ -85,9 +83,8 @@ def _titled_column(sheet: Sheet, headings: list[str], title: str, wanted: str | 
         return found[0]
     listed = ", ".join(f"'{headings[n]}'" for n in found or range(len(headings)))
     problem = "several columns for" if found else "no column for"
-    raise UserError(
-        f"{sheet.name} has {problem} '{wanted or title}'. Name one with --column: {listed or 'it has no headings'}."
-    )
+    before = f"{sheet.name} has {problem} '{wanted or title}'. Name one with"
+    raise OptionError(before, "column", f": {listed or 'it has no headings'}.")
 
 
 def _words(text: str) -> str:
@@ -120,7 +117,8 @@ def fill_column(column: GradeColumn, grades: dict[int, Grade], excused_rows: lis
                 score, reason = out_of, f"{platform.title} skips a grade above the maximum"
                 notes.append(f"{person.label} is capped at {number(out_of)}, since {reason}.")
             values[person.row] = number(score).replace(".", "," if has_comma else ".")
-    return Upload(sheet.with_column(column.index, values), len(values), notes, column.heading)  # SHIM: the heading
+    summary = f"{len(values)} of {len(column.roster.people)} cells filled in '{column.heading}'"
+    return Upload(sheet.with_column(column.index, values), summary, notes)
 
 
 def pack_feedback(book: Book, grades: list[Grade]) -> Upload:
@@ -142,7 +140,7 @@ def pack_feedback(book: Book, grades: list[Grade]) -> Upload:
         f"These get nothing from the upload, since the platform has no notebook of theirs to return it under: "
         f"{'; '.join(without)}. Send them their pages from {folder}."
     )
-    return Upload(data.getvalue(), len(files), [note] if without else [])
+    return Upload(data.getvalue(), counted(len(files), "feedback page"), [note] if without else [])
 
 
 def _pages(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]:
@@ -164,7 +162,3 @@ def _notebooks(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]
         for notebook, file in graded.items()
         if (name := platform.feedback_name(submission.origin, notebook, file))
     }
-
-
-Target = GradeColumn  # SHIM
-find_target = find_column  # SHIM

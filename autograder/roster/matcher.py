@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from autograder.platforms import platform_of
 from autograder.platforms.base import Origin
 from autograder.platforms.people import Person, Roster
-from autograder.roster.names import Names, name_keys, split_names
+from autograder.roster.names import Names, split_names
 from autograder.words import Vocabulary, name_key, share_a_word, tokens
 
-__all__ = ["Directory", "Match", "Matcher", "Names", "distinct", "name_keys", "why_none_can_match"]  # SHIM
 _MAX_TEAM = 3
 _SHORTEST_ID_IN_A_NAME = 4
 _MOST_OFFERED = 4
@@ -129,9 +128,6 @@ class RosterMatch:
     people: list[Person]
     problem: str = ""
     offered: list[Person] = field(default_factory=list)
-
-
-Match = RosterMatch  # SHIM
 
 
 class Matcher:

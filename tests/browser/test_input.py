@@ -6,9 +6,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from autograder.games.hunt import Hunt
 from autograder.games.rules import PRESETS
-from autograder.games.together import secret_of
+from autograder.games.widgets.hunt_board import Hunt
+from autograder.games.widgets.shared_board import secret_of
 from tests.browser.players import SLOW_CONNECTION, Player, free_port
 from tests.kernels import python_for
 from tests.servers import serving

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from autograder.course.discovery import find_course
-from autograder.course.new_assignment import new_assignment
+from autograder.course.scaffold import new_assignment
 from autograder.errors import CourseError
 from autograder.grading.grader import Grader
 from tests.support import edit

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.release.packing import unpacked
+from autograder.release.packed_cell import unpacked
 from tests.kernels import kernel, run_all
 from tests.support import labelled, released, solution_cells
 

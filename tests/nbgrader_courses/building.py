@@ -79,7 +79,8 @@ class NbgraderCourse:
         write_files(self.root / "submitted" / student / "ps1", {"one.ipynb": files} if "cells" in files else files)
 
     def grade(self, paths=None, out=None, **options):
-        watcher = Watcher(warn=self.warnings.extend)
+        watcher = Watcher()
+        watcher.warn = self.warnings.extend
         self.results = grade_class(find_course(self.root), "ps1", paths, out, watcher, **options)
         return {grade.student: grade for grade in self.results.grades}
 

@@ -10,6 +10,7 @@ from autograder.course.discovery import bundled_root, find_course
 from autograder.errors import UserError
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.update import Watcher
+from autograder.sheets import read_sheet
 from tests.nbgrader_courses.building import answer, cell, essay, graded, notebook, scores
 from tests.servers import cluster
 from tests.support import cli, edit, results, run, write_files, zipped
@@ -133,9 +134,9 @@ def test_a_platforms_download_is_graded_and_exported(ps1, tmp_path):
     write_files(tmp_path, {"download.zip": zipped(download), "book.csv": book.format("", "")})
     before = snapshot(ps1.root / "submitted")
     ps1.grade([tmp_path / "download.zip"])
-    wanted = Wanted(tmp_path / "book.csv", tmp_path / "up.csv", None, tmp_path / "feedback.zip", False)
-    export_grades(*graded_earlier("ps1", None, ps1.root), wanted, Watcher())
-    assert (tmp_path / "up.csv").read_text("utf-8") == book.format(4, 0)
+    wanted = Wanted(read_sheet(tmp_path / "book.csv"), feedback=True)
+    made = export_grades(*graded_earlier("ps1", None, ps1.root), wanted, Watcher())
+    assert made.gradebook.content.decode() == book.format(4, 0)
     assert snapshot(ps1.root / "submitted") == before
 
 

@@ -5,16 +5,16 @@ from autograder.pipeline.decisions import decision_events
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.grade import grade_class
 from autograder.pipeline.update import Watcher
-from autograder.release.notebooks import build
-from autograder.roster.people import read_roster
-from autograder.roster.sheets import read_sheet
-from tests.support import COURSE, assignment, write_files, zipped
+from autograder.platforms import read_roster
+from autograder.release.notebooks import students_files
+from autograder.sheets import parse_sheet, read_sheet
+from tests.support import COURSE, as_bytes, assignment, write_files, zipped
 
 
 @pytest.fixture(scope="session", autouse=True)
 def nbgrader_is_imported():
     """Forked processes inherit it, which saves seconds in each test."""
-    build(COURSE, assignment())
+    students_files(COURSE, assignment())
 
 
 class Instructor:
@@ -55,17 +55,11 @@ class Instructor:
         return "\n".join(self.results.warnings)
 
     def export(self, gradebook, allow_pending=True, column=None, out_of=None):
-        write_files(self.root, {"export.csv": gradebook})
-        wanted = Wanted(
-            self.root / "export.csv",
-            self.root / "upload.csv",
-            column,
-            self.root / "feedback.zip",
-            allow_pending,
-            out_of,
-        )
-        self.said = export_grades(*graded_earlier("bulls_cows", self.out, None), wanted, Watcher())
-        return wanted.to.read_bytes()
+        wanted = Wanted(parse_sheet("export.csv", as_bytes(gradebook)), True, allow_pending, column, out_of)
+        made = export_grades(*graded_earlier("bulls_cows", self.out, None), wanted, Watcher())
+        self.said = [*made.left_out, *made.gradebook.notes, *made.feedback.notes]
+        write_files(self.root, {"feedback.zip": made.feedback.content})
+        return made.gradebook.content
 
     def mark(self, student, extra=None, comments=None, **scores):
         """As the formgrader does."""

@@ -14,19 +14,20 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from autograder.course.discovery import find_course
-from autograder.course.new_assignment import new_assignment
+from autograder.course.scaffold import new_assignment
 from autograder.gradebook.events import Score
 from autograder.gradebook.folder import OutputFolder
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import grade_class
 from autograder.pipeline.update import Watcher, update_class
+from autograder.sheets import read_sheet
 from tests.nbgrader_courses.building import cell, essay, notebook
 from tests.support import results, write_files, zipped
 
 STUDENTS = st.sampled_from(["ana", "bo"])
 ESSAYS = ["First.", "Second.", "First.", "Third."]  # By the day on which each version is handed in.
 STAGES = [
-    "autograder.pipeline.grade.trial_warnings",
+    "autograder.pipeline.grade.preflight_warnings",
     "autograder.gradebook.book.Book.take_in_edits",
     "autograder.gradebook.nbgrader.scores.write_grades",
     "autograder.pipeline.jobs.Jobs.needs_files",
@@ -102,10 +103,10 @@ class Term(RuleBasedStateMachine):
 
     @rule()
     def export(self):
-        wanted = Wanted(self.root / "book.csv", self.root / "upload.csv", None, None, True)
-        export_grades(find_course(self.root), self.folder, wanted, Watcher())
+        wanted = Wanted(read_sheet(self.root / "book.csv"), feedback=False, allow_pending=True)
+        made = export_grades(find_course(self.root), self.folder, wanted, Watcher())
         rows = results(self.folder.root, "dice")
-        for student, _, score in (line.partition(",") for line in wanted.to.read_text("utf-8").splitlines()[1:]):
+        for student, _, score in (line.partition(",") for line in made.gradebook.content.decode().splitlines()[1:]):
             assert not score or float(score) == rows[student]["score"] <= rows[student]["max_score"]
 
     def essay_of(self, student):

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.checks.harness.runs import Run
-from autograder.grading.by_checks.all_steps import grade_by_checks
+from autograder.grading.by_checks.check_grader import grade_by_checks
 from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document

@@ -15,7 +15,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from autograder.course.assignment import cell_key
-from autograder.course.database import transaction
+from autograder.course.nbgrader.database import transaction
 from autograder.gradebook.events import CellMark, Comment, ExtraCredit, MarkedCell, Score, Work
 from autograder.gradebook.journal import Journal
 

@@ -9,7 +9,7 @@ from autograder.course.nbgrader.database import exists
 from autograder.course.settings import CourseSettings
 from autograder.files import write_whole
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.nbgrader_cells import copy_database, has_assignment, record_cells
+from autograder.gradebook.nbgrader.cells import copy_database, has_assignment, record_cells
 from autograder.release.notebooks import generate
 
 _CONFIG = """\
@@ -47,9 +47,9 @@ def is_registered(folder: OutputFolder, key: str) -> bool:
     return is_there and _stamp(folder).read_bytes() == key.encode() and has_assignment(folder.gradebook, folder.id)
 
 
-def register(folder: OutputFolder, assignment: Assignment, settings: CourseSettings, course_id: str, key: str) -> None:
+def register(folder: OutputFolder, assignment: Assignment, settings: CourseSettings, key: str) -> None:
     """Enters the assignment in the gradebook, and writes the course's files. This imports nbgrader, which is slow."""
-    course_id = assignment.format.course_id  # SHIM: the parameter goes.
+    course_id = assignment.format.course_id
     generated, rules = generate(assignment, settings), assignment.spec.rules
     timeout = rules.timeout and math.ceil(rules.timeout)
     config = _CONFIG.format(

@@ -1,1 +1,0 @@
-from autograder.checks.harness.requests import *  # noqa: F403  # SHIM

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from autograder.course.nbgrader.config import NbgraderConfig as NbgraderSettings  # SHIM
-
-__all__ = ["NbgraderSettings"]

@@ -1,1 +1,0 @@
-from autograder.games.widgets.shared_board import *  # noqa: F403  # SHIM

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from autograder.release.packed_cell import unpacked  # SHIM
-
-__all__ = ["unpacked"]

@@ -1,4 +1,0 @@
-# SHIM
-from autograder.platforms.people import HandIn
-
-__all__ = ["HandIn"]

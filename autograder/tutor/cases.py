@@ -1,1 +1,0 @@
-from autograder.tutor.judge import *  # noqa: F403  # SHIM

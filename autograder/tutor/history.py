@@ -1,1 +1,0 @@
-from autograder.tutor.live import *  # noqa: F403  # SHIM

@@ -1,1 +1,0 @@
-from autograder.tutor.lesson import *  # noqa: F403  # SHIM
