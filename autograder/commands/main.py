@@ -4,46 +4,24 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from autograder import __version__
-from autograder.commands import (
-    audit,
-    decide,
-    demo,
-    export,
-    grade,
-    gradescope,
-    init,
-    learn,
-    mark,
-    new,
-    play,
-    release,
-    review,
-)
+from autograder.commands import authoring, classwork, student
 from autograder.errors import UserError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
-for command in (
-    demo.demo,
-    init.init,
-    new.new,
-    release.release,
-    audit.audit,
-    grade.grade,
-    mark.mark,
-    decide.decide,
-    review.review,
-    export.export,
-    gradescope.gradescope,
-    learn.learn,
-    play.play,
-):
-    app.command(cls=decide.DecideCommand if command is decide.decide else None)(command)
+_COMMANDS: list[Callable[..., None]] = [
+    *(classwork.demo, authoring.init, authoring.new, authoring.release, authoring.audit),
+    *(classwork.grade, classwork.mark, classwork.decide, classwork.review, classwork.export),
+    *(authoring.gradescope, student.learn, student.play),
+]
+for command in _COMMANDS:
+    app.command(cls=classwork.DecideCommand if command is classwork.decide else None)(command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,20 +1,61 @@
-"""Finds the work that each mark is for, and makes a digest of it."""
+"""A submission's notebooks as they were graded, and the work in them that each mark is for."""
 
 import re
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
 from autograder.files import digest
-from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.grading.results import Result
+from autograder.notebooks.alignment import MISSING, StudentNotebook
 from autograder.notebooks.cells import Cell
+
+
+@dataclass
+class GradedNotebooks:
+    """`aligned` is the view that checks saw. `executed` has each notebook that was run, with that run's outputs."""
+
+    aligned: StudentNotebook | None = None
+    executed: dict[str, list[Cell]] = field(default_factory=dict)
+    _own: dict[str, list[Cell]] = field(default_factory=dict, init=False)
+
+    def cells(self, notebook: str) -> list[Cell]:
+        """The cells to show a student, with code cells numbered as in the feedback."""
+        if notebook in self.executed or self.aligned is None:
+            return self.executed.get(notebook, [])
+        code = iter(self.aligned.code.cells)
+        own = zip(self.aligned.cells, self.aligned.given, strict=True)
+        shown = [cell for cell, given in own if self.aligned.is_code(cell) or (cell.kind != "code" and not given)]
+        return [next(code) if cell.kind == "code" else cell for cell in shown]
+
+    def every_cell(self, notebook: str) -> list[Cell]:
+        """The student's cells together with the instructor's."""
+        return self.aligned.cells if self.aligned else self.executed.get(notebook, [])
+
+    def own_cells(self, source: SourceNotebook) -> list[Cell]:
+        """Those of `every_cell` that the student wrote or changed."""
+        if self.aligned:
+            return self.aligned.own_cells
+        if source.name not in self._own:
+            cells = [cell for cell in self.every_cell(source.name) if not cell.is_locked and cell.source.strip()]
+            self._own[source.name] = [cell for cell in cells if cell.source not in (cell.released, *MISSING.values())]
+        return self._own[source.name]
+
+    def numbered(self, part: Part) -> dict[int, Cell]:
+        """The code cells, by the numbers that this part's result uses."""
+        cells = self.aligned.code.cells if self.aligned and part.kind == "check" else self.cells(part.notebook)
+        return {cell.number: cell for cell in cells if cell.number}
+
+    def labelled(self, part: Part) -> Cell | None:
+        return next((cell for cell in self.cells(part.notebook) if cell.grade_id == part.cell.grade_id), None)
+
 
 _DEFINED = re.compile(r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *=[^=]")
 _PROSE = re.compile(r"""(?m)^(#|'{3}|"{3})\s*(\S+ +){5}""")  # A sentence in a code cell may be an answer.
 
 
 def answer_digests(assignment: Assignment, notebooks: GradedNotebooks, result: Result) -> dict[str, str]:
-    """By cell key. One that is missing has no work to be told by, so only the very same files keep its mark."""
+    """Returns a hash of the work for each cell, by key. A cell with none keeps its mark only for identical files."""
     digests = {}
     for source in assignment.notebooks:
         own = notebooks.own_cells(source)
@@ -30,7 +71,7 @@ def answer_digests(assignment: Assignment, notebooks: GradedNotebooks, result: R
 
 
 def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNotebooks) -> tuple[list[Cell], bool]:
-    """A student's cells for a question, and whether these are surely it. A task is about the whole notebook."""
+    """Returns a student's cells for a question, and whether they are surely its answer. A task gets all their cells."""
     own = notebooks.own_cells(source)
     if not question.is_answer:
         return own, True
@@ -54,7 +95,7 @@ def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNote
 
 
 def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result: Result) -> list[object]:
-    """The code that a step was judged on, and the student's other cells that it draws on."""
+    """Returns the code that a step was judged on, the student's cells that this code uses, and the verdict."""
     step, cells = result.steps.get(part.step), notebooks.numbered(part)
     shown = [
         (cells[n].source.split("\n")[first - 1 : last])

@@ -1,4 +1,4 @@
-"""One handing in, as it was received, and which of a student's counts."""
+"""Attempts as they were received, and each student's history of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,10 +7,14 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from autograder.files import digest
+from autograder.gradebook.doubts import Doubt
+from autograder.gradebook.events import Work
 from autograder.gradebook.submissions import StoredFile
 from autograder.platforms import platform_of
-from autograder.platforms.base import Origin
+from autograder.platforms.base import Origin, safe_id
+from autograder.platforms.people import Person
 from autograder.roster.names import Names
+from autograder.words import tokens
 
 InUtc = Callable[[datetime], datetime]
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -18,7 +22,7 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 @dataclass
 class Attempt:
-    """`place` is where it lay within its `download`. `downloaded` is that file's or folder's date, in nanoseconds."""
+    """One submission as it was received. `place` is its path within the `download`, and `downloaded` its mtime in ns."""
 
     origin: Origin
     files: list[StoredFile]
@@ -30,7 +34,7 @@ class Attempt:
 
     @cached_property
     def content(self) -> str:
-        """The same for the same files under any names."""
+        """A hash of the files' contents, whatever they are called."""
         return digest(sorted(map(content_of, self.files)))
 
     @cached_property
@@ -40,7 +44,7 @@ class Attempt:
 
     @cached_property
     def handing_in(self) -> str:
-        """Unlike the id, it is the same in every download."""
+        """An id that, unlike `id`, is the same in every download that holds this attempt."""
         origin = self.origin
         return digest(origin.student, origin.order, self.content, "" if origin.platform else self.place)
 
@@ -58,7 +62,7 @@ def content_of(file: StoredFile) -> str:
 
 
 def in_order(attempts: list[Attempt], in_utc: InUtc) -> list[Attempt]:
-    """Oldest first: by time, else by the platform's ids, else by the download's date. Copies of one stand once."""
+    """Sorts attempts oldest first, by time, else the platform's ids, else the download's date, and drops copies."""
     in_course = [attempt for attempt in attempts if platform_of(attempt.origin).overwrites_attempts]
     present = max(in_course, key=lambda attempt: attempt.downloaded, default=None)  # What lies in submitted/ now.
     dated = {attempt.content for attempt in attempts if attempt.origin.submitted_at or attempt.origin.order}
@@ -75,10 +79,56 @@ def in_order(attempts: list[Attempt], in_utc: InUtc) -> list[Attempt]:
 
 
 def is_known_to_be_later(attempt: Attempt, other: Attempt, in_utc: InUtc) -> bool:
-    """Whether more than the downloads' dates says so."""
+    """Whether `attempt` came after `other`, on better evidence than the dates of their downloads."""
     ours, theirs = attempt.time(in_utc), other.time(in_utc)
     if attempt.content == other.content or attempt.path == other.path:
         return True
     if ours and theirs:
         return ours > theirs
     return attempt.origin.order > other.origin.order > 0
+
+
+@dataclass(eq=False)
+class History:
+    """A teammate who handed in nothing has a history too, with their team's attempts."""
+
+    origin: Origin
+    attempts: list[Attempt]  # Oldest first, without copies.
+    counted: Attempt
+    attempt_ids: set[str]  # Of every copy.
+    person: Person | None = None
+    is_ignored: bool = False
+    teams: list["History"] = field(default_factory=list)  # The students whose work names this one.
+    former_ids: set[str] = field(default_factory=set)  # Of folders that were once taken for one student's.
+    ignored: list[Attempt] = field(default_factory=list)  # The attempts that are left out.
+    senders: dict[str, list[Attempt]] = field(default_factory=dict)  # Every copy, by the name that it came under.
+    doubts: list[Doubt] = field(default_factory=list)
+
+    @property
+    def student(self) -> str:
+        return self.origin.student
+
+    @property
+    def wanted(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt not in self.ignored] or self.attempts
+
+    @property
+    def teammate_key(self) -> str:
+        return teammate_key(self.person) if self.person else ""
+
+    @property
+    def known_as(self) -> list[str]:
+        person = [self.person.name, *self.person.ids] if self.person else []
+        labels = [attempt.origin.student for attempt in self.attempts] if not self.origin.teammate_of else []
+        return [self.student, self.origin.name, *self.origin.ids, *labels, *self.senders, *person]
+
+    @property
+    def work(self) -> Work:
+        """The subject for an event about the attempt that counts."""
+        teammate = self.teammate_key if self.origin.teammate_of else ""
+        return Work(self.student, self.counted.id, teammate, content=self.counted.content)
+
+
+def teammate_key(person: Person) -> str:
+    """An id for a teammate, which is the same however a roster spells their name."""
+    return safe_id("_".join(sorted(tokens(person.name)) or person.ids[:1]))

@@ -25,7 +25,7 @@ from autograder.words import Vocabulary
 
 
 class Book:
-    """The students are worked out once. Make a new one after a download, a roster, or a decision about who is who."""
+    """The students and their grades. Make a new one after a download, a roster, or a decision about who is who."""
 
     def __init__(
         self,
@@ -62,11 +62,11 @@ class Book:
         return replace(graded, origin=history.origin, exchange_files=counted.exchange_files, page_key=page_key)
 
     def handed_in(self) -> list[StoredSubmission]:
-        """Without the copies that stand for teammates."""
+        """Each student's submission, without the copies that stand for teammates."""
         return [self.submission(student) for student, each in self.histories.items() if not each.origin.teammate_of]
 
     def keep(self, submission: StoredSubmission) -> None:
-        """Take note of one that has been graded."""
+        """Takes a submission that has just been graded into this book."""
         self.stored[submission.student] = submission
         self._results[self.histories[submission.student].counted.id] = submission
 
@@ -103,14 +103,14 @@ class Book:
         return [person.label for person in self.absent if person not in excused]
 
     def take_in_edits(self) -> bool:
-        """From nbgrader's gradebook. Says whether there were any."""
+        """Adds what was entered in nbgrader's gradebook to the journal, and returns whether there was anything."""
         if not has_assignment(self.folder.gradebook, self.folder.id):
             return False
         with edits.editing(self.folder.gradebook) as database:
             return edits.take_in(database, self.folder.journal, self._as_shown(list(self.histories)))
 
     def update_nbgraders_copy(self, grades: list[Grade]) -> list[Grade]:
-        """Gives the grades that were written, which are others if the formgrader has been used meanwhile."""
+        """Writes the grades to gradebook.db and returns them, with any marks that were entered there meanwhile."""
         folder = self.folder
         with edits.editing(folder.gradebook) as database:
             students = [grade.student for grade in grades]

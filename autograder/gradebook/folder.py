@@ -15,7 +15,7 @@ from autograder.course.nbgrader.config import CONFIG_FILE
 from autograder.course.nbgrader.layout import STAGES, Layout, Stage, usual_layout
 from autograder.errors import Unreadable, UserError
 from autograder.files import write_whole
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.journal import Journal
 from autograder.gradebook.submissions import StoredFile, StoredSubmission, Submissions
 from autograder.grading.files import Files

@@ -50,7 +50,7 @@ def _is_blank(assignment: Assignment, result: Result) -> bool:
 
 
 def _was_changed(grade: Grade, assignment: Assignment, step: str) -> bool:
-    """Rather than given other points, which is the question's doubt."""
+    """Whether a step's mark was reopened by changed work, as opposed to changed points."""
     marks = [grade.marks.get(part.key) for part in assignment.parts if part.step == step]
     return any(mark.is_reopened and not mark.out_of for mark in marks)
 
@@ -60,7 +60,7 @@ def _old_mark(grade: Grade, step: str) -> str:
 
 
 def about_high_marks(assignment: Assignment, grade: Grade, kept: dict[str, float]) -> list[Doubt]:
-    """The formgrader takes any number. `kept` are those that the instructor has said that they meant."""
+    """Asks about marks out of range, which the formgrader accepts. `kept` has those that were confirmed."""
     odd = [
         f"{score:g} of {part.points:g} for {part.cell.grade_id}"
         for part in assignment.parts

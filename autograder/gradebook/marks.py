@@ -7,6 +7,7 @@ from pydantic import Field
 
 from autograder.course.assignment import Assignment, Part
 from autograder.files import digest
+from autograder.gradebook.attempts import History
 from autograder.gradebook.events import (
     CellMark,
     Comment,
@@ -17,7 +18,6 @@ from autograder.gradebook.events import (
     WholeComment,
     WholeScore,
 )
-from autograder.gradebook.histories import History
 from autograder.gradebook.record import Record, latest, value_of
 from autograder.gradebook.rubric import Item, Rubrics, score_for
 

@@ -4,16 +4,14 @@ from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.errors import Unreadable
-from autograder.gradebook.answers import answer_digests
+from autograder.gradebook.answers import GradedNotebooks, answer_digests
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.events import Work
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.inbox import names_in
-from autograder.gradebook.inputs import Inputs
 from autograder.gradebook.nbgrader import edits
 from autograder.gradebook.nbgrader.cells import copy_database, has_assignment
-from autograder.gradebook.submissions import StoredSubmission, Submissions
+from autograder.gradebook.submissions import Inputs, StoredSubmission, Submissions
 from autograder.grading.files import should_hold_work
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
@@ -24,7 +22,7 @@ _COUNT_NOTE = "attempts was graded."
 
 
 def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -> None:
-    """The records are changed last, so that one that was interrupted is simply done again."""
+    """Moves attempts and marks into the journal. It saves the records last, so that it can be run again if interrupted."""
     old = {student: each for student, each in stored.items() if not each.attempt and each.result}
     if not old:
         return

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, Protocol, TypeVar
 
-from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.attempts import Attempt, History
 from autograder.gradebook.events import (
     Accepted,
     CellMark,
@@ -17,7 +17,6 @@ from autograder.gradebook.events import (
     Team,
     Undo,
 )
-from autograder.gradebook.histories import History
 from autograder.platforms.people import Person
 from autograder.roster.matcher import Directory
 

@@ -15,16 +15,15 @@ from autograder.platforms.base import safe_id
 from autograder.roster.names import name_keys
 from autograder.words import Vocabulary, tokens
 
-Group = list[Attempt]
 _ALIKE = 0.85
 
 
-def group_by_sender(attempts: list[Attempt], vocabulary: Vocabulary) -> dict[str, Group]:
-    """By student id. Where a name is shared, nobody keeps it, so that what was said of it cannot reach another."""
-    by_label: dict[str, Group] = {}
+def group_by_sender(attempts: list[Attempt], vocabulary: Vocabulary) -> dict[str, list[Attempt]]:
+    """Returns each student's attempts, by id. Students who share a file name all get longer ids."""
+    by_label: dict[str, list[Attempt]] = {}
     for attempt in sorted(attempts, key=lambda attempt: (attempt.downloaded, attempt.id)):
         by_label.setdefault(attempt.origin.student.casefold(), []).append(attempt)
-    students: dict[str, Group] = {}
+    students: dict[str, list[Attempt]] = {}
     taken = set(by_label)
     for _, same in sorted(by_label.items()):
         label = same[0].origin.student
@@ -35,7 +34,7 @@ def group_by_sender(attempts: list[Attempt], vocabulary: Vocabulary) -> dict[str
     return students
 
 
-def _split(attempts: Group, is_telling: bool) -> list[Group]:
+def _split(attempts: list[Attempt], is_telling: bool) -> list[list[Attempt]]:
     def differ(one: Attempt, other: Attempt) -> bool:
         return _are_different_students(one, other, is_telling)
 
@@ -52,7 +51,7 @@ def _split(attempts: Group, is_telling: bool) -> list[Group]:
         return [attempts]
     groups = [[attempt] for attempt in attempts]
     for link in links:
-        joined: list[Group] = []
+        joined: list[list[Attempt]] = []
         for group in groups:
             pairs = [(each, list(product(each, group))) for each in joined]
             fitting = [each for each, two in pairs if any(link(*p) for p in two) and not any(differ(*p) for p in two)]
@@ -75,10 +74,10 @@ def _are_different_students(one: Attempt, other: Attempt, is_telling: bool) -> b
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
-def renamed_from(attempts: Group) -> dict[int, int]:
-    """For attempts with the same telling words: by index, the first earlier one that may be the same student's.
+def renamed_from(attempts: list[Attempt]) -> dict[int, int]:
+    """Maps the index of each attempt to that of the first earlier one which may be the same student's, if any.
 
-    "Ana" and "Ana (1)" may be one student's, unlike "Team 1" and "Team 2", unless the names inside say otherwise.
+    "Ana" and "Ana (1)" may be one student, unlike "Team 1" and "Team 2", unless the names inside say otherwise.
     """
     facts = [(set(tokens(each.origin.student)), _names(each)) for each in attempts]
     found = {}
@@ -95,7 +94,7 @@ def renamed_from(attempts: Group) -> dict[int, int]:
 
 
 def _are_alike(name: str, other: str) -> bool:
-    """As "Ana Li" is with "Anna Li" and "Ana M. Li", and "Alex Kim" is not with "Alex Ray"."""
+    """Whether two names may be one person's: "Ana Li" and "Anna Li" may, and "Alex Kim" and "Alex Ray" may not."""
     (words, letters), (other_words, other_letters) = _parts(name), _parts(other)
     if words <= other_words or other_words <= words:
         return True
@@ -105,7 +104,7 @@ def _are_alike(name: str, other: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _parts(name: str) -> tuple[set[str], set[str]]:
-    """Its words, and its letters, with a second "a" as "aa"."""
+    """Returns a name's words and its letters. A second "a" counts as "aa", so that the set keeps repeats."""
     return set(name.split()), {letter * name[: place + 1].count(letter) for place, letter in enumerate(name)}
 
 
@@ -119,7 +118,7 @@ def _keys(lines: tuple[str, ...]) -> set[str]:
 
 
 def _difference(attempt: Attempt) -> str:
-    """What tells a student from others whose files are called the same."""
+    """Returns a suffix for the id of a student whose file has the same name as somebody else's."""
     lines = attempt.names.authors
     return "_".join(tokens(lines[0])[:3]) if lines else PurePosixPath(attempt.path).parent.name or "earlier"
 
@@ -132,7 +131,7 @@ def _unused(student: str, taken: set[str]) -> str:
 
 
 def split_since(attempts: list[Attempt]) -> dict[str, list[Attempt]]:
-    """Folders that were taken for one student's, by id, each with the attempts that it has since been found to hold."""
+    """Finds the folders that were taken for one student's and hold several. Returns their attempts, by folder id."""
     plain = [attempt for attempt in attempts if not attempt.origin.platform]
     inside: dict[str, list[Attempt]] = {}
     with_file: dict[tuple[str, str], list[Attempt]] = {}

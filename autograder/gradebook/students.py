@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from autograder.gradebook.attempts import Attempt, InUtc, in_order, is_known_to_be_later
+from autograder.gradebook.attempts import Attempt, History, InUtc, in_order, is_known_to_be_later
 from autograder.gradebook.doubts import Choice, Doubt, Hold
 from autograder.gradebook.events import ChosenAttempt, Ignored, Moved, Owner, Verb
-from autograder.gradebook.histories import History
 from autograder.gradebook.record import Record, latest, value_of
 from autograder.gradebook.senders import group_by_sender, renamed_from, split_since
 from autograder.gradebook.teammates import add_teammates
@@ -63,7 +62,7 @@ def work_out_students(
 
 
 def _as_decided(attempt: Attempt, record: Record) -> Attempt:
-    """An attempt that has been moved to another student goes by their id, and keeps its own."""
+    """Returns the attempt under the id of the student that it was moved to, if it was. Its own id stays the same."""
     if not (owner := value_of(record.on_attempt(attempt), Moved)):
         return attempt
     moved = replace(attempt, origin=replace(attempt.origin, student=safe_id(owner), name="", platform="", ids=[owner]))
@@ -91,7 +90,7 @@ def _history(student: str, senders: dict[str, list[Attempt]], record: Record, in
 def _doubts_about_a_newer_file(
     history: History, matcher: Matcher, record: Record, vocabulary: Vocabulary
 ) -> list[Doubt]:
-    """To say whose one file is settles nothing for the next, if its name is no evidence or fits several people."""
+    """Asks again whose a new file is, if only an earlier file of that name was assigned and the name is no evidence."""
     counted, events = history.counted, record.on_attempt(history.counted)
     is_inherited = _owner_by_event(history, record) and not (value_of(events, Owner) or value_of(events, Moved))
     if not is_inherited or counted.origin.platform or not history.person:
@@ -132,7 +131,7 @@ def _doubt_about_owner(match: RosterMatch, history: History, record: Record) -> 
 
 
 def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> list[Doubt]:
-    """`seen` are the contents that the instructor chose among, if they have."""
+    """Asks which attempt counts, if that is unclear. `seen` has the hashes of those that the instructor chose among."""
     student, counted, count = history.student, history.counted, len(history.attempts)
     choices = [Choice(Verb.ATTEMPT, str(number)) for number in range(count, 0, -1)][:4]
     start = f"Attempt {history.attempts.index(counted) + 1} of {count} was graded for {student}"
@@ -168,12 +167,12 @@ def _owner_by_event(history: History, record: Record) -> str | None:
 
 
 def _decided_owner(history: History, record: Record) -> str | None:
-    """An empty one leaves the submission out."""
+    """Returns the owner that a decision or an alias gives, or None. An alias of "" leaves the submission out."""
     return _owner_by_event(history, record) or record.aliases.get(history.student)
 
 
 def _may_be_one_student(rivals: list[History]) -> bool:
-    """A platform never gives one student two ids. If these are not one, each gets a doubt in place of a person."""
+    """Whether submissions that fit one person can be merged. If one platform gave them two ids, each gets a doubt."""
     platforms = [each.origin.platform for each in rivals if each.origin.platform]
     if len(platforms) == len(set(platforms)):
         return True

@@ -1,13 +1,44 @@
-"""A student's counting attempt as it is stored, with its automatic result."""
+"""What is stored for a student: their files, the automatic result, and hashes of all that it was made from."""
 
-from dataclasses import dataclass, field
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from autograder.gradebook.inputs import Inputs
+import autograder
+from autograder.course.assignment import Assignment
+from autograder.files import digest
 from autograder.grading.results import Result
 from autograder.platforms.base import Origin
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What an automatic result depends on."""
+
+    tests: str = ""  # The part of the assignment that can change a verdict.
+    assignment: str = ""  # All of it, with points and prose.
+    grader: str = ""  # This package.
+    files: str = ""  # The submission's.
+
+    def with_files(self, files: object) -> "Inputs":
+        return replace(self, files=digest(files))
+
+
+def current_inputs(assignment: Assignment) -> Inputs:
+    """Today's inputs, apart from a submission's files."""
+    return Inputs(assignment.tests_fingerprint, assignment.fingerprint, package_fingerprint())
+
+
+@cache
+def package_fingerprint() -> str:
+    package = Path(autograder.__file__).parent
+    files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
+    own = [path for path in files if not path.is_relative_to(package / "bundled")]
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in own)).hexdigest()
 
 
 @dataclass

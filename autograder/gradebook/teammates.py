@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from autograder.gradebook.attempts import History, teammate_key
 from autograder.gradebook.doubts import Choice, Doubt, Hold
 from autograder.gradebook.events import Accepted, Excused, Ignored, Team, Verb
-from autograder.gradebook.histories import History, teammate_key
 from autograder.gradebook.record import Record, latest, value_of
 from autograder.platforms import platform_of
 from autograder.platforms.people import Person
@@ -12,7 +12,7 @@ from autograder.roster.matcher import Matcher, distinct
 
 
 def add_teammates(histories: list[History], matcher: Matcher, record: Record, in_ties: list[Person]) -> list[History]:
-    """Gives the new ones, and tells every student which teams name them."""
+    """Returns a history for each teammate who handed in nothing, and sets every student's `teams`."""
     named: dict[int, tuple[Person, list[History]]] = {}
     for history in histories:
         for person in _team(history, matcher, record):
@@ -52,7 +52,7 @@ def _team(history: History, matcher: Matcher, record: Record) -> list[Person]:
 
 
 def _doubts_about_a_group(history: History) -> list[Doubt]:
-    """A platform may file a group's work under whoever handed it in, so a resubmission may come under another."""
+    """Asks about later work of the same group, which a platform may have filed under another member."""
     for team in history.teams:
         if (
             platform_of(team.origin).is_same_group(team.origin, history.origin)

@@ -6,9 +6,9 @@ from datetime import datetime
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, cell_key
 from autograder.gradebook import grade_doubts
+from autograder.gradebook.attempts import History
 from autograder.gradebook.events import Accepted, Excused, Extension, KeptMarks, Late
 from autograder.gradebook.grades import AttemptLine, Grade, PartGrade, StepGrade
-from autograder.gradebook.histories import History
 from autograder.gradebook.marks import Marks, standing_marks
 from autograder.gradebook.record import Record, value_of
 from autograder.gradebook.rubric import Rubrics
@@ -121,7 +121,7 @@ class Totaller:
         return step
 
     def _automatic(self, name: str, result: Result) -> StepResult:
-        """A step's result, for the points that it has today."""
+        """Returns a step's automatic result, scaled to the points that it has today."""
         points, step = self.assignment.points[name], result.steps.get(name)
         if step is None:
             is_written = self.assignment.part_of(name).kind == "manual"
@@ -141,7 +141,7 @@ class Totaller:
         return "graded" if was_seen or is_about_steps else result.status
 
     def _hand_in(self, history: History) -> HandIn:
-        """The worksheet speaks of a student's latest attempt only."""
+        """Returns what the worksheet says of the attempt that counts. It speaks only of a student's latest."""
         origin = history.counted.origin
         if not platform_of(origin).has_worksheet or history.counted is not history.wanted[-1]:
             return HandIn()
@@ -167,7 +167,7 @@ class Totaller:
         return scores
 
     def _keys(self, step: str) -> list[str]:
-        """Of the cells whose comments belong to a step: its parts, and an answer cell of its name."""
+        """Returns the keys of the cells whose comments belong to a step: its parts, and an answer cell of its name."""
         parts = [part for part in self.assignment.parts if part.step == step]
         return list(dict.fromkeys([cell_key(parts[0].notebook, step), *(part.key for part in parts)]))
 
@@ -180,7 +180,7 @@ class Totaller:
 
 
 def _without_verdict(step: StepGrade) -> None:
-    """For a step that the instructor has settled. What the checks said of it no longer holds."""
+    """Removes the checks' findings from a step that the instructor has settled."""
     step.message, step.findings, step.groups, step.mistakes = "", [], [], []
 
 

@@ -4,13 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook
 from autograder.course.source import question_above
-from autograder.gradebook.answers import written_answer
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.grades import StepGrade
 from autograder.grading.files import choose_files
-from autograder.marking.evidence import Evidence
 from autograder.marking.open_class import OpenClass
-from autograder.marking.trials import find_trials, is_about_testing
+from autograder.marking.own_tests import Evidence, find_trials, is_about_testing
 from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.roster.names import read_names, split_names

@@ -3,8 +3,8 @@
 from flask import Blueprint, abort, g, request, url_for
 from werkzeug.wrappers import Response
 
+from autograder.gradebook.attempts import History
 from autograder.gradebook.events import StudentEvent
-from autograder.gradebook.histories import History
 from autograder.gradebook.record import Record
 from autograder.marking.export_pages import FIELD_LABELS
 from autograder.marking.open_class import OpenClass

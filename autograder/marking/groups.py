@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 from autograder.course.assignment import Assignment
 from autograder.files import digest
-from autograder.gradebook.answers import written_answer
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.submissions import StoredSubmission
-from autograder.marking.trials import find_trials, is_about_testing
+from autograder.marking.own_tests import find_trials, is_about_testing
 from autograder.notebooks.cells import Cell
 
 BLANK = "blank"
@@ -16,7 +15,7 @@ BLANK = "blank"
 
 @dataclass(frozen=True)
 class Likeness:
-    """Answers with one `group` are the same. The more `words` two share, the more alike they are."""
+    """What an answer is compared by. Equal answers share a `group`, and similar ones share many `words`."""
 
     group: str
     words: frozenset[str]
@@ -31,7 +30,7 @@ class Summary:
 
 
 @dataclass
-class Group:
+class AnswerGroup:
     id: str
     students: list[str]
 
@@ -65,17 +64,17 @@ def _likeness(cells: list[Cell]) -> Likeness:
 
 
 def _essence(cell: Cell) -> object:
-    """In code, case and indentation matter, and so does what it shows."""
+    """Returns what must be equal for two cells to be marked as one. In code, case, indentation and outputs count."""
     if cell.kind == "code":
         return [line.rstrip() for line in cell.source.splitlines() if line.strip()], cell.outputs
     return re.findall(r"\w+|\S", cell.source.casefold()), sorted(map(repr, cell.attachments.values()))
 
 
-def grouped(answers: dict[str, Likeness]) -> list[Group]:
-    """`answers` are by student. The largest group is first, each next is most like the last, and blanks end it."""
-    groups: dict[str, Group] = {}
+def grouped(answers: dict[str, Likeness]) -> list[AnswerGroup]:
+    """Groups answers, given by student. The largest group is first, similar ones follow each other, and blanks are last."""
+    groups: dict[str, AnswerGroup] = {}
     for student, likeness in sorted(answers.items()):
-        groups.setdefault(likeness.group, Group(likeness.group, [])).students.append(student)
+        groups.setdefault(likeness.group, AnswerGroup(likeness.group, [])).students.append(student)
     blanks = [groups.pop(BLANK)] if BLANK in groups else []
     by_size = sorted(groups.values(), key=lambda group: (-len(group.students), group.id))
     waiting = [(answers[group.students[0]].words, group) for group in by_size]

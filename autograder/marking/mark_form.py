@@ -1,21 +1,55 @@
-"""From the marking form to the journal's events. Nothing that the marker left as it was is written."""
+"""The marking form: the answers that it is for, what it offers, and the events that a submitted one becomes."""
 
 from dataclasses import dataclass, field
 
-from flask import abort
+from flask import abort, url_for
 from werkzeug.datastructures import MultiDict
 
+from autograder.course.assignment import Part
 from autograder.errors import UserError
+from autograder.files import digest
 from autograder.gradebook.events import Comment, Event, ExtraCredit, Score
+from autograder.gradebook.marks import Mark
 from autograder.gradebook.rubric import Item, score_for
-from autograder.marking.place import Place
+from autograder.marking.groups import AnswerGroup
+from autograder.marking.open_class import OpenClass
 from autograder.points import read_points
 from autograder.reports.pages import number
 
 
 @dataclass
+class Place:
+    """A group of answers to a question."""
+
+    open_class: OpenClass
+    part: Part
+    group: AnswerGroup
+
+    @property
+    def students(self) -> list[str]:
+        """The students that a mark would go to. Those in the group who have one keep it while others still wait."""
+        waiting = [student for student in self.group.students if self.open_class.is_open(student, self.part.key)]
+        # One whose mark was reopened has an earlier answer of their own to be shown.
+        reopened = [student for student in waiting if self.open_class.grades[student].marks.get(self.part.key).previous]
+        return reopened[:1] or waiting or self.group.students
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [self.open_class.grades[student].marks.get(self.part.key) for student in self.students]
+
+    @property
+    def version(self) -> str:
+        """A hash of the group, its work and its marks, with which a form shows that it is not out of date."""
+        work = [self.open_class.book.histories[student].counted.content for student in self.students]
+        return digest(self.students, work, [(mark.score, mark.extra, mark.comment) for mark in self.marks])
+
+    def address(self, endpoint: str = "question.show") -> str:
+        return url_for(endpoint, id=self.open_class.folder.id, question=self.part.key, answer=self.group.id)
+
+
+@dataclass
 class Given:
-    """A score of None takes a mark back. `label` is for one that is offered."""
+    """A mark as the form gives it. A score of None takes a mark back, and `label` is the button's for an offered one."""
 
     score: float | None
     items: list[Item] = field(default_factory=list)
@@ -25,7 +59,7 @@ class Given:
 
 
 def offer_for(place: Place, suggestion: float | None) -> Given | None:
-    """A mark that one key accepts."""
+    """Returns the mark that the A key would give, if there is one to offer."""
     mark, part, grades = place.marks[0], place.part, place.open_class.grades
     if mark.score is not None:
         return None
@@ -41,6 +75,7 @@ def offer_for(place: Place, suggestion: float | None) -> Given | None:
 
 
 def events_for(place: Place, form: "MultiDict[str, str]") -> list[Event]:
+    """Returns the events for a submitted form. What the marker left as it was is not written again."""
     book, key, shown = place.open_class.book, place.part.key, place.marks[0]
     given, comment = _given(place, form), form.get("comment", "").replace("\r\n", "\n").strip()
     comment = comment or (given.comment if given else "")
@@ -59,7 +94,7 @@ def events_for(place: Place, form: "MultiDict[str, str]") -> list[Event]:
 
 
 def _given(place: Place, form: "MultiDict[str, str]") -> Given | None:
-    """A button comes first, then ticks that were changed, then a score that was typed."""
+    """Reads the score from the form: a button comes first, then changed ticks, then a typed score."""
     points, shown = place.part.points, place.marks[0]
     if "offer" in form:
         score = read_points(form["offer"], points)

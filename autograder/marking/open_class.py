@@ -1,26 +1,50 @@
 """One assignment's class, held in memory and kept in step with whatever else writes to the output folder."""
 
 import threading
+import time
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.course.discovery import find_course
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
 from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.graded_notebooks import GradedNotebooks
 from autograder.gradebook.grades import Grade
-from autograder.marking.evidence import TrialJudge
-from autograder.marking.groups import Group, Summary, grouped, summarise
-from autograder.marking.reservations import Reservations
+from autograder.marking.groups import AnswerGroup, Summary, grouped, summarise
+from autograder.marking.own_tests import TrialJudge
 from autograder.marking.updater import Updater, update
 from autograder.pipeline.decisions import Stale, stale_after
 from autograder.pipeline.jobs import Jobs
 
+_SECONDS = 90  # An open page renews its reservation well within this.
+
+
+class Reservations:
+    """Which answer each marker has open, so that no other marker is handed it."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, tuple[str, str, float]] = {}  # By marker: the question, the group and the time.
+
+    def reserve(self, marker: str, key: str, group: str) -> None:
+        """Reserves an answer in place of the marker's last one, unless another marker holds it."""
+        if self.holder(key, group, marker) is None:
+            self._held[marker] = key, group, time.monotonic()
+        else:
+            self.release(marker)
+
+    def release(self, marker: str) -> None:
+        self._held.pop(marker, None)
+
+    def holder(self, key: str, group: str, other_than: str) -> str | None:
+        recent = time.monotonic() - _SECONDS
+        holders = (name for name, held in self._held.items() if held[:2] == (key, group) and held[2] > recent)
+        return next((name for name in holders if name != other_than), None)
+
 
 class OpenClass:
-    """Hold `lock`, and call `refresh`, before using it."""
+    """The book and the grades of one assignment. Hold `lock`, and call `refresh`, before using them."""
 
     book: Book
     grades: dict[str, Grade]
@@ -33,7 +57,7 @@ class OpenClass:
         self._read_at: object = None
         self._gradebook_seen: object = None
         self._summaries: dict[tuple[str, str], Summary] = {}
-        self._groups: dict[str, list[Group]] = {}
+        self._groups: dict[str, list[AnswerGroup]] = {}
         self._trial_judge: TrialJudge | None = None
 
     @property
@@ -102,7 +126,7 @@ class OpenClass:
         return self.folder.graded_notebooks(self.book.submission(student), self.assignment)
 
     def summaries(self) -> dict[str, Summary]:
-        """Of those whose work is to be marked. A team's is there once."""
+        """Returns a summary of each submission that is to be marked, by student. A team has one."""
         found = {}
         for submission in self.book.handed_in():
             student, key = submission.student, (submission.attempt, submission.answers_key)
@@ -112,13 +136,13 @@ class OpenClass:
                 found[student] = self._summaries[key]
         return found
 
-    def groups(self, key: str) -> list[Group]:
+    def groups(self, key: str) -> list[AnswerGroup]:
         if key not in self._groups:
             self._groups[key] = grouped({student: each.by_key[key] for student, each in self.summaries().items()})
         return self._groups[key]
 
     def is_open(self, student: str, key: str) -> bool:
-        """Whether this cell of theirs waits for a mark. A file that cannot be read waits for one score instead."""
+        """Whether a student's cell waits for a mark. An unreadable file waits for one whole score instead."""
         grade = self.grades[student]
         is_wanted = not (grade.ignored or grade.excused or grade.teammate_of or grade.status == "unreadable")
         step = grade.steps[self.assignment.parts_by_key[key].step]

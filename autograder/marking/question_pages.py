@@ -10,10 +10,9 @@ from autograder.course.assignment import Part
 from autograder.errors import UserError
 from autograder.gradebook.events import ItemEdit, RubricSlot, Undo
 from autograder.marking.answer_view import answer_of, question_listings, whole_notebook
-from autograder.marking.groups import Group
-from autograder.marking.mark_form import events_for, offer_for
+from autograder.marking.groups import AnswerGroup
+from autograder.marking.mark_form import Place, events_for, offer_for
 from autograder.marking.open_class import OpenClass
-from autograder.marking.place import Place
 from autograder.marking.site import go_to, hides_names, page, using
 from autograder.points import read_points
 
@@ -31,7 +30,7 @@ def _part(open_class: OpenClass) -> Part:
 def _place(open_class: OpenClass) -> Place:
     part, id = _part(open_class), request.args.get("answer", "")
     if id.startswith(_ALONE) and id.removeprefix(_ALONE) in open_class.grades:
-        return Place(open_class, part, Group(id, [id.removeprefix(_ALONE)]))
+        return Place(open_class, part, AnswerGroup(id, [id.removeprefix(_ALONE)]))
     group = next((group for group in open_class.groups(part.key) if group.id == id), None)
     return Place(
         open_class,

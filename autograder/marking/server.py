@@ -17,8 +17,7 @@ from autograder.errors import UserError
 from autograder.files import MAX_FILE_BYTES
 from autograder.gradebook.folder import OutputFolder
 from autograder.marking import class_pages, export_pages, home_pages, question_pages
-from autograder.marking.guard import guard
-from autograder.marking.markers import Markers
+from autograder.marking.access import Markers, guard
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import Site, is_from_script, page
 from autograder.reports.class_report import MARKING_PORT
@@ -52,7 +51,7 @@ def _refusal(text: str, status: int) -> Response:
 
 
 def serve(graded: list[tuple[Course, OutputFolder]], host: str, port: int | None, opens_browser: bool) -> None:
-    """Until interrupted. Then the pages and nbgrader's gradebook are brought up to date."""
+    """Serves until interrupted, and then brings the pages and gradebook.db up to date."""
     listener = _listen(host, port)
     with closing(make_site(graded)) as site:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -77,7 +76,7 @@ def serve(graded: list[tuple[Course, OutputFolder]], host: str, port: int | None
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    """The usual port, which the class report links to, unless it is taken."""
+    """Opens the socket, on the port that the class report links to unless that is taken."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with suppress(OSError):

@@ -9,7 +9,7 @@ from flask import abort, current_app, g, jsonify, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from autograder.course.course import Course
-from autograder.marking.markers import Markers
+from autograder.marking.access import Markers
 from autograder.marking.open_class import OpenClass
 from autograder.pipeline.decisions import decision_called
 from autograder.reports.pages import environment_for
@@ -37,7 +37,7 @@ def the_site() -> Site:
 
 @contextmanager
 def using(id: str) -> Iterator[OpenClass]:
-    """The class as it is now, for this request alone."""
+    """Locks and refreshes an assignment's class for the length of a request."""
     open_class = the_site().classes.get(id) or abort(404, f"{id} has not been graded into this folder.")
     with open_class.lock:
         open_class.refresh()
@@ -60,5 +60,5 @@ def is_from_script() -> bool:
 
 
 def go_to(address: str) -> AnyResponse:
-    """The answer to a form that has been saved."""
+    """Returns the response to a saved form: the next page's address, as JSON for the script or as a redirect."""
     return jsonify(next=address) if is_from_script() else redirect(address, 303)

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from autograder.course.settings import nearest, read_deadline
 from autograder.errors import UserError
-from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.attempts import Attempt, History
 from autograder.gradebook.book import Book
 from autograder.gradebook.events import Event, StudentEvent, WholeQuestion, Work
-from autograder.gradebook.histories import History
 from autograder.platforms.people import Person
 from autograder.words import name_key
 

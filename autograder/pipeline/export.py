@@ -42,7 +42,7 @@ class Export:
 
 
 def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course, OutputFolder]:
-    """An assignment's results, and the course that was named, or else the one that they were graded with."""
+    """Returns an assignment's output folder, with the course at `root`, or else the one that it was graded with."""
     if out is None and (course := find_course(root, [id])).format_of(id).layout:
         if (folder := output_folder(course, id, None)).has_results:
             return course, folder
@@ -85,7 +85,7 @@ def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wan
 
 
 def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade], list[str]]:
-    """The grades, and a line for each student who is held back. A mark that is still to be given stops them all."""
+    """Returns the grades to export, and a line for each student held back. Raises if any mark is still pending."""
     holding = Hold.ALWAYS if allow_pending else Hold.UNLESS_ALLOWED
     held = {grade.student: doubt for grade in results.grades for doubt in grade.doubts if doubt.holds >= holding}
     grades = [

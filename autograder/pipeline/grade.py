@@ -22,9 +22,10 @@ from autograder.intake.sorter import collect
 from autograder.intake.submissions import Submission
 from autograder.pipeline.class_results import ClassResults, protection_warnings
 from autograder.pipeline.cluster import grade_on_cluster
+from autograder.pipeline.decisions import Stale, decision_events, stale_after
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
-from autograder.pipeline.update import Watcher, only_run_in, publish, stored_work
+from autograder.pipeline.update import Watcher, only_run_in, publish, stored_work, update_class
 from autograder.platforms.people import Roster
 
 
@@ -59,6 +60,15 @@ def grade_class(
             results = publish(ClassResults(book, [], graded_now, warnings), jobs, pool, registration, watcher)
         write_whole(folder.graded_stamp, "")
     return results
+
+
+def record_decision(course: Course, book: Book, subject: str, word: str, value: str | None, undo: bool) -> ClassResults:
+    """Adds a decision to the journal, and rebuilds what it makes stale."""
+    events, folder = decision_events(book, subject, word, value, undo), book.folder
+    folder.journal.add(events)
+    if stale_after(events) is Stale.RESULTS:
+        return grade_class(course, folder.id, [], folder.root, Watcher())
+    return update_class(course, folder, Watcher())
 
 
 def _find_submissions(

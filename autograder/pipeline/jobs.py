@@ -1,21 +1,24 @@
-"""The work on one submission, which any process can do: grading it, and writing its files."""
+"""The work on one submission, which any process can do: grading it, and writing its pages and copies."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from autograder.course.assignment import Assignment
+from autograder.course.nbgrader.layout import Stage
 from autograder.course.settings import CourseSettings
-from autograder.files import digest
+from autograder.files import MB, digest, write_whole
 from autograder.gradebook.answers import answer_digests
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.inputs import Inputs, current_inputs
 from autograder.gradebook.nbgrader.course import is_registered, register
-from autograder.gradebook.submissions import StoredSubmission
-from autograder.grading.files import Files
+from autograder.gradebook.nbgrader.notebook import notebook_copy
+from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs
+from autograder.grading.files import Files, files_beside
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
-from autograder.pipeline.students_files import students_paths, write_students_files
+from autograder.reports.feedback import feedback_page
 
 
 @dataclass
@@ -35,6 +38,7 @@ class Jobs:
 
     @cached_property
     def inputs(self) -> Inputs:
+        """Today's inputs, apart from a submission's files."""
         return current_inputs(self.assignment)
 
     @property
@@ -81,7 +85,7 @@ class Jobs:
         self.folder.save(submission)
 
     def register(self, settings: CourseSettings, tries_solution: bool) -> None:
-        """Enter the assignment in nbgrader's course, unless it is there as it is now."""
+        """Enters the assignment in nbgrader's gradebook, unless it is there unchanged."""
         if not is_registered(self.folder, self.key):
             if tries_solution and self.assignment.steps:
                 _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
@@ -92,3 +96,52 @@ class Jobs:
         paths = students_paths(self.assignment, self.folder, submission.student)
         written = [(path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None for path in paths]
         return digest(self.key, submission.inputs, submission.origin, submission.exchange_files, grade, written)
+
+
+_LARGEST_COPIED = 5 * MB
+
+
+def students_paths(assignment: Assignment, folder: OutputFolder, student: str) -> list[Path]:
+    names = [notebook.name for notebook in assignment.notebooks]
+    copies = [folder.file(stage, student, f"{name}.ipynb") for stage in folder.copy_stages for name in names]
+    return copies + [folder.file("feedback", student, f"{name}.html") for name in names]
+
+
+def write_students_files(
+    assignment: Assignment, folder: OutputFolder, submission: StoredSubmission, grade: Grade
+) -> None:
+    assert submission.result
+    student, notebooks = submission.student, folder.graded_notebooks(submission, assignment)
+    if assignment.executed_notebooks:
+        _copy_other_files(assignment, folder, submission)
+    for source in assignment.notebooks:
+        copy = notebook_copy(assignment, source, notebooks, submission.result, grade)
+        for stage in folder.copy_stages:
+            write_whole(folder.file(stage, student, f"{source.name}.ipynb"), copy)
+        page = feedback_page(assignment, source.name, grade, notebooks, submission.result.status == "unreadable")
+        write_whole(folder.file("feedback", student, f"{source.name}.html"), page)
+    _write_exchange_files(folder, submission, grade)
+
+
+def _copy_other_files(assignment: Assignment, folder: OutputFolder, submission: StoredSubmission) -> None:
+    assert submission.result
+    graded = next(iter(submission.result.files.values()), "")
+    own = files_beside(graded, folder.contents(submission.files))
+    left = {name: own[name] for name in assignment.spec.rules.students_files if name in own}
+    for stage in folder.copy_stages:
+        files = own | assignment.support_files | left if stage == "autograded" else own
+        for name, content in files.items():
+            if len(content) <= _LARGEST_COPIED and all(len(part.encode()) < 250 for part in name.split("/")):
+                with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):  # A folder has that name.
+                    write_whole(folder.file(stage, submission.student, name), content)
+
+
+def _write_exchange_files(folder: OutputFolder, submission: StoredSubmission, grade: Grade) -> None:
+    """Copies timestamp.txt and its kin to where `nbgrader release_feedback` looks for them."""
+    files = {file.name.rpartition("/")[2]: folder.read(file) for file in submission.exchange_files if file.copy}
+    stages: list[Stage] = [*folder.copy_stages, "feedback"] if files else folder.copy_stages
+    if grade.submitted_at:
+        files.setdefault("timestamp.txt", f"{grade.submitted_at[:19].replace('T', ' ')} UTC".encode())
+    for stage in stages:
+        for name, content in files.items():
+            write_whole(folder.file(stage, submission.student, name), content)

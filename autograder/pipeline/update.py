@@ -1,4 +1,4 @@
-"""Brings all that is made from the gradebook up to date: nbgrader's copy, the pages and the tables. It runs no code."""
+"""Rebuilds all that is made from the journal: gradebook.db, the pages and the tables. It runs no student's code."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -12,15 +12,14 @@ from filelock import FileLock, Timeout
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.files import write_whole
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.graded_notebooks import GradedNotebooks
-from autograder.gradebook.inputs import Inputs
 from autograder.gradebook.migration import migrate
 from autograder.gradebook.nbgrader import edits
 from autograder.gradebook.nbgrader.cells import has_assignment
 from autograder.gradebook.nbgrader.course import open_gradebook
-from autograder.gradebook.submissions import StoredSubmission, Submissions
+from autograder.gradebook.submissions import Inputs, StoredSubmission, Submissions
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
@@ -56,6 +55,7 @@ def update_class(course: Course, folder: OutputFolder, watcher: Watcher, roster:
 
 @contextmanager
 def only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
+    """Holds the output folder's lock, after waiting for any other run."""
     root.mkdir(parents=True, exist_ok=True)
     lock = FileLock(root / ".lock")
     try:
@@ -72,7 +72,7 @@ def only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
 def stored_work(
     course: Course, assignment: Assignment, folder: OutputFolder, watcher: Watcher, roster: Roster | None
 ) -> Submissions:
-    """What earlier runs left. Edits in nbgrader's gradebook are taken in now, before anything else changes."""
+    """Loads the records of earlier runs, after taking any edits in gradebook.db into the journal."""
     stored = folder.submissions()
     if any(each.attempt for each in stored.values()) and not folder.journal.attempts():
         watcher.tell(
@@ -93,7 +93,7 @@ def stored_work(
 def publish(
     results: ClassResults, jobs: Jobs, pool: Pool, registration: Future[None], watcher: Watcher
 ) -> ClassResults:
-    """Work out the grades, and write all that shows them."""
+    """Works out the grades, and writes gradebook.db, the pages and the tables."""
     book = results.book
     for submission in pool.each(Jobs.find_answers, [(each,) for each in book.handed_in() if jobs.needs_answers(each)]):
         book.keep(submission)

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.grades import Grade
 from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
@@ -73,13 +73,13 @@ def class_report(
 
 
 def _histogram(scores: list[float], most: float) -> list[tuple[float, int]]:
-    """Each bin's lowest score and its count."""
+    """Returns each bin's lowest score and its count."""
     bins = [min(max(int(score * _BINS / (most or 1) + 1e-9), 0), _BINS - 1) for score in scores]
     return [(most * number / _BINS, bins.count(number)) for number in range(_BINS)]
 
 
 def _behaviour(finding: Finding) -> tuple[str, ...]:
-    """What two failures share if their code does the same, however it is worded."""
+    """Returns a key that two failures share if their code does the same, however it is worded."""
     if finding.mistake:
         return (finding.mistake,)
     return finding.call, finding.actual, finding.error.partition(":")[0], re.sub(r"\d+", "#", finding.message)

@@ -6,8 +6,7 @@ from markupsafe import Markup
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook
 from autograder.course.source import question_above
-from autograder.gradebook.answers import written_answer
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.grades import Grade, PartGrade, StepGrade
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import has_hidden_part

@@ -3,7 +3,7 @@
 import re
 
 from autograder.course.assignment import Assignment
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.grades import Grade, StepGrade
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json

@@ -18,7 +18,7 @@ def number(value: float) -> str:
 
 @cache
 def environment_for(package: str) -> "Environment":
-    """With that package's templates, and those of the reports."""
+    """Returns a Jinja environment with a package's templates, and those of the reports."""
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined  # The verdict does not wait for it.
 
     environment = Environment(

@@ -1,10 +1,9 @@
 import pytest
 
 from autograder.course.discovery import find_course
-from autograder.pipeline.decisions import decision_events
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
-from autograder.pipeline.grade import grade_class
-from autograder.pipeline.update import Watcher
+from autograder.pipeline.grade import grade_class, record_decision
+from autograder.pipeline.update import Watcher, update_class
 from autograder.platforms import read_roster
 from autograder.release.notebooks import students_files
 from autograder.sheets import parse_sheet, read_sheet
@@ -42,9 +41,11 @@ class Instructor:
         return self.rows
 
     def decide(self, subject, kind, value=None, undo=False):
-        self.regrade()
-        self.results.folder.journal.add(decision_events(self.results.book, subject, kind, value, undo))
-        return self.regrade()
+        """As `autograder decide` does, so that nothing is graded again unless the decision asks for it."""
+        course, folder = graded_earlier("bulls_cows", self.out, None)
+        self.results = update_class(course, folder, Watcher())
+        self.results = record_decision(course, self.results.book, subject, kind, value, undo)
+        return self.rows
 
     @property
     def rows(self):

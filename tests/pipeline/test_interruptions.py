@@ -95,7 +95,7 @@ def test_a_cluster_gives_identical_results_though_a_worker_is_killed(instructor)
 def grading_on(dask, root, worker_seconds=60):
     """A run that has its first results, and less patience than a real one."""
     program = (
-        "from autograder.commands.main import main; from autograder.pipeline import cluster_client as client; "
+        "from autograder.commands.main import main; from autograder.pipeline import cluster as client; "
         f"client.WORKER_SECONDS, client.ANSWER_SECONDS = {worker_seconds}, 3; main()"
     )
     arguments = ["grade", "bulls_cows", write_files(root / "class", CLASS), "--scheduler", dask.address]

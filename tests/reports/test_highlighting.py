@@ -2,7 +2,7 @@ import random
 import re
 from html import unescape
 
-from autograder.reports.highlighting import highlighted_lines
+from autograder.reports.listings import highlighted_lines
 
 
 def classes(source):

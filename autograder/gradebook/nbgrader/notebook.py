@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, SourceNotebook
-from autograder.gradebook.graded_notebooks import GradedNotebooks
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.marks import Previous
 from autograder.grading.results import Result

@@ -30,7 +30,7 @@ def write_grades(
     submissions: Submissions,
     shown: dict[str, Shown],
 ) -> None:
-    """Edits must have been taken in first, in the same transaction. `shown` says what work these grades are for."""
+    """Writes the grades, and records in `shown` what was written. Call `take_in` first, in the same transaction."""
     assignment_row = _assignment_row(database, assignment.id)
     notebooks = database.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment_row]).fetchall()
     query = "SELECT id, name, type FROM base_cell WHERE notebook_id = ?"

@@ -5,7 +5,7 @@ import re
 from autograder.checks.failures import Failure, Line, Unclear
 from autograder.checks.harness.runs import Run
 from autograder.grading.by_cells.runners import Execution
-from autograder.grading.by_cells.scores import Score
+from autograder.grading.by_cells.scores import CellScore
 from autograder.grading.imports import missing_module
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
@@ -46,7 +46,7 @@ def _error_of(run: CellRun) -> str:
     return re.sub(r" \(\d+\.py, line \d+\)$", "", text).removesuffix(": ")[:1000]
 
 
-def explain(execution: Execution, test: int, score: Score, section: list[int]) -> list[Failure]:
+def explain(execution: Execution, test: int, score: CellScore, section: list[int]) -> list[Failure]:
     """Why the cell at index `test` failed, the most useful first. `section` indexes the cells that lead up to it."""
     failures = _explain(execution, test, score, section)
     refused = (index for index in [*section, test] if _REFUSED.search(_all_text(execution.runs.get(index))))
@@ -59,7 +59,7 @@ def _all_text(run: CellRun | None) -> str:
     return "".join(output.get("text", "") for output in run.outputs) if run else ""
 
 
-def _explain(execution: Execution, test: int, score: Score, section: list[int]) -> list[Failure]:
+def _explain(execution: Execution, test: int, score: CellScore, section: list[int]) -> list[Failure]:
     run = execution.runs[test]
     if not _went_wrong(run):
         return [_without_an_error(score, has_hidden_part(execution.cells[test]))]
@@ -95,7 +95,7 @@ def _first_cause(execution: Execution, index: int) -> int:
     return index
 
 
-def _without_an_error(score: Score, is_hidden: bool) -> Failure:
+def _without_an_error(score: CellScore, is_hidden: bool) -> Failure:
     if score.earned > score.most:
         return Unclear(f"The test gave {score.earned:g} points, which is more than it is worth.")
     written = "".join(output["text"] for output in score.outputs if output.get("name") == "stderr")

@@ -12,7 +12,7 @@ _STOPPED = {"output_type": "error", "ename": "CellTimeoutError", "evalue": ""}
 
 
 @dataclass
-class Score:
+class CellScore:
     """`earned` exceeds `most` if the cell's last value is above its points, which nbgrader would refuse."""
 
     earned: float
@@ -27,7 +27,7 @@ class Scorer:
 
         self._filters = [IgnorePattern(pattern=rules.ignored_stderr), LimitOutput(max_lines=rules.max_lines)]
 
-    def score(self, most: float, run: CellRun) -> Score:
+    def score(self, most: float, run: CellRun) -> CellScore:
         from nbformat import from_dict
         from nbgrader.utils import determine_grade
 
@@ -45,4 +45,4 @@ class Scorer:
             earned = next(
                 float(each.data["text/plain"]) for each in cell.outputs if each.output_type == "execute_result"
             )
-        return Score(earned, most, cell.outputs)
+        return CellScore(earned, most, cell.outputs)

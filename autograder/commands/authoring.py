@@ -1,0 +1,70 @@
+"""The commands that make, prove and hand out assignments: init, new, release, audit and gradescope."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.commands.options import CourseOption, Id, Ids
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the course goes.")]) -> None:
+    """Copy the bundled course into a folder of your own."""
+    from autograder.course.scaffold import init_course
+
+    init_course(folder)
+    print(f"The course is in {folder}. Keep it private: solutions/ holds the answers.")
+
+
+def new(
+    id: Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The new assignment's id, such as dice.")],
+    course: CourseOption = None,
+) -> None:
+    """Add a small working assignment to your course, to change into your own."""
+    from autograder.commands.output import short
+    from autograder.course.discovery import own_course
+    from autograder.course.scaffold import new_assignment
+
+    folder = new_assignment(own_course(course), id)
+    print(f"Wrote {short(folder)}. Edit it, then run `autograder release {id}` and `autograder audit {id}`.")
+
+
+def release(
+    ids: Ids = None,
+    to: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a students-only folder to publish.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """Build the students' notebooks from solutions/."""
+    from autograder.commands.output import short
+    from autograder.course.discovery import find_course, own_course
+    from autograder.release import notebooks
+
+    found = find_course(course, ids or []) if to else own_course(course, ids or [])
+    for path in notebooks.release(found, ids or [], to):
+        print(f"Wrote {short(path)}")
+
+
+def audit(ids: Ids = None, course: CourseOption = None) -> None:
+    """Prove that assignments are fit to hand out."""
+    from autograder.audit.audit import audit_assignment
+    from autograder.commands.output import print_audit
+    from autograder.course.discovery import find_course
+
+    found = find_course(course, ids or [])
+    titles = {id: found.entry(id).title for id in ids or found.ids}
+    passed = [print_audit(title, audit_assignment(found, id)) for id, title in titles.items()]
+    raise typer.Exit(0 if all(passed) else 1)
+
+
+def gradescope(
+    id: Id,
+    to: Annotated[Path | None, typer.Option(metavar="FILE.zip", help="Default: ASSIGNMENT-gradescope.zip.")] = None,
+    course: CourseOption = None,
+) -> None:
+    """Build the autograder zip for Gradescope."""
+    from autograder.course.discovery import find_course
+    from autograder.gradescope.pack import pack
+
+    to = to or Path(f"{id}-gradescope.zip")
+    pack(find_course(course, [id]), id, to)
+    print(f"Wrote {to}. It holds the answers, so upload it to Gradescope only.")
