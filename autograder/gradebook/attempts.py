@@ -22,7 +22,7 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 @dataclass
 class Attempt:
-    """One submission as it was received. `place` is its path within the `download`, and `downloaded` its mtime in ns."""
+    """One submission as received. `place` is its path within the `download`, and `downloaded` its mtime in ns."""
 
     origin: Origin
     files: list[StoredFile]

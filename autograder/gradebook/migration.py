@@ -22,7 +22,7 @@ _COUNT_NOTE = "attempts was graded."
 
 
 def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -> None:
-    """Moves attempts and marks into the journal. It saves the records last, so that it can be run again if interrupted."""
+    """Moves attempts and marks into the journal. The records are saved last, so it can safely be run again."""
     old = {student: each for student, each in stored.items() if not each.attempt and each.result}
     if not old:
         return

@@ -21,7 +21,15 @@ from autograder.grading.imports import imported_modules
 from autograder.release.notebooks import require_full_marks
 
 _PACKAGE = Path(autograder.__file__).parent
-_NEEDED = ["ipython>=8", "numpy", "pydantic>=2.7,<3", "py-landlock>=0.1.1,<0.2", "pyseccomp"]
+_NEEDED = [
+    "chardet>=7.8,<8",
+    "ipython>=8",
+    "numpy",
+    "psutil",
+    "pydantic>=2.7,<3",
+    "py-landlock>=0.1.1,<0.2",
+    "pyseccomp",
+]
 _FOR_CELLS = ["ipykernel", "nbgrader>=0.9.6,<0.10"]
 
 

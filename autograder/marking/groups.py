@@ -71,7 +71,7 @@ def _essence(cell: Cell) -> object:
 
 
 def grouped(answers: dict[str, Likeness]) -> list[AnswerGroup]:
-    """Groups answers, given by student. The largest group is first, similar ones follow each other, and blanks are last."""
+    """Groups the students' answers: the largest group first, similar ones next to each other, and blanks last."""
     groups: dict[str, AnswerGroup] = {}
     for student, likeness in sorted(answers.items()):
         groups.setdefault(likeness.group, AnswerGroup(likeness.group, [])).students.append(student)

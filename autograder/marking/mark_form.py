@@ -49,7 +49,7 @@ class Place:
 
 @dataclass
 class Given:
-    """A mark as the form gives it. A score of None takes a mark back, and `label` is the button's for an offered one."""
+    """A mark as the form gives it. A score of None takes a mark back, and an offered one has a `label`."""
 
     score: float | None
     items: list[Item] = field(default_factory=list)

@@ -151,7 +151,7 @@ def test_canvas_gets_a_notebook_back_and_those_who_get_nothing_are_named(instruc
     assert "**21.2 of 30**" in returned.cells[0].source
     assert "hidden_score" not in str(returned)
     assert len(packed.namelist()) == 1
-    assert "return it under: Ñúñez, José." in instructor.said[-2]
+    assert "return it under: Ñúñez, José." in instructor.said[-1]
 
 
 def test_a_late_flag_without_a_policy_is_said_to_cost_nothing(instructor):
