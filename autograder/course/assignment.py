@@ -1,6 +1,7 @@
 """An assignment: its source notebooks, its steps and their points, and the `Format` that it is written in."""
 
 import hashlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,7 @@ from autograder.notebooks.generated import own_part
 
 PartKind = Literal["check", "test", "manual"]
 LatePlugin = Callable[[str, float, float], float]  # The penalty for a student id, a score and the seconds late.
+_TESTING_WORDS = {"test", "tests", "testing", "trial", "trials", "unittest", "unittests", "doctest", "doctests"}
 
 
 def cell_key(notebook: str, grade_id: str) -> str:
@@ -40,6 +42,12 @@ class Part:
     @property
     def key(self) -> str:
         return cell_key(self.notebook, self.cell.grade_id)
+
+    @property
+    def is_testing_task(self) -> bool:
+        """Whether it is a task, marked by hand, whose name says that it is about the student's own tests."""
+        words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", self.step)}
+        return self.kind == "manual" and not self.cell.is_answer and not words.isdisjoint(_TESTING_WORDS)
 
 
 @dataclass

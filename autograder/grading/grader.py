@@ -48,6 +48,7 @@ class Grader:
         if self._checks:
             checked = self._checks.grade(file.aligned.code, own_files)
             result.steps |= checked.steps
+            result.hit_clock |= checked.hit_clock
             result.notes, result.faults = checked.notes + result.notes, checked.faults
             result.left_open = sorted({*checked.left_open, *result.left_open})
             result.missing_modules = checked.missing_modules + result.missing_modules

@@ -16,6 +16,7 @@ NO_RESPONSE = "No response."  # What nbgrader says of a written answer that is a
 class Result:
     """The automatic result, before any mark by hand or late penalty. `faults` are the course's, for the instructor.
 
+    `doubts` are the notes that say why the submission as a whole needs review, whatever its steps say.
     `repairs` are the notes that say what was mended before grading. `notebooks` are those that were run cell by cell,
     with their outputs and without hidden tests. They are large, and are stored in a file of their own.
     """
@@ -30,6 +31,8 @@ class Result:
     repairs: list[str] = field(default_factory=list)
     unanswered: list[str] = field(default_factory=list)  # The keys of answer cells that are as they were released.
     missing_modules: list[str] = field(default_factory=list)  # Those whose import failed, and cost a step.
+    doubts: list[str] = field(default_factory=list)
+    hit_clock: bool = False  # Whether a wall or CPU clock stopped any cell, statement or call.
     notebooks: Annotated[dict[str, list[Cell]], Field(exclude=True)] = field(default_factory=dict)
 
     @property

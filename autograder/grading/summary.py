@@ -41,9 +41,11 @@ def note_other_files(result: Result, assignment: Assignment, choice: FileChoice,
         listed = ", ".join(others[:8]) + (f" and {len(others) - 8} more" if len(others) > 8 else "")
         note = f"Graded {result.source}, which holds the most of this assignment, and not {listed}."
         result.notes.insert(0 if result.status == "graded" else 1, note)  # The reason for a review stays first.
-        result.notes += list(choice.damaged.values())[:10]
-        if choice.damaged and result.score == 0:
+        damaged = list(choice.damaged.values())[:10]
+        result.notes += damaged
+        if damaged and result.score == 0:
             result.status = "needs_review"
+            result.doubts += damaged
 
 
 def _report_crashes_once(result: Result) -> None:
@@ -66,7 +68,8 @@ def _settle_status(result: Result, notebook: StudentNotebook) -> None:
     if notebook.is_foreign or (nothing_found and (is_other_text or _has_own_code(notebook))):
         result.status = "needs_review"
         is_ours = not (notebook.is_foreign or is_other_text) and any(cell.is_answer for cell in notebook.cells)
-        result.notes.insert(0, _NO_ANSWER if is_ours else _WRONG_FILE)
+        result.doubts = [_NO_ANSWER if is_ours else _WRONG_FILE]
+        result.notes = result.doubts + result.notes
     elif "needs_review" in statuses:
         result.status = "needs_review"
     elif nothing_found and not _has_own_text(notebook):
@@ -108,11 +111,14 @@ def complete_restored(result: Result, assignment: Assignment, selection: Selecti
             doubts.append(prefix + _WRONG_FILE)
         else:
             result.repairs += file.notes + [prefix + note for note in file.restored.notes]
+    if all(step.status == "not_attempted" for step in result.steps.values()):
+        doubts += damaged[:10]
+    result.doubts = doubts
     if doubts or any(step.status == "needs_review" for step in result.steps.values()):
         result.status = "needs_review"
     result.notes = [*doubts, *result.repairs, *result.notes]
     if len(selection) < len(assignment.notebooks):
-        result.notes += damaged[:10]
+        result.notes += [problem for problem in damaged[:10] if problem not in doubts]
     return result
 
 

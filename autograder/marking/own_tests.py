@@ -30,10 +30,7 @@ class Trials:
 
 
 def is_about_testing(assignment: Assignment, part: Part) -> bool:
-    has_functions = any(step.function for step in assignment.steps.values())
-    return (
-        has_functions and part.kind == "manual" and not part.cell.is_answer and bool(re.search("test|trial", part.step))
-    )
+    return part.is_testing_task and any(step.function for step in assignment.steps.values())
 
 
 def find_trials(assignment: Assignment, own_cells: list[Cell]) -> Trials:

@@ -38,6 +38,7 @@ class ConfinedHarness:
         self._worker: Worker | None = None
         self._fatal: dict[int, Run] = {}
         self._one_by_one = False
+        self.hit_clock = False  # Whether a wall or CPU clock has stopped anything.
         self.renew()
 
     def renew(self) -> None:
@@ -111,7 +112,9 @@ class ConfinedHarness:
         self._end_worker()
 
     def _require_allowance(self) -> None:
-        if time.monotonic() > self._end_time or self._room < 0:
+        is_late = time.monotonic() > self._end_time
+        self.hit_clock |= is_late
+        if is_late or self._room < 0:
             raise OutOfTime
 
     def _end_worker(self) -> Literal["time", "memory", "died"]:
@@ -120,6 +123,7 @@ class ConfinedHarness:
             return "died"
         excess = self._launcher.end(worker)
         worker.scratch.close()
+        self.hit_clock |= excess == "time"
         return excess if excess == "time" or excess == "memory" else "died"
 
     def _waiting_worker(self) -> Worker:

@@ -31,6 +31,10 @@ class CellRun:
     def is_fatal(self) -> bool:
         return self.ending not in ("finished", "interrupted")
 
+    @property
+    def hit_clock(self) -> bool:
+        return self.ending in ("interrupted", "time")
+
 
 class _Stream(BaseModel):
     output_type: Literal["stream"]

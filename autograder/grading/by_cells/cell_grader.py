@@ -47,6 +47,7 @@ class CellGrader:
             result.steps |= _judge_tests(execution, parts, self._scorer)
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in _run_notes(execution)]
             result.missing_modules += execution.missing_modules
+            result.hit_clock |= any(run.hit_clock for run in execution.runs.values())
             result.notebooks[name] = self._as_shown(execution)
         result.left_open = self._runner.left_open
         return result
@@ -123,9 +124,7 @@ def _judge(execution: Execution, index: int, part: Part, section: list[int], sco
     failures = explain(execution, index, score, section)
     result = failed(failures, part.points)
     result.score = min(score.earned, score.most)
-    result.hit_clock = any(
-        execution.runs.get(each, run).ending in ("interrupted", "time") for each in [*section, index]
-    )
+    result.hit_clock = any(execution.runs.get(each, run).hit_clock for each in [*section, index])
     if not result.score and _is_untouched(execution, section):
         return StepResult("not_attempted", 0, part.points, message="This has not been written yet.")
     execution.missing_modules += [failure.module for failure in failures if isinstance(failure, MissingModule)]

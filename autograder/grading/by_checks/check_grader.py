@@ -42,7 +42,7 @@ class CheckGrader:
     def grade(self, code: Code, own_files: Mapping[str, bytes]) -> Result:
         with self._open(code, own_files) as runner:
             result = grade_by_checks(self._assignment, code, runner, self._solution.answer)
-        result.left_open = self._launcher.left_open
+        result.left_open, result.hit_clock = self._launcher.left_open, runner.hit_clock
         return result
 
     def passes(self, code: Code) -> bool:
