@@ -28,6 +28,8 @@ class HandIn:
     is_draft: bool = False
     is_late: bool = False
     times: list[str] = field(default_factory=list)
+    extension: str = ""  # The student's own due date, in the same form as `submitted_at`.
+    has_status: bool = True  # False if the worksheet has lost the column that would show an extension.
 
 
 @dataclass

@@ -24,6 +24,10 @@ _EXTENSIONS = """
 SELECT student_id, extension FROM submitted_assignment submitted
 JOIN assignment ON assignment.id = submitted.assignment_id AND assignment.name = ? WHERE extension IS NOT NULL"""
 
+# `nbgrader db upgrade` leaves this table out, and nbgrader adds it when it next opens the gradebook.
+_TASK_CELLS = """task_cells (id VARCHAR(32) NOT NULL PRIMARY KEY REFERENCES base_cell (id),
+    max_score FLOAT NOT NULL, cell_type VARCHAR(8) NOT NULL)"""
+
 
 @dataclass
 class DueDates:
@@ -49,7 +53,16 @@ def rows(path: Path, query: str, *values: object) -> list[Any]:
     if not exists(path):
         return []
     with transaction(path) as database:
+        if not database.execute("PRAGMA table_info(task_cells)").fetchall():
+            database.execute(f"CREATE TEMP TABLE {_TASK_CELLS}")  # Reading must not change the file.
         return database.execute(query, values).fetchall()
+
+
+def finish_upgrade(path: Path) -> None:
+    """Adds the table that a gradebook lacks just after `nbgrader db upgrade`."""
+    if exists(path):
+        with transaction(path) as database:
+            database.execute(f"CREATE TABLE IF NOT EXISTS {_TASK_CELLS}")
 
 
 def own_row_id(assignment: str, notebook: str, grade_id: str, source: str) -> str:

@@ -47,6 +47,13 @@ class NbgraderFormat(Format):
         parts, warnings = _parts(notebooks), config.warnings + problems
         return Assignment(self, folder, spec, notebooks, {}, parts, files, support, [], notebooks, warnings)
 
+    def check_source(self, id: str) -> None:
+        """Raises CourseError unless nbgrader can convert every notebook in source/."""
+        folder = self.layout.folder("source", id)
+        files = _read_files(folder, self._config.ignored)
+        for name, content in _notebooks_among(files).items():
+            _convert(self._config, folder / f"{name}.ipynb", decode_text(content), files, fills_autotests=True)
+
     def picklable(self, assignment: Assignment) -> Assignment:
         without_config = copy(self)
         del without_config._config  # It holds the course's own code, which only loading and late penalties need.
@@ -95,7 +102,7 @@ def _read_notebooks(
 ) -> tuple[list[SourceNotebook], list[str]]:
     """The source notebooks, with the gradebook's cells where it has any, and warnings where the two differ."""
     folder, recorded = config.layout.folder("source", spec.id), cells_from_nbgrader(config.layout.database, spec.id)
-    sources = {name[: -len(".ipynb")]: files[name] for name in files if name.endswith(".ipynb") and "/" not in name}
+    sources = _notebooks_among(files)
     notebooks, changed = [], sorted(sources.keys() ^ recorded.keys()) if recorded else []
     problems: list[str] = []
     for name in sorted(recorded or sources):
@@ -113,6 +120,10 @@ def _read_notebooks(
             cells = _as_recorded(cells, cells_of(conversion.recorded), recorded[name], spec.delimiters)
         notebooks.append(SourceNotebook(name, conversion.solved, cells, conversion))
     return notebooks, problems + ([_changed_source(folder, spec.id, changed)] if changed else [])
+
+
+def _notebooks_among(files: dict[str, bytes]) -> dict[str, bytes]:
+    return {name.removesuffix(".ipynb"): files[name] for name in files if name.endswith(".ipynb") and "/" not in name}
 
 
 def _without_cells(text: str) -> str:
@@ -226,5 +237,5 @@ def _changed_source(folder: Path, id: str, changed: list[str]) -> str:
     listed = ", ".join(changed[:6]) + (" and more" if len(changed) > 6 else "")
     return (
         f"{folder} has changed since nbgrader generated it ({listed}). As in nbgrader, the tests in the gradebook "
-        f'count. To use the new ones, run: nbgrader generate_assignment "{id}" --force'
+        f'count. To use the new ones and keep the marks, run: autograder grade "{id}" --use-source'
     )

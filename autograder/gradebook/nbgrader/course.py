@@ -5,11 +5,13 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import OUTPUT_CONFIG_START, Course
-from autograder.course.nbgrader.database import exists
+from autograder.course.nbgrader.database import exists, finish_upgrade
+from autograder.course.nbgrader.format import NbgraderFormat
 from autograder.course.settings import CourseSettings
+from autograder.errors import UserError
 from autograder.files import write_whole
-from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.nbgrader.cells import copy_database, has_assignment, record_cells
+from autograder.gradebook.folder import CourseFolder, OutputFolder
+from autograder.gradebook.nbgrader.cells import adopt_cells, copy_database, has_assignment, record_cells
 from autograder.release.notebooks import generate
 
 _CONFIG = """\
@@ -32,13 +34,37 @@ c.IgnorePattern.enabled = True
 """
 
 
-def open_gradebook(folder: OutputFolder, course: Course) -> None:
-    """Copies an nbgrader course's gradebook before the first run: as a backup, or as the one to write to."""
-    layout = course.format_of(folder.id).layout
+def open_gradebook(folder: OutputFolder, course: Course) -> Path | None:
+    """Copies an nbgrader course's gradebook before the first run: as a backup, or as the one to write to.
+
+    Returns the copy's path if this call made it.
+    """
+    layout, made = course.format_of(folder.id).layout, None
     if layout and exists(layout.database):
         copy = folder.gradebook_copy(layout.database)
         if not copy.exists() and not _stamp(folder).exists():
             copy_database(layout.database, copy)
+            made = copy
+    finish_upgrade(folder.gradebook)
+    return made
+
+
+def use_source(course: Course, folder: OutputFolder) -> None:
+    """Makes source/ count in place of the tests that nbgrader recorded. Load the assignment again afterwards.
+
+    The next `register` records the new cells. Nothing is changed if the source cannot be converted.
+    """
+    format = course.format_of(folder.id)
+    if not isinstance(format, NbgraderFormat):
+        return  # In our own format, the source always counts.
+    if not isinstance(folder, CourseFolder):
+        raise UserError(
+            "--use-source changes the tests in the course's own gradebook, which --out leaves untouched. "
+            "Leave out --out, or try it in a copy of the course."
+        )
+    format.check_source(folder.id)
+    _stamp(folder).unlink(missing_ok=True)
+    adopt_cells(folder.gradebook, folder.id)
 
 
 def is_registered(folder: OutputFolder, key: str) -> bool:
