@@ -6,8 +6,9 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment, Format
 from autograder.course.nbgrader.config import CONFIG_FILE, NbgraderConfig
+from autograder.course.nbgrader.database import assignment_names
 from autograder.course.nbgrader.format import NbgraderFormat
-from autograder.course.nbgrader.layout import usual_layout
+from autograder.course.nbgrader.layout import spelled_as_in, usual_layout
 from autograder.course.own_format import OwnFormat
 from autograder.course.settings import AssignmentSettings, CourseSettings, nearest
 from autograder.course.spec import Spec
@@ -37,7 +38,12 @@ class Course:
 
     @cached_property
     def _nbgrader_ids(self) -> list[str]:
-        ids = self.nbgrader.layout.assignments() if self.nbgrader else []
+        """The folders in source/. The gradebook's spelling of one counts, since its marks and dates go by that."""
+        if self.nbgrader is None:
+            return []
+        folders = self.nbgrader.layout.assignments()
+        recorded = assignment_names(self.nbgrader.layout.database)
+        ids = [id if (name := spelled_as_in(recorded, id)) in folders else name for id in folders]
         return [id for id in ids if not self._is_in_own_format(id)]
 
     @property

@@ -7,6 +7,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass, replace
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
@@ -187,11 +188,12 @@ def _import_steps(folder: Path) -> dict[str, Step]:
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         importlib.invalidate_caches()
-        checks = importlib.import_module(f"{name}.checks")
-        steps = [step for step in vars(checks).values() if isinstance(step, Step)]
-        public = [len(step.mistakes) for step in steps]
-        if (folder / "hidden.py").is_file():
-            importlib.import_module(f"{name}.hidden")
+        with redirect_stdout(sys.stderr):  # A print must not end up in --json.
+            checks = importlib.import_module(f"{name}.checks")
+            steps = [step for step in vars(checks).values() if isinstance(step, Step)]
+            public = [len(step.mistakes) for step in steps]
+            if (folder / "hidden.py").is_file():
+                importlib.import_module(f"{name}.hidden")
         for step, count in zip(steps, public, strict=True):
             for mistake in step.mistakes[count:]:
                 mistake.is_hidden = True

@@ -136,7 +136,8 @@ def read_table(path: Path, kind: type[Kind]) -> Kind:
 
 def nearest(word: str, known: list[str]) -> str:
     """A sentence that offers the nearest of the known words, or lists them."""
-    close = difflib.get_close_matches(word, known, n=1, cutoff=0.5)
+    close = [each for each in known if each.casefold() == word.casefold()]
+    close = close or difflib.get_close_matches(word, known, n=1, cutoff=0.5)
     return f"Did you mean '{close[0]}'?" if close else f"The choices are: {', '.join(known)}."
 
 

@@ -1,13 +1,21 @@
 """An nbgrader course as it stands: its config, its folders and its gradebook."""
 
 import json
+import os
+import shutil
 from datetime import datetime, timedelta
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 from autograder.audit.audit import audit_assignment
 from autograder.course.discovery import bundled_root, find_course
+from autograder.course.nbgrader.database import transaction
+from autograder.course.nbgrader.layout import usual_layout
 from autograder.errors import UserError
+from autograder.gradebook.folder import output_folder
+from autograder.gradebook.nbgrader.course import open_gradebook, use_source
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.update import Watcher
 from autograder.sheets import read_sheet
@@ -206,3 +214,125 @@ def test_small_points_add_up_and_any_timestamp_that_nbgrader_reads_counts(course
     assert grade.submitted_at.startswith("2026-03-02")
     with pytest.raises(UserError, match="holds the course's own files"):
         course.grade(out=course.root / "submitted/out")
+
+
+def mark_by_hand(course):
+    with course.gradebook() as book:
+        book.find_grade("why", "one", "ps1", "ana").manual_score = 1.5
+        book.db.commit()
+
+
+def record_as_nbgrader(course):
+    """Grades the course, and gives its recorded cells ids that are not ours."""
+    course.grade()
+    with transaction(course.root / "gradebook.db") as database:
+        database.execute("UPDATE source_cell SET id = 'theirs' || name")
+
+
+def take_source(course, out=None):
+    found = find_course(course.root)
+    use_source(found, output_folder(found, "ps1", out))
+
+
+@pytest.mark.slow
+def test_a_test_is_added_with_the_marks_kept_and_nbgrader_goes_on_working(ps1):
+    ps1.hand_in("gone", ps1.filled())
+    run("nbgrader", "generate_assignment", "ps1", cwd=ps1.root)
+    run("nbgrader", "autograde", "ps1", cwd=ps1.root)
+    shutil.move(ps1.root / "submitted/gone", ps1.root / "gone")
+    mark_by_hand(ps1)
+    ps1.write(*CELLS, graded("more", "assert x > 0", 3))
+    take_source(ps1)
+    grades = ps1.grade()
+    shutil.move(ps1.root / "gone", ps1.root / "submitted/gone")
+    ps1.hand_in("gone", ps1.filled(a="x = 2"))
+    run("nbgrader", "generate_assignment", "ps1", "--force", cwd=ps1.root)
+    run("nbgrader", "autograde", "ps1", "--student", "gone", "--force", cwd=ps1.root)
+    assert grades["ana"].score == 8.5
+    assert scores(ps1.root)["gone", "one", "more"] == 3
+
+
+def test_the_warning_about_a_changed_source_advises_use_source(ps1):
+    record_as_nbgrader(ps1)
+    ps1.write(*CELLS, graded("more", "assert x > 0", 3))
+    assert ps1.assignment.warnings[0].endswith('autograder grade "ps1" --use-source')
+
+
+def test_a_source_that_cannot_be_converted_replaces_nothing(ps1):
+    record_as_nbgrader(ps1)
+    edit(ps1.root / "source/ps1/one.ipynb", "END SOLUTION", "")
+    before = snapshot(ps1.root)
+    with pytest.raises(UserError, match="cannot convert"):
+        take_source(ps1)
+    assert snapshot(ps1.root) == before
+
+
+def test_the_source_cannot_be_taken_into_another_folder(ps1, tmp_path):
+    with pytest.raises(UserError, match="Leave out --out"):
+        take_source(ps1, tmp_path / "out")
+
+
+def test_a_backup_is_named_only_when_it_is_made(ps1):
+    ps1.gradebook().close()
+    course = find_course(ps1.root)
+    made = [open_gradebook(output_folder(course, "ps1", None), course) for _ in range(2)]
+    assert made == [ps1.root / "gradebook.before-ps1.db", None]
+
+
+@pytest.fixture
+def upgraded(ps1):
+    """The course with the old gradebook from nbgrader's own tests, just upgraded."""
+    shutil.copy(Path(find_spec("nbgrader").origin).parent / "tests/apps/files/gradebook.db", ps1.root)
+    run("nbgrader", "db", "upgrade", cwd=ps1.root)
+    return ps1
+
+
+@pytest.mark.slow
+def test_an_upgraded_gradebook_is_read_and_left_unchanged_with_out(upgraded, tmp_path):
+    before = snapshot(upgraded.root)
+    grades = upgraded.grade(out=tmp_path / "out")
+    assert grades["ana"].score == 4
+    assert snapshot(upgraded.root) == before
+
+
+@pytest.mark.slow
+def test_an_upgraded_gradebook_records_each_cell_once(upgraded):
+    upgraded.grade()
+    upgraded.write(*CELLS, graded("more", "assert x > 0", 3))
+    upgraded.grade()
+    with upgraded.gradebook() as book:
+        assert book.find_assignment("ps1").max_score == 9
+
+
+def test_a_submitted_folder_may_differ_from_the_source_in_case(ps1):
+    (ps1.root / "submitted/ana/ps1").rename(ps1.root / "submitted/ana/PS1")
+    grades = ps1.grade()
+    assert grades["ana"].score == 4
+
+
+def test_the_gradebooks_spelling_of_an_assignment_counts(ps1):
+    with ps1.gradebook() as book:
+        book.add_assignment("ps1")
+    (ps1.root / "source/ps1").rename(ps1.root / "source/PS1")
+    grades = ps1.grade()
+    assert grades["ana"].score == 4
+
+
+def test_what_the_config_and_the_late_plugin_print_stays_off_stdout(course, capsys):
+    plugin = """from nbgrader.plugins import BasePlugin
+class Loud(BasePlugin):
+    def late_submission_penalty(self, *arguments):
+        print('plugin')
+print('config')
+c.AssignLatePenalties.plugin_class = Loud"""
+    course.write(*CELLS, config=plugin)
+    find_course(course.root).nbgrader.late_penalty("ana", 1, 60)
+    printed = capsys.readouterr()
+    assert printed.out == ""
+    assert printed.err.endswith("config\nplugin\n")
+
+
+def test_folders_are_found_where_normpath_stops_at_nul(ps1, monkeypatch):
+    monkeypatch.setattr(os.path, "normpath", lambda path, real=os.path.normpath: real(str(path).partition("\0")[0]))
+    students = usual_layout(ps1.root).submitted("ps1")
+    assert list(students) == ["ana"]

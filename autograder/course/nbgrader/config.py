@@ -4,7 +4,7 @@ import logging
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, redirect_stdout
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -48,7 +48,7 @@ class NbgraderConfig:
         before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         sys.path.insert(0, str(self._folder))
         try:
-            with chdir(self._folder):
+            with chdir(self._folder), redirect_stdout(sys.stderr):  # A print must not end up in --json.
                 yield
         except UserError:
             raise

@@ -65,6 +65,14 @@ def finish_upgrade(path: Path) -> None:
             database.execute(f"CREATE TABLE IF NOT EXISTS {_TASK_CELLS}")
 
 
+def assignment_names(path: Path) -> list[str]:
+    """The assignments in a gradebook. One that cannot be read has none, and is reported when an assignment loads."""
+    try:
+        return [name for (name,) in rows(path, "SELECT name FROM assignment ORDER BY name")]
+    except UserError:
+        return []
+
+
 def own_row_id(assignment: str, notebook: str, grade_id: str, source: str) -> str:
     """The id under which we record a cell. Once nbgrader has recorded another text, it no longer fits."""
     return hashlib.sha256(repr((assignment, notebook, grade_id, source)).encode()).hexdigest()[:32]

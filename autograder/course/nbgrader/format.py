@@ -39,7 +39,7 @@ class NbgraderFormat(Format):
             raise CourseError(
                 f"course.toml: assignments.{spec.id}.points cannot be used. nbgrader takes them from the cells."
             )
-        config, folder = self._config, self.layout.folder("source", spec.id)
+        config, folder = self._config, self.layout.source(spec.id)
         files = _read_files(folder, config.ignored)
         notebooks, problems = _read_notebooks(config, spec, files)
         spec = replace(spec, rules=config.rules(spec.id, _labelled_cells(notebooks)))
@@ -49,7 +49,7 @@ class NbgraderFormat(Format):
 
     def check_source(self, id: str) -> None:
         """Raises CourseError unless nbgrader can convert every notebook in source/."""
-        folder = self.layout.folder("source", id)
+        folder = self.layout.source(id)
         files = _read_files(folder, self._config.ignored)
         for name, content in _notebooks_among(files).items():
             _convert(self._config, folder / f"{name}.ipynb", decode_text(content), files, fills_autotests=True)
@@ -101,7 +101,7 @@ def _read_notebooks(
     config: NbgraderConfig, spec: Spec, files: dict[str, bytes]
 ) -> tuple[list[SourceNotebook], list[str]]:
     """The source notebooks, with the gradebook's cells where it has any, and warnings where the two differ."""
-    folder, recorded = config.layout.folder("source", spec.id), cells_from_nbgrader(config.layout.database, spec.id)
+    folder, recorded = config.layout.source(spec.id), cells_from_nbgrader(config.layout.database, spec.id)
     sources = _notebooks_among(files)
     notebooks, changed = [], sorted(sources.keys() ^ recorded.keys()) if recorded else []
     problems: list[str] = []

@@ -3,12 +3,14 @@
 import glob
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
 STAGES: tuple[Stage, ...] = ("source", "release", "submitted", "autograded", "feedback")
+_ANY = "\uffff"  # Stands for a name in a path. It cannot be NUL, at which normpath stops before Python 3.11.5.
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,34 @@ class Layout:
         return Path(os.path.normpath(self.root / path))
 
     def assignments(self) -> list[str]:
-        found = _matches(self.folder("source", "\0"))
-        return [id for id, folder in found.items() if any(folder.glob("*.ipynb"))]
+        return list(self._sources())
+
+    def source(self, id: str) -> Path:
+        """The assignment's folder under source/, whose name may differ from its id in case."""
+        sources = self._sources()
+        return sources.get(spelled_as_in(sources, id)) or self.folder("source", id)
+
+    def _sources(self) -> dict[str, Path]:
+        found = _matches(self.folder("source", _ANY))
+        return {id: folder for id, folder in found.items() if any(folder.glob("*.ipynb"))}
 
     def submitted(self, id: str) -> dict[str, Path]:
-        """The folder under submitted/ of each student who has one, by student id."""
-        return _matches(self.folder("submitted", id, "\0"))
+        """The folder under submitted/ of each student who has one, by student id.
+
+        Its name may differ from the id in case, as on macOS and Windows, unless another assignment has that name.
+        """
+        folders = _matches(self.folder("submitted", id, _ANY))
+        sources, paths = self.assignments(), glob.glob(_as_glob(self.folder("submitted", _ANY, _ANY)))
+        spellings = {part for path in paths for part in Path(path).parts if part.casefold() == id.casefold()}
+        for name in sorted(spellings - {id}):
+            if spelled_as_in(sources, name) == spelled_as_in(sources, id):
+                folders = _matches(self.folder("submitted", name, _ANY)) | folders
+        return dict(sorted(folders.items()))
+
+
+def spelled_as_in(names: Collection[str], name: str) -> str:
+    """Returns `name`, or if `names` has it only in another case, that spelling."""
+    return name if name in names else next((each for each in names if each.casefold() == name.casefold()), name)
 
 
 def usual_layout(root: Path) -> Layout:
@@ -38,8 +62,11 @@ def usual_layout(root: Path) -> Layout:
 
 
 def _matches(pattern: Path) -> dict[str, Path]:
-    """The folders that fit a path with a NUL in it, by the name that stands in its place."""
-    pieces = str(pattern).split("\0")
-    named = re.compile("(.+)".join(map(re.escape, pieces)))
-    paths = sorted(filter(os.path.isdir, glob.glob("*".join(map(glob.escape, pieces)))))
+    """The folders that fit a path with `_ANY` in it, by the name that stands in its place."""
+    named = re.compile("(.+)".join(map(re.escape, str(pattern).split(_ANY))))
+    paths = sorted(filter(os.path.isdir, glob.glob(_as_glob(pattern))))
     return {match[1]: Path(path) for path in paths if (match := named.fullmatch(path))}
+
+
+def _as_glob(pattern: Path) -> str:
+    return glob.escape(str(pattern)).replace(_ANY, "*")
