@@ -69,9 +69,14 @@ class Canvas(Platform):
         return next((sheet.cell(row, column) for row in rows), "")
 
     def feedback_name(self, origin: Origin, notebook: str, file: str) -> str:
-        """Canvas returns feedback under the student's own file name, so that must be a notebook's."""
+        """Canvas returns feedback under the student's own file name, so that must be a notebook's.
+
+        A notebook inside a student's zip may still bear the name under which Canvas gave out somebody else's.
+        """
         name = file.rpartition("/")[2]
-        return name if name.lower().endswith(".ipynb") and self.attempt_order(name) else ""
+        stamp = self.read_name(name)
+        is_own = stamp and stamp.origin.order and stamp.origin.ids == origin.ids
+        return name if name.lower().endswith(".ipynb") and is_own else ""
 
 
 def _joined_name(origin: Origin) -> str:

@@ -7,10 +7,13 @@ import zipfile
 from dataclasses import dataclass
 
 from autograder.errors import OptionError, UserError
+from autograder.gradebook.attempts import History
 from autograder.gradebook.book import Book
+from autograder.gradebook.events import Owner
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.record import value_of
 from autograder.platforms import all_platforms, platform_of
-from autograder.platforms.base import Platform
+from autograder.platforms.base import Platform, safe_id
 from autograder.platforms.people import NUMBER, Roster
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.pages import number
@@ -19,7 +22,8 @@ from autograder.text import counted
 from autograder.words import tokens
 
 _NUMBERING = re.compile(
-    r"( ((hw|homework|lab|assignment|week|project|ps|unit|a|aufgabe|devoir|tarea|opdracht)\d*|\d+))*"
+    r"( ((hw|homework|lab|assignment|week|project|ps|unit|a"
+    r"|aufgabe|blatt|devoir|tarea|tarefa|trabalho|compito|opdracht|uppgift|inlamningsuppgift)\d*|\d+))*"
 )
 _EXCUSED = {"ex", "excused", "exempt", "n/a"}
 
@@ -123,9 +127,12 @@ def fill_column(column: GradeColumn, grades: dict[int, Grade], excused_rows: lis
 
 def pack_feedback(book: Book, grades: list[Grade]) -> Upload:
     """Returns a zip of everybody's feedback, under the names that their platform takes back."""
-    files, without = dict[str, bytes](), []
+    files, without, reassigned = dict[str, bytes](), [], []
     for grade in grades:
         history = book.histories[grade.student]
+        if _is_under_another_name(book, history):
+            reassigned.append(grade.label)
+            continue
         platform = platform_of(history.counted.origin)
         own = (_notebooks if platform.takes_notebooks else _pages)(book, grade, platform)
         files |= own
@@ -136,11 +143,33 @@ def pack_feedback(book: Book, grades: list[Grade]) -> Upload:
         for name, content in files.items():
             archive.writestr(name.replace("\\", "_"), content)
     folder = book.folder.layout.folder("feedback", book.folder.id, "STUDENT")
-    note = (
-        f"These get nothing from the upload, since the platform has no notebook of theirs to return it under: "
-        f"{'; '.join(without)}. Send them their pages from {folder}."
-    )
-    return Upload(data.getvalue(), counted(len(files), "feedback page"), [note] if without else [])
+    reasons = {
+        "the platform has no notebook of theirs to return it under": without,
+        "their work came under another name, and the feedback could go to somebody else": reassigned,
+    }
+    notes = [
+        f"These get nothing from the upload, since {reason}: {'; '.join(labels)}. Send them their pages from {folder}."
+        for reason, labels in reasons.items()
+        if labels
+    ]
+    return Upload(data.getvalue(), counted(len(files), "feedback page"), notes)
+
+
+def _is_under_another_name(book: Book, history: History) -> bool:
+    """Whether the work that counts was given to this student, but came under a name that may be somebody else's."""
+    if history.origin.teammate_of:
+        return False  # A teammate's page bears their own name, and no platform's.
+    received = book.attempts[history.counted.id].origin
+    if book.directory and history.person:
+        fitting = book.directory.group_of(received) or book.directory.find(received)
+        is_named_for_sender = received.platform or (fitting and history.student == received.student)
+        return bool(is_named_for_sender) and history.person not in fitting
+    sender = next(name for name, attempts in history.senders.items() if history.counted in attempts)
+    events = [event for attempt in history.senders[sender] for event in book.record.on_attempt(attempt)]
+    names = [sender, value_of(events, Owner) or book.record.aliases.get(sender) or sender]
+    return bool(received.platform) and {safe_id(name).casefold() for name in names} != {
+        safe_id(received.student).casefold()
+    }
 
 
 def _pages(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]:

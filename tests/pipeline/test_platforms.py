@@ -1,13 +1,16 @@
 """From each platform's download and gradebook export to the file to upload. All names are made up."""
 
+import io
 import zipfile
 
 import nbformat
 import pytest
 
 from autograder.errors import UserError
+from autograder.pipeline.export import Wanted, export_grades, graded_earlier
+from autograder.pipeline.update import Watcher
 from tests.pipeline.classes import ZONE
-from tests.support import filled, released
+from tests.support import filled, released, zipped
 
 RIGHT, SLIP = filled(), filled(edit={"get_guess": ["len(set(text)) != 4", "False"]})
 
@@ -205,3 +208,35 @@ def test_a_worksheets_time_belongs_to_the_work_that_came_with_it(instructor):
     instructor.grade({name: RIGHT}, worksheet(17), name="new.zip")
     rows = instructor.grade({name: SLIP}, worksheet(14), name="old again.zip")
     assert rows["Bo_Li_1"].score == 13
+
+
+@pytest.mark.parametrize(
+    ("name", "subject"),
+    [
+        ("stranger_7777_99310_a.ipynb", "stranger_7777"),
+        pytest.param("ñúñezjosé_4822_99310_a.ipynb", "ñúñezjosé_4822#1", marks=pytest.mark.slow),
+        pytest.param("Zed Ray_7777_assignsubmission_file/a.ipynb", "Zed_Ray_7777", marks=pytest.mark.slow),
+    ],
+)
+def test_reassigned_work_is_left_out_of_the_feedback_and_named(instructor, name, subject):
+    instructor.grade({name: RIGHT}, CANVAS.format("", ""))
+    instructor.decide(subject, "is", "4821")
+    instructor.export(CANVAS.format("", ""))
+    assert zipfile.ZipFile(instructor.root / "feedback.zip").namelist() == []
+    assert "could go to somebody else: Okafor, Mira." in instructor.said[-1]
+
+
+def test_a_classmates_file_name_inside_a_zip_does_not_route_the_feedback(instructor):
+    instructor.grade({"okaformira_4821_99310_work.zip": zipped({"libo_4824_99312_a.ipynb": RIGHT})})
+    instructor.export(CANVAS.format("", ""))
+    assert zipfile.ZipFile(instructor.root / "feedback.zip").namelist() == []
+
+
+@pytest.mark.parametrize(("owner", "pages"), [("Mira Okafor", 0), ("libo_4824", 1)])
+@pytest.mark.slow
+def test_without_a_roster_only_work_given_to_somebody_else_is_left_out(instructor, owner, pages):
+    instructor.grade({"libo_4824_99312_a.ipynb": RIGHT})
+    instructor.decide("libo_4824", "is", owner)
+    wanted = Wanted(None, feedback=True, allow_pending=True)
+    made = export_grades(*graded_earlier("bulls_cows", instructor.out, None), wanted, Watcher())
+    assert len(zipfile.ZipFile(io.BytesIO(made.feedback.content)).namelist()) == pages
