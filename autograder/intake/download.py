@@ -24,8 +24,14 @@ from autograder.intake.links import DRIVE, GITHUB, RemoteFile, origins_of
 TIMEOUT_SECONDS = 30
 MAX_WAIT_SECONDS = 90.0  # For each service, from the first pause that it asks for.
 _MOST_REDIRECTS = 5
+_ERROR_PAGE_BYTES = 200_000
 _GO_ON = "Grading the same download again goes on from here."
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|script|meta|!--)", re.IGNORECASE)
+_DRIVE_QUOTA = re.compile(rb"Too\s+many\s+users\s+have\s+viewed\s+or\s+downloaded|Quota exceeded", re.IGNORECASE)
+_THROTTLED = (
+    "was not fetched yet: Google Drive limits downloads, and refuses this one for now. That is not the student's "
+    f"doing, and can last a day. {_GO_ON}"
+)
 _NOT_THERE = {
     GITHUB: f"could not be fetched: it is private or does not exist. {_GO_ON}",
     DRIVE: "could not be fetched: Google did not give the file, so it is probably not shared. Ask the student to "
@@ -46,6 +52,10 @@ class _Response:
     status: int
     headers: HTTPHeaderDict
     body: bytes
+
+    @property
+    def is_page(self) -> bool:
+        return self.headers.get("Content-Type", "").lower().startswith("text/html") or bool(_WEB_PAGE.match(self.body))
 
 
 class _WaitBudget:
@@ -115,11 +125,13 @@ class Downloader:
         response = self._follow_redirects(service, url, token)
         if token and response.status in (401, 403, 404):  # With an expired token, even public files are refused.
             response = self._follow_redirects(service, url, "")
+        if service == DRIVE and (response.status != 200 or response.is_page) and _DRIVE_QUOTA.search(response.body):
+            raise Unreadable(_THROTTLED)  # The limit may be this file's alone, so the other links are still tried.
         if response.status in (401, 403, 404):
             raise _NotFound(_NOT_THERE[service])
         if response.status != 200:
             raise Unreadable(f"could not be fetched: {service} answered {response.status}. {_GO_ON}")
-        if response.headers.get("Content-Type", "").lower().startswith("text/html") or _WEB_PAGE.match(response.body):
+        if response.is_page:
             if service == DRIVE:
                 raise _NotFound(_NOT_THERE[DRIVE])
             raise Unreadable(f"gave a web page, and not a notebook or code. {_GO_ON}")
@@ -149,13 +161,14 @@ class Downloader:
         if budget.is_spent.is_set():
             raise _RateLimited
         retries = _Retry(budget, total=10, connect=False, read=False, other=0, status_forcelist=[429], backoff_factor=5)
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        # Drive's page about its limit is known by its English words.
+        headers = {"Accept-Language": "en"} | ({"Authorization": f"Bearer {token}"} if token else {})
         try:
             with (
                 _pool_for(url, ssl_context=self._tls, timeout=TIMEOUT_SECONDS, retries=retries) as pool,
                 pool.request("GET", url, headers=headers, redirect=False, preload_content=False) as response,
             ):
-                body = response.read(MAX_FILE_BYTES + 1) if response.status == 200 else b""
+                body = response.read(MAX_FILE_BYTES + 1 if response.status == 200 else _ERROR_PAGE_BYTES)
         except (HTTPError, OSError, ValueError) as error:
             raise Unreadable(f"could not be fetched ({_cause(error)}). {_GO_ON}") from None
         if response.status == 403 and response.headers.get("X-RateLimit-Remaining") == "0":  # GitHub's hourly limit.
@@ -186,6 +199,8 @@ def _origin(service: str, url: str) -> str:
             return origin
     if service == DRIVE and urlsplit(url).path.lower().endswith(("login", "signin", "identifier")):
         raise Unreadable(_NOT_THERE[DRIVE])
+    if service == DRIVE and urlsplit(url).path.startswith("/sorry"):  # Google's page for unusual traffic.
+        raise Unreadable(_THROTTLED)
     advice = " It may not be shared." if service == DRIVE else ""
     raise Unreadable(f"leads away from {service}, so it was not fetched.{advice}")
 

@@ -344,3 +344,19 @@ def test_a_certificate_counts_only_if_the_systems_store_has_it(web, tmp_path, mo
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         files = web.fetched(FILE_LINK)
         assert files == [NOTEBOOK]
+
+
+QUOTA = b"<html><p>Too many users have viewed or downloaded this file recently.</p></html>"
+
+
+@pytest.mark.parametrize("status", [200, 403, 404, 503])
+def test_drives_throttling_is_not_blamed_on_the_student(web, status):
+    web.pages[DRIVE] = status, {}, QUOTA
+    (problem,) = web.fetched(DRIVE_LINK)
+    assert problem.startswith("was not fetched yet: Google Drive limits downloads")
+
+
+def test_a_notebook_may_quote_drives_throttling_page(web):
+    web.pages[DRIVE] = notebook = b'{"cells": ["' + QUOTA + b'"]}'
+    fetched = web.fetched(DRIVE_LINK)
+    assert fetched == [notebook]
