@@ -1,7 +1,9 @@
 """The output folder: an nbgrader course directory, with our own files beside it."""
 
 import hashlib
+import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -23,7 +25,7 @@ from autograder.intake.entries import DownloadedFile
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.platforms.base import safe_id
+from autograder.platforms.base import DEVICE_NAME, safe_id
 from autograder.platforms.people import HandIn, Roster
 
 _STORED = TypeAdapter(StoredSubmission)
@@ -101,14 +103,24 @@ class OutputFolder:
             data = entry.read()
         except Unreadable as problem:
             return StoredFile(entry.name, problem=str(problem))
-        name = entry.parts[-1]
-        plain = len(name.encode()) < 200 and not set(name) & set('<>:"\\|?*') and not name.endswith((" ", "."))
-        copy = Path(
-            "received", student, self.id, hashlib.sha256(data).hexdigest()[:16], name if plain else safe_id(name)
-        )
-        if not (self.root / copy).exists():
-            write_whole(self.root / copy, data)
-        return StoredFile(entry.name, copy.as_posix())
+        name, content = entry.parts[-1], hashlib.sha256(data).hexdigest()[:16]
+        name = name if _is_portable(name) else DEVICE_NAME.sub(r"_\g<0>", safe_id(name))
+        try:
+            copy = self._write_once(Path("received", student, self.id, content, name), data)
+        except OSError:  # The path is too long, or the file system refuses it. A full disk fails here too.
+            copy = self._write_once(Path("received", ".other", content, "file"), data)
+        return StoredFile(entry.name, copy)
+
+    def _write_once(self, path: Path, data: bytes) -> str:
+        if not (self.root / path).exists():
+            write_whole(self.root / path, data)
+        return path.as_posix()
+
+    def write_copy(self, stage: Stage, student: str, name: str, content: bytes) -> None:
+        """Puts a handed-in file beside a student's notebook, unless this system cannot have a file of that name."""
+        if os.name != "nt" or all(map(_is_portable, name.split("/"))):
+            with suppress(OSError):
+                write_whole(self.file(stage, student, name), content)
 
     def contents(self, files: list[StoredFile]) -> Files:
         return {file.name: Unreadable(file.problem) if file.problem else self.read(file) for file in files}
@@ -157,13 +169,12 @@ class OutputFolder:
     def _remember_hand_ins(self, roster: Roster) -> None:
         """Stores hand-in times in a file of their own, since a later roster may lack them. The latest time wins."""
         known = self.hand_ins()
-        for person in roster.people:
-            earlier = known.get(person.platform_id, HandIn())
-            if (new := person.hand_in) is not None:
-                times = sorted({*earlier.times, new.submitted_at} - {""})
-                known[person.platform_id] = replace(
-                    new if new.submitted_at >= earlier.submitted_at else earlier, times=times
-                )
+        given = {person.platform_id: person.hand_in for person in roster.people if person.hand_in}
+        pairs = [(new.submitted_at, known[id].submitted_at) for id, new in given.items() if id in known]
+        # A worksheet has no date of its own, but an older one lacks somebody's latest submission.
+        is_older = any(new < old for new, old in pairs) and not any(new > old for new, old in pairs)
+        for id, new in given.items():
+            known[id] = _updated(known.get(id, HandIn()), new, is_older and any(time for time, _ in pairs))
         if known:
             write_whole(self.results / "worksheet.json", _HAND_INS.dump_json(known))
 
@@ -231,6 +242,22 @@ class CourseFolder(OutputFolder):
         for folder in (self.results, self.root / "received"):
             write_whole(folder / ".gitignore", "*\n")
         super().remember(course_root, roster)
+
+
+def _updated(earlier: HandIn, new: HandIn, is_older: bool) -> HandIn:
+    """Returns what is known of a student after another worksheet. One that `is_older` takes no extension away."""
+    if not new.has_status or "" < new.submitted_at < earlier.submitted_at:
+        extension = earlier.extension
+    else:
+        extension = (earlier.extension if is_older else "") or new.extension
+    times = sorted({*earlier.times, new.submitted_at} - {""})
+    return replace(new if new.submitted_at >= earlier.submitted_at else earlier, times=times, extension=extension)
+
+
+def _is_portable(name: str) -> bool:
+    """Whether every system takes this as the name of a file."""
+    is_refused = set(name) & set('<>:"\\|?*') or name.endswith((" ", ".")) or DEVICE_NAME.match(name)
+    return len(name.encode()) < 200 and not is_refused
 
 
 def _replace_files(folder: Path, files: dict[str, bytes]) -> None:

@@ -101,4 +101,5 @@ def folder_reader(assignment: Assignment, roster: Roster | None) -> FolderReader
         found = directory.find(plain_origin(label)) if directory else []
         return found[0].row if len(found) == 1 else None
 
-    return replace(reader, authors=authors, person=person)
+    others = [folder.name for folder in assignment.folder.parent.iterdir() if folder != assignment.folder]
+    return replace(reader, authors=authors, person=person, roster=roster, other_assignments=others)

@@ -1,6 +1,7 @@
 """Lists the files in a download, looking inside zips. Nothing is unpacked to disk and no link is followed."""
 
 import io
+import lzma
 import os
 import stat
 import zipfile
@@ -12,14 +13,15 @@ from functools import partial
 from pathlib import Path
 
 from autograder.errors import Unreadable, UserError
-from autograder.files import MAX_FILE_BYTES, MB, decode_text, printable
+from autograder.files import MAX_FILE_BYTES, MB, decode_text, digest, printable
 
 MAX_UNPACKED_BYTES = 4096 * MB
 MAX_ENTRIES = 100_000
 MAX_NESTING = 3
 MAX_FOLDER_DEPTH = 32
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "site-packages", "venv"}
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, OSError, ValueError)
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
+_LONGEST_NAME = 1000
 
 
 @dataclass(eq=False)
@@ -51,21 +53,21 @@ def list_entries(path: Path, leave_out: Path) -> list[DownloadedFile]:
 def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = ()) -> list[DownloadedFile]:
     """Returns a folder's files, except `ignored` ones. Hidden files stay and zips stay closed, for code to read."""
     try:
-        children = sorted(folder.iterdir())
+        children = sorted(os.scandir(folder), key=lambda child: child.name)
     except OSError as error:
         return [refused(parts or (folder.name,), f"cannot be opened: {error.strerror}.")]
     entries = []
-    for path in children:
-        inner = (*parts, printable(path.name))
+    for child in children:
+        path, inner = Path(child.path), (*parts, printable(child.name))
         if any(fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, ".git", ".venv", "._*", ".DS_Store"]):
             continue
-        if path.is_symlink():
+        if child.is_symlink():
             entries.append(refused(inner, "is a link, and links are not followed."))
-        elif path.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
+        elif child.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
             entries.append(_too_deep(inner))
-        elif path.is_dir():
+        elif child.is_dir():
             entries += list_as_they_are(path, ignored, inner)
-        elif path.is_file():
+        elif child.is_file():
             entries.append(DownloadedFile(inner, partial(_read_file, path)))
     return entries
 
@@ -160,7 +162,7 @@ def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowanc
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         name = _member_name(member)
         steps = [step for step in name.split("/") if step not in ("", ".")]
-        inner = (*parts, *(printable(step) for step in steps if step != ".."))
+        inner = (*parts, *(printable(_shortened(step)) for step in steps if step != ".."))
         if name.endswith("/") or inner == parts or any(map(_is_clutter, inner)):
             continue
         read = partial(_read_member, archive, member)
@@ -187,10 +189,15 @@ def _unzip_inner(
     """Returns the files in a zip within the download. A bad zip becomes one refused file, and stops nobody else."""
     try:
         # A large zip on disk is read in place; small ones are not kept open, since a class may have thousands.
-        file = path if path and path.stat().st_size > MAX_FILE_BYTES else io.BytesIO(read())
+        file = path if path and os.path.isfile(path) and path.stat().st_size > MAX_FILE_BYTES else io.BytesIO(read())
         return _unzip(file, parts, depth, allowance) or [refused(parts, "is an empty zip.")]
     except Unreadable as problem:
         return [refused(parts, str(problem))]
+
+
+def _shortened(name: str) -> str:
+    """Cuts the middle out of a name far longer than any disk allows, on which the platforms' patterns would hang."""
+    return name if len(name) <= _LONGEST_NAME else f"{name[:300]}~{digest(name)}~{name[-100:]}"
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

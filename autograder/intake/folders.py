@@ -9,6 +9,7 @@ from itertools import combinations
 from autograder.intake.entries import DownloadedFile, by_part, is_zip, text_of
 from autograder.platforms import read_stamps
 from autograder.platforms.base import Stamp
+from autograder.platforms.people import Roster
 from autograder.words import Vocabulary, tokens
 
 _EXTENSION = re.compile(r"\.(ipynb|py|zip)\b(\.(txt|json)$)?|\.[A-Za-z]\w{1,3}$", re.IGNORECASE)
@@ -40,10 +41,19 @@ class FolderReader:
     notebooks: list[str] = field(default_factory=list)
     authors: Callable[[DownloadedFile], set[str]] = lambda entry: set()  # The keys of the names inside a file.
     person: Callable[[str], int | None] = lambda label: None  # The one row of the roster that a file's name fits.
+    roster: Roster | None = None
+    other_assignments: list[str] = field(default_factory=list)  # The ids of the course's others.
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary([*self.titles, *self.notebooks])
+
+    def is_assignments_name(self, name: str) -> bool:
+        return "".join(tokens(name)) in {"".join(tokens(title)) for title in self.titles}
+
+    def may_be_a_student(self, name: str) -> bool:
+        """Whether a folder's name says something, and is not one for a section or a download."""
+        return bool(self.vocabulary.own_words(name)) and not _SECTION.fullmatch(name)
 
     def without_notebook_name(self, label: str) -> str | None:
         """Returns "ana" for "ana_part1", or None unless the assignment has several notebooks and `label` names one."""

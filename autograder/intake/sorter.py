@@ -1,5 +1,7 @@
 """Sorts a download's files into submissions, whatever made the download."""
 
+from collections.abc import Container
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,18 +10,29 @@ from autograder.intake.entries import DownloadedFile, by_part, is_zip, list_entr
 from autograder.intake.folders import FolderReader, is_work, label_of, stamps_in
 from autograder.intake.link_lists import fetch_links, listed_links
 from autograder.intake.nbgrader_layout import nbgrader_submissions
+from autograder.intake.own_folder import own_submission
+from autograder.intake.rosters import is_roster, loose_table
 from autograder.intake.submissions import Submission, stamped_submissions
 from autograder.platforms.base import plain_origin
 
 
 def collect(paths: list[Path], assignment: str, out: Path, reader: FolderReader | None = None) -> list[Submission]:
     """Returns one submission for each attempt in the downloads. Whose each is gets decided later, in gradebook/."""
-    sorter, submissions = Sorter(assignment, reader or FolderReader([assignment])), []
+    sorter, downloads = Sorter(assignment, reader or FolderReader([assignment])), {}
     for path in paths:
-        entries = list_entries(path, leave_out=out)
-        if not entries:
+        downloads[path.resolve()] = list_entries(path, leave_out=out)
+        if not downloads[path.resolve()]:
             raise UserError(f"{path} holds no files to grade.")
-        submissions += [replace(each, download=path.resolve()) for each in sorter.sort(path.resolve(), entries)]
+    submissions = sorter.sort_all(downloads)
+    # Whether each loose table has links. The rest is sorted anew without them, since they hide a download's layout.
+    if tables := {table: bool(each.kept) for each in submissions if (table := loose_table(each))}:
+        others = sorter.sort_all(downloads, without=tables)
+        rosters = [table for table, has_links in tables.items() if is_roster(table, has_links, others, sorter.reader)]
+        submissions = sorter.sort_all(downloads, without=rosters)
+        if not submissions:
+            raise UserError(
+                f"{paths[0]} holds a list of students, but no work and no links. Give a roster as --roster."
+            )
     fetch_links(submissions, out / "received" / ".links" / assignment)
     return submissions
 
@@ -29,7 +42,19 @@ class Sorter:
     assignment: str
     reader: FolderReader
 
-    def sort(self, path: Path, entries: list[DownloadedFile]) -> list[Submission]:
+    def sort_all(
+        self, downloads: dict[Path, list[DownloadedFile]], without: Container[DownloadedFile] = ()
+    ) -> list[Submission]:
+        return [
+            replace(submission, download=path)
+            for path, entries in downloads.items()
+            if (wanted := [entry for entry in entries if entry not in without])
+            for submission in self._sort(path, wanted)
+        ]
+
+    def _sort(self, path: Path, entries: list[DownloadedFile]) -> list[Submission]:
+        if own := own_submission(path, entries, self.reader):
+            return [own]
         is_repository = (path / ".git").exists() and not any(path.glob("*/.git"))
         if is_repository and len({entry.parts[0] for entry in entries if is_work(entry)}) < 2:
             return [Submission(plain_origin(path.name), entries)]
@@ -67,13 +92,21 @@ class Sorter:
             if not _is_folder(files, depth):
                 listed = [replace(each, place=f"{place}: {each.origin.student}") for each in listed_links(files[0])]
                 submissions += listed or [Submission(plain_origin(label_of(name)), files, place=place)]
-            elif self.reader.holds_several_students(files, depth + 1, is_alone=len(groups) == 1):
-                submissions += self._container(files, depth + 1, name, is_zip(name))
+            elif section := self._section(files, depth + 1, name, is_alone=len(groups) == 1):
+                submissions += section
             else:
                 submissions.append(
                     Submission(plain_origin(label_of(name) if is_zip(name) else name), files, place=place)
                 )
         return _with_distinct_labels(self._with_notebooks_together(submissions, depth, container), depth)
+
+    def _section(self, files: list[DownloadedFile], depth: int, name: str, is_alone: bool) -> list[Submission]:
+        """Returns the submissions in a folder that holds several students, or none if it is one student's."""
+        if self.reader.holds_several_students(files, depth, is_alone):
+            # One student's folder may look like a submitted/ that lacks the assignment, and must not stop the rest.
+            with nullcontext() if is_alone else suppress(UserError):
+                return self._container(files, depth, name, is_zip(name))
+        return []
 
     def _with_notebooks_together(self, submissions: list[Submission], depth: int, container: str) -> list[Submission]:
         """Where an assignment has several notebooks, ana_part1.ipynb and ana_part2.ipynb are one submission."""

@@ -1,5 +1,6 @@
 """The interface that every platform implements, and what it reads from a download."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -10,6 +11,8 @@ from autograder.sheets import Sheet
 
 # The names in a folder, each with a function that reads the file's text, or with None for a subfolder.
 FolderListing = Mapping[str, Callable[[], str] | None]
+# The start of a name that Windows takes for a device, whatever its extension.
+DEVICE_NAME = re.compile(r"(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³])(?= *(\.|$))")
 
 
 @dataclass
@@ -44,6 +47,8 @@ def safe_id(text: str) -> str:
     """Returns a student's id as a folder name that every system, and nbgrader's patterns, take literally."""
     slug = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", text)).strip("._-@")
     slug = slug.encode()[:100].decode(errors="ignore").rstrip(".")
+    if os.name == "nt":  # Elsewhere, an id such as con.smith is harmless, and may be in a journal already.
+        slug = DEVICE_NAME.sub(r"\g<0>_", slug)
     return f"{slug}_" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)", slug) else slug or "student"
 
 

@@ -15,6 +15,9 @@ from autograder.words import share_a_word, tokens
 _NAME = re.compile(r"(?P<who>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_(?P<plugin>[a-z]+)(?P<file>_.*)?")
 _PARTICIPANT = re.compile(r"([^\d,]+?) ?(\d+)")
 _GRADE_ITEM = re.compile(r"[^:]+: ?.+ \([^\W\d]+\)")  # As in "Assignment: Lab 1 (Real)".
+_STATUS = re.compile(r"stat(us|ut|o)|estado|estat|état|tila|stav|durum|статус|состояние")
+# The only date in a status, in any language: "Submitted - Extension granted until: Friday, 18 September 2026, 2:10 AM".
+_EXTENSION = re.compile(r"(?:: |：)([^:：]*\b\d{4}\b.*?)(?: -(?: |$)|$)")
 _DRAFT = {"draft", "entwurf", "brouillon", "borrador", "concept", "bozza", "rascunho", "utkast", "kladde"}
 
 
@@ -23,7 +26,7 @@ class Moodle(Platform):
     strictness = 1
     link_pages = ("onlinetext.html",)
     has_worksheet = True
-    heading_suffix = r"\((?:Real|Réel|Punkte|Echt|Reale)\)"
+    heading_suffix = r"\((?:Real|Réel|Brut|Punkte|Echt|Reale|Reell)\)"
     skips_extra_credit = True
     needs_upload_prefix = True
 
@@ -110,9 +113,16 @@ def _maximum_column(sheet: Sheet, rows: list[int]) -> int | None:
 
 def _hand_in(sheet: Sheet, header: int, row: int) -> HandIn:
     headings = [heading.casefold() for heading in sheet.rows[header]]
-    status = next((n for n, heading in enumerate(headings) if re.fullmatch(r"stat(us|ut|o)|estado", heading)), None)
+    status = next((n for n, heading in enumerate(headings) if _STATUS.fullmatch(heading)), None)
     words, time = tokens(sheet.cell(row, status)), read_time(sheet.cell(row, _time_column(headings)))
-    return HandIn(time, is_draft=not _DRAFT.isdisjoint(words[:2]), is_late="late" in words)
+    extension = _EXTENSION.search(sheet.cell(row, status))
+    return HandIn(
+        time,
+        is_draft=not _DRAFT.isdisjoint(words[:2]),
+        is_late="late" in words,
+        extension=read_time(extension[1]) if extension else "",
+        has_status=status is not None,
+    )
 
 
 def _time_column(headings: list[str]) -> int | None:

@@ -8,14 +8,19 @@ from autograder.errors import UserError
 from autograder.sheets import Sheet
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+# In English, German, French, Spanish, Portuguese, Italian, Dutch and Swedish, as `heading_key` spells them.
 _HEADINGS = {
-    "name": "name fullname student studentname names students displayname",
-    "first": "firstname first givenname forename",
-    "last": "lastname last surname familyname",
-    "email": "email emailaddress mail",
-    "group": "group",
+    "name": "name fullname student studentname names students displayname vollständigername nomcomplet nombrecompleto"
+    " nomecompleto volledigenaam naam fullständigtnamn namn",
+    "first": "firstname first givenname forename vorname prénom nombre nome voornaam förnamn",
+    "last": "lastname last surname familyname nachname nom nomdefamille apellido apellidos sobrenome apelido cognome"
+    " achternaam efternamn",
+    "email": "email emailaddress mail emailadresse adressedecourriel adressecourriel courriel direccióndecorreo"
+    " correoelectrónico endereçodeemail indirizzoemail emailadres epostadress",
+    "group": "group gruppe groupe grupo gruppo groep grupp",
     "id": "id studentid userid username user login identifier idnumber studentnumber studentno number githubusername"
-    " github netid",
+    " github netid idnummer matrikelnummer anmeldename numérodidentification nomdutilisateur númerodeid"
+    " nombredeusuario númerodeidentificação codiceidentificativo matricola gebruikersnaam användarnamn",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 

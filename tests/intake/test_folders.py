@@ -4,6 +4,8 @@ import pytest
 
 from autograder.intake.folders import FolderReader
 from autograder.intake.sorter import collect
+from autograder.platforms import read_roster
+from autograder.sheets import parse_sheet
 from tests.support import write_files, zipped
 
 
@@ -38,3 +40,83 @@ def test_the_notebooks_of_one_assignment_are_kept_together(tmp_path):
     files = ["ana_part1.ipynb", "ana_Part 2.ipynb", "bo-part1.ipynb"]
     submissions = found(tmp_path, files, FolderReader(["ps1"], ["part1", "part 2"]))
     assert [(each.origin.student, len(each.files)) for each in submissions] == [("ana", 2), ("bo", 1)]
+
+
+def graded_at(tmp_path, path, files, **known):
+    write_files(tmp_path, files if isinstance(files, dict) else dict.fromkeys(files, "import tools"))
+    return collect([tmp_path / path], "hw", tmp_path / "out", FolderReader(["hw"], ["hw"], **known))
+
+
+@pytest.mark.parametrize("path", ["lena", "lena/hw"])
+@pytest.mark.parametrize("files", [["notebook.ipynb"], ["hw.ipynb", "tools.py", "data/weather.csv"], ["hw.py"]])
+def test_a_students_own_folder_is_one_submission_under_their_name(tmp_path, path, files):
+    submissions = graded_at(tmp_path, path, [f"lena/hw/{name}" for name in files])
+    assert [(each.origin.student, len(each.files)) for each in submissions] == [("lena", len(files))]
+
+
+def test_a_students_other_assignments_are_no_students(tmp_path):
+    submissions = graded_at(tmp_path, "lena", ["lena/HW/hw.ipynb", "lena/loops/a.ipynb"], other_assignments=["loops"])
+    assert [(each.origin.student, each.place) for each in submissions] == [("lena", "HW")]
+
+
+def test_a_students_own_folder_keeps_its_time(tmp_path):
+    files = {"lena/hw/mine.ipynb": "x", "lena/hw/timestamp.txt": "2026-03-02 12:00:00 UTC"}
+    (submission,) = graded_at(tmp_path, "lena", files)
+    assert submission.origin.submitted_at == "2026-03-02T12:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    ("path", "files", "students"),
+    [
+        ("cs101/hw", ["hw/ana.ipynb"], "ana"),
+        ("cs101", ["hw/Ana Li.ipynb", "hw/Bo Chen.ipynb"], "Ana_Li Bo_Chen"),
+        ("cs101/hw", ["hw/hw.ipynb", "hw/hw (1).ipynb"], "hw_1 hw"),
+        ("cs101/hw", ["hw/hw.ipynb", "hw/bo.py"], "bo hw"),
+        ("cs101", ["hw/hw.ipynb", "bo/hw.ipynb"], "bo hw"),
+        ("cs101/submitted", ["submitted/ana/HW/hw.ipynb", "submitted/bo/hw/hw.ipynb"], "ana bo"),
+    ],
+)
+def test_a_class_in_a_folder_named_for_the_assignment_is_still_a_class(tmp_path, path, files, students):
+    submissions = graded_at(tmp_path, path, [f"cs101/{name}" for name in files])
+    assert [each.origin.student for each in submissions] == students.split()
+
+
+WORKSHEET = "Identifier,Full name,Grade,Online text\nParticipant 1,Ana Li,,{}\nParticipant 2,Bo Chen,,\n"
+
+
+@pytest.mark.parametrize(
+    ("table", "work"),
+    [
+        ({"cs101.csv": "Name,ID\nAna Li,s1001\nBo Chen,s1002"}, "Ana Li.ipynb"),
+        ({"names.txt": "Ana Li\nBo Chen"}, "Ana Li.ipynb"),
+        ({"roster.csv": "Name\nAna Li\nBo Chen"}, "Untitled.ipynb"),
+        ({"cs101.csv": WORKSHEET.format("")}, "Ana Li_1_assignsubmission_file/a.ipynb"),
+        ({"cs101.csv": WORKSHEET.format("https://example.invalid/a")}, "Ana Li_1_assignsubmission_file/a.ipynb"),
+    ],
+)
+def test_a_roster_in_the_download_is_no_student(tmp_path, table, work):
+    submissions = found(tmp_path, table | {work: "x"})
+    assert [entry.name for each in submissions for entry in each.files] == [work]
+
+
+def test_the_given_roster_is_no_student_though_no_file_is_named_for_anybody(tmp_path):
+    text = b"Name\nAna Li\nBo Chen"
+    reader = FolderReader(["bulls_cows"], roster=read_roster(parse_sheet("a.csv", text)))
+    submissions = found(tmp_path, {"cs101.csv": text, "Untitled.ipynb": "x"}, reader)
+    assert [each.origin.student for each in submissions] == ["Untitled"]
+
+
+def test_a_roster_does_not_hide_nbgraders_layout(tmp_path):
+    files = {"ana/bulls_cows/a.ipynb": "x", "ana/bulls_cows/timestamp.txt": "2026-03-02 12:00:00 UTC"}
+    (submission,) = found(tmp_path, files | {"cs101.csv": "ID\nana"})
+    assert submission.origin.submitted_at
+
+
+def test_a_table_that_a_student_handed_in_is_still_theirs(tmp_path):
+    submissions = found(tmp_path, {"ana.ipynb": "x", "bo.csv": "id,name\n1,Oslo\n2,Lima"})
+    assert [each.origin.student for each in submissions] == ["ana", "bo"]
+
+
+def test_a_submitted_folder_in_one_students_zip_stops_nobody(tmp_path):
+    submissions = found(tmp_path, {"ana.ipynb": "x", "bo.zip": zipped({"submitted/bo/week1/a.ipynb": "x"})})
+    assert [each.origin.student for each in submissions] == ["ana", "bo"]
