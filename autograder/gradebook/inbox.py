@@ -14,7 +14,7 @@ from autograder.intake.submissions import Submission
 from autograder.notebooks.generated import own_part
 from autograder.notebooks.regions import is_unchanged
 from autograder.platforms import platform_of
-from autograder.platforms.base import plain_origin
+from autograder.platforms.base import Origin, plain_origin
 from autograder.platforms.people import Roster
 from autograder.roster.matcher import Directory
 from autograder.roster.names import Names, name_keys, read_names
@@ -101,5 +101,10 @@ def folder_reader(assignment: Assignment, roster: Roster | None) -> FolderReader
         found = directory.find(plain_origin(label)) if directory else []
         return found[0].row if len(found) == 1 else None
 
+    def count_listed(table: Roster, origins: list[Origin]) -> int:
+        return sum(map(bool, map(Directory(table, reader.vocabulary).find, origins)))
+
     others = [folder.name for folder in assignment.folder.parent.iterdir() if folder != assignment.folder]
-    return replace(reader, authors=authors, person=person, roster=roster, other_assignments=others)
+    return replace(
+        reader, authors=authors, person=person, count_listed=count_listed, roster=roster, other_assignments=others
+    )

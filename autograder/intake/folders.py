@@ -8,7 +8,7 @@ from itertools import combinations
 
 from autograder.intake.entries import DownloadedFile, by_part, is_zip, text_of
 from autograder.platforms import read_stamps
-from autograder.platforms.base import Stamp
+from autograder.platforms.base import Origin, Stamp
 from autograder.platforms.people import Roster
 from autograder.words import Vocabulary, tokens
 
@@ -41,6 +41,7 @@ class FolderReader:
     notebooks: list[str] = field(default_factory=list)
     authors: Callable[[DownloadedFile], set[str]] = lambda entry: set()  # The keys of the names inside a file.
     person: Callable[[str], int | None] = lambda label: None  # The one row of the roster that a file's name fits.
+    count_listed: Callable[[Roster, list[Origin]], int] = lambda roster, origins: 0  # The senders that a table lists.
     roster: Roster | None = None
     other_assignments: list[str] = field(default_factory=list)  # The ids of the course's others.
 

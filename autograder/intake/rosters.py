@@ -7,7 +7,6 @@ from autograder.intake.entries import DownloadedFile
 from autograder.intake.folders import FolderReader, label_of
 from autograder.intake.submissions import Submission
 from autograder.platforms import read_roster
-from autograder.roster.matcher import Directory
 from autograder.sheets import parse_sheet
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".txt")
@@ -32,6 +31,5 @@ def is_roster(table: DownloadedFile, has_links: bool, others: list[Submission], 
         return bool(roster.platform) and any(each.origin.platform == roster.platform for each in others)
     if roster.platform or roster == reader.roster or _USUAL_NAME.search(label_of(table.parts[-1])):
         return True
-    directory = Directory(roster, reader.vocabulary)
-    listed = sum(bool(directory.find(each.origin)) for each in others)
+    listed = reader.count_listed(roster, [each.origin for each in others])
     return listed > 0 and listed >= len(others) / 2

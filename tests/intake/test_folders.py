@@ -2,11 +2,18 @@
 
 import pytest
 
+from autograder.course.discovery import bundled_root, find_course
+from autograder.gradebook.inbox import folder_reader
 from autograder.intake.folders import FolderReader
 from autograder.intake.sorter import collect
 from autograder.platforms import read_roster
 from autograder.sheets import parse_sheet
 from tests.support import write_files, zipped
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return folder_reader(find_course(bundled_root()).assignment("bulls_cows"), None)
 
 
 def found(tmp_path, files, reader=None):
@@ -94,8 +101,8 @@ WORKSHEET = "Identifier,Full name,Grade,Online text\nParticipant 1,Ana Li,,{}\nP
         ({"cs101.csv": WORKSHEET.format("https://example.invalid/a")}, "Ana Li_1_assignsubmission_file/a.ipynb"),
     ],
 )
-def test_a_roster_in_the_download_is_no_student(tmp_path, table, work):
-    submissions = found(tmp_path, table | {work: "x"})
+def test_a_roster_in_the_download_is_no_student(tmp_path, reader, table, work):
+    submissions = found(tmp_path, table | {work: "x"}, reader)
     assert [entry.name for each in submissions for entry in each.files] == [work]
 
 
@@ -106,14 +113,14 @@ def test_the_given_roster_is_no_student_though_no_file_is_named_for_anybody(tmp_
     assert [each.origin.student for each in submissions] == ["Untitled"]
 
 
-def test_a_roster_does_not_hide_nbgraders_layout(tmp_path):
+def test_a_roster_does_not_hide_nbgraders_layout(tmp_path, reader):
     files = {"ana/bulls_cows/a.ipynb": "x", "ana/bulls_cows/timestamp.txt": "2026-03-02 12:00:00 UTC"}
-    (submission,) = found(tmp_path, files | {"cs101.csv": "ID\nana"})
+    (submission,) = found(tmp_path, files | {"cs101.csv": "ID\nana"}, reader)
     assert submission.origin.submitted_at
 
 
-def test_a_table_that_a_student_handed_in_is_still_theirs(tmp_path):
-    submissions = found(tmp_path, {"ana.ipynb": "x", "bo.csv": "id,name\n1,Oslo\n2,Lima"})
+def test_a_table_that_a_student_handed_in_is_still_theirs(tmp_path, reader):
+    submissions = found(tmp_path, {"ana.ipynb": "x", "bo.csv": "id,name\n1,Oslo\n2,Lima"}, reader)
     assert [each.origin.student for each in submissions] == ["ana", "bo"]
 
 
