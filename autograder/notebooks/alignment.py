@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from autograder.notebooks.cell_matches import CellMatches
+from autograder.notebooks.cell_matches import CellMatches, defined_names, similarity
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
@@ -16,6 +16,7 @@ MISSING = {
     "code": "# This cell was not in the submission.",
     "markdown": "*This cell was not in the submission. The answer may be in the student's own text above.*",
 }
+_LIKE_AN_EXAMPLE = 0.7
 _ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\)(  # Stuck\?.*)?)*\s*""")
 
 
@@ -60,7 +61,9 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
             copy = replace(cell, id=original.id) if match.by == "text" else cell
             _add_copy(notebook, original, copy, is_first=copies[original.grade_id] == 1)
         else:
-            _add_unlabelled(notebook, cell, given=cell.is_example or cell.source.strip() in lessons_code)
+            _add_unlabelled(
+                notebook, cell, given=cell.source.strip() in lessons_code or _is_edited_example(cell, originals)
+            )
     if not matches.labels:
         notebook.notes.append(
             "This file has none of the assignment's cell labels, so answers were found by their content."
@@ -68,6 +71,17 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
     elif not matches.is_foreign:
         notebook.notes += _alignment_notes(matches, copies)
     return notebook
+
+
+def _is_edited_example(cell: Cell, originals: list[Cell]) -> bool:
+    """Whether a cell without an id is one of the lesson's examples. Students head their own cells `# Example` too."""
+    heading, _, code = cell.source.partition("\n")
+    for example in (each for each in originals if cell.is_example and each.is_example):
+        given_heading, _, given = example.released.partition("\n")
+        is_telling = len(heading.split()) > 3 or bool(defined_names(code) & defined_names(given))
+        if (heading == given_heading and is_telling) or similarity(given, code) >= _LIKE_AN_EXAMPLE:
+            return True
+    return False
 
 
 def _add_copy(notebook: StudentNotebook, original: Cell, cell: Cell, is_first: bool) -> None:

@@ -139,25 +139,31 @@ class CellMatches:
 
 def _likeliest_answer(original: Cell, document: list[Cell], places: list[int]) -> int | None:
     """The last cell that defines what the solution does, or else the first that says anything."""
-    wanted = _defined(original.source) if original.kind == "code" else set()
+    wanted = defined_names(original.source) if original.kind == "code" else set()
     written = [place for place in places if document[place].kind == original.kind and document[place].source.strip()]
-    if defining := [place for place in written if wanted & _defined(document[place].source)]:
+    if defining := [place for place in written if wanted & defined_names(document[place].source)]:
         return defining[-1]
     return next(iter(written), None)
 
 
 def _edited_copy(original: Cell, document: list[Cell], places: list[int]) -> int | None:
-    def similarity(place: int) -> float:
-        given, theirs = (_squeezed(text)[:_LONGEST_COMPARED] for text in (original.released, document[place].source))
-        return difflib.SequenceMatcher(None, given, theirs).ratio()
+    def likeness(place: int) -> float:
+        return similarity(original.released, document[place].source)
 
     # A test replaces its copy, so one that defines something new is the student's own work.
-    copies = [place for place in places[:20] if _defined(document[place].source) <= _defined(original.source)]
-    best = max(copies, key=similarity, default=None)
-    return best if best is not None and similarity(best) >= _MIN_SIMILARITY else None
+    copies = [place for place in places[:20] if defined_names(document[place].source) <= defined_names(original.source)]
+    best = max(copies, key=likeness, default=None)
+    return best if best is not None and likeness(best) >= _MIN_SIMILARITY else None
 
 
-def _defined(source: str) -> set[str]:
+def similarity(given: str, theirs: str) -> float:
+    """Returns how alike two texts are, from 0 to 1, ignoring white space."""
+    given, theirs = (_squeezed(text)[:_LONGEST_COMPARED] for text in (given, theirs))
+    return difflib.SequenceMatcher(None, given, theirs).ratio()
+
+
+def defined_names(source: str) -> set[str]:
+    """Returns the names that a cell defines or assigns at its top level."""
     return {function or variable for function, variable in _DEFINED.findall(source)}
 
 

@@ -56,7 +56,7 @@ class Cell:
 
     @property
     def is_example(self) -> bool:
-        """Whether it is one of a lesson's cells to run and change, which are no part of an answer."""
+        """Whether it is headed like a lesson's cells to run and change. A student's own cell may be too."""
         return self.kind == "code" and not self.is_answer and self.source.startswith("# Example")
 
     @property

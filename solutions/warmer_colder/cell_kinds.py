@@ -11,6 +11,7 @@ from autograder.notebooks.code import Code
 SECRET_NAME = re.compile(r"secret|target|answer|hidden|num", re.IGNORECASE)
 _DRAW = re.compile(r"\b(rand\w*|choices?|sample|shuffle|uniform|integers)\(")
 _DIE = re.compile(r"\b(roll|dic?e|coin)s?(_\w+|\d)? =|\(1, [67]\)")
+_LESSONS_EXAMPLE = re.compile(r"# Example[:\n]")
 _RULES = re.compile(r"guess(ing)?\b|\bhid|rules|welcome|warmer|colder|\b1\b.*\b100\b", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def explains(cell: Cell) -> bool:
     text = _text(s for s in cell.statements if not isinstance(s, ast.If | ast.While) and "input(" not in ast.unparse(s))
     if not text or "print" not in cell.source or rolls_dice(cell):
         return False
-    if cell.is_example:
+    if _LESSONS_EXAMPLE.match(cell.source):
         return False
     return all(map(_prints_text, cell.statements)) or bool(_RULES.search(text)) or len(reading.words(text)) >= 20
 
