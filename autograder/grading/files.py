@@ -88,7 +88,7 @@ def files_beside(notebook: str, files: Files) -> dict[str, bytes]:
         parts = name.split("/")
         if name != notebook and isinstance(content, bytes) and not name.endswith(".ipynb"):
             # A file from elsewhere, such as a zip that was handed in with the notebook, keeps its path in there.
-            inner = parts[len(folder) :] if parts[: len(folder)] == folder else parts[-1:]
+            inner = parts[len(folder) :] if parts[:-1][: len(folder)] == folder else parts[-1:]
             inner = inner[1:] if len(inner) > 1 and inner[0].lower().endswith(".zip") else inner
             for first in own_names(inner[0]):
                 beside.setdefault("/".join([first, *inner[1:]]), content)

@@ -1,23 +1,29 @@
 """Grades submissions in confined workers. One Grader serves one process."""
 
+import math
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.grading import summary
 from autograder.grading.by_cells.cell_grader import CellGrader
 from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.files import ChosenFile, FileChoice, Files, Selection, choose_files, files_beside
+from autograder.grading.home_paths import HomePaths
 from autograder.grading.results import Result
 from autograder.notebooks.documents import read_document
 
 
 class Grader:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
+        """No student's code runs past the `deadline` (monotonic), whatever the assignment's limits allow."""
         self.assignment = assignment
         with ExitStack() as stack:
-            self._checks = stack.enter_context(closing(CheckGrader(assignment))) if assignment.steps else None
+            self._checks = stack.enter_context(closing(CheckGrader(assignment, deadline))) if assignment.steps else None
             self._cells = (
-                stack.enter_context(closing(CellGrader(assignment))) if assignment.executed_notebooks else None
+                stack.enter_context(closing(CellGrader(assignment, deadline)))
+                if assignment.executed_notebooks
+                else None
             )
             self.close = stack.pop_all().close
 
@@ -36,9 +42,25 @@ class Grader:
         return all(step.status == "passed" for step in self._plain_tests({file.source.name: file}, {}).steps.values())
 
     def _grade(self, selection: Selection, choice: FileChoice, files: Files) -> Result:
+        """Grades the notebooks with their paths led into the working folder, unless they score more as they are."""
         own_files: dict[str, bytes] = {}
         for file in reversed(selection.values()):
             own_files |= files_beside(file.name, files)
+        paths = HomePaths(self.assignment, own_files)
+        rewritten = {
+            name: replace(file, document=list(map(paths.rewritten, file.document))) for name, file in selection.items()
+        }
+        result = first = self._run(rewritten if paths.moved else selection, own_files, choice, files)
+        if paths.moved and any(step.status in ("failed", "needs_review") for step in first.steps.values()):
+            second = self._run(selection, own_files, choice, files)
+            result = second if second.score > first.score else first
+            result.hit_clock = first.hit_clock or second.hit_clock
+        for cells in result.notebooks.values():  # Pages show, and marks are tied to, what the student wrote.
+            cells[:] = [replace(c, source=paths.sources[c.source]) if c.source in paths.sources else c for c in cells]
+        paths.report(result, is_rewritten=result is first)
+        return result
+
+    def _run(self, selection: Selection, own_files: dict[str, bytes], choice: FileChoice, files: Files) -> Result:
         result = self._plain_tests(selection, own_files)
         result.files = {name: file.name for name, file in selection.items()}
         result.source = ", ".join(result.files.values())
@@ -49,7 +71,7 @@ class Grader:
             checked = self._checks.grade(file.aligned.code, own_files)
             result.steps |= checked.steps
             result.hit_clock |= checked.hit_clock
-            result.notes, result.faults = checked.notes + result.notes, checked.faults
+            result.notes, result.faults = list(dict.fromkeys(checked.notes + result.notes)), checked.faults
             result.left_open = sorted({*checked.left_open, *result.left_open})
             result.missing_modules = checked.missing_modules + result.missing_modules
         result = summary.complete_aligned(result, self.assignment, file.aligned)

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from autograder.checks.failures import Unclear
 from autograder.checks.results import StepResult
 from autograder.notebooks.cells import Cell
+from autograder.text import clean
 
 SubmissionStatus = Literal["graded", "needs_review", "unreadable"]
 NO_RESPONSE = "No response."  # What nbgrader says of a written answer that is as it was released.
@@ -29,7 +31,9 @@ class Result:
     left_open: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # The file that was graded for each notebook.
     repairs: list[str] = field(default_factory=list)
-    unanswered: list[str] = field(default_factory=list)  # The keys of answer cells that are as they were released.
+    unanswered: list[str] = field(
+        default_factory=list
+    )  # The keys of answer cells as released, with no answer beside them.
     missing_modules: list[str] = field(default_factory=list)  # Those whose import failed, and cost a step.
     doubts: list[str] = field(default_factory=list)
     hit_clock: bool = False  # Whether a wall or CPU clock stopped any cell, statement or call.
@@ -43,6 +47,24 @@ class Result:
 def out_of_time(points: float) -> StepResult:
     message = "The notebook used up all that grading allows it before this step could be judged."
     return StepResult("needs_review", 0, points, message=message, hit_clock=True)
+
+
+def ask_for_review(step: StepResult, reason: str) -> None:
+    """Puts a step before the instructor, with its score as it is and the reason first."""
+    step.status, step.message = "needs_review", reason
+    step.findings.insert(0, Unclear(reason).finding)
+
+
+def shortened(name: str) -> str:
+    """A student's file name or path, fit to quote in a note."""
+    name = clean(name).replace("`", "'")
+    return name if len(name) <= 80 else f"{name[:50]}…{name[-25:]}"
+
+
+def left_out_notes(names: list[str]) -> list[str]:
+    """The notes on files that could not be put in the working folder."""
+    reason = "since its name cannot be used here or clashes with another file's"
+    return [f"The file `{shortened(name)}` was left out, {reason}." for name in names[:10]]
 
 
 def fitted(step: StepResult, points: float) -> StepResult:

@@ -1,12 +1,15 @@
 """Completes the result of the automatic steps with the written steps, the notes and the submission's status."""
 
+import ast
 from dataclasses import replace
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, Part, cell_key
 from autograder.grading.files import FileChoice, Files, Selection
+from autograder.grading.misplaced import unanswered
 from autograder.grading.results import NO_RESPONSE, Result
 from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import is_placeholder
 
 _WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
@@ -72,7 +75,7 @@ def _settle_status(result: Result, notebook: StudentNotebook) -> None:
         result.notes = result.doubts + result.notes
     elif "needs_review" in statuses:
         result.status = "needs_review"
-    elif nothing_found and not _has_own_text(notebook):
+    elif nothing_found and not _has_own_text(notebook) and not _has_text_as_code(notebook):
         for step in result.steps.values():
             step.status = "not_attempted"
 
@@ -89,13 +92,21 @@ def _has_own_text(notebook: StudentNotebook) -> bool:
     return any(cell.kind == "markdown" and not cell.id.endswith("team") for cell in notebook.own_cells)
 
 
+def _has_text_as_code(notebook: StudentNotebook) -> bool:
+    """Whether a cell of comments or bare strings may be a written answer."""
+    return any(
+        cell.kind == "code" and (cell.is_manual or not (cell.grade_id or _imports(cell))) for cell in notebook.own_cells
+    )
+
+
+def _imports(cell: Cell) -> bool:
+    return any(isinstance(statement, ast.Import | ast.ImportFrom) for statement in cell.statements)
+
+
 def complete_restored(result: Result, assignment: Assignment, selection: Selection, choice: FileChoice) -> Result:
-    """The whole result for restored notebooks, where an untouched answer cell is no answer, as in nbgrader."""
+    """The whole result for restored notebooks, where a stub with nothing written beside it is no answer."""
     result.unanswered = [
-        cell_key(name, cell.grade_id)
-        for name, cells in result.notebooks.items()
-        for cell in cells
-        if cell.is_answer and cell.source == cell.released
+        cell_key(name, cell.grade_id) for name, cells in result.notebooks.items() for cell in unanswered(cells)
     ]
     # A file that could not be read or placed may be the notebook that is missing.
     damaged = list(choice.damaged.values())

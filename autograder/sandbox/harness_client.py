@@ -11,7 +11,7 @@ from autograder.checks.harness.requests import AskSolution, CallRequest, Request
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
 from autograder.limits import Limits
 from autograder.notebooks.code import Code
-from autograder.sandbox.launcher import Launcher, Worker
+from autograder.sandbox.launcher import Alarm, Launcher, Worker
 from autograder.sandbox.wire import MAX_LINE_BYTES, pack, unpack
 
 Message = TypeVar("Message")
@@ -32,8 +32,12 @@ class _Lost(Exception):
 class ConfinedHarness:
     """A harness in a worker. If the worker dies, a new one loads the code without the fatal statement."""
 
-    def __init__(self, launcher: Launcher, code: Code, limits: Limits, files: Mapping[str, bytes]) -> None:
-        """`files` are copied into the worker's working folder."""
+    def __init__(
+        self, launcher: Launcher, code: Code, limits: Limits, files: Mapping[str, bytes], deadline: float = math.inf
+    ) -> None:
+        """`files` are copied into the worker's working folder, but for those `left_out`. `deadline` is monotonic."""
+        self._deadline = deadline
+        self.left_out: list[str] = []
         self._launcher, self._code, self._limits, self._files = launcher, code, limits, files
         self._worker: Worker | None = None
         self._fatal: dict[int, Run] = {}
@@ -43,7 +47,7 @@ class ConfinedHarness:
 
     def renew(self) -> None:
         """Resets the budgets of total time and bytes received."""
-        self._end_time = time.monotonic() + self._limits.total_seconds
+        self._end_time = min(time.monotonic() + self._limits.total_seconds, self._deadline)
         self._room = _MAX_BYTES_RECEIVED
 
     @property
@@ -54,6 +58,7 @@ class ConfinedHarness:
         while len(self._fatal) <= _MAX_FATAL_STATEMENTS:
             self._require_allowance()
             self._worker = self._launcher.start(self._limits, self._launcher.new_scratch(self._files))
+            self.left_out = self._worker.scratch.left_out
             at, count = -1, len(self._code.statements)
             try:
                 self._send("start", {"cells": self._code.sources, "fatal": list(self._fatal)})
@@ -129,7 +134,8 @@ class ConfinedHarness:
     def _waiting_worker(self) -> Worker:
         if self._worker is None:
             raise _Lost
-        self._worker.deadline = min(time.monotonic() + self._limits.wall_seconds, self._end_time)
+        self._worker.deadline = self._end_time
+        self._worker.alarm = Alarm(self._worker.pid, self._limits.wall_seconds, kills=True)
         return self._worker
 
     def _send(self, kind: str, body: object) -> None:
@@ -139,7 +145,7 @@ class ConfinedHarness:
             worker.writer.flush()
         except OSError:
             raise _Lost from None
-        worker.deadline = math.inf  # The clock runs only while the grader waits.
+        worker.alarm, worker.deadline = None, math.inf  # The clock runs only while the grader waits.
 
     def _receive(self) -> list[Any]:
         worker = self._waiting_worker()
@@ -149,7 +155,7 @@ class ConfinedHarness:
             message = unpack(line)
         except (OSError, ValueError, RecursionError):
             raise _Lost from None
-        worker.deadline = math.inf
+        worker.alarm, worker.deadline = None, math.inf
         if type(message) is not list or len(message) != 2 or self._room < 0:
             raise _Lost
         return message

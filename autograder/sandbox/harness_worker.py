@@ -19,6 +19,8 @@ from autograder.checks.harness.requests import CallRequest, Request, View
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
+from autograder.sandbox.colab import colab_modules
+from autograder.sandbox.seeding import seed_numpy
 from autograder.sandbox.wire import OUT_OF_MEMORY, pack
 
 # Runs are sent in bundles, since waking the grader costs more than most runs do.
@@ -111,11 +113,17 @@ def warm_up() -> None:
 def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
     sys.path.append(os.getcwd())
     sys.argv = [""]
+    seed_numpy(0)  # The harness seeds each run, but only if numpy is loaded when it starts.
     WorkerHarness(reader, writer, limits).serve()
 
 
 class ScratchShell(IdleShell):
-    """A shell stub that supports `%%writefile`, since a worker has a folder of its own."""
+    """A shell stub that supports `%%writefile` and `%cd` to a subfolder, since a worker has a folder of its own."""
+
+    def run_line_magic(self, name: str, line: str = "") -> None:
+        folder = line.strip().strip("'\"")
+        if name == "cd" and not os.path.isabs(folder) and ".." not in folder and os.path.isdir(folder):
+            os.chdir(folder)
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         if name == "writefile":
@@ -139,5 +147,4 @@ def _install_stubs() -> None:
     rich_types = dict.fromkeys(["HTML", "Markdown", "Latex", "Image", "Audio", "Javascript"], _shown)
     shown = _module("IPython.display", display=display, clear_output=nothing, **rich_types)
     _module("IPython", display=shown, get_ipython=IdleShell, version_info=(9, 0, 0, ""))  # matplotlib asks.
-    colab = _module("google.colab", **dict.fromkeys(["drive", "files", "output", "auth", "userdata"], IdleShell()))
-    _module("google", colab=colab)
+    sys.modules.update(colab_modules())

@@ -33,20 +33,21 @@ _CANNOT_START = "A process for students' code could not be started."
 
 @dataclass
 class Alarm:
-    """A timeout that leaves out time spent waiting for a core, so that a busy machine fails nobody."""
+    """A timeout that leaves out time spent waiting for a core, so that a busy machine fails nobody.
+
+    It interrupts the worker, unless it `kills` it. Poll it often, since a thread's waits are lost when it ends.
+    """
 
     pid: int
     seconds: float
+    kills: bool = False
 
     def __post_init__(self) -> None:
-        self._start, self._queued = time.monotonic(), usage.seconds_queued(self.pid)
+        self._start, self._queue = time.monotonic(), usage.QueueTime(self.pid)
 
     @property
     def is_due(self) -> bool:
-        passed = time.monotonic() - self._start
-        if passed <= self.seconds:
-            return False
-        queued = usage.seconds_queued(self.pid) - self._queued
+        passed, queued = time.monotonic() - self._start, self._queue.sample()
         return passed - queued > self.seconds or passed > self.seconds * _MOST_STRETCH
 
 
@@ -67,11 +68,12 @@ class Worker:
     killed_for: Excess | None = None
 
     def enforce_limits(self) -> None:
-        self.killed_for = self.killed_for or self._excess()
         alarm = self.alarm
+        is_due = alarm is not None and alarm.is_due and alarm is self.alarm  # The worker may have answered meanwhile.
+        self.killed_for = self.killed_for or ("time" if alarm and alarm.kills and is_due else self._excess())
         if self.killed_for:
             self.kill()
-        elif alarm and alarm.is_due:
+        elif is_due:
             self.was_interrupted = True
             self.alarm = None
             self.deadline = min(self.deadline, time.monotonic() + GRACE_SECONDS)

@@ -1,6 +1,8 @@
 """The one folder that a worker may write in."""
 
+import errno
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,25 +13,45 @@ from pathlib import Path
 WORKING_FOLDER = "work"  # Where a shell runs. The folder around it is its home, and holds temporary files.
 MAX_NEW_FILES = 10_000
 _MOST_BYTES_READ = 10 * 2**20
+# The errors that a file's name can cause. Others, such as a full disk, are no fault of one student's.
+_BAD_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENOENT, errno.EINVAL, errno.EILSEQ}
+# Windows opens a device or a hidden stream for these, and reports no error.
+_RESERVED_ON_WINDOWS = re.compile(r"(?i):|(^|[/\\])(con|conin\$|conout\$|prn|aux|nul|com\d|lpt\d) *($|[./\\])")
+_IS_WINDOWS = os.name == "nt"
 
 
 class Scratch:
     def __init__(self, root: str, files: Mapping[str, bytes]) -> None:
-        """Creates the folder with `files`, by relative path. If two paths clash, the first is kept."""
+        """Creates the folder with `files`, by relative path. Of two that clash, the first is kept.
+
+        `left_out` lists the paths that clashed, or that this system cannot have.
+        """
         self.path = tempfile.mkdtemp(dir=root)
         self._given_files = self._given_bytes = 0
-        for name, content in files.items():
-            path = Path(self.path, name)
-            if ".." in path.parts[1:] or not path.is_relative_to(self.path):
-                continue
-            with suppress(FileExistsError, NotADirectoryError):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("xb") as file:
-                    file.write(content)
-                if content.startswith((b"#!", b"\x7fELF")) or name.endswith(".sh"):
-                    path.chmod(0o755)
-            self._given_files += name.count("/") + 1
-            self._given_bytes += len(content)
+        self.left_out = [name for name, content in files.items() if not self._add(name, content)]
+
+    def _add(self, name: str, content: bytes) -> bool:
+        """Writes one file, and returns whether its name allowed that."""
+        path = Path(self.path, name)
+        if ".." in path.parts[1:] or not path.is_relative_to(self.path):
+            return False
+        if _IS_WINDOWS and _RESERVED_ON_WINDOWS.search(name):
+            return False
+        self._given_files += name.count("/") + 1
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+        except (ValueError, RecursionError):
+            return False
+        except OSError as error:
+            if error.errno in _BAD_NAME or os.path.isdir(path):  # Windows denies access to a folder.
+                return False
+            raise
+        if content.startswith((b"#!", b"\x7fELF")) or name.endswith(".sh"):
+            path.chmod(0o755)
+        self._given_bytes += len(content)
+        return True
 
     def has_grown_by(self, most_bytes: int) -> bool:
         """Whether the worker has added too many bytes or files. The system limits only single files."""

@@ -30,7 +30,9 @@ from IPython.core.inputtransformer2 import TransformerManager
 from traitlets.config import Config
 
 from autograder.limits import Limits
+from autograder.sandbox.colab import colab_for
 from autograder.sandbox.scratch import WORKING_FOLDER
+from autograder.sandbox.seeding import seed_numpy
 from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream
 from autograder.sandbox.wire import pack
 
@@ -81,8 +83,7 @@ class Kernel:
         sys.path.insert(next(installed, 0), "")
         # Forks would otherwise all draw the same numbers.
         random.seed(seed)
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(seed)
+        seed_numpy(seed)
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
 
@@ -202,7 +203,9 @@ def serve(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> Non
         writer.write(pack("failed", repr(error)))
     writer.flush()
     while line := reader.readline():
-        answer = kernel.run(**loads(line.decode("ascii"))[1])
+        cell = loads(line.decode("ascii"))[1]
+        with colab_for(cell["source"]):
+            answer = kernel.run(**cell)
         if os.getpid() != own_pid:  # The cell forked, and this is the child.
             return
         writer.write(pack("ran", answer))

@@ -32,13 +32,31 @@ def address_space() -> int:
     return _total([os.getpid()], lambda process: process.memory_info().vms)
 
 
-def seconds_queued(pid: int) -> float:
-    """Returns how long a process has waited for a core, or 0 outside Linux. psutil does not report this."""
-    try:
-        with open(f"/proc/{pid}/schedstat", "rb", buffering=0) as file:
-            return int(file.read(100).split()[1]) / 1e9
-    except (OSError, IndexError, ValueError):
-        return 0
+class QueueTime:
+    """Adds up how long a worker's threads and child processes wait for a core. Only Linux reports this."""
+
+    def __init__(self, leader: int) -> None:
+        self._leader, self._seconds = leader, 0.0
+        self._seen: dict[str, float] | None = None
+
+    def sample(self) -> float:
+        """Returns the seconds waited since the first sample. Processes wait side by side, so the longest counts."""
+        processes = [_seconds_queued(pid) for pid in group_of(self._leader)] if HAS_PROC else []
+        if (seen := self._seen) is not None:
+            waits = (sum(max(now - seen.get(id, 0), 0) for id, now in threads.items()) for threads in processes)
+            self._seconds += max(waits, default=0)
+        self._seen = (seen or {}) | {id: now for threads in processes for id, now in threads.items()}
+        return self._seconds
+
+
+def _seconds_queued(pid: int) -> dict[str, float]:
+    """Returns how long each living thread of a process has waited for a core, by id. psutil does not report this."""
+    seconds = {}
+    with suppress(OSError):
+        for id in os.listdir(f"/proc/{pid}/task"):
+            with suppress(OSError, IndexError, ValueError), open(f"/proc/{pid}/task/{id}/schedstat", "rb") as file:
+                seconds[id] = int(file.read(100).split()[1]) / 1e9
+    return seconds
 
 
 def _total(pids: list[int], measure: Callable[[psutil.Process], int]) -> int:

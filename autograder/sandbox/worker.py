@@ -35,7 +35,7 @@ def preload(modules: list[str]) -> None:
     for module in modules:
         with suppress(Exception):  # The student's own import will report the error.
             importlib.import_module(module)
-    if "numpy" in sys.modules:  # numpy imports this lazily, and a worker seeds it only if it is loaded.
+    if "numpy" in sys.modules:  # numpy imports this lazily, which every worker would pay for.
         with suppress(Exception):
             importlib.import_module("numpy.random")
     if pyplot := sys.modules.get("matplotlib.pyplot"):

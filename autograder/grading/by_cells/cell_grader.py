@@ -1,22 +1,24 @@
 """Grades the plain test cells of a submission's notebooks."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, Part
-from autograder.grading.by_cells.explanations import STOPPED, MissingModule, explain
+from autograder.grading.by_cells.explanations import STOPPED, MissingModule, error_of, explain
 from autograder.grading.by_cells.hidden_tests import Hider, as_given, hidden_lines
 from autograder.grading.by_cells.runners import ConfinedRunner, Execution, StockRunner, other_kernels
 from autograder.grading.by_cells.scores import Scorer
-from autograder.grading.results import Result
+from autograder.grading.by_cells.tampering import Tampering
+from autograder.grading.misplaced import is_untouched, why_answer_was_not_run
+from autograder.grading.results import Result, ask_for_review, left_out_notes
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.generated import own_part
-from autograder.notebooks.regions import is_unchanged
 from autograder.sandbox.shell_client import CellRun
 from autograder.tutor.judge import failed
 
@@ -24,11 +26,12 @@ _UNREACHED = "The notebook stopped for good before this test, so it could not be
 
 
 class CellGrader:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
         self._assignment = assignment
-        self._runner = StockRunner(assignment) if other_kernels(assignment) else ConfinedRunner(assignment)
+        self._runner = StockRunner(assignment) if other_kernels(assignment) else ConfinedRunner(assignment, deadline)
         self._scorer = Scorer(assignment.spec.rules)
         self._hidden_lines = hidden_lines(assignment)
+        self._tampering = {notebook.name: Tampering(notebook.cells) for notebook in assignment.notebooks}
 
     def close(self) -> None:
         self._runner.close()
@@ -45,10 +48,16 @@ class CellGrader:
                 run.outputs = hider.outputs(run.outputs)
             parts = [part for part in self._assignment.parts_of_kind("test") if part.notebook == name]
             result.steps |= _judge_tests(execution, parts, self._scorer)
+            modules = {file: own_files[file] for file in sorted(execution.own_files)}
+            reasons = self._tampering[name].reasons(execution.cells, modules)
+            for part in parts:
+                if part.cell.grade_id in reasons and result.steps[part.step].score:
+                    ask_for_review(result.steps[part.step], reasons[part.cell.grade_id])
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in _run_notes(execution)]
             result.missing_modules += execution.missing_modules
             result.hit_clock |= any(run.hit_clock for run in execution.runs.values())
             result.notebooks[name] = self._as_shown(execution)
+        result.notes += left_out_notes(self._runner.left_out)
         result.left_open = self._runner.left_open
         return result
 
@@ -125,7 +134,9 @@ def _judge(execution: Execution, index: int, part: Part, section: list[int], sco
     result = failed(failures, part.points)
     result.score = min(score.earned, score.most)
     result.hit_clock = any(execution.runs.get(each, run).hit_clock for each in [*section, index])
-    if not result.score and _is_untouched(execution, section):
+    if reason := why_answer_was_not_run(execution.cells, section, index, error_of(run)):
+        ask_for_review(result, reason)
+    elif not result.score and _is_untouched(execution, section):
         return StepResult("not_attempted", 0, part.points, message="This has not been written yet.")
     execution.missing_modules += [failure.module for failure in failures if isinstance(failure, MissingModule)]
     return result
@@ -133,8 +144,7 @@ def _judge(execution: Execution, index: int, part: Part, section: list[int], sco
 
 def _is_untouched(execution: Execution, section: list[int]) -> bool:
     cells = [execution.cells[index] for index in section]
-    unchanged = (is_unchanged(replace(cell, source=cell.released), cell.source) for cell in cells)
-    return any(cell.is_answer for cell in cells) and all(unchanged)
+    return any(cell.is_answer for cell in cells) and all(map(is_untouched, cells))
 
 
 def _lines_to_show(execution: Execution, section: list[int], result: StepResult) -> list[tuple[int, int, int]]:

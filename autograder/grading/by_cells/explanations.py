@@ -7,6 +7,7 @@ from autograder.checks.harness.runs import Run
 from autograder.grading.by_cells.runners import Execution
 from autograder.grading.by_cells.scores import CellScore
 from autograder.grading.imports import missing_module
+from autograder.grading.misplaced import is_untouched
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.regions import has_hidden_part
@@ -40,7 +41,7 @@ class MissingModule(Unclear):
         self.module = module
 
 
-def _error_of(run: CellRun) -> str:
+def error_of(run: CellRun) -> str:
     error = next((output for output in run.outputs if output["output_type"] == "error"), None)
     text = f"{error['ename']}: {plain_text(error['evalue']).strip()}" if error else ""
     return re.sub(r" \(\d+\.py, line \d+\)$", "", text).removesuffix(": ")[:1000]
@@ -70,16 +71,18 @@ def _explain(execution: Execution, test: int, score: CellScore, section: list[in
     stopped = [
         index for index in section if execution.cells[index].is_answer and _went_wrong(execution.runs.get(index))
     ]
+    if any(not is_untouched(execution.cells[index]) for index in section):  # A stub beside the answer is harmless.
+        stopped = [index for index in stopped if not is_untouched(execution.cells[index])]
     return [_in_test(execution, test), *(_crash(execution, _first_cause(execution, index)) for index in stopped[-1:])]
 
 
 def _went_wrong(run: CellRun | None) -> bool:
-    return run is not None and (run.ending != "finished" or bool(_error_of(run)))
+    return run is not None and (run.ending != "finished" or bool(error_of(run)))
 
 
 def _first_cause(execution: Execution, index: int) -> int:
     """Follows a NameError back to the cell that should have set the name but stopped, and returns its index."""
-    while name := _UNDEFINED.match(_error_of(execution.runs[index])):
+    while name := _UNDEFINED.match(error_of(execution.runs[index])):
         sets = re.compile(rf"(?m)^[^#\n]*\b(def|class|import|as|for)\b.*\b{name[1]}\b|^[^#\n]*\b{name[1]}\b.*=")
         earlier = [
             other
@@ -111,7 +114,7 @@ def _without_an_error(score: CellScore, is_hidden: bool) -> Failure:
 
 def _in_test(execution: Execution, test: int) -> Failure:
     run, cell = execution.runs[test], execution.cells[test]
-    error, line = _error_of(run), _visible_line(cell, run, test)
+    error, line = error_of(run), _visible_line(cell, run, test)
     is_own = _own_frame(execution, run) is not None
     if is_own or run.ending != "finished" or _blocked(error):
         failure = _crash(execution, test)
@@ -140,7 +143,7 @@ def _assertion(message: str, is_visible: bool) -> Failure:
 
 def _crash(execution: Execution, index: int) -> Failure:
     run, cell = execution.runs[index], execution.cells[index]
-    error = _error_of(run)
+    error = error_of(run)
     if run.ending != "finished":
         subject = "The test of your code" if cell.is_test else f"Cell {cell.number}"
         failure, error = Failure(f"{subject} {STOPPED[run.ending]}."), ""

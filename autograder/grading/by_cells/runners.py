@@ -4,6 +4,7 @@
 """
 
 import hashlib
+import math
 import os
 import sys
 import tempfile
@@ -51,8 +52,9 @@ def seconds_for(cell: Cell, notebook: str, assignment: Assignment) -> float | No
 
 
 class ConfinedRunner:
-    def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
+    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
+        self._assignment, self._deadline = assignment, deadline
+        self.left_out: list[str] = []  # The files of the last run that could not be put in its folder.
         spec, hidden = assignment.spec, [str(assignment.folder.parent)]
         self._launcher = Launcher(Plan("shell", worth_preloading(assignment), hidden, list(spec.readable)))
 
@@ -65,12 +67,15 @@ class ConfinedRunner:
 
     def run(self, notebooks: dict[str, list[Cell]], files: Mapping[str, bytes]) -> dict[str, Execution]:
         """Each notebook's execution, by name. If a cell kills the shell, all of them run again without that cell."""
-        end_time = time.monotonic() + self._assignment.spec.cell_limits.total_seconds
+        end_time = min(time.monotonic() + self._assignment.spec.cell_limits.total_seconds, self._deadline)
         fatal: dict[str, dict[int, CellRun]] = {name: {} for name in notebooks}
         in_folder = {f"{WORKING_FOLDER}/{name}": content for name, content in files.items()}
+        tries = []
         for restarts in range(_MOST_RESTARTS + 1):
             with closing(self._launcher.new_scratch(in_folder)) as scratch:
                 executions = {name: Execution(cells, dict(fatal[name])) for name, cells in notebooks.items()}
+                tries.append(executions)
+                self.left_out = [name.removeprefix(f"{WORKING_FOLDER}/") for name in scratch.left_out]
                 is_whole = True
                 for name, execution in executions.items():
                     if is_whole or restarts == _MOST_RESTARTS:
@@ -79,7 +84,8 @@ class ConfinedRunner:
                         fatal[name] = {index: run for index, run in execution.runs.items() if run.is_fatal}
                 if is_whole or time.monotonic() > end_time:
                     break
-        return executions
+        # A try that ran out of time may not have come as far as an earlier one.
+        return max(reversed(tries), key=lambda each: sum(execution.reached for execution in each.values()))
 
     def _run_notebook(self, name: str, execution: Execution, scratch: Scratch, end_time: float) -> None:
         assignment = self._assignment
@@ -128,12 +134,14 @@ class StockRunner:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
         self.left_open: list[str] = []  # The instructor is told before grading starts.
+        self.left_out: list[str] = []
 
     def close(self) -> None:
         """Each kernel ends with its notebook."""
 
     def run(self, notebooks: dict[str, list[Cell]], files: Mapping[str, bytes]) -> dict[str, Execution]:
         with closing(Scratch(tempfile.gettempdir(), files)) as scratch:
+            self.left_out = scratch.left_out
             sources = [source for source in self._assignment.notebooks if source.name in notebooks]
             return {source.name: self._run_notebook(source, notebooks[source.name], scratch) for source in sources}
 

@@ -1,5 +1,6 @@
 """Grades the steps that have checks, in the notebook's order."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, closing, suppress
 
@@ -13,7 +14,7 @@ from autograder.grading.by_checks.skips import skip_notes
 from autograder.grading.by_checks.solution import Solution
 from autograder.grading.by_checks.variants import StepJudge
 from autograder.grading.imports import worth_preloading
-from autograder.grading.results import Result, out_of_time
+from autograder.grading.results import Result, left_out_notes, out_of_time
 from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
@@ -28,8 +29,8 @@ def launcher_for(assignment: Assignment) -> Launcher:
 
 
 class CheckGrader:
-    def __init__(self, assignment: Assignment) -> None:
-        self._assignment, self._launcher = assignment, launcher_for(assignment)
+    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
+        self._assignment, self._launcher, self._deadline = assignment, launcher_for(assignment), deadline
         try:
             self._solution = Solution(assignment, self._launcher)
         except BaseException:
@@ -43,6 +44,7 @@ class CheckGrader:
         with self._open(code, own_files) as runner:
             result = grade_by_checks(self._assignment, code, runner, self._solution.answer)
         result.left_open, result.hit_clock = self._launcher.left_open, runner.hit_clock
+        result.notes += left_out_notes(runner.left_out)
         return result
 
     def passes(self, code: Code) -> bool:
@@ -50,8 +52,9 @@ class CheckGrader:
             return passes_checks(self._assignment, code, runner, self._solution.answer)
 
     def _open(self, code: Code, own_files: Mapping[str, bytes]) -> AbstractContextManager[ConfinedHarness]:
-        files = {**own_files, **self._assignment.support_files}
-        return closing(ConfinedHarness(self._launcher, code, self._assignment.spec.limits, files))
+        given = self._assignment.support_files  # These go first, to win any clash of names.
+        files = given | {name: content for name, content in own_files.items() if name not in given}
+        return closing(ConfinedHarness(self._launcher, code, self._assignment.spec.limits, files, self._deadline))
 
 
 def grade_by_checks(assignment: Assignment, code: Code, runner: Runner, ask: AskSolution) -> Result:
