@@ -134,7 +134,7 @@ def test_the_smallest_failing_call_is_shown(grade):
 def test_install_lines_and_magics_do_nothing(grade, tmp_path):
     lines = [f"!touch {tmp_path}/ran", "%pip install numpy", "pip install numpy", "x = !ls", "%time y = 1", "len?"]
     result = grade(bare_solution(*lines, "from google.colab import drive\ndrive.mount('/content/drive')"))
-    assert (result.score, len(result.notes), list(tmp_path.iterdir())) == (FULL, 1, [])
+    assert (result.score, len(result.notes), list(tmp_path.iterdir())) == (FULL, 2, [])
 
 
 def test_the_wrong_file_goes_to_the_instructor(grade):

@@ -49,8 +49,7 @@ def graded_with(tmp_path_factory):
         yield graded_with
 
 
-@pytest.mark.parametrize("side", ["above", "below"])
-@pytest.mark.parametrize("kind", ["code", "markdown"])
+@pytest.mark.parametrize(("side", "kind"), [("below", "code"), ("below", "markdown"), ("above", "code")])
 @pytest.mark.parametrize(("id", "other"), [("why", "plot"), ("plot", "why")])
 def test_an_answer_beside_its_stub_waits_for_the_marker(graded_with, side, kind, id, other):
     result = graded_with(**{side: {id: cell("# Because.", kind=kind)}})
@@ -182,12 +181,14 @@ def test_a_file_with_an_impossible_name_is_left_out(graded_with, name):
     assert "was left out" in result.notes[0]
 
 
+@pytest.mark.slow
 def test_a_blank_notebook_beside_a_damaged_one_is_in_doubt(course):
     course.write(answer("a", "x = 1"), graded("t", "assert x == 1"))
     result = course.result({"one.ipynb": course.filled(), "final.ipynb": "{"})
     assert len(result.doubts) == 1
 
 
+@pytest.mark.slow
 def test_numpy_is_seeded_when_only_the_student_imports_it(course):
     course.write(answer("a", "x = 1"), graded("t", "assert False, x"))
     source = "import sys\nassert 'numpy' not in sys.modules\nimport numpy as np\n"

@@ -4,6 +4,7 @@ import io
 import json
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -91,7 +92,7 @@ class Babbler:
         self.said = b"".join(line + b"\n" for line in lines)
 
     def new_scratch(self, files):
-        return io.BytesIO()
+        return SimpleNamespace(left_out=[], close=lambda: None)
 
     def start(self, limits, scratch):
         return Worker(io.BytesIO(self.said), io.BytesIO(), scratch, 0, limits, None, None)

@@ -33,6 +33,9 @@ class Tampering:
         self._imported = _imported(everything)
         self._allows_hooks = any(map(_is_hook, _walk(everything)))
         self._allows_wildcards = any(map(_equals_everything, _walk(answers)))
+        verdicts = _verdicts([statement for cell in code if cell.is_test for statement in cell.statements])
+        helpers = {name for names in verdicts for name in names} - self._asked_for - {"print"}
+        self._telling_words = helpers | _HOOKS | _SHELL_METHODS | {"__eq__", "ANY"}
 
     def reasons(self, cells: list[Cell], own_files: Mapping[str, bytes]) -> dict[str, str]:
         """Returns why a pass cannot be trusted, by the test's grade id."""
@@ -42,6 +45,9 @@ class Tampering:
             for name, content in own_files.items()
             if name.endswith(".py") and re.search(rf"(import|from) +{re.escape(name[:-3])}\b", text)
         ]
+        written = "\n".join(cell.source for cell in [*modules, *cells] if cell.kind == "code" and not cell.is_locked)
+        if self._telling_words.isdisjoint(re.findall(r"\w+", written)):  # This spares most notebooks the parsing.
+            return {}
         own: list[ast.stmt] = [statement for module in modules for statement in module.statements]
         nodes, replaced = list(filter(_matters, _walk(own))), set[str]()
         reasons = {}
