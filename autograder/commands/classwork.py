@@ -1,7 +1,9 @@
 """The commands that grade a class: demo, grade, mark, decide, review and export."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
@@ -45,6 +47,13 @@ def grade(
         Path | None, typer.Option(metavar="FILE", help="The platform's gradebook export, or a list.")
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Grade only this student. It can be given several times.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Grade again even what has not changed.")] = False,
+    use_source: Annotated[
+        bool, typer.Option("--use-source", help="In an nbgrader course, change to the tests that are in source/ now.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print results.json instead of a table.")] = False,
     course: CourseOption = None,
 ) -> None:
@@ -56,14 +65,15 @@ def grade(
 
     from autograder.commands import output
     from autograder.course.discovery import find_course
-    from autograder.pipeline.grade import grade_class
+    from autograder.pipeline.grade import Scope, grade_class
     from autograder.platforms import read_roster
     from autograder.sheets import read_sheet
 
     people = read_roster(read_sheet(roster)) if roster else None
-    found = find_course(course, [id])
+    found, scope = find_course(course, [id]), Scope(student or (), force, use_source)
     try:
-        results = grade_class(found, id, paths or None, out, output.Printer(table=not json), people, scheduler)
+        with redirect_stdout(sys.stderr if json else sys.stdout):  # A check may print.
+            results = grade_class(found, id, paths or None, out, output.Printer(not json), people, scheduler, scope)
     except KeyboardInterrupt:
         typer.echo("\nStopped. What was graded is kept, and the same command goes on from here.", err=True)
         raise
@@ -85,10 +95,11 @@ def mark(
     course: UsedCourse = None,
 ) -> None:
     """Mark written answers question by question, settle what is doubtful, and download the grades."""
+    from autograder.commands import output
     from autograder.marking.server import serve
     from autograder.pipeline.review import graded_assignments
 
-    serve(graded_assignments(out, course), host, port, opens_browser=not no_browser)
+    serve(graded_assignments(out, course), host, port, not no_browser, output.ChangePrinter())
 
 
 class DecideCommand(TyperCommand):
@@ -109,24 +120,28 @@ def decide(
     verb: Annotated[str | None, typer.Argument(metavar="[WHAT]")] = None,
     value: Annotated[str | None, typer.Argument(metavar="[VALUE]")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take such a decision back.")] = False,
+    trust: Annotated[
+        Literal["journal", "gradebook"] | None, typer.Option(help="Which file wins, when the two disagree.")
+    ] = None,
     out: Out = None,
     course: UsedCourse = None,
 ) -> None:
     """Settle what only you can. With no WHO, list what is open."""
     from autograder.commands import output
     from autograder.errors import UserError
+    from autograder.gradebook.nbgrader.ages import Store
     from autograder.pipeline.export import graded_earlier
     from autograder.pipeline.grade import record_decision
-    from autograder.pipeline.update import Watcher, update_class
+    from autograder.pipeline.update import Quiet, update_class
 
-    found, folder = graded_earlier(id, out, course)
-    results = update_class(found, folder, Watcher())
     if subject and not verb:
         raise UserError(f"Say what you decide about {subject}. `autograder decide --help` lists the choices.")
+    found, folder = graded_earlier(id, out, course)
+    printer = output.ChangePrinter()
+    results = update_class(found, folder, Quiet(printer) if verb else printer, trusted=Store(trust) if trust else None)
     if subject and verb:
-        before = output.scores_shown(results)
-        results = record_decision(found, results.book, subject, verb, value, undo)
-        output.print_changes(before, results)
+        results = record_decision(found, results.book, subject, verb, value, undo, printer)
+        print("Taken back." if undo else "Recorded.")
     print(*(results.warnings or ["Nothing needs a decision."]), sep="\n")
 
 

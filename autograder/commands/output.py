@@ -6,16 +6,17 @@ import sys
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from autograder.course.assignment import Assignment
+from autograder.gradebook.changes import Change
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.submissions import StoredSubmission
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.update import Watcher
+from autograder.pipeline.update import Item, Watcher
 from autograder.reports.pages import number
 from autograder.text import counted
 
@@ -56,6 +57,8 @@ def _notes(grade: Grade) -> str:
         notes.append("ignored" if grade.ignored else "excused")
     elif grade.status == "needs_review":
         notes.append("NEEDS REVIEW")
+    if grade.whole_score is not None:
+        notes.append("whole score")
     if grade.repairs:
         notes.append("repaired")
     if grade.penalty:
@@ -69,13 +72,29 @@ def short(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
-class Printer(Watcher):
-    """Prints a run's progress and warnings on standard error, and with `table`, the scores."""
+class ChangePrinter(Watcher):
+    """Prints the scores that have changed, and on standard error, the news of waits and backups."""
+
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self._stream = stream or sys.stdout
+
+    def tell(self, text: str) -> None:
+        print(text, file=sys.stderr)
+
+    def list_changes(self, changes: list[Change]) -> bool:
+        if changes:
+            print(f"\n{counted(len(changes), 'score')} changed:", *changes, sep="\n  ", file=self._stream, flush=True)
+        return True
+
+
+class Printer(ChangePrinter):
+    """Also prints a run's progress and warnings on standard error, and with `table`, the scores."""
 
     def __init__(self, table: bool) -> None:
+        super().__init__(sys.stdout if table else sys.stderr)
         self._table, self._warned = table, set[str]()
 
-    def progress(self, graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
+    def progress(self, graded: Iterable[Item], total: int) -> Iterable[Item]:
         if sys.stderr.isatty():
             from rich.progress import track  # Slow to import.
 
@@ -87,13 +106,12 @@ class Printer(Watcher):
             yield submission
 
     def settled(self, results: ClassResults) -> None:
-        stream = sys.stdout if self._table else sys.stderr
         if self._table:
             print_scores(results.assignment, results.grades)
         if results.due:
-            print(results.due, file=stream)
+            print(results.due, file=self._stream)
         if missing := results.book.missing:
-            print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=stream)
+            print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=self._stream)
         self.warn(results.warnings)
 
     def warn(self, warnings: list[str]) -> None:
@@ -101,29 +119,6 @@ class Printer(Watcher):
             if warning not in self._warned:
                 self.tell(f"Warning: {warning}")
         self._warned.update(warnings)
-
-    def tell(self, text: str) -> None:
-        print(text, file=sys.stderr)
-
-
-def scores_shown(results: ClassResults) -> dict[str, str]:
-    return {
-        grade.student: "excused" if grade.excused else f"{number(grade.score)} of {number(grade.max_score)}"
-        for grade in results.grades
-        if not grade.ignored
-    }
-
-
-def print_changes(before: dict[str, str], results: ClassResults) -> None:
-    now = scores_shown(results)
-    changed = [grade for grade in results.grades if now.get(grade.student) not in (None, before.get(grade.student))]
-    gone = before.keys() - now.keys()
-    print(
-        f"Recorded. {counted(len(changed), 'score')} changed."
-        + (f" No longer counted: {', '.join(sorted(gone))}." if gone else "")
-    )
-    for grade in changed[:10]:
-        print(f"  {grade.label} ({grade.roster_id or grade.student}): {now[grade.student]}")
 
 
 def print_json(results: ClassResults) -> None:
@@ -134,7 +129,10 @@ def print_json(results: ClassResults) -> None:
 
 def print_places(results: ClassResults) -> None:
     unchanged = len(results.book.handed_in()) - results.graded_now
-    print(f"\nGraded {results.graded_now}" + (f"; {unchanged} unchanged since the last run." if unchanged else "."))
+    print(
+        f"\nGraded {results.graded_now}"
+        + (f"; {unchanged} left as they were. --force grades those again." if unchanged else ".")
+    )
     print(f"Report:   {short(results.folder.results / 'report.html')}")
     print(f"Grades:   {short(results.folder.results / 'grades.csv')}")
     student = results.grades[0].student if len(results.grades) == 1 else "STUDENT"

@@ -32,7 +32,7 @@ def candidates(files: dict[str, bytes]) -> dict[str, bytes]:
 def used_files(files: dict[str, bytes], cells: list[Cell]) -> dict[str, bytes]:
     """The files that grading needs: those that the notebook or the checks name."""
     text = "\n".join([*(cell.source for cell in cells), *(_text(files.get(name, b"")) for name in _COURSE_FILES[:2])])
-    return _named_in(text, candidates(files))
+    return named_in(text, candidates(files))
 
 
 def released_files(files: dict[str, bytes], cells: list[Cell], delimiters: Delimiters) -> dict[str, bytes]:
@@ -45,18 +45,19 @@ def released_files(files: dict[str, bytes], cells: list[Cell], delimiters: Delim
     open_files = {
         name: each for name, each in candidates(files).items() if _names(text, name) or not _names(secret, name)
     }
-    return _named_in(text, open_files)
+    return named_in(text, open_files)
 
 
 def _without_comments(code: str) -> str:
     return re.sub(r"(?m)(^|\s)#.*$", "", code)
 
 
-def _named_in(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
+def named_in(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Returns the files that a text names or imports, and those that these modules name in turn."""
     found = {name: content for name, content in files.items() if _names(text, name) or _names_folder(text, name)}
     modules = "\n".join(_without_comments(_text(content)) for name, content in found.items() if name.endswith(".py"))
     if modules:
-        found |= _named_in(modules, {name: content for name, content in files.items() if name not in found})
+        found |= named_in(modules, {name: content for name, content in files.items() if name not in found})
     return found
 
 

@@ -65,7 +65,7 @@ def answer_digests(assignment: Assignment, notebooks: GradedNotebooks, result: R
             if part and part.kind != "manual":
                 work = _judged_work(part, own, notebooks, result)
             else:
-                work = [_essence(each) for each in written_answer(cell, source, notebooks)[0]]
+                work = [essence(each) for each in written_answer(cell, source, notebooks)[0]]
             digests[cell_key(source.name, cell.grade_id)] = digest(work)
     return digests
 
@@ -105,14 +105,14 @@ def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result
     texts = ["\n".join(lines) for lines in shown]
     code = [cell.source for cell in own if cell.kind == "code"]
     if step is None or not texts:
-        return list(map(_squeezed, code))
+        return list(map(squeezed, code))
     waiting = [source for source in code if not any(text in source for text in texts)]
     used = texts
     while used:
         words = set().union(*map(_words, used))
         used = [source for source in waiting if not words.isdisjoint(_defined(source))]
         texts, waiting = texts + used, [source for source in waiting if source not in used]
-    return [*map(_squeezed, texts), step.status, round(step.score / (step.max_score or 1), 2)]
+    return [*map(squeezed, texts), step.status, round(step.score / (step.max_score or 1), 2)]
 
 
 @lru_cache(maxsize=256)
@@ -125,10 +125,12 @@ def _defined(source: str) -> set[str]:
     return {function or variable for function, variable in _DEFINED.findall(source)}
 
 
-def _essence(cell: Cell) -> tuple[str, object]:
-    text = _squeezed(cell.source) if cell.kind == "code" else " ".join(cell.source.split())
+def essence(cell: Cell) -> tuple[str, object]:
+    """Returns what counts of a written cell: its words and its pictures, whatever the spacing."""
+    text = squeezed(cell.source) if cell.kind == "code" else " ".join(cell.source.split())
     return text, sorted("".join("".join(bundle.values()).split()) for bundle in cell.attachments.values())
 
 
-def _squeezed(code: str) -> str:
+def squeezed(code: str) -> str:
+    """Returns code without its blank lines and trailing spaces."""
     return "\n".join(line.rstrip() for line in code.splitlines() if line.strip())

@@ -11,6 +11,7 @@ from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.events import Event, Excused, MarkedCell
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.marked_work import WorkComparer
 from autograder.gradebook.nbgrader import edits, scores
 from autograder.gradebook.nbgrader.cells import has_assignment
 from autograder.gradebook.record import Record, value_of
@@ -46,7 +47,8 @@ class Book:
         )
         self.histories, self.absent = students.histories, students.missing
         self.rubrics = Rubrics(read_rubric(assignment), self.record)
-        self._totaller = Totaller(assignment, self.record, self.rubrics, self.deadlines, folder.hand_ins())
+        comparer = WorkComparer(assignment, folder, self.attempts.values())
+        self._totaller = Totaller(assignment, self.record, self.rubrics, self.deadlines, folder.hand_ins(), comparer)
         # A result is found by its work, since the student's id may have changed.
         self._results = {
             _work_key(each): each for each in stored.values() if each.result and not each.origin.teammate_of
@@ -72,8 +74,9 @@ class Book:
 
     def cell(self, student: str, key: str) -> MarkedCell:
         """The subject for a mark on one cell of the student's attempt that counts."""
-        work = replace(self.histories[student].work, answer=self.submission(student).answers.get(key, ""))
-        return MarkedCell(**vars(work), question=key, out_of=self.assignment.parts_by_key[key].points)
+        submission, out_of = self.submission(student), self.assignment.parts_by_key[key].points
+        work = replace(self.histories[student].work, answer=submission.answers.get(key, ""))
+        return MarkedCell(**vars(work), question=key, out_of=out_of, data=submission.data.get(key, ""))
 
     def grade(self, student: str) -> Grade:
         return self._totaller.grade_of(self.histories[student], self.submission(student))
@@ -106,20 +109,20 @@ class Book:
         """Adds what was entered in nbgrader's gradebook to the journal, and returns whether there was anything."""
         if not has_assignment(self.folder.gradebook, self.folder.id):
             return False
-        with edits.editing(self.folder.gradebook) as database:
-            return edits.take_in(database, self.folder.journal, self._as_shown(list(self.histories)))
+        with edits.editing(self.folder) as database:
+            return edits.take_in(database, self.folder.journal, self.as_shown(list(self.histories)))
 
     def update_nbgraders_copy(self, grades: list[Grade]) -> list[Grade]:
         """Writes the grades to gradebook.db and returns them, with any marks that were entered there meanwhile."""
         folder = self.folder
-        with edits.editing(folder.gradebook) as database:
+        with edits.editing(folder) as database:
             students = [grade.student for grade in grades]
-            if edits.take_in(database, folder.journal, self._as_shown(students)) or folder.journal.events(
+            if edits.take_in(database, folder.journal, self.as_shown(students)) or folder.journal.events(
                 self.record.last_number
             ):
                 self.catch_up()
                 grades = list(map(self.grade, students))
-            shown = self._as_shown(students)
+            shown = self.as_shown(students)
             for grade in grades:
                 shown[grade.student].submitted_at = grade.submitted_at
             for student, earlier in edits.read_shown(database, folder.id).items():
@@ -133,12 +136,13 @@ class Book:
             scores.write_grades(database, self.assignment, grades, submissions, shown)
         return grades
 
-    def _as_shown(self, students: list[str]) -> dict[str, edits.Shown]:
-        token, shown = self.folder.journal.token, {}
+    def as_shown(self, students: list[str]) -> dict[str, edits.Shown]:
+        """Returns the work that gradebook.db is to show for each student, without any marks."""
+        shown = {}
         for history in map(self.histories.__getitem__, students):
-            time, answers = history.counted.time(self.deadlines.in_utc), self.submission(history.student).answers
+            time, submission = history.counted.time(self.deadlines.in_utc), self.submission(history.student)
             submitted_at = time.isoformat() if time else ""
-            shown[history.student] = edits.Shown(history.work, answers, submitted_at, journal=token)
+            shown[history.student] = edits.Shown(history.work, submission.answers, submitted_at, submission.data)
         return shown
 
 

@@ -26,6 +26,7 @@ class Verb(StrEnum):
     DROPPED = "dropped"
     CREDITED = "credited"
     RESCALED = "rescaled"
+    UNAFFECTED = "unaffected"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class MarkedCell(Work):
 
     question: str = ""
     out_of: float = 0
+    data: str = ""  # The digest of the assignment's files that the answer used.
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class WholeQuestion:
 
 @dataclass(frozen=True)
 class RubricSlot:
-    """A cell's key, and the id of one item of its rubric."""
+    """A cell's key, and the id of one item of its rubric, which the journal stores in a list."""
 
     question: str
     items: tuple[str]
@@ -116,6 +118,8 @@ class Moved(StudentEvent):
 
 @dataclass(frozen=True)
 class Ignored(StudentEvent):
+    """The attempt, or the teammate, is left out."""
+
     kind = "ignored"
     value: Flag
 
@@ -147,6 +151,8 @@ class Extension(StudentEvent):
 
 @dataclass(frozen=True)
 class Excused(StudentEvent):
+    """The student needs no grade for this assignment."""
+
     kind = "excused"
     value: Flag
 
@@ -169,30 +175,39 @@ class Accepted(StudentEvent):
 
     kind = "accepted"
     value: Flag
+    # By cell key, the digest of each answer that was under review, with "" for the whole submission. The first
+    # journals have None, which covers all reviews of these very files.
+    reviewed: dict[str, str] | None = None
 
 
 @dataclass(frozen=True)
-class Keeping:
+class KeptDetails:
+    """What one `kept` covered. The field names are the journal's."""
+
     marks: int  # How many events just before this one gave reopened marks again. Undoing it cancels those too.
     odd: dict[str, float]  # By cell key, the scores out of range that the instructor has confirmed.
 
 
 @dataclass(frozen=True)
 class KeptMarks(StudentEvent):
+    """The reopened marks stand again, and so do any that are out of range."""
+
     kind = "kept"
-    value: Keeping | None
+    value: KeptDetails | None
     summary = ""
 
 
 @dataclass(frozen=True)
 class WholeScore(StudentEvent):
+    """One figure in place of the sum of the steps."""
+
     kind = "total"
     value: float | None
 
 
 @dataclass(frozen=True)
 class WholeComment(StudentEvent):
-    """It is stored as a `Comment` without a question."""
+    """A comment on the whole submission. It is stored as a `Comment` without a question."""
 
     kind = "comment"
     value: str | None
@@ -250,6 +265,15 @@ class NewPoints(QuestionEvent):
 
     kind = "points"
     value: Literal["rescaled", "kept"] | None
+
+
+@dataclass(frozen=True)
+class NewData(QuestionEvent):
+    """The marks that were given stand, though the assignment's files have changed to those with this `data` digest."""
+
+    kind = "data"
+    value: Literal["unaffected"] | None
+    data: str = ""
 
 
 # Changes to a rubric.

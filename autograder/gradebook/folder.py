@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shlex
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -93,6 +94,14 @@ class OutputFolder:
     @property
     def has_results(self) -> bool:
         return (self.results / "records").is_dir()
+
+    def command(self, name: str) -> str:
+        """Returns an `autograder` command for this assignment and folder, to be copied into a shell."""
+        return f"autograder {name}{self.out_option} {shlex.quote(self.id)}"
+
+    @property
+    def out_option(self) -> str:
+        return "" if self.is_default else f" --out {shlex.quote(str(self.root))}"
 
     def file(self, stage: Stage, student: str, name: str) -> Path:
         return self.layout.folder(stage, self.id, student) / name

@@ -3,7 +3,8 @@
 from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Choice, Doubt, Hold
 from autograder.gradebook.events import Verb
-from autograder.gradebook.grades import Grade
+from autograder.gradebook.grades import Grade, StepGrade
+from autograder.gradebook.marks import Cause
 from autograder.gradebook.record import Record
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result
@@ -13,33 +14,53 @@ from autograder.text import counted
 _SCORE = Choice(Verb.SCORE)
 
 
-def about_result(assignment: Assignment, grade: Grade, submission: StoredSubmission, is_accepted: bool) -> list[Doubt]:
+def about_result(
+    assignment: Assignment, grade: Grade, submission: StoredSubmission, unsettled: list[str], is_accepted: bool
+) -> list[Doubt]:
+    """Returns the doubts about one student's score. `unsettled` are the reasons to review the whole submission."""
     student, result = grade.student, submission.result
     if result is None:
-        return [
-            Doubt(student, f"{student} has not been graded. Run `autograder grade {assignment.id}`.", [], Hold.ALWAYS)
-        ]
+        text = f"{student} has not been graded. Run `autograder grade {assignment.id}`."
+        return [Doubt(student, text, [], Hold.ALWAYS)]
     if grade.teammate_of or grade.excused:
         return []
+    if grade.whole_score is not None:
+        return _about_whole_score(grade, grade.whole_score)
     if grade.status == "unreadable":
         others = [Choice(Verb.ATTEMPT, str(n)) for n, line in enumerate(grade.attempts, 1) if not line.counts][-3:]
         choices = [_SCORE, *others, Choice(Verb.EXCUSED), Choice(Verb.IGNORED)]
         return [Doubt(student, f"{student} has no grade: {grade.reason}", choices, Hold.UNLESS_ALLOWED)]
+    doubts, review = [], [Choice(Verb.ACCEPTED), _SCORE]
+    if unsettled:
+        doubts.append(Doubt(student, f"{student} needs review: {' '.join(unsettled)}", review))
+    if submission.was_rushed and not is_accepted:
+        text = f"{student} hit a time limit while other programs kept this machine busy. Grade again when it is quiet."
+        doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED)], Hold.UNLESS_ALLOWED))
     if grade.marks.stale_total is not None and not is_accepted:
         text = f"{student} was given {grade.marks.stale_total:g} for a version that has since changed."
-        return [Doubt(student, text, [Choice(Verb.ACCEPTED), _SCORE], Hold.UNLESS_ALLOWED)]
-    if reopened := [
-        name
-        for name, step in grade.steps.items()
-        if step.is_open and step.previous and _was_changed(grade, assignment, name)
-    ]:
+        doubts.append(Doubt(student, text, review, Hold.UNLESS_ALLOWED))
+    if reopened := [name for name, step in grade.steps.items() if step.is_open and _is_reopened(step, Cause.WORK)]:
         text = f"{student} has changed work that was marked: {', '.join(_old_mark(grade, name) for name in reopened)}."
-        return [Doubt(student, f"{text} Mark it again, or keep the old marks.", [Choice(Verb.KEPT)])]
-    if grade.status == "needs_review" and not any(step.previous for step in grade.steps.values()):
-        return [Doubt(student, f"{student} needs review: {grade.reason}", [Choice(Verb.ACCEPTED), _SCORE])]
-    if _is_blank(assignment, result) and not is_accepted and not any(step.marked for step in grade.steps.values()):
+        doubts.append(Doubt(student, f"{text} Mark it again, or keep the old marks.", [Choice(Verb.KEPT)]))
+    unclear = [name for name, step in grade.steps.items() if step.status == "needs_review" and not step.previous]
+    if unclear:
+        doubts.append(
+            Doubt(student, f"{student} needs review: {unclear[0]}: {grade.steps[unclear[0]].message}", review)
+        )
+    was_looked_at = is_accepted or any(step.marked for step in grade.steps.values())
+    if not doubts and not was_looked_at and _is_blank(assignment, result):
         text = f"{student} handed in a blank notebook, which earns nothing. It may be the wrong copy."
-        return [Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.EXCUSED)])]
+        doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.EXCUSED)]))
+    return doubts
+
+
+def _about_whole_score(grade: Grade, score: float) -> list[Doubt]:
+    start = f"{grade.student} has one score of {score:g} for the whole submission"
+    if score > grade.max_score:
+        return [Doubt(grade.student, f"{start}, which is now worth {grade.max_score:g}.", [_SCORE], Hold.ALWAYS)]
+    if grade.marks.is_marked_since_total:
+        text = f"{start}, so the marks given since then do not count. Give it again, or undo it."
+        return [Doubt(grade.student, text, [_SCORE])]
     return []
 
 
@@ -49,10 +70,8 @@ def _is_blank(assignment: Assignment, result: Result) -> bool:
     return is_untouched or {step.status for step in result.steps.values()} == {"not_attempted"}
 
 
-def _was_changed(grade: Grade, assignment: Assignment, step: str) -> bool:
-    """Whether a step's mark was reopened by changed work, as opposed to changed points."""
-    marks = [grade.marks.get(part.key) for part in assignment.parts if part.step == step]
-    return any(mark.is_reopened and not mark.out_of for mark in marks)
+def _is_reopened(step: StepGrade, cause: Cause) -> bool:
+    return any(old.cause is cause and (old.score is not None or old.extra) for old in step.previous)
 
 
 def _old_mark(grade: Grade, step: str) -> str:
@@ -113,6 +132,9 @@ def about_questions(assignment: Assignment, grades: list[Grade], record: Record)
             doubts.append(
                 Doubt(step, text, [Choice(Verb.RESCALED), Choice(Verb.KEPT)] if fit else [Choice(Verb.RESCALED)])
             )
+        if count := sum(grade.steps[step].is_open and _is_reopened(grade.steps[step], Cause.DATA) for grade in grades):
+            text = f"A file that {step} uses has changed, which reopens {counted(count, 'mark')}."
+            doubts.append(Doubt(step, f"{text} Mark it again, or keep the marks.", [Choice(Verb.UNAFFECTED)]))
     for key in sorted({key for grade in grades for key in grade.marks.unplaced}):
         name = key.partition("/")[2]
         if not record.ruling_on(name):

@@ -70,13 +70,15 @@ class Grade:
     attempts: list[AttemptLine]
     excused: bool
     ignored: bool
+    whole_score: float | None  # If the instructor gave one, it is the `raw_score`, whatever the steps say.
     penalties: Annotated[dict[str, float], Field(exclude=True)]  # By notebook.
     marks: Annotated[Marks, Field(exclude=True)]
     doubts: Annotated[list[Doubt], Field(exclude=True)] = field(default_factory=list)
 
     @property
     def is_final(self) -> bool:
-        return self.excused or (self.status == "graded" and not any(step.is_open for step in self.steps.values()))
+        is_scored = self.whole_score is not None or not any(step.is_open for step in self.steps.values())
+        return self.excused or (self.status == "graded" and is_scored)
 
     @property
     def label(self) -> str:

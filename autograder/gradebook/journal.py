@@ -8,26 +8,27 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
-from uuid import uuid4
+from typing import Literal, TypeVar
 
 from pydantic import TypeAdapter
 
 from autograder.course.nbgrader.database import transaction
 from autograder.errors import UserError
 from autograder.gradebook.attempts import Attempt
-from autograder.gradebook.events import Comment, Event, WholeComment
+from autograder.gradebook.events import Comment, Event, Undo, WholeComment
 
 FORMAT = 1
-_TABLES = """
-CREATE TABLE IF NOT EXISTS journal (token TEXT NOT NULL);
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS attempts (number INTEGER PRIMARY KEY, assignment TEXT NOT NULL, json TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS entries (number INTEGER PRIMARY KEY, assignment TEXT NOT NULL, json TEXT NOT NULL);
 """
 
 
+_COPIED = "CREATE TABLE IF NOT EXISTS copied (assignment TEXT PRIMARY KEY, events INTEGER NOT NULL)"
 _ATTEMPT = TypeAdapter(Attempt)
 Row = TypeVar("Row")
+Table = Literal["attempts", "entries"]
+TABLES: tuple[Table, ...] = ("attempts", "entries")
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,6 @@ class Journal:
 
     path: Path
     id: str
-
-    @property
-    def token(self) -> str:
-        """A random id, which tells this file from one that was made in its place after it was lost."""
-        with self._open() as database:
-            return str(database.execute("SELECT token FROM journal").fetchone()[0])
 
     def events(self, after: int = 0) -> list[Event]:
         """The events whose number is above `after`, oldest first."""
@@ -61,22 +56,57 @@ class Journal:
     def add_attempts(self, attempts: Sequence[Attempt]) -> None:
         self._append("attempts", [_ATTEMPT.dump_json(each, exclude_defaults=True).decode() for each in attempts])
 
-    def _read(self, table: str, parse: Callable[[int, str], Row], after: int) -> list[Row]:
+    def rows(self, table: Table, after: int = 0) -> list[tuple[int, str]]:
+        """The number and the JSON of each row as it is stored."""
         with self._open() as database:
             query = f"SELECT number, json FROM {table} WHERE assignment = ? AND number > ? ORDER BY number"
-            rows = database.execute(query, [self.id, after]).fetchall()
+            return database.execute(query, [self.id, after]).fetchall()
+
+    def add_missing(self, table: Table, copied: list[tuple[int, str]]) -> None:
+        """Adds the rows of a copy that the journal lacks. They get new numbers, so each `Undo` is made to match."""
+        present: dict[str, list[int]] = {}
+        for number, text in self.rows(table):
+            present.setdefault(text, []).append(number)
+        renumbered = {}
+        with self._open() as database:
+            for number, text in copied:
+                if present.get(text):
+                    renumbered[number] = present[text].pop(0)
+                    continue
+                if table == "entries" and isinstance(event := _parse_event(0, text), Undo):
+                    text = _event_json(replace(event, value=[renumbered[n] for n in event.value if n in renumbered]))
+                renumbered[number] = self._insert(database, table, text)
+
+    @property
+    def copied(self) -> int | None:
+        """How many events gradebook.db had a copy of when we last wrote to it, or None if that is not known."""
+        with self._open() as database:
+            database.execute(_COPIED)
+            row = database.execute("SELECT events FROM copied WHERE assignment = ?", [self.id]).fetchone()
+        return row[0] if row else None
+
+    def set_copied(self, events: int) -> None:
+        if events != self.copied:
+            with self._open() as database:
+                database.execute("REPLACE INTO copied VALUES (?, ?)", [self.id, events])
+
+    def _read(self, table: Table, parse: Callable[[int, str], Row], after: int) -> list[Row]:
+        rows = self.rows(table, after)
         try:
             return [parse(number, text) for number, text in rows]
         except (ValueError, LookupError, TypeError):
             problem = "is damaged, or from a newer version of autograder"
             raise UserError(f"{self.path} {problem}. Restore it from a backup. It has been left as it was.") from None
 
-    def _append(self, table: str, texts: list[str]) -> list[int]:
+    def _append(self, table: Table, texts: list[str]) -> list[int]:
         if not texts:
             return []
         with self._open() as database:
-            query = f"INSERT INTO {table} (assignment, json) VALUES (?, ?) RETURNING number"
-            return [database.execute(query, [self.id, text]).fetchone()[0] for text in texts]
+            return [self._insert(database, table, text) for text in texts]
+
+    def _insert(self, database: sqlite3.Connection, table: Table, text: str) -> int:
+        query = f"INSERT INTO {table} (assignment, json) VALUES (?, ?) RETURNING number"
+        return int(database.execute(query, [self.id, text]).fetchone()[0])
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
@@ -85,8 +115,7 @@ class Journal:
             if version > FORMAT:
                 raise UserError(f"{self.path} was written by a newer version of autograder. Upgrade to use it.")
             if version == 0:
-                token = f"INSERT INTO journal SELECT '{uuid4().hex}' WHERE NOT EXISTS (SELECT 1 FROM journal);"
-                database.executescript(f"BEGIN IMMEDIATE; {_TABLES} {token} PRAGMA user_version = {FORMAT}; COMMIT;")
+                database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
             yield database
 
 

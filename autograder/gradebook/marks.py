@@ -1,6 +1,7 @@
 """Which of a student's marks stand. A mark belongs to the work that it was given for."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Annotated
 
 from pydantic import Field
@@ -13,13 +14,31 @@ from autograder.gradebook.events import (
     Comment,
     ExtraCredit,
     MarkedCell,
+    NewData,
     NewPoints,
     Score,
     WholeComment,
     WholeScore,
+    Work,
 )
-from autograder.gradebook.record import Record, latest, value_of
+from autograder.gradebook.marked_work import WorkComparer
+from autograder.gradebook.record import latest, value_of
 from autograder.gradebook.rubric import Item, Rubrics, score_for
+from autograder.gradebook.submissions import StoredSubmission, support_digest
+
+
+class Cause(Enum):
+    """What has changed, so that a mark no longer stands."""
+
+    WORK = auto()
+    DATA = auto()
+    POINTS = auto()
+
+
+_REASONS = {
+    Cause.WORK: "The work has changed since it was marked.",
+    Cause.DATA: "A file of the assignment that this answer uses has changed since it was marked.",
+}
 
 
 @dataclass
@@ -33,6 +52,7 @@ class Previous:
     out_of: float = 0
     rubric: list[Item] = field(default_factory=list)
     attempt: Annotated[str, Field(exclude=True)] = ""
+    cause: Annotated[Cause, Field(exclude=True)] = Cause.POINTS
 
 
 @dataclass
@@ -55,21 +75,52 @@ _NONE = Mark()
 
 @dataclass
 class Marks:
-    """`by_key` is by cell. `unplaced` are the keys that have marks, but are no longer in the assignment."""
+    """All that stands for one student. `unplaced` has the keys of marked cells that the assignment has lost."""
 
     by_key: dict[str, Mark] = field(default_factory=dict)
     unplaced: set[str] = field(default_factory=set)
     comment: str = ""  # On the whole submission.
-    stale_total: float | None = None  # One score for a whole submission that has since changed.
+    total: float | None = None  # One score for the whole submission.
+    is_marked_since_total: bool = False
+    stale_total: float | None = None  # One that was given for work which has since changed.
 
     def get(self, key: str) -> Mark:
         return self.by_key.get(key, _NONE)
 
 
-def standing_marks(assignment: Assignment, history: History, answers: dict[str, str], rubrics: Rubrics) -> Marks:
-    """The marks that count for a student's work as it is now. `answers` has a digest for each cell, by its key."""
+@dataclass
+class CurrentWork:
+    """A student's attempt that counts, against which an event's subject is compared."""
+
+    assignment: Assignment
+    content: str
+    submission: StoredSubmission
+    comparer: WorkComparer
+
+    def is_same(self, key: str, content: str, answer: str) -> bool:
+        """Whether a cell's work is as it was in the attempt with this `content`, where it had this `answer` digest."""
+        if content == self.content:
+            return True
+        is_same_answer = bool(answer) and answer == self.submission.answers.get(key)
+        part = self.assignment.parts_by_key.get(key)
+        # The digest of a testing task covers the written answers too, which are no part of it.
+        if part is None or not (is_same_answer or part.is_testing_task):
+            return is_same_answer
+        graded_file = self.submission.result.source if self.submission.result else ""
+        is_same_work = self.comparer.is_same(key, content, self.content, graded_file)
+        return is_same_answer if is_same_work is None else is_same_work
+
+    def is_all_same(self, work: Work) -> bool:
+        answers = self.submission.answers
+        if work.content == self.content or not answers or work.answer != digest(answers):
+            return work.content == self.content
+        return all(self.is_same(key, work.content, answer) for key, answer in answers.items())
+
+
+def standing_marks(history: History, work: CurrentWork, rubrics: Rubrics) -> Marks:
+    """Returns the marks that count for a student's work as it is now."""
     record = rubrics.record
-    own, content = record.on_student(history), history.counted.content
+    own, content, answers = record.on_student(history), work.content, work.submission.answers
     confirmed = record.confirmed_teams(history)
     teams = confirmed or [team for team in history.teams if team.student == history.origin.teammate_of]
     shared = [event for team in teams for event in record.on_attempts(team.attempt_ids)]
@@ -78,7 +129,7 @@ def standing_marks(assignment: Assignment, history: History, answers: dict[str, 
         for event in record.on_attempts(history.former_ids)
         if isinstance(event, CellMark) and event.subject.answer == answers.get(event.subject.question)
     ]
-    finder = MarkFinder(assignment, rubrics, answers, content, {event.number for event in shared})
+    finder = MarkFinder(work, rubrics, {event.number for event in shared})
     marks = Marks(comment=value_of(own, WholeComment, content) or value_of(shared, WholeComment, content) or "")
     by_key: dict[str, list[CellMark]] = {}
     # A student's own mark beats their team's, whichever came first.
@@ -89,8 +140,10 @@ def standing_marks(assignment: Assignment, history: History, answers: dict[str, 
             (marks.unplaced.discard if event.value is None else marks.unplaced.add)(event.subject.question)
     marks.by_key = {key: finder.mark(key, events) for key, events in by_key.items()}
     total = latest(own, WholeScore) or latest(shared, WholeScore)
-    if total and (total.subject.content == content or (answers and total.subject.answer == digest(answers))):
-        _share_out(total, assignment, marks, by_key, record)
+    if total and work.is_all_same(total.subject):
+        marks.total = total.value
+        later = [each for events in by_key.values() for each in events if each.number > total.number]
+        marks.is_marked_since_total = any(not isinstance(each, Comment) for each in later)
     elif total:
         marks.stale_total = total.value
     for mark in marks.by_key.values():
@@ -108,47 +161,54 @@ def _with_todays_rubric(event: CellMark, rubrics: Rubrics) -> CellMark:
 class MarkFinder:
     """Works out one student's marks, cell by cell. `shared` has the numbers of their team's events."""
 
-    assignment: Assignment
+    work: CurrentWork
     rubrics: Rubrics
-    answers: dict[str, str]
-    content: str
     shared: set[int]
 
     def key_of(self, cell: MarkedCell) -> str | None:
         """Today's key for a cell that was marked, or None. If its id has changed, it is known by its answer."""
-        parts, key = self.assignment.parts_by_key, cell.question
-        exists = key in self.assignment.markable_keys
+        parts, key = self.work.assignment.parts_by_key, cell.question
+        answers = self.work.submission.answers
+        exists = key in self.work.assignment.markable_keys
         is_written = key in parts and parts[key].kind == "manual"
-        if exists and not (is_written and cell.content == self.content and cell.answer != self.answers.get(key)):
+        if exists and not (is_written and cell.content == self.work.content and cell.answer != answers.get(key)):
             return key
-        same = [other for other, answer in self.answers.items() if answer == cell.answer and other in parts]
+        same = [other for other, answer in answers.items() if answer == cell.answer and other in parts]
         return same[0] if len(same) == 1 else key if exists else None
 
-    def _is_for_this_work(self, cell: MarkedCell, key: str) -> bool:
-        return cell.content == self.content or (bool(cell.answer) and cell.answer == self.answers.get(key))
+    def _why_stale(self, event: CellMark, key: str) -> Cause | None:
+        cell, assignment = event.subject, self.work.assignment
+        if not self.work.is_same(key, cell.content, cell.answer):
+            return Cause.WORK
+        if not cell.data or cell.data == self.work.submission.data.get(key, cell.data) or isinstance(event, Comment):
+            return None
+        decision = self.rubrics.record.on_question(NewData, assignment.parts_by_key[key].step)
+        is_kept = decision and decision.number > event.number and decision.data == support_digest(assignment)
+        return None if is_kept else Cause.DATA
 
     def mark(self, key: str, events: list[CellMark]) -> Mark:
-        current = [event for event in events if self._is_for_this_work(event.subject, key)]
+        current = [event for event in events if not self._why_stale(event, key)]
         teams = [event for event in current if event.number in self.shared]
         score = latest(current, Score) or latest(teams, Score)
         extra = latest(current, ExtraCredit) or latest(teams, ExtraCredit)
         comment = value_of(current, Comment) or value_of(teams, Comment)
         mark = Mark(score.value if score else None, (extra and extra.value) or 0, comment or "")
-        if score and (part := self.assignment.parts_by_key.get(key)):
+        if score and (part := self.work.assignment.parts_by_key.get(key)):
             mark.rubric, mark.who = self.rubrics.applied(score.subject.question, score.items), score.who
             return self._for_todays_points(mark, score, part)
-        stale = [event for event in events if not self._is_for_this_work(event.subject, key)]
-        mark.previous = self._previous(stale)
+        stale = [event for event in events if event not in current]
+        mark.previous = self._previous(stale, key)
         old_points = [event.number for event in (latest(stale, Score), latest(stale, ExtraCredit)) if event]
         new_points = [event.number for event in current if not isinstance(event, Comment)]
         mark.is_reopened = max(old_points, default=0) > max(new_points, default=0)
         return mark
 
-    def _previous(self, stale: list[CellMark]) -> Previous | None:
+    def _previous(self, stale: list[CellMark], key: str) -> Previous | None:
         score, extra, comment = latest(stale, Score), latest(stale, ExtraCredit), latest(stale, Comment)
         if (event := score or extra or comment) is None:
             return None
-        previous = Previous("The work has changed since it was marked.", attempt=event.subject.attempt)
+        cause = self._why_stale(event, key) or Cause.WORK
+        previous = Previous(_REASONS[cause], attempt=event.subject.attempt if cause is Cause.WORK else "", cause=cause)
         previous.extra, previous.comment = value_of(stale, ExtraCredit) or 0, value_of(stale, Comment) or ""
         if score:
             previous.score, previous.out_of = score.value, score.subject.out_of
@@ -161,7 +221,9 @@ class MarkFinder:
             return mark
         decision = self.rubrics.record.on_question(NewPoints, part.step)
         is_for_this = (
-            decision and decision.number > score.number and decision.subject.out_of == self.assignment.points[part.step]
+            decision
+            and decision.number > score.number
+            and decision.subject.out_of == self.work.assignment.points[part.step]
         )
         decided = decision.value if decision and is_for_this else None
         if decided == "rescaled":
@@ -179,18 +241,3 @@ class MarkFinder:
             is_reopened=True,
             previous=Previous(reason, score.value, mark.extra, mark.comment, was_worth),
         )
-
-
-def _share_out(
-    total: WholeScore, assignment: Assignment, marks: Marks, events: dict[str, list[CellMark]], record: Record
-) -> None:
-    """One score for a whole submission fills its cells in order. A cell that was marked later keeps that mark."""
-    decided = {part.key: ruling for part in assignment.parts if (ruling := record.ruling_on(part.step))}
-    left = max(
-        0, (total.value or 0) - sum(part.points for part in assignment.parts if decided.get(part.key) == "credited")
-    )
-    for part in (part for part in assignment.parts if part.key not in decided):
-        share = 0 if part.step in assignment.bonuses else min(left, part.points)
-        left = round(left - share, 6)
-        if not any(isinstance(event, Score) and event.number > total.number for event in events.get(part.key, [])):
-            marks.by_key[part.key] = Mark(share, comment=marks.get(part.key).comment, out_of=part.points, who=total.who)

@@ -1,5 +1,6 @@
-"""Brings an output folder of format 1, which had no journal, up to date. No mark changes its value."""
+"""Brings an output folder from before there was a journal up to date. No mark changes its value."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from autograder.course.assignment import Assignment
@@ -21,7 +22,7 @@ _REPLACED = "This replaces an earlier submission."
 _COUNT_NOTE = "attempts was graded."
 
 
-def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -> None:
+def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions, tell: Callable[[str], None]) -> None:
     """Moves attempts and marks into the journal. The records are saved last, so it can safely be run again."""
     old = {student: each for student, each in stored.items() if not each.attempt and each.result}
     if not old:
@@ -38,7 +39,8 @@ def migrate(folder: OutputFolder, assignment: Assignment, stored: Submissions) -
     if has_assignment(folder.gradebook, folder.id):
         if not (backup := folder.root / "gradebook.format-1.db").exists():
             copy_database(folder.gradebook, backup)
-        with edits.editing(folder.gradebook) as database:
+            tell(f"The gradebook as it was is kept as {backup}.")
+        with edits.editing(folder) as database:
             edits.take_in(database, folder.journal, shown)
     for submission in old.values():
         folder.save(replace(submission, notes=[]))

@@ -1,6 +1,8 @@
 """What is stored for a student: their files, the automatic result, and hashes of all that it was made from."""
 
 import hashlib
+import site
+import sys
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -23,14 +25,53 @@ class Inputs:
     assignment: str = ""  # All of it, with points and prose.
     grader: str = ""  # This package.
     files: str = ""  # The submission's.
+    packages: str = ""  # The names and versions of what is installed.
+    readable: str = ""  # The files that course.toml lets students' code read.
+
+    def outdated_by(self, today: "Inputs") -> str:
+        """Returns what has changed that could change a verdict, or "". What was never recorded has not changed."""
+        changes = {
+            "the tests": self.tests != today.tests,
+            "the installed packages": self.packages not in ("", today.packages),
+            "the files under `readable`": self.readable not in ("", today.readable),
+        }
+        return " and ".join(what for what, has_changed in changes.items() if has_changed)
 
     def with_files(self, files: object) -> "Inputs":
         return replace(self, files=digest(files))
 
 
-def current_inputs(assignment: Assignment) -> Inputs:
+def current_inputs(assignment: Assignment, output_folder: Path) -> Inputs:
     """Today's inputs, apart from a submission's files."""
-    return Inputs(assignment.tests_fingerprint, assignment.fingerprint, package_fingerprint())
+    readable = [Path(path) for path in assignment.spec.readable]
+    importable = [path for path in map(Path, sys.path) if any(map(path.is_relative_to, readable))]
+    return Inputs(
+        assignment.tests_fingerprint,
+        assignment.fingerprint,
+        package_fingerprint(),
+        packages=digest(_installed(), sorted(set(importable))),
+        readable=digest([_dated_files(path, output_folder) for path in readable]),
+    )
+
+
+def support_digest(assignment: Assignment) -> str:
+    """A hash of the data files and modules that come with an assignment."""
+    return digest({name: hashlib.sha256(content).digest() for name, content in assignment.support_files.items()})
+
+
+def _installed() -> list[str]:
+    """The names in site-packages, which include each distribution's version. `package_fingerprint` covers ours."""
+    folders = [Path(folder) for folder in (*site.getsitepackages(), site.getusersitepackages())]
+    names = (path.name for folder in folders for path in folder.glob("*"))
+    return sorted(name for name in names if not name.lstrip("_").startswith(("pycache", "autograder")))
+
+
+def _dated_files(top: Path, left_out: Path) -> list[tuple[Path, int, int]]:
+    """Each file's size and date, since such data may be too large to read in every run."""
+    paths = [top, *top.rglob("*")]
+    files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
+    kept = (path for path in files if not (left_out.is_relative_to(top) and path.is_relative_to(left_out)))
+    return sorted((path, (status := path.stat()).st_size, status.st_mtime_ns) for path in kept)
 
 
 @cache
@@ -70,6 +111,8 @@ class StoredSubmission:
     exchange_files: list[StoredFile] = field(default_factory=list)
     attempt: str = ""
     answers: dict[str, str] = field(default_factory=dict)  # By cell key, a digest of the work that a mark is for.
+    data: dict[str, str] = field(default_factory=dict)  # Likewise, of the assignment's files that the work uses.
+    was_rushed: bool = False  # It hit a time limit while other programs kept the machine busy.
     # What the result, the answers and the pages were made from. pipeline/jobs.py compares them with today's.
     inputs: Annotated[Inputs, _OR_TESTS_KEY, BeforeValidator(_from_tests_key)] = field(default_factory=Inputs)
     answers_key: str = ""

@@ -9,8 +9,10 @@ from autograder.gradebook import grade_doubts
 from autograder.gradebook.attempts import History
 from autograder.gradebook.events import Accepted, Excused, Extension, KeptMarks, Late
 from autograder.gradebook.grades import AttemptLine, Grade, PartGrade, StepGrade
-from autograder.gradebook.marks import Marks, standing_marks
+from autograder.gradebook.marked_work import WorkComparer
+from autograder.gradebook.marks import CurrentWork, Marks, standing_marks
 from autograder.gradebook.record import Record, value_of
+from autograder.gradebook.reviews import WHOLE, accepted_keys, whole_doubts
 from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result, SubmissionStatus, fitted
@@ -31,6 +33,7 @@ class Totaller:
     rubrics: Rubrics
     deadlines: Deadlines
     hand_ins: dict[str, HandIn]
+    comparer: WorkComparer
 
     def grade_of(self, history: History, submission: StoredSubmission) -> Grade:
         assignment, person, counted = self.assignment, history.person, history.counted
@@ -42,13 +45,17 @@ class Totaller:
         shared = [event for team in teams for event in self.record.on_student(team)]
         owners = shared if history.origin.teammate_of else events
         is_accepted = bool(value_of(owners, Accepted, counted.content)) and result.status != "unreadable"
-        marks = standing_marks(assignment, history, submission.answers, self.rubrics)
-        steps = {name: self._step(name, result, marks, is_accepted) for name in assignment.points}
+        work = CurrentWork(assignment, counted.content, submission, self.comparer)
+        marks = standing_marks(history, work, self.rubrics)
+        accepted = accepted_keys(owners, work) if result.status != "unreadable" else set()
+        steps = {name: self._step(name, result, marks, accepted) for name in assignment.points}
+        unsettled = [] if WHOLE in accepted or marks.total is not None else whole_doubts(result)
         hand_in = self._hand_in(history)
         late = self._lateness(history, teams, hand_in, value_of(shared + events, Late, counted.content))
-        raw = round(sum(step.score for step in steps.values()), 2)
+        scores = self._by_notebook(steps, marks.total)
+        raw = round(sum(scores.values()), 2)
         most = round(sum(step.max_score for name, step in steps.items() if name not in assignment.bonuses), 2)
-        penalties = self.deadlines.penalties(history.student, late, self._by_notebook(steps), most)
+        penalties = self.deadlines.penalties(history.student, late, scores, most)
         penalty = round(sum(penalties.values()), 2)
         placed = {key for name in steps for key in self._keys(name)}
         unplaced_comments = [mark.comment for key, mark in marks.by_key.items() if key not in placed]
@@ -56,10 +63,10 @@ class Totaller:
             student=history.student,
             name=(person.name if person else "") or history.origin.name,
             source=result.source,
-            status=self._status(history, result, steps, marks, is_accepted),
+            status=self._status(history, result, steps, marks, unsettled),
             score=round(raw - penalty, 2),
             max_score=most,
-            pending=round(sum(step.pending for step in steps.values()), 2),
+            pending=round(sum(step.pending for step in steps.values() if marks.total is None), 2),
             notes=_notes(history, result, late),
             comments=list(filter(None, [marks.comment, *unplaced_comments])),
             roster_id=person.ids[0] if person and person.ids else "",
@@ -73,11 +80,14 @@ class Totaller:
             attempts=self._attempt_lines(history),
             excused=bool(value_of(events, Excused)),
             ignored=history.is_ignored,
+            whole_score=marks.total,
             penalties=penalties,
             marks=marks,
         )
         if not grade.ignored:
-            grade.doubts = history.doubts + grade_doubts.about_result(assignment, grade, submission, is_accepted)
+            grade.doubts = history.doubts + grade_doubts.about_result(
+                assignment, grade, submission, unsettled, is_accepted
+            )
             kept = value_of(shared + events, KeptMarks)
             grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.odd if kept else {})
             if not is_accepted and _lacks_latest(history, hand_in):
@@ -88,7 +98,7 @@ class Totaller:
                 grade.doubts.append(grade_doubts.about_late_flag(grade, self.deadlines.has_penalty))
         return grade
 
-    def _step(self, name: str, result: Result, marks: Marks, is_accepted: bool) -> StepGrade:
+    def _step(self, name: str, result: Result, marks: Marks, accepted: set[str]) -> StepGrade:
         step = StepGrade(**vars(self._automatic(name, result)))
         parts = [(part, marks.get(part.key)) for part in self.assignment.parts if part.step == name]
         step.comments = [comment for key in self._keys(name) if (comment := marks.get(key).comment)]
@@ -102,7 +112,7 @@ class Totaller:
             _without_verdict(step)
             step.score = step.max_score = step.max_score if ruling == "credited" else 0
             return step
-        is_written = parts[0][0].kind == "manual"
+        is_written, is_accepted = parts[0][0].kind == "manual", parts[0][0].key in accepted
         step.previous = [mark.previous for _, mark in parts if mark.previous and mark.score is None]
         if any(mark.is_reopened for _, mark in parts) and (is_written or not is_accepted):
             step.status, step.notes = "pending" if is_written else "needs_review", [*step.notes, _REOPENED]
@@ -129,30 +139,30 @@ class Totaller:
         return fitted(step, points)
 
     def _status(
-        self, history: History, result: Result, steps: dict[str, StepGrade], marks: Marks, is_accepted: bool
+        self, history: History, result: Result, steps: dict[str, StepGrade], marks: Marks, unsettled: list[str]
     ) -> SubmissionStatus:
-        if any(step.status == "needs_review" for step in steps.values()):
+        if marks.total is None and any(step.status == "needs_review" for step in steps.values()):
             return "unreadable" if result.status == "unreadable" else "needs_review"
         if history.origin.teammate_of and not self.record.confirmed_teams(history):
             return "needs_review"
-        # A mark shows that the instructor has looked.
-        was_seen = is_accepted or any(mark.score is not None for mark in marks.by_key.values())
-        is_about_steps = any(step.status == "needs_review" for step in result.steps.values())
-        return "graded" if was_seen or is_about_steps else result.status
+        return "needs_review" if unsettled else "graded"
 
     def _hand_in(self, history: History) -> HandIn:
         """Returns what the worksheet says of the attempt that counts. It speaks only of a student's latest."""
         origin = history.counted.origin
-        if not platform_of(origin).has_worksheet or history.counted is not history.wanted[-1]:
+        if not platform_of(origin).has_worksheet:
             return HandIn()
         own = history.person.platform_id if history.person else ""
-        return self.hand_ins.get(own) or self.hand_ins.get("".join(origin.ids)) or HandIn()
+        found = self.hand_ins.get(own) or self.hand_ins.get("".join(origin.ids)) or HandIn()
+        return found if history.counted is history.wanted[-1] else HandIn(extension=found.extension)
 
     def _lateness(self, history: History, teams: list[History], hand_in: HandIn, days: int | None) -> Lateness:
         extensions = []
         for each in [history, *teams]:
             decided = value_of(self.record.on_student(each), Extension)
             granted = self.deadlines.extensions_for(each.known_as)
+            if self.deadlines.due and (on_platform := self._hand_in(each).extension):
+                granted.append(datetime.fromisoformat(on_platform))
             extensions += [datetime.fromisoformat(decided)] if decided else granted
         origin = history.counted.origin
         # Of the times that the worksheets gave, those beyond the attempts that we have are not this one's.
@@ -160,7 +170,10 @@ class Totaller:
         is_flagged = origin.flagged_late or hand_in.is_late
         return self.deadlines.lateness(replace(origin, submitted_at=time, flagged_late=is_flagged), extensions, days)
 
-    def _by_notebook(self, steps: dict[str, StepGrade]) -> dict[str, float]:
+    def _by_notebook(self, steps: dict[str, StepGrade], total: float | None) -> dict[str, float]:
+        """Returns what each notebook earned. One score for everything is put down to the first that has points."""
+        if total is not None:
+            return {part.notebook: total for part in self.assignment.parts[:1]}
         scores = {notebook.name: 0.0 for notebook in self.assignment.notebooks}
         for name, step in steps.items():
             scores[self.assignment.part_of(name).notebook] += step.score

@@ -6,7 +6,7 @@ from autograder.course.assignment import Assignment, Part, SourceNotebook
 from autograder.course.source import question_above
 from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.grades import StepGrade
-from autograder.grading.files import choose_files
+from autograder.gradebook.marked_work import unexecuted
 from autograder.marking.open_class import OpenClass
 from autograder.marking.own_tests import Evidence, find_trials, is_about_testing
 from autograder.notebooks.cells import Cell
@@ -82,16 +82,10 @@ def _written(part: Part, source: SourceNotebook, notebooks: GradedNotebooks, hid
 
 
 def _earlier_answer(open_class: OpenClass, part: Part, attempt_id: str, hides_names: bool) -> list[Listing]:
-    """The answer in an earlier attempt, from the likeliest of its files, since that attempt is not graded again."""
+    """Returns the answer in an earlier attempt."""
     assignment, folder = open_class.assignment, open_class.folder
     attempt, source = open_class.book.attempts.get(attempt_id), assignment.notebook(part.notebook)
-    selections = choose_files(assignment, folder.contents(attempt.files)).selections if attempt else []
-    if not selections or (file := selections[0].get(source.name)) is None:
-        return []
-    if assignment.aligned_notebooks:
-        notebooks = GradedNotebooks(file.aligned)
-    else:
-        notebooks = GradedNotebooks(executed={source.name: file.restored.cells})
+    notebooks, _ = unexecuted(assignment, folder.contents(attempt.files) if attempt else {})
     own = notebooks.own_cells(source)
     if part.kind == "manual":
         return _listed(written_answer(part.cell, source, notebooks)[0], hides_names)

@@ -45,7 +45,7 @@ def export(id: str) -> str:
             write_whole(Path(the_site().downloads.name, folder, file), upload.content)
             files.append(file)
             said += [*upload.notes, f"{file}: {upload.summary}."]
-    return page("export.html", assignment=assignment, said=said, folder=folder, files=files)
+    return page("export.html", assignment=assignment, said=said, changes=made.changes, folder=folder, files=files)
 
 
 @pages.get("/download/<path:name>")

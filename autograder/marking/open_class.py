@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -9,14 +10,17 @@ from autograder.course.course import Course
 from autograder.course.discovery import find_course
 from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
+from autograder.gradebook.changes import changes_in, mark_as_seen, start_tracking
 from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.nbgrader.ages import Reconciler
 from autograder.marking.groups import AnswerGroup, Summary, grouped, summarise
 from autograder.marking.own_tests import TrialJudge
 from autograder.marking.updater import Updater, update
 from autograder.pipeline.decisions import Stale, stale_after
 from autograder.pipeline.jobs import Jobs
+from autograder.pipeline.update import Watcher
 
 _SECONDS = 90  # An open page renews its reservation well within this.
 
@@ -65,10 +69,11 @@ class OpenClass:
         return self.book.assignment
 
     def refresh(self) -> None:
-        if self._read_at != self._dates():
+        if self._read_at != self._dates() or self._has_another_journal():
             self._read()
         # Our own update takes edits in by itself, and holds the file meanwhile.
         if not self.updater.is_running and self._gradebook_seen != _date(self.folder.gradebook):
+            Reconciler(self.folder, self.book.stored, lambda: self.book, print).reconcile()
             self.book.take_in_edits()
             self._gradebook_seen = _date(self.folder.gradebook)
         events = self.book.catch_up()
@@ -82,10 +87,24 @@ class OpenClass:
         self.updater.update_soon()
         return numbers
 
+    def list_changes(self, watcher: Watcher) -> None:
+        """Shows the watcher the scores that have changed since a command last listed them."""
+        with self.lock:
+            self.refresh()
+            grades = list(self.grades.values())
+            changes = changes_in(self.book, grades)
+            if changes and watcher.list_changes(changes):
+                mark_as_seen(self.book, grades, changes)
+
     def close(self) -> None:
         self.updater.finish()
         if self._trial_judge:
             self._trial_judge.close()
+
+    def _has_another_journal(self) -> bool:
+        """Whether the journal has lost the last event that was read from it, as when a backup is restored."""
+        last = self.book.record.last_number
+        return bool(last) and not self.folder.journal.rows("entries", after=last - 1)
 
     def _dates(self) -> list[object]:
         return [_date(path) for path in [self.folder.graded_stamp, self.folder.results / "roster.json", *self._sources]]
@@ -95,6 +114,8 @@ class OpenClass:
         assignment = course.assignment(self.folder.id)
         self._sources[1:] = [assignment.folder / name for name in assignment.files if "/" not in name]
         dates, stored, jobs = self._dates(), self.folder.submissions(), Jobs(assignment, self.folder)
+        Reconciler(self.folder, stored, partial(Book, course, assignment, self.folder, stored), print).reconcile()
+        start_tracking(self.folder, assignment)
         if any(jobs.needs_answers(each) for each in stored.values() if not each.origin.teammate_of):
             self.updater.run(update)
             stored = self.folder.submissions()
@@ -145,6 +166,7 @@ class OpenClass:
         """Whether a student's cell waits for a mark. An unreadable file waits for one whole score instead."""
         grade = self.grades[student]
         is_wanted = not (grade.ignored or grade.excused or grade.teammate_of or grade.status == "unreadable")
+        is_wanted &= grade.whole_score is None
         step = grade.steps[self.assignment.parts_by_key[key].step]
         return is_wanted and step.is_open and grade.marks.get(key).score is None
 

@@ -20,6 +20,7 @@ from autograder.marking import class_pages, export_pages, home_pages, question_p
 from autograder.marking.access import Markers, guard
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import Site, is_from_script, page
+from autograder.pipeline.update import Watcher
 from autograder.reports.class_report import MARKING_PORT
 
 
@@ -50,7 +51,9 @@ def _refusal(text: str, status: int) -> Response:
     return make_response(page("refusal.html", text=text), status)
 
 
-def serve(graded: list[tuple[Course, OutputFolder]], host: str, port: int | None, opens_browser: bool) -> None:
+def serve(
+    graded: list[tuple[Course, OutputFolder]], host: str, port: int | None, opens_browser: bool, watcher: Watcher
+) -> None:
     """Serves until interrupted, and then brings the pages and gradebook.db up to date."""
     listener = _listen(host, port)
     with closing(make_site(graded)) as site:
@@ -72,6 +75,7 @@ def serve(graded: list[tuple[Course, OutputFolder]], host: str, port: int | None
     for open_class in site.classes.values():
         if open_class.updater.problem:
             raise UserError(f"The marks are saved, but the pages are not up to date: {open_class.updater.problem}")
+        open_class.list_changes(watcher)
     print("The grades, the feedback and gradebook.db are up to date.")
 
 

@@ -2,12 +2,15 @@
 
 import shlex
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.book import Book
+from autograder.gradebook.changes import Change
 from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.submissions import current_inputs
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
 
@@ -18,6 +21,7 @@ class ClassResults:
     grades: list[Grade]
     graded_now: int = 0
     course_warnings: list[str] = field(default_factory=list)
+    unlisted_changes: list[Change] = field(default_factory=list)  # Those that nobody has been shown yet.
 
     @property
     def assignment(self) -> Assignment:
@@ -31,15 +35,15 @@ class ClassResults:
     def due(self) -> str:
         return str(self.book.deadlines)
 
-    @property
-    def outdated(self) -> list[str]:
-        """The students who were graded with other tests than today's."""
-        submissions = [self.book.submission(grade.student) for grade in self.grades]
-        return [
-            each.student
-            for each in submissions
-            if each.result and each.inputs.tests != self.assignment.tests_fingerprint
-        ]
+    @cached_property
+    def outdated(self) -> str:
+        """A sentence if something that can change a verdict has changed since a student was graded, or else ""."""
+        today = current_inputs(self.assignment, self.folder.root)
+        changes = (each.inputs.outdated_by(today) for each in self.book.handed_in() if each.result)
+        what = next(filter(None, changes), "")
+        return (
+            what and f"{what.capitalize()} have changed since the class was graded. Run: {self.folder.command('grade')}"
+        )
 
     @property
     def warnings(self) -> list[str]:
@@ -58,7 +62,7 @@ class ClassResults:
             who = ", ".join(grade.student for grade in untimed) if len(untimed) <= 5 else f"{len(untimed)} submissions"
             warnings.append(f"Nothing gives a time for {who}, so there is no late penalty.")
         if self.outdated:
-            warnings.append(f"The tests have changed since the class was graded. Run: {self.command('grade')}")
+            warnings.append(self.outdated)
         return warnings
 
     def with_advice(self, doubt: Doubt) -> str:
@@ -66,14 +70,7 @@ class ClassResults:
             return doubt.text
         first, *others = map(_as_typed, doubt.choices)
         alternatives = f" (or: {'; '.join(others)})" if others else ""
-        return f"{doubt.text} To settle it: {self.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
-
-    def command(self, name: str) -> str:
-        return f"autograder {name}{self.out_option} {shlex.quote(self.folder.id)}"
-
-    @property
-    def out_option(self) -> str:
-        return "" if self.folder.is_default else f" --out {shlex.quote(str(self.folder.root))}"
+        return f"{doubt.text} To settle it: {self.folder.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
 
 
 def protection_warnings(results: list[Result]) -> list[str]:

@@ -94,7 +94,9 @@ class DecisionParser:
 
     def question(self) -> WholeQuestion:
         """A step, or a former one that still has marks."""
-        step, points = self.subject, self.book.assignment.points
+        parts, points = self.book.assignment.parts, self.book.assignment.points
+        by_cell = [part.step for part in parts if part.cell.grade_id == self.subject and part.kind != "manual"]
+        step = by_cell[0] if len(by_cell) == 1 else self.subject
         if step not in points:
             former = {key.partition("/")[2] for grade in self.book.grades() for key in grade.marks.unplaced}
             if step not in former:
@@ -128,7 +130,8 @@ class DecisionParser:
         found = directory.named(name)
         if len(found) != 1:
             offered = "; ".join(person.label for person in (found or directory.alike(name))[:8])
-            raise UserError(f"'{name}' fits {len(found) or 'no'} people on the roster. Give an id. {offered}".strip())
+            problem = f"fits {len(found)} people on the roster. Give an id." if found else "is not on the roster."
+            raise UserError(f"'{name}' {problem} {offered}".strip())
         return found[0].label
 
     def days(self) -> int:

@@ -17,10 +17,11 @@ from autograder.gradebook.events import (
     Extension,
     ExtraCredit,
     Ignored,
-    Keeping,
+    KeptDetails,
     KeptMarks,
     Late,
     Moved,
+    NewData,
     NewPoints,
     Owner,
     QuestionEvent,
@@ -34,6 +35,8 @@ from autograder.gradebook.events import (
     WholeScore,
     Work,
 )
+from autograder.gradebook.reviews import under_review
+from autograder.gradebook.submissions import support_digest
 from autograder.pipeline.decision_parser import DecisionParser, numbered_attempt
 from autograder.points import read_points
 
@@ -51,7 +54,7 @@ class About(Enum):
 
     STUDENT = auto()  # On every student's page.
     OWN_WORK = auto()  # On the page of a student who handed something in themselves.
-    DOUBT = auto()  # Nowhere else.
+    DOUBT = auto()  # Only under such a doubt.
     QUESTION = auto()
 
 
@@ -101,9 +104,7 @@ def _chosen_attempt(parse: DecisionParser) -> list[Event]:
 def _team(parse: DecisionParser) -> list[Event]:
     history = parse.history()
     if history.origin.teammate_of or not history.person:
-        raise UserError(
-            f"Name a team under the student on the roster who handed its work in. {history.student} is none."
-        )
+        raise UserError(f"{history.student} is no student on the roster with work of their own. Name the one who is.")
     return [Team(parse.work(), parse.people())]
 
 
@@ -120,7 +121,14 @@ def _kept_marks(parse: DecisionParser) -> list[Event]:
             odd[part.key] = mark.score
     if not events and not odd:
         raise UserError(f"{work.student} has no mark that is reopened and within its maximum, or out of range.")
-    return [*events, KeptMarks(work, Keeping(len(events), odd))]
+    return [*events, KeptMarks(work, KeptDetails(len(events), odd))]
+
+
+def _accepted(parse: DecisionParser) -> list[Event]:
+    book, work = parse.book, parse.work()
+    return [
+        Accepted(work, True, under_review(book.submission(work.student), book.grade(work.student), book.assignment))
+    ]
 
 
 def _whole_score(parse: DecisionParser) -> list[Event]:
@@ -171,7 +179,7 @@ DECISIONS = [
     ),
     Decision(
         Verb.ACCEPTED, About.DOUBT, "Accept as it is", "the automatic result, draft or team's grade stands as it is",
-        (Accepted,), lambda parse: [Accepted(parse.work(), True)], Stale.CLASS,
+        (Accepted,), _accepted, Stale.CLASS,
     ),
     Decision(Verb.KEPT, About.DOUBT, "Keep the marks", "their earlier marks stand", (KeptMarks,), _kept_marks),
     Decision(
@@ -189,6 +197,10 @@ DECISIONS = [
     Decision(
         Verb.KEPT, About.QUESTION, "Keep the marks", "its marks stand, though it is worth other points",
         (NewPoints,), lambda parse: [NewPoints(parse.question(), "kept")],
+    ),
+    Decision(
+        Verb.UNAFFECTED, About.QUESTION, "Keep the marks", "its marks stand, though a file that it uses has changed",
+        (NewData,), lambda parse: [NewData(parse.question(), "unaffected", support_digest(parse.book.assignment))],
     ),
 ]  # fmt: skip
 
@@ -235,7 +247,7 @@ def _taking_back(decision: Decision, parse: DecisionParser) -> list[Event]:
     else:
         standing = parse.events_in_force(decision.records)
     match standing:
-        case [*_, KeptMarks(value=Keeping(count), number=number)]:
+        case [*_, KeptMarks(value=KeptDetails(count), number=number)]:
             return [Undo(list(range(number - count, number + 1)))]
         case [Owner() | Moved(), *_] if parse.value:  # One of several files that were given to a student.
             standing = [event for event in standing if event.value in (parse.value, parse.owner())]

@@ -1,5 +1,6 @@
 """From the output folder to the files that a learning platform takes."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,16 +8,19 @@ from autograder.course.course import Course
 from autograder.course.discovery import find_course
 from autograder.errors import OptionError, UserError
 from autograder.gradebook.book import Book
+from autograder.gradebook.changes import Change, mark_as_seen
 from autograder.gradebook.doubts import Hold
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import Watcher, only_run_in, stored_work, update_class
 from autograder.platforms import read_roster
+from autograder.platforms.people import Roster
 from autograder.reports.pages import number
 from autograder.reports.upload import GradeColumn, Upload, fill_column, find_column, pack_feedback
-from autograder.roster.matcher import why_none_can_match
+from autograder.roster.matcher import Directory, distinct, why_none_can_match
 from autograder.sheets import Sheet
+from autograder.words import Vocabulary, name_key, share_a_word
 
 _WRONG_CLASS = " Is it this class's gradebook?"
 
@@ -37,6 +41,7 @@ class Export:
     """The files that were wanted, and a line for each student who is left out of them."""
 
     left_out: list[str]
+    changes: list[Change]  # Those that the watcher has not listed.
     gradebook: Upload | None = None
     feedback: Upload | None = None
 
@@ -59,29 +64,43 @@ def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course
 
 def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher: Watcher) -> Export:
     """Makes the wanted files from the latest marks and due dates."""
-    column = _find_column(course, folder, wanted.gradebook, wanted) if wanted.gradebook else None
+    column = _find_column(course, folder, wanted.gradebook, wanted, watcher) if wanted.gradebook else None
     results = update_class(course, folder, watcher, column.roster if column else None)
     grades, left_out = _to_export(results, wanted.allow_pending)
-    export = Export(left_out)
+    export = Export(left_out, results.unlisted_changes)
     if column:
         people = {grade.student: results.book.histories[grade.student].person for grade in grades}
         rows = {person.row: grade for grade in grades if (person := people[grade.student])}
         export.gradebook = fill_column(column, rows, [person.row for person in results.book.excused_absent])
     if wanted.feedback:
         export.feedback = pack_feedback(results.book, grades)
+    if export.changes:
+        mark_as_seen(results.book, results.grades, export.changes)
     return export
 
 
-def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted) -> GradeColumn:
+def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted, watcher: Watcher) -> GradeColumn:
     """Finds the column to fill, and raises for any fault of the sheet before it replaces the stored roster."""
-    roster, assignment = read_roster(sheet), course.assignment(folder.id)
+    roster, assignment = with_earlier_ids(read_roster(sheet), folder.roster()), course.assignment(folder.id)
     column = find_column(sheet, roster, assignment.spec.title, wanted.column, wanted.out_of)
-    with only_run_in(folder.root, Watcher()):
-        book = Book(course, assignment, folder, stored_work(course, assignment, folder, Watcher(), None), roster)
+    with only_run_in(folder.root, watcher):
+        book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, None), roster)
     if not any(history.person for history in book.histories.values()):
         reasons = (why_none_can_match(history.origin, roster) for history in book.histories.values())
         raise UserError(f"No submission fits anybody in {sheet.name}.{next(filter(None, reasons), _WRONG_CLASS)}")
     return column
+
+
+def with_earlier_ids(roster: Roster, earlier: Roster | None) -> Roster:
+    """Returns the roster with the ids that an `earlier` one had for its people, since extensions and files use them."""
+    directory, taken = Directory(roster, Vocabulary([])), {id for person in roster.people for id in person.ids}
+    names = Counter(name_key(person.name) for person in earlier.people) if earlier else Counter()
+    for old in earlier.people if earlier else []:
+        by_id = distinct(person for id in old.ids for person in directory.named(id))
+        found = by_id or (directory.named(old.name) if old.name and names[name_key(old.name)] == 1 else [])
+        if len(found) == 1 and (not old.name or not found[0].name or share_a_word(old.name, found[0].name)):
+            found[0].ids += [id for id in old.ids if id not in taken]
+    return roster
 
 
 def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade], list[str]]:
@@ -92,7 +111,7 @@ def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade],
         grade for grade in results.grades if not grade.ignored and not {grade.student, grade.teammate_of} & held.keys()
     ]
     if results.outdated and not allow_pending:
-        raise UserError(f"The tests have changed since the class was graded. Run `{results.command('grade')}` first.")
+        raise UserError(results.outdated)
     pending = [grade for grade in grades if not grade.is_final]
     if pending and not allow_pending:
         lines = "".join(f"\n  {row.label} ({number(row.pending)} points): {row.reason}" for row in pending)

@@ -1,7 +1,8 @@
 """From a download to an output folder that is up to date. `grade_class` lists the stages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from itertools import starmap
 from pathlib import Path
@@ -11,8 +12,9 @@ from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.book import Book
-from autograder.gradebook.folder import OutputFolder, output_folder
+from autograder.gradebook.folder import CourseFolder, OutputFolder, output_folder
 from autograder.gradebook.inbox import folder_reader, receive
+from autograder.gradebook.nbgrader.course import use_source
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.files import Files
 from autograder.grading.preflight import preflight_warnings
@@ -25,8 +27,25 @@ from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.decisions import Stale, decision_events, stale_after
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
-from autograder.pipeline.update import Watcher, only_run_in, publish, stored_work, update_class
+from autograder.pipeline.update import Quiet, Watcher, only_run_in, publish, stored_work, update_class
+from autograder.platforms.base import Origin
 from autograder.platforms.people import Roster
+from autograder.roster.matcher import Directory
+from autograder.text import counted
+from autograder.words import Vocabulary, name_key
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which students a run grades. By default, it is all whose results are stale."""
+
+    students: Sequence[str] = ()  # Only these, by id or name.
+    force: bool = False  # Even if nothing has changed.
+    use_source: bool = False  # With the tests in source/, in place of those that nbgrader recorded.
+
+    def includes(self, names: Iterable[str]) -> bool:
+        """Whether a student who goes by these names and ids is to be graded."""
+        return not self.students or not {*map(name_key, self.students)}.isdisjoint(map(name_key, filter(None, names)))
 
 
 def grade_class(
@@ -37,17 +56,23 @@ def grade_class(
     watcher: Watcher,
     roster: Roster | None = None,
     scheduler: str | None = None,
+    scope: Scope = Scope(),
 ) -> ClassResults:
-    """Grade what is at `paths`, if anything, and bring the students who were graded into `out` earlier up to date.
+    """Grades what is at `paths`, if anything, and brings the students who were graded into `out` earlier up to date.
 
     With None for `paths`, an nbgrader course's submitted/ is graded.
     """
-    assignment, folder = course.assignment(id), output_folder(course, id, out)
+    folder = output_folder(course, id, out)
+    if scope.use_source:
+        _switch_to_source(course, folder, paths, watcher, roster)
+    assignment = course.assignment(id)
     download = _find_submissions(course, assignment, paths, folder, roster)
+    download = _in_scope(download, scope, roster or folder.roster())
     with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
         stored = stored_work(course, assignment, folder, watcher, roster)
         receive(download, folder, assignment, roster)
         book = Book(course, assignment, folder, stored)
+        changed = _to_grade(book, jobs, scope)
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]
             grade_files = partial(_grade_files, jobs, pool, watcher, scheduler)
@@ -56,27 +81,69 @@ def grade_class(
             )
             watcher.warn(warnings)
             registration = pool.start(Jobs.register, course.settings, True)  # It is slow, so it runs beside the rest.
-            graded_now = _grade_changed(book, jobs, pool, watcher, scheduler)
-            results = publish(ClassResults(book, [], graded_now, warnings), jobs, pool, registration, watcher)
+            unfinished = _grade_together(changed, book, jobs, pool, watcher, scheduler)
+            if unfinished:
+                registration.result()
+                watcher.tell(f"Trying {counted(len(unfinished), 'submission')} that hit a time limit again, alone.")
+            for submission in unfinished:
+                (result,) = grade_files([folder.contents(submission.files)])
+                book.keep(jobs.keep_second_try(submission, result))
+            results = publish(ClassResults(book, [], len(changed), warnings), jobs, pool, registration, watcher)
         write_whole(folder.graded_stamp, "")
     return results
 
 
-def record_decision(course: Course, book: Book, subject: str, word: str, value: str | None, undo: bool) -> ClassResults:
+def record_decision(
+    course: Course, book: Book, subject: str, word: str, value: str | None, undo: bool, watcher: Watcher
+) -> ClassResults:
     """Adds a decision to the journal, and rebuilds what it makes stale."""
     events, folder = decision_events(book, subject, word, value, undo), book.folder
     folder.journal.add(events)
     if stale_after(events) is Stale.RESULTS:
-        return grade_class(course, folder.id, [], folder.root, Watcher())
-    return update_class(course, folder, Watcher())
+        return grade_class(course, folder.id, [], folder.root, watcher)
+    return update_class(course, folder, watcher)
+
+
+def _switch_to_source(
+    course: Course, folder: OutputFolder, paths: list[Path] | None, watcher: Watcher, roster: Roster | None
+) -> None:
+    """Changes the tests, once the gradebook's marks are in the journal: a removed cell loses its marks there."""
+    if isinstance(folder, CourseFolder) and not folder.has_results:
+        grade_class(course, folder.id, paths, None, Quiet(watcher), roster)
+    with only_run_in(folder.root, watcher):
+        use_source(course, folder)
+
+
+def _in_scope(download: list[Submission], scope: Scope, roster: Roster | None) -> list[Submission]:
+    if not scope.students:
+        return download
+    directory = Directory(roster, Vocabulary([])) if roster else None
+
+    def names_of(origin: Origin) -> list[str]:
+        people = directory.find(origin) if directory else []
+        return [origin.student, origin.name, *origin.ids, *(each for one in people for each in (one.name, *one.ids))]
+
+    return [submission for submission in download if scope.includes(names_of(submission.origin))]
+
+
+def _to_grade(book: Book, jobs: Jobs, scope: Scope) -> list[StoredSubmission]:
+    for student in scope.students:
+        if not any(Scope([student]).includes(history.known_as) for history in book.histories.values()):
+            raise UserError(f"No submission of {book.assignment.id} is from '{student}'.")
+    submissions = [each for each in book.handed_in() if scope.includes(book.histories[each.student].known_as)]
+    return [each for each in submissions if scope.force or jobs.needs_grading(each)]
 
 
 def _find_submissions(
     course: Course, assignment: Assignment, paths: list[Path] | None, folder: OutputFolder, roster: Roster | None
 ) -> list[Submission]:
     nbgrader = course.nbgrader if assignment.format.layout else None
-    if nbgrader and [path.resolve() for path in paths or []] == [nbgrader.layout.folder("submitted", ".")]:
-        paths = None
+    if (
+        nbgrader
+        and paths
+        and all(path.resolve().is_relative_to(nbgrader.layout.folder("submitted", ".")) for path in paths)
+    ):
+        return _under_submitted(paths, submitted_in_course(nbgrader, assignment))
     if nbgrader and paths is None and (nbgrader.layout.submitted(assignment.id) or not folder.has_results):
         return submitted_in_course(nbgrader, assignment)
     if paths is None and not folder.has_results:
@@ -86,6 +153,17 @@ def _find_submissions(
     return collect(paths or [], assignment.id, folder.root, folder_reader(assignment, roster or folder.roster()))
 
 
+def _under_submitted(paths: list[Path], collected: list[Submission]) -> list[Submission]:
+    """Returns the submissions that these paths name: all of submitted/, a student's folder, or a file in it."""
+    chosen: dict[Path, Submission] = {}
+    for path in map(Path.resolve, paths):
+        found = [each for each in collected if each.download.is_relative_to(path) or path.is_relative_to(each.download)]
+        if not found:
+            raise UserError(f"{path} holds no submission of this assignment.")
+        chosen |= {each.download: each for each in found}
+    return list(chosen.values())
+
+
 def _grade_files(jobs: Jobs, pool: Pool, watcher: Watcher, scheduler: str | None, work: list[Files]) -> list[Result]:
     if scheduler:
         results = dict(grade_on_cluster(scheduler, jobs.assignment, enumerate(work), watcher.tell))
@@ -93,15 +171,21 @@ def _grade_files(jobs: Jobs, pool: Pool, watcher: Watcher, scheduler: str | None
     return [future.result() for future in [pool.start(Jobs.grade_files, files) for files in work]]
 
 
-def _grade_changed(book: Book, jobs: Jobs, pool: Pool, watcher: Watcher, scheduler: str | None) -> int:
-    changed = [submission for submission in book.handed_in() if jobs.needs_grading(submission)]
-    graded: Iterable[StoredSubmission]
+def _grade_together(
+    changed: list[StoredSubmission], book: Book, jobs: Jobs, pool: Pool, watcher: Watcher, scheduler: str | None
+) -> list[StoredSubmission]:
+    """Grades on all cores at once, and returns those that hit a time limit, which the load may have caused."""
+    graded: Iterable[tuple[StoredSubmission, bool]]
     if scheduler and changed:
         work = ((submission, jobs.folder.contents(submission.files)) for submission in changed)
-        graded = starmap(jobs.keep_result, grade_on_cluster(scheduler, jobs.assignment, work, watcher.tell))
+        graded = starmap(jobs.keep_first_try, grade_on_cluster(scheduler, jobs.assignment, work, watcher.tell))
     else:
         graded = pool.each(Jobs.grade, [(submission,) for submission in changed])
-    for submission in watcher.progress(graded, len(changed)):
-        book.keep(submission)
-        watcher.warn(protection_warnings([submission.result] if submission.result else []))
-    return len(changed)
+    unfinished = []
+    for submission, is_kept in watcher.progress(graded, len(changed)):
+        if is_kept:
+            book.keep(submission)
+            watcher.warn(protection_warnings([submission.result] if submission.result else []))
+        else:
+            unfinished.append(submission)
+    return unfinished

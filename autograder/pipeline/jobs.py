@@ -1,17 +1,20 @@
 """The work on one submission, which any process can do: grading it, and writing its pages and copies."""
 
-from contextlib import suppress
+import errno
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.course.nbgrader.layout import Stage
 from autograder.course.settings import CourseSettings
+from autograder.errors import UserError
 from autograder.files import MB, digest, write_whole
 from autograder.gradebook.answers import answer_digests
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.marked_work import data_digests
 from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.nbgrader.notebook import notebook_copy
 from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs
@@ -19,6 +22,21 @@ from autograder.grading.files import Files, files_beside
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.reports.feedback import feedback_page
+
+_BUSY_PERCENT = 90  # Of all cores, while our own workers are idle.
+_OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.EAGAIN, errno.EROFS)
+
+
+def _lost_to_a_clock(result: Result) -> bool:
+    has_hit = result.hit_clock or any(step.hit_clock for step in result.steps.values())
+    return has_hit and any(step.status not in ("passed", "pending") for step in result.steps.values())
+
+
+def ungraded(assignment: Assignment, files: Files, error: Exception) -> Result:
+    """Returns the result of a submission on which the grader itself failed."""
+    note = f"These files could not be graded ({type(error).__name__}: {str(error)[:200]})."
+    steps = {name: StepResult("needs_review", 0, points, message=note) for name, points in assignment.points.items()}
+    return Result("unreadable", steps, next(iter(files), ""), [note])
 
 
 @dataclass
@@ -39,7 +57,7 @@ class Jobs:
     @cached_property
     def inputs(self) -> Inputs:
         """Today's inputs, apart from a submission's files."""
-        return current_inputs(self.assignment)
+        return current_inputs(self.assignment, self.folder.root)
 
     @property
     def key(self) -> str:
@@ -48,21 +66,40 @@ class Jobs:
 
     def needs_grading(self, submission: StoredSubmission) -> bool:
         lacks_outputs = bool(self.assignment.executed_notebooks) and not self.folder.outputs_file(submission).exists()
-        return (
-            submission.result is None or submission.inputs != self.inputs.with_files(submission.files) or lacks_outputs
-        )
+        is_stale = submission.inputs != self.inputs.with_files(submission.files)
+        return submission.result is None or is_stale or lacks_outputs or submission.was_rushed
 
     def grade_files(self, files: Files) -> Result:
-        return self._grader.grade(files)
+        """Returns the result for one student's files. Whatever is wrong with them stops nobody else's."""
+        grader = self._grader
+        try:
+            return grader.grade(files)
+        except UserError:
+            raise
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in _OF_THE_MACHINE:
+                raise
+            return ungraded(self.assignment, files, error)
 
-    def grade(self, submission: StoredSubmission) -> StoredSubmission:
-        return self.keep_result(submission, self.grade_files(self.folder.contents(submission.files)))
+    def grade(self, submission: StoredSubmission) -> tuple[StoredSubmission, bool]:
+        """Grades a submission beside others. Returns whether its result was kept, which a clock failure is not."""
+        return self.keep_first_try(submission, self.grade_files(self.folder.contents(submission.files)))
 
-    def keep_result(self, submission: StoredSubmission, result: Result) -> StoredSubmission:
+    def keep_first_try(self, submission: StoredSubmission, result: Result) -> tuple[StoredSubmission, bool]:
+        return (submission, False) if _lost_to_a_clock(result) else (self.keep_result(submission, result), True)
+
+    def keep_second_try(self, submission: StoredSubmission, result: Result) -> StoredSubmission:
+        """Keeps the result of grading a submission alone. If the machine is busy even so, the next run tries again."""
+        import psutil
+
+        is_rushed = _lost_to_a_clock(result) and psutil.cpu_percent(interval=0.3) > _BUSY_PERCENT
+        return self.keep_result(submission, result, is_rushed)
+
+    def keep_result(self, submission: StoredSubmission, result: Result, is_rushed: bool = False) -> StoredSubmission:
         if self.assignment.executed_notebooks:
             self.folder.save_outputs(submission, result.notebooks)
         submission.result, submission.inputs = replace(result, notebooks={}), self.inputs.with_files(submission.files)
-        submission.page_key = ""
+        submission.page_key, submission.was_rushed = "", is_rushed
         return self.find_answers(submission)
 
     def needs_answers(self, submission: StoredSubmission) -> bool:
@@ -72,6 +109,7 @@ class Jobs:
         assert submission.result
         notebooks = self.folder.graded_notebooks(submission, self.assignment)
         submission.answers = answer_digests(self.assignment, notebooks, submission.result)
+        submission.data = data_digests(self.assignment, notebooks)
         submission.answers_key = digest(self.key, submission.inputs)
         self.folder.save(submission)
         return submission
@@ -131,9 +169,8 @@ def _copy_other_files(assignment: Assignment, folder: OutputFolder, submission: 
     for stage in folder.copy_stages:
         files = own | assignment.support_files | left if stage == "autograded" else own
         for name, content in files.items():
-            if len(content) <= _LARGEST_COPIED and all(len(part.encode()) < 250 for part in name.split("/")):
-                with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):  # A folder has that name.
-                    write_whole(folder.file(stage, submission.student, name), content)
+            if len(content) <= _LARGEST_COPIED:
+                folder.write_copy(stage, submission.student, name, content)
 
 
 def _write_exchange_files(folder: OutputFolder, submission: StoredSubmission, grade: Grade) -> None:

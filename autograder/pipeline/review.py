@@ -10,7 +10,7 @@ from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder
 from autograder.pipeline.export import graded_earlier
-from autograder.pipeline.update import Watcher, update_class
+from autograder.pipeline.update import Quiet, Watcher, update_class
 from autograder.programs import environment
 
 _RECORDS = "results/*/records"
@@ -31,7 +31,7 @@ def review_in_formgrader(out: Path | None, course_root: Path | None, watcher: Wa
     """Serve until interrupted, then bring the results and the feedback up to date with the new marks."""
     graded = graded_assignments(out, course_root)
     for course, folder in graded:  # The formgrader should start from today's marks.
-        update_class(course, folder, Watcher())
+        update_class(course, folder, Quiet(watcher))
     _, folder = graded[0]
     options = ["--ip=127.0.0.1", "--allow-root", "-y", "--ServerApp.default_url=/formgrader"]
     print("Opening the formgrader. When you have finished marking, press Ctrl-C here.", flush=True)

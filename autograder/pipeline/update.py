@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -14,12 +16,14 @@ from autograder.course.course import Course
 from autograder.files import write_whole
 from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
+from autograder.gradebook.changes import Change, changes_in, mark_as_seen, read_seen, start_tracking
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.migration import migrate
 from autograder.gradebook.nbgrader import edits
+from autograder.gradebook.nbgrader.ages import Reconciler, Store
 from autograder.gradebook.nbgrader.cells import has_assignment
 from autograder.gradebook.nbgrader.course import open_gradebook
-from autograder.gradebook.submissions import Inputs, StoredSubmission, Submissions
+from autograder.gradebook.submissions import Submissions
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
@@ -27,11 +31,13 @@ from autograder.platforms.people import Roster
 from autograder.reports import tables
 from autograder.reports.class_report import class_report
 
+Item = TypeVar("Item")
+
 
 class Watcher:
     """Hears how a run is going. This one ignores it all, and the command line's prints it."""
 
-    def progress(self, graded: Iterable[StoredSubmission], total: int) -> Iterable[StoredSubmission]:
+    def progress(self, graded: Iterable[Item], total: int) -> Iterable[Item]:
         return graded
 
     def settled(self, results: ClassResults) -> None:
@@ -41,13 +47,30 @@ class Watcher:
         """Called with what the instructor should know. The same warning may come again."""
 
     def tell(self, text: str) -> None:
-        """Called with news of a wait."""
+        """Called with news of a wait or a backup."""
+
+    def list_changes(self, changes: list[Change]) -> bool:
+        """Returns whether the instructor was shown the scores that changed. If not, a later run lists them."""
+        return False
 
 
-def update_class(course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None) -> ClassResults:
+@dataclass
+class Quiet(Watcher):
+    """For a run that only prepares another. It passes on the news of waits and backups."""
+
+    watcher: Watcher
+
+    def tell(self, text: str) -> None:
+        self.watcher.tell(text)
+
+
+def update_class(
+    course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None, trusted: Store | None = None
+) -> ClassResults:
+    """Rebuilds the output folder. `trusted` says which store wins if the journal and gradebook.db disagree."""
     assignment = course.assignment(folder.id)
     with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
-        book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, roster))
+        book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, roster, trusted))
         with pool_for(jobs, len(book.histories) + 1) as pool:
             registration = pool.start(Jobs.register, course.settings, False)
             return publish(ClassResults(book, [], 0, assignment.warnings), jobs, pool, registration, watcher)
@@ -70,21 +93,22 @@ def only_run_in(root: Path, watcher: Watcher) -> Iterator[None]:
 
 
 def stored_work(
-    course: Course, assignment: Assignment, folder: OutputFolder, watcher: Watcher, roster: Roster | None
+    course: Course,
+    assignment: Assignment,
+    folder: OutputFolder,
+    watcher: Watcher,
+    roster: Roster | None,
+    trusted: Store | None = None,
 ) -> Submissions:
     """Loads the records of earlier runs, after taking any edits in gradebook.db into the journal."""
     stored = folder.submissions()
-    if any(each.attempt for each in stored.values()) and not folder.journal.attempts():
-        watcher.tell(
-            f"Warning: {folder.journal.path} was missing. Marks come back from gradebook.db, but decisions do not."
-        )
-        stored = {
-            student: replace(each, attempt="", inputs=Inputs(each.inputs.tests)) for student, each in stored.items()
-        }
-    open_gradebook(folder, course)
-    migrate(folder, assignment, stored)
+    if copy := open_gradebook(folder, course):
+        watcher.tell(f"The gradebook as it was has been copied to {copy}.")
+    Reconciler(folder, stored, partial(Book, course, assignment, folder, stored), watcher.tell, trusted).reconcile()
+    start_tracking(folder, assignment)
+    migrate(folder, assignment, stored, watcher.tell)
     if has_assignment(folder.gradebook, folder.id):
-        with edits.editing(folder.gradebook) as database:
+        with edits.editing(folder) as database:
             edits.take_in(database, folder.journal, {})
     folder.remember(course.root, roster)
     return stored
@@ -106,11 +130,15 @@ def publish(
     list(pool.each(Jobs.write_files, [call for call in calls if jobs.needs_files(*call)]))
     for student in book.stored.keys() - book.histories.keys():
         book.folder.forget(student)
-    _write_class_files(results)
+    changes = changes_in(book, results.grades)
+    _write_class_files(results, changes)
+    is_listed = watcher.list_changes(changes)
+    mark_as_seen(book, results.grades, changes if is_listed else None)
+    results.unlisted_changes = [] if is_listed else changes
     return results
 
 
-def _write_class_files(results: ClassResults) -> None:
+def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
     assignment, folder, book = results.assignment, results.folder, results.book
     grades, warnings = results.grades, results.warnings
 
@@ -125,11 +153,15 @@ def _write_class_files(results: ClassResults) -> None:
         grades,
         book.missing,
         warnings,
+        changes,
+        read_seen(folder).listed,
         results.due,
         notebooks_of,
         page_of,
-        f"autograder mark{results.out_option}",
+        f"autograder mark{folder.out_option}",
     )
-    write_whole(folder.results / "results.json", tables.results_json(folder.id, grades, book.missing, warnings))
+    write_whole(
+        folder.results / "results.json", tables.results_json(folder.id, grades, book.missing, warnings, changes)
+    )
     write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, grades))
     write_whole(folder.results / "report.html", report)

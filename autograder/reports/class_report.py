@@ -11,6 +11,7 @@ from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.gradebook.answers import GradedNotebooks
+from autograder.gradebook.changes import Change
 from autograder.gradebook.grades import Grade
 from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
@@ -36,12 +37,14 @@ def class_report(
     grades: list[Grade],
     missing: list[str],
     warnings: list[str],
+    moved: list[Change],
+    moved_earlier: list[Change],
     due: str,
     notebooks_of: Callable[[str], GradedNotebooks],
     page_of: Callable[[str, str], str],
     command: str,
 ) -> str:
-    """`page_of` gives the address of a student's feedback on a notebook, and `command` opens the marking site."""
+    """Returns the report as HTML. `moved` are the scores that have just changed, and `command` opens the site."""
     readable = [row for row in grades if row.status != "unreadable" and not row.ignored]
     groups = _groups([row for row in readable if not row.teammate_of])
     named = [group for group in groups if group.mistake][:_MOST_GROUPS]
@@ -55,8 +58,12 @@ def class_report(
         grades=grades,
         due=due,
         warnings=warnings,
+        moved=moved,
+        moved_earlier=moved_earlier[::-1],
         missing=missing,
-        to_mark=[row for row in readable if any(step.status == "pending" for step in row.steps.values())],
+        to_mark=[
+            row for row in readable if not row.is_final and any(step.status == "pending" for step in row.steps.values())
+        ],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
         median=median(row.score for row in readable) if readable else 0,
         histogram=_histogram([row.score for row in readable], assignment.max_score),

@@ -29,6 +29,8 @@ def _summary(assignment: Assignment, grade: Grade) -> str:
     score = f"**{number(grade.score)} of {number(grade.max_score)}**"
     if grade.status == "unreadable":
         score = "**This file could not be read, so it has no grade yet.**"
+    elif grade.whole_score is not None:
+        score += ". Your instructor gave one score for the whole submission, in place of those below."
     elif grade.pending:
         score += f" so far, with {number(grade.pending)} still to be marked."
     late = [f"{number(grade.penalty)} points were taken off for lateness."] if grade.penalty else []

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from autograder.course.assignment import Assignment
+from autograder.gradebook.changes import Change
 from autograder.gradebook.grades import Grade
 from autograder.reports.pages import number
 
@@ -20,10 +21,11 @@ class _Results:
     submissions: list[Grade]
     missing: list[str]
     warnings: list[str]
+    changes: list[Change]
 
 
-def results_json(id: str, grades: list[Grade], missing: list[str], warnings: list[str]) -> bytes:
-    return TypeAdapter(_Results).dump_json(_Results(1, id, grades, missing, warnings), indent=1) + b"\n"
+def results_json(id: str, grades: list[Grade], missing: list[str], warnings: list[str], changes: list[Change]) -> bytes:
+    return TypeAdapter(_Results).dump_json(_Results(1, id, grades, missing, warnings, changes), indent=1) + b"\n"
 
 
 def as_text(cell: str) -> str:

@@ -23,8 +23,8 @@ EXAMPLES = [
     events.Extension(events.Work(person="Ana Li (s1)"), "2026-09-20T23:59:59+00:00"),
     events.Excused(WORK, True),
     events.Team(WORK, []),
-    events.Accepted(WORK, True),
-    events.KeptMarks(WORK, events.Keeping(3, {"one/why": 5})),
+    events.Accepted(WORK, True, {"one/test": "code"}),
+    events.KeptMarks(WORK, events.KeptDetails(3, {"one/why": 5})),
     events.WholeScore(WORK, 12.5),
     events.WholeComment(WORK, "On it all."),
     events.Score(CELL, 1.5, ("item-1",)),
@@ -32,6 +32,7 @@ EXAMPLES = [
     events.Comment(CELL, "On one cell."),
     events.Ruling(events.WholeQuestion("why", 2), "dropped"),
     events.NewPoints(events.WholeQuestion("why", 4), "rescaled"),
+    events.NewData(events.WholeQuestion("why", 4), "unaffected", "files"),
     events.ItemEdit(SLOT, (-0.5, "No reason.")),
     events.ItemCopy(SLOT, (1, "Right.")),
 ]

@@ -1,12 +1,15 @@
 """Which marks stand, from events alone: no notebook is graded here."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from autograder.gradebook.attempts import Attempt, History
 from autograder.gradebook.events import Comment, ItemEdit, MarkedCell, RubricSlot, Score, WholeComment
-from autograder.gradebook.marks import standing_marks
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.marked_work import WorkComparer
+from autograder.gradebook.marks import CurrentWork, standing_marks
 from autograder.gradebook.rubric import Rubrics
-from autograder.gradebook.submissions import StoredFile
+from autograder.gradebook.submissions import StoredFile, StoredSubmission
 from autograder.platforms.base import plain_origin
 from tests.gradebook.test_record import record_of
 from tests.support import assignment
@@ -19,7 +22,11 @@ MARKED = MarkedCell("ana", FIRST.id, content=FIRST.content, answer="first though
 
 def marks_for(answer, *events):
     """The marks on the second attempt, whose reflection has this digest."""
-    return standing_marks(assignment(), HISTORY, {KEY: answer}, Rubrics({}, record_of(*events)))
+    submission = StoredSubmission(SECOND.origin, SECOND.files, answers={KEY: answer})
+    work = CurrentWork(
+        assignment(), SECOND.content, submission, WorkComparer(assignment(), OutputFolder(Path(), "none"), [])
+    )
+    return standing_marks(HISTORY, work, Rubrics({}, record_of(*events)))
 
 
 def test_a_mark_stands_for_the_same_answer_in_a_later_attempt():

@@ -23,6 +23,7 @@ TYPED = {
     Verb.DROPPED: ("style", ""),
     Verb.CREDITED: ("testing", ""),
     Verb.RESCALED: ("reflection", ""),
+    Verb.UNAFFECTED: ("reflection", ""),
     Verb.ATTEMPT: ("s1003", "1"),
     Verb.IGNORED: ("s1003#2", ""),
     Verb.IS: ("stranger", "s1005"),

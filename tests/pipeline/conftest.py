@@ -2,7 +2,7 @@ import pytest
 
 from autograder.course.discovery import find_course
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
-from autograder.pipeline.grade import grade_class, record_decision
+from autograder.pipeline.grade import Scope, grade_class, record_decision
 from autograder.pipeline.update import Watcher, update_class
 from autograder.platforms import read_roster
 from autograder.release.notebooks import students_files
@@ -36,15 +36,16 @@ class Instructor:
         )
         return self.rows
 
-    def regrade(self):
-        self.results = grade_class(find_course(self.course), "bulls_cows", [], self.out, Watcher())
+    def regrade(self, **scope):
+        course = find_course(self.course)
+        self.results = grade_class(course, "bulls_cows", [], self.out, Watcher(), scope=Scope(**scope))
         return self.rows
 
     def decide(self, subject, kind, value=None, undo=False):
         """As `autograder decide` does, so that nothing is graded again unless the decision asks for it."""
         course, folder = graded_earlier("bulls_cows", self.out, None)
         self.results = update_class(course, folder, Watcher())
-        self.results = record_decision(course, self.results.book, subject, kind, value, undo)
+        self.results = record_decision(course, self.results.book, subject, kind, value, undo, Watcher())
         return self.rows
 
     @property

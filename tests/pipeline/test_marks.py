@@ -89,6 +89,20 @@ def test_a_teammate_gets_all_of_the_teams_marks_and_keeps_them_on_handing_in(ins
     )
 
 
+def test_a_written_answer_alone_does_not_reopen_testing(instructor):
+    instructor.grade({"ana.ipynb": filled()})
+    instructor.mark("ana", testing=2)
+    grade = instructor.grade({"ana.ipynb": filled(cells={"reflection": "Other words."})})["ana"]
+    assert grade.steps["testing"].score == 2
+
+
+def test_an_export_with_other_ids_keeps_an_extension(instructor):
+    instructor.configure(ZONE, "due = 2026-09-14\nextensions = { s1001 = 2026-09-20 }")
+    instructor.grade({attempt("s1001", "2026-09-16-10-00-00"): filled()}, ROSTER)
+    exported = instructor.export("Name,Email,Bulls and Cows\nMira Okafor,mira@example.edu,\n")
+    assert exported.endswith(b",22\n")
+
+
 def test_a_team_can_be_named_or_refused(instructor):
     instructor.grade({"s1001.ipynb": with_team("Ben Ito", "Ana Li")}, ROSTER)
     assert list(instructor.decide("s1001", "team", "s1004")) == ["ana_li", "s1001"] and not instructor.warnings
@@ -150,9 +164,11 @@ def test_the_command_lists_records_and_refuses(instructor):
         return done.stdout + done.stderr
 
     assert "Stranger: zed" in decide()
-    assert "Mira Okafor (s1001): 22 of 30" in decide("mira okafor", "extension", "2026-09-17")
+    assert "Mira Okafor (s1001): 16 of 30 -> 22 of 30: the late penalty went from 6 to 0" in decide(
+        "mira okafor", "extension", "2026-09-17"
+    )
     assert "Did you mean 'excused'?" in decide("s1001", "excuse", status=2)
-    assert "Mira Okafor (s1001): excused" in decide("s1001", "excused")
+    assert "Mira Okafor (s1001): 22 of 30 -> excused" in decide("s1001", "excused")
 
 
 def test_keeping_marks_vouches_for_those_marks_only(instructor):

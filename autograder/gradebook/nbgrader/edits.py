@@ -1,13 +1,14 @@
 """Takes in what was entered in nbgrader's gradebook, by the formgrader or by any other tool.
 
 A table of our own in that file says, for each student, what work was shown and what marks we wrote. It changes in the
-same transaction as they do, so whatever differs from it is an edit, and was made for that work.
+same transaction as they do, so whatever differs from it is an edit, and was made for that work. A second table holds
+a copy of the journal, by which ages.py tells which of the two files is the older.
 """
 
 import math
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -16,12 +17,18 @@ from pydantic import TypeAdapter
 
 from autograder.course.assignment import cell_key
 from autograder.course.nbgrader.database import transaction
+from autograder.errors import UserError
 from autograder.gradebook.events import CellMark, Comment, ExtraCredit, MarkedCell, Score, Work
-from autograder.gradebook.journal import Journal
+from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.journal import TABLES, Journal
 
 Value = int | float | str | None
+Entered = Score | ExtraCredit | Comment
 WHO = "formgrader"
-_TABLE = "CREATE TABLE IF NOT EXISTS autograder_shown (assignment, student, json, PRIMARY KEY (assignment, student))"
+_TABLES = [
+    "autograder_shown (assignment, student, json, PRIMARY KEY (assignment, student))",
+    "autograder_journal (assignment, part, number, json, PRIMARY KEY (assignment, part, number))",
+]
 _FOR_ASSIGNMENT = """
     JOIN base_cell cell ON cell.id = entry.cell_id
     JOIN notebook ON notebook.id = cell.notebook_id
@@ -38,13 +45,25 @@ _COMMENTS = (
 
 @dataclass
 class Shown:
-    """What we last wrote for one student: for which work, and from the `journal` with which token."""
+    """What we last wrote for one student, and for which work."""
 
     about: Work
     answers: dict[str, str]
     submitted_at: str = ""
+    data: dict[str, str] = field(default_factory=dict)
     values: dict[str, Value] = field(default_factory=dict)  # By `value_key`.
-    journal: str = ""
+    # By cell key, the extra credit that is nobody's mark, and only makes nbgrader's total equal a whole score.
+    balance: dict[str, float] = field(default_factory=dict)
+
+    def event_for(self, entered: Entered, time: str | None) -> Entered:
+        """Returns a value from the gradebook as a mark on the work that was shown."""
+        key = entered.subject.question
+        work = replace(self.about, answer=self.answers.get(key, ""))
+        if not _is_same_time(time, self.submitted_at):  # nbgrader has graded a version that we don't know.
+            work = replace(work, content="unknown", answer="")
+        if isinstance(entered, ExtraCredit) and entered.value:
+            entered = replace(entered, value=round(entered.value - self.balance.get(key, 0), 6) or None)
+        return replace(entered, subject=replace(entered.subject, **vars(work), data=self.data.get(key, "")), who=WHO)
 
 
 _SHOWN = TypeAdapter(Shown)
@@ -55,16 +74,32 @@ def value_key(kind: type[CellMark], key: str) -> str:
 
 
 @contextmanager
-def editing(path: Path) -> Iterator[sqlite3.Connection]:
+def locked(path: Path) -> Iterator[sqlite3.Connection]:
     """A transaction on the gradebook, during which nobody else can write to it."""
     with transaction(path) as database:
         database.execute("BEGIN IMMEDIATE")
-        database.execute(_TABLE)
+        for table in _TABLES:
+            database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
         yield database
 
 
-def read_shown(database: sqlite3.Connection, id: str) -> dict[str, Shown]:
-    rows = database.execute("SELECT student, json FROM autograder_shown WHERE assignment = ?", [id])
+@contextmanager
+def editing(folder: OutputFolder) -> Iterator[sqlite3.Connection]:
+    """Like `locked`, and it ends by bringing the gradebook's copy of the journal up to date."""
+    where = "FROM autograder_journal WHERE assignment = ? AND part = ?"
+    with locked(folder.gradebook) as database:
+        yield database
+        for table in TABLES:
+            (last,) = database.execute(f"SELECT max(number) {where}", [folder.id, table]).fetchone()
+            rows = [(folder.id, table, *row) for row in folder.journal.rows(table, after=last or 0)]
+            database.executemany("INSERT INTO autograder_journal VALUES (?, ?, ?, ?)", rows)
+        (count,) = database.execute(f"SELECT count(*) {where}", [folder.id, "entries"]).fetchone()
+    folder.journal.set_copied(count)
+
+
+def read_shown(database: sqlite3.Connection, id: str, only: str | None = None) -> dict[str, Shown]:
+    query = "SELECT student, json FROM autograder_shown WHERE assignment = ? AND student = coalesce(?, student)"
+    rows = database.execute(query, [id, only])
     return {student: _SHOWN.validate_json(text) for student, text in rows}
 
 
@@ -75,39 +110,49 @@ def write_shown(database: sqlite3.Connection, id: str, student: str, shown: Show
 
 def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str, Shown]) -> bool:
     """Adds the edits to the journal, and returns whether there were any. `first_seen` is for students new to it."""
-    known, token = read_shown(database, journal.id), journal.token
-    for student in [student for student, each in known.items() if each.journal != token]:
-        # The journal that they came from is gone, so these marks are all that is left of it.
-        known[student] = first_seen.get(student) or replace(known[student], values={})
-    edits, changed = [], {}
-    for time, entered in _entered(database, journal.id):
-        student, key = entered.subject.student, entered.subject.question
+    known, edits, changed = read_shown(database, journal.id), [], {}
+    for time, entered in entered_marks(database, journal.id):
+        student, key = entered.subject.student, value_key(type(entered), entered.subject.question)
         shown = known.get(student) or first_seen.get(student)
-        if shown and entered.value != shown.values.get(value_key(type(entered), key)):
-            work = replace(shown.about, answer=shown.answers.get(key, ""))
-            if not _is_same_time(time, shown.submitted_at):  # nbgrader has graded a version that we don't know.
-                work = replace(work, content="unknown", answer="")
-            edits.append(replace(entered, subject=replace(entered.subject, **vars(work)), who=WHO))
-            shown.values[value_key(type(entered), key)] = entered.value
+        if shown and entered.value != shown.values.get(key):
+            edits.append(shown.event_for(entered, time))
+            shown.values[key] = entered.value
             changed[student] = shown
     journal.add(edits)
     for student, shown in changed.items():
-        write_shown(database, journal.id, student, replace(shown, journal=token))
+        write_shown(database, journal.id, student, shown)
     return bool(edits)
 
 
-def _entered(database: sqlite3.Connection, id: str) -> Iterator[tuple[str | None, Score | ExtraCredit | Comment]]:
+def entered_marks(database: sqlite3.Connection, id: str) -> Iterator[tuple[str | None, Entered]]:
     """Every mark as it stands in the gradebook, empty ones too, with the time of its submission."""
     for student, time, notebook, name, score, extra, most in database.execute(_GRADES, [id]).fetchall():
         cell = MarkedCell(student, question=cell_key(notebook, name), out_of=most or 0)
-        yield time, Score(cell, _number(score))
-        yield time, ExtraCredit(cell, _number(extra) or None)
+        yield time, Score(cell, _number(score, cell))
+        yield time, ExtraCredit(cell, _number(extra, cell) or None)
     for student, time, notebook, name, comment in database.execute(_COMMENTS, [id]).fetchall():
         yield time, Comment(MarkedCell(student, question=cell_key(notebook, name)), str(comment) if comment else None)
 
 
-def _number(value: object) -> float | None:
-    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+def clear_marks(database: sqlite3.Connection, id: str, students: Iterable[str]) -> None:
+    """Empties these students' marks and comments, and our record of them, so that the journal's are written afresh."""
+    for student in students:
+        for table, columns in (("grade", "manual_score = NULL, extra_credit"), ("comment", "manual_comment")):
+            rows = f"SELECT entry.id FROM {table} entry {_FOR_ASSIGNMENT} WHERE student_id = ?"
+            database.execute(f"UPDATE {table} SET {columns} = NULL WHERE id IN ({rows})", [id, student])
+        if shown := read_shown(database, id, student).get(student):
+            write_shown(database, id, student, replace(shown, values={}, balance={}))
+
+
+def _number(value: object, cell: MarkedCell) -> float | None:
+    """SQLite keeps whatever was typed, such as the text 2,5."""
+    if value is None or not str(value).strip():
+        return None
+    with suppress(ValueError):
+        if math.isfinite(number := float(str(value).replace(",", "."))):
+            return number
+    problem = f"gradebook.db has '{value}' as a mark of {cell.student} for {cell.question}, which is not a number."
+    raise UserError(f"{problem} Correct it there. Nothing has been changed.")
 
 
 def _is_same_time(stored: str | None, submitted_at: str) -> bool:

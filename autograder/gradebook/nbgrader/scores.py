@@ -38,27 +38,41 @@ def write_grades(
     for grade in grades:
         result = submissions[grade.student].result or Result("needs_review", {})
         submitted, values = _submitted_assignment(database, assignment_row, grade), shown[grade.student].values
+        balance = shown[grade.student].balance = _balance(assignment, grade, result)
         for notebook_row, notebook in notebooks:
             row = _submitted_notebook(database, submitted, notebook_row, grade, notebook)
             for cell_row, name, kind in cells[notebook_row]:
                 key, ids = cell_key(notebook, name), [uuid4().hex, row, cell_row]
-                mark, part = _to_show(grade, key, assignment), assignment.parts_by_key.get(key)
+                mark, part = mark_to_show(grade, key, assignment), assignment.parts_by_key.get(key)
                 if kind != "GradeCell":
                     values[value_key(Comment, key)] = mark.comment or None
                     automatic = NO_RESPONSE if key in result.unanswered else None
                     database.execute(_WRITE_COMMENT, [*ids, automatic, mark.comment or None])
                 if kind != "SolutionCell" and part:
-                    values[value_key(Score, key)] = mark.score
-                    values[value_key(ExtraCredit, key)] = mark.extra or None
-                    is_open = grade.steps[part.step].is_open and mark.score is None
-                    database.execute(
-                        _WRITE_SCORE, [*ids, _automatic(part, grade, result), is_open, mark.score, mark.extra or None]
-                    )
+                    extra, score = round(mark.extra + balance.get(key, 0), 6) or None, _automatic(part, grade, result)
+                    values[value_key(Score, key)], values[value_key(ExtraCredit, key)] = mark.score, extra
+                    is_open = grade.steps[part.step].is_open and mark.score is None and grade.whole_score is None
+                    # nbgrader ignores the extra credit of a cell that has no score.
+                    score = (score or 0) if key in balance else score
+                    database.execute(_WRITE_SCORE, [*ids, score, is_open, mark.score, extra])
         shown[grade.student].values = {key: value for key, value in values.items() if value is not None}
         write_shown(database, assignment.id, grade.student, shown[grade.student])
 
 
-def _to_show(grade: Grade, key: str, assignment: Assignment) -> Mark:
+def _balance(assignment: Assignment, grade: Grade, result: Result) -> dict[str, float]:
+    """nbgrader has no whole scores, so the first cell gets what one differs by from the sum, as extra credit."""
+    if grade.whole_score is None or not assignment.parts:
+        return {}
+    total, first = 0.0, assignment.parts[0]
+    for part in assignment.parts:
+        mark = mark_to_show(grade, part.key, assignment)
+        score = _automatic(part, grade, result) if mark.score is None else mark.score
+        total += (score or 0) + mark.extra if score is not None or part is first else 0
+    return {first.key: round(grade.whole_score - total, 6)}
+
+
+def mark_to_show(grade: Grade, key: str, assignment: Assignment) -> Mark:
+    """Returns the mark that the gradebook is to hold for a cell."""
     mark, part = grade.marks.get(key), assignment.parts_by_key.get(key)
     # Entering a mark confirms a teammate, and one that was there already could not be seen to be entered.
     if mark.is_offered:

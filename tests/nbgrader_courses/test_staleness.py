@@ -1,0 +1,294 @@
+"""No result or mark outlives what it was made from, and no score changes without being listed."""
+
+import shutil
+import site
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from autograder.course.discovery import find_course
+from autograder.errors import UserError
+from autograder.gradebook.events import Score
+from autograder.gradebook.nbgrader.ages import Store
+from autograder.grading.grader import Grader
+from autograder.pipeline.export import Wanted, export_grades
+from autograder.pipeline.grade import Scope, record_decision
+from autograder.pipeline.update import Watcher, update_class
+from tests.nbgrader_courses.building import answer, cell, essay, graded
+from tests.support import cli, edit, run, write_files
+
+JOURNAL, GRADEBOOK = "marks-and-decisions.db", "gradebook.db"
+LINE, CURVE = "def f(x):\n    return x", "def f(x):\n    return x * x"
+SHOW = "import helper\nprint(f(3), open('rates.txt').read())"
+CELLS = [
+    answer("f", CURVE),
+    graded("test_f", "assert f(1) == 1", 4),
+    cell("### BEGIN SOLUTION\nprint(f(3))\n### END SOLUTION", "show", grade=True, solution=True, points=2),
+    essay("why"),
+    cell("Test your function.", "testing", "markdown", task=True, locked=True, points=1),
+]
+
+
+def hand_in(course, student="ana", helper="", **changes):
+    notebook = course.filled(**{"f": LINE, "show": SHOW, "why": "Because."} | changes)
+    course.hand_in(student, {"one.ipynb": notebook, "helper.py": helper})
+    return course.grade()[student]
+
+
+def update(course, **options):
+    course.results = update_class(find_course(course.root), course.results.folder, Watcher(), **options)
+    return {grade.student: grade for grade in course.results.grades}
+
+
+def mark(course, **scores):
+    book = course.results.book
+    book.folder.journal.add([Score(book.cell("ana", f"one/{id}"), score) for id, score in scores.items()], "Kim")
+    return update(course)["ana"]
+
+
+def decide(course, subject, word, value=None, undo=False):
+    course.results = record_decision(
+        find_course(course.root), course.results.book, subject, word, value, undo, Watcher()
+    )
+    return course.results.grades[0]
+
+
+def export(course):
+    return export_grades(find_course(course.root), course.results.folder, Wanted(None, feedback=True), Watcher())
+
+
+def changes(course):
+    return [str(change) for change in course.results.unlisted_changes]
+
+
+@pytest.fixture
+def ps1(course):
+    course.write(*CELLS, files={"rates.txt": "1"})
+    hand_in(course)
+    return course
+
+
+@pytest.fixture
+def marked(ps1):
+    mark(ps1, show=0, why=2, testing=1)
+    export(ps1)  # Which lists those marks.
+    return ps1
+
+
+def reopened(grade):
+    return [name for name, step in grade.steps.items() if step.previous]
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"f": CURVE}, ["show", "testing"]),
+        ({"helper": "mended = True"}, ["show", "testing"]),
+        ({"why": "For another reason."}, ["why"]),
+    ],
+)
+def test_a_resubmission_reopens_just_the_marks_that_depend_on_what_changed(marked, change, expected):
+    grade = hand_in(marked, **change)
+    assert reopened(grade) == expected
+
+
+def test_a_corrected_data_file_reopens_the_answers_that_read_it_until_they_are_kept(marked):
+    write_files(marked.root, {"source/ps1/rates.txt": "2"})
+    before = marked.grade()["ana"]
+    after = decide(marked, "show", "unaffected")
+    assert reopened(before) == ["show"]
+    assert after.is_final
+
+
+def test_an_accepted_review_outlives_a_change_to_a_written_answer_but_not_to_the_code(ps1):
+    hand_in(ps1, f="import not_installed")
+    decide(ps1, "ana", "accepted")
+    reworded = hand_in(ps1, f="import not_installed", why="In other words.")
+    recoded = hand_in(ps1, f="import nor_this")
+    assert reworded.steps["test_f"].status == "failed"
+    assert recoded.steps["test_f"].status == "needs_review"
+
+
+def test_a_corrected_readable_file_stops_the_export_and_is_graded_again(ps1, tmp_path):
+    write_files(tmp_path, {"data/one.txt": "0", "course/course.toml": f'readable = ["{tmp_path / "data"}"]'})
+    hand_in(ps1, f=f"def f(x):\n    return int(open('{tmp_path / 'data/one.txt'}').read())")
+    mark(ps1, show=0, why=0, testing=0)
+    export(ps1)
+    write_files(tmp_path, {"data/one.txt": "1"})
+    with pytest.raises(UserError, match="The files under `readable` have changed"):
+        export(ps1)
+    ps1.grade()
+    assert changes(ps1) == ["ana: 0 of 9 -> 4 of 9: the files under `readable` changed (test_f 0 -> 4)"]
+
+
+def test_a_new_package_or_force_has_the_class_graded_again(ps1, tmp_path, monkeypatch):
+    def graded_now(**scope):
+        ps1.grade(scope=Scope(**scope))
+        return ps1.results.graded_now
+
+    counts = [graded_now(), graded_now(force=True)]
+    monkeypatch.setattr(site, "getusersitepackages", lambda: write_files(tmp_path, {"new-1.0.dist-info/RECORD": ""}))
+    assert [*counts, graded_now(), graded_now()] == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("tries_that_hit", "load", "is_asked"), [(1, 100, False), (2, 0, False), (2, 100, True)])
+def test_a_clock_failure_is_tried_again_alone(ps1, tmp_path, monkeypatch, tries_that_hit, load, is_asked):
+    def grade_slowly(grader, files, grade=Grader.grade):
+        result, tries = grade(grader, files), len(list(tmp_path.glob("try-*")))  # Files, since the pool forks.
+        write_files(tmp_path, {f"try-{tries}": ""})
+        if tries < tries_that_hit:
+            result.hit_clock, result.steps["test_f"].status, result.steps["test_f"].score = True, "failed", 0
+        return result
+
+    monkeypatch.setattr(Grader, "grade", grade_slowly)
+    monkeypatch.setattr("psutil.cpu_percent", lambda interval: load)
+    grade = hand_in(ps1, f=CURVE)
+    ps1.grade()
+    assert grade.score == (4 if tries_that_hit == 1 else 0)
+    assert any("kept this machine busy" in doubt.text for doubt in grade.doubts) == is_asked
+    assert ps1.results.graded_now == is_asked
+
+
+def test_a_submission_that_breaks_the_grader_stops_nobody_elses(ps1, monkeypatch):
+    def grade_or_fail(grader, files, grade=Grader.grade):
+        if files.get("helper.py") == b"odd":
+            raise OSError(36, "File name too long")
+        return grade(grader, files)
+
+    monkeypatch.setattr(Grader, "grade", grade_or_fail)
+    hand_in(ps1, "bo", helper="odd")
+    assert [grade.status for grade in ps1.results.grades] == ["graded", "unreadable"]
+
+
+def test_a_whole_score_leaves_the_steps_as_they_are(ps1):
+    grade = decide(ps1, "ana", "score", "2.5")
+    with ps1.gradebook() as book:
+        in_nbgrader = book.find_submission("ps1", "ana").score
+    assert (grade.score, grade.is_final, in_nbgrader) == (2.5, True, 2.5)
+    assert (grade.steps["test_f"].score, grade.steps["test_f"].marked) == (4, False)
+    assert grade.steps["why"].status == "pending"
+    assert "gave 2.5 for the whole submission" in ps1.page("ana")
+
+
+def test_undoing_a_whole_score_leaves_nothing_behind(ps1):
+    decide(ps1, "ana", "score", "2.5")
+    decide(ps1, "ana", "score", undo=True)
+    assert update(ps1)["ana"].score == 4
+
+
+def test_a_mark_after_a_whole_score_is_pointed_out(ps1):
+    decide(ps1, "ana", "score", "2.5")
+    grade = mark(ps1, why=2)
+    assert grade.score == 2.5
+    assert "the marks given since then do not count" in grade.doubts[0].text
+
+
+def test_marks_do_not_settle_the_doubt_about_a_wrong_file(ps1):
+    other = ps1.filled() | {"cells": [cell("y = 1", f"other-{number}") for number in range(3)]}
+    ps1.hand_in("ana", other)
+    ps1.grade()
+    after_marks = mark(ps1, show=0, why=0, testing=0)
+    after_accepting = decide(ps1, "ana", "accepted")
+    assert "wrong file" in after_marks.doubts[0].text
+    assert not after_marks.is_final
+    assert after_accepting.is_final
+
+
+def test_a_change_is_listed_once_and_stays_in_the_report(marked):
+    edit(marked.root / "source/ps1/one.ipynb", "f(1) == 1", "f(2) == 4")
+    first, second = (cli("grade", "ps1", cwd=marked.root).stdout for _ in range(2))
+    assert "ana: 7 of 9 -> 3 of 9: the tests changed (test_f 4 -> 0)" in first
+    assert "->" not in second
+    assert "the tests changed (test_f 4 -&gt; 0)" in (marked.root / "results/ps1/report.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_first_run_names_its_backup_and_lists_what_differs_from_nbgraders_scores(course):
+    course.write(*CELLS[:2])
+    run("nbgrader", "generate_assignment", "ps1", cwd=course.root)
+    course.hand_in("ana", course.filled(f=LINE))
+    run("nbgrader", "autograde", "ps1", cwd=course.root)
+    course.hand_in("ana", course.filled(f="f = str"))
+    done = cli("grade", "ps1", cwd=course.root)
+    assert "gradebook.before-ps1.db" in done.stderr
+    assert "ana: 4 -> 0 of 4" in done.stdout
+
+
+@pytest.mark.parametrize("path", ["submitted/bo", "submitted/bo/ps1", "submitted/bo/ps1/one.ipynb", None])
+def test_one_student_is_graded_alone(ps1, path):
+    for student in ("bo", "cy"):
+        ps1.hand_in(student, ps1.filled())
+    grades = ps1.grade([ps1.root / path]) if path else ps1.grade(scope=Scope(["bo"]))
+    assert list(grades) == ["ana", "bo"]
+
+
+def test_an_unknown_student_is_refused(ps1):
+    with pytest.raises(UserError, match="No submission of ps1 is from 'zed'"):
+        ps1.grade(scope=Scope(["zed"]))
+
+
+@pytest.fixture
+def backed_up(ps1, tmp_path):
+    """The copies in `tmp_path` have one mark, and the course has a later one and a decision too."""
+    mark(ps1, why=1)
+    for name in (JOURNAL, GRADEBOOK):
+        shutil.copy(ps1.root / name, tmp_path)
+    mark(ps1, why=2)
+    decide(ps1, "ana", "comment", "Later.")
+    return ps1
+
+
+@pytest.mark.parametrize("restored", [JOURNAL, GRADEBOOK])
+def test_an_older_copy_of_either_store_stops_every_command(backed_up, tmp_path, restored):
+    shutil.copy(tmp_path / restored, backed_up.root)
+    for command in (update, export, type(backed_up).grade):
+        with pytest.raises(UserError, match=f"{restored} is older than"):
+            command(backed_up)
+
+
+@pytest.mark.parametrize(
+    ("restored", "trusted", "score", "comments"),
+    [
+        (JOURNAL, Store.GRADEBOOK, 2, ["Later."]),
+        (JOURNAL, Store.JOURNAL, 1, []),
+        (GRADEBOOK, Store.JOURNAL, 2, ["Later."]),
+        (GRADEBOOK, Store.GRADEBOOK, 1, ["Later."]),
+    ],
+)
+def test_the_instructor_says_which_store_wins(backed_up, tmp_path, restored, trusted, score, comments):
+    shutil.copy(tmp_path / restored, backed_up.root)
+    update(backed_up, trusted=trusted)
+    grade = update(backed_up)["ana"]
+    assert grade.steps["why"].score == score
+    assert grade.comments == comments
+
+
+def test_a_missing_journal_comes_back_with_its_decisions(backed_up):
+    (backed_up.root / JOURNAL).unlink()
+    grade = update(backed_up)["ana"]
+    assert grade.steps["why"].parts[0].marked_by == "Kim"
+    assert grade.comments == ["Later."]
+
+
+def test_with_both_stores_missing_nothing_is_exported(backed_up):
+    for name in (JOURNAL, GRADEBOOK):
+        (backed_up.root / name).unlink()
+    with pytest.raises(UserError, match="is missing or empty"):
+        export(backed_up)
+
+
+def type_into_gradebook(course, text):
+    with closing(sqlite3.connect(course.root / GRADEBOOK)) as database, database:
+        database.execute("UPDATE grade SET manual_score = ? WHERE manual_score = 2", [text])
+
+
+def test_a_decimal_comma_in_the_gradebook_is_read(marked):
+    type_into_gradebook(marked, "1,5")
+    assert update(marked)["ana"].steps["why"].score == 1.5
+
+
+def test_other_text_in_the_gradebook_is_refused(marked):
+    type_into_gradebook(marked, "good")
+    with pytest.raises(UserError, match="'good' as a mark of ana for one/why"):
+        update(marked)
