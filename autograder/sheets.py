@@ -12,9 +12,10 @@ from autograder.files import MAX_FILE_BYTES, MB, encoding_of
 
 _DELIMITERS = ",;\t|"
 _MAX_ROWS, _MAX_COLUMNS = 100_000, 2_000
-# Cyrillic, Turkish, Hebrew, Arabic, Chinese and Korean. The Central European and Greek code pages are left out, because
-# Windows-1252 rosters get mistaken for them.
-_CODE_PAGES = ["cp1251", "cp1254", "cp1255", "cp1256", "gb18030", "cp949"]
+# Cyrillic, Hebrew, Arabic, Chinese and Korean, whose words are wholly outside ASCII. A table without such a word is
+# not offered them, since no detector can tell them from one accent in Windows-1252.
+_OTHER_SCRIPTS = ["cp1251", "cp1255", "cp1256", "gb18030", "cp949"]
+_WORD_OUTSIDE_ASCII = re.compile(rb"(?<![A-Za-z\x81-\xff])[\x81-\xff]{3,}(?![A-Za-z\x81-\xff])")
 
 
 @dataclass
@@ -54,7 +55,7 @@ def parse_sheet(name: str, data: bytes) -> Sheet:
     """Returns the table in a CSV or .xlsx file. Raises UserError, which quotes `name`, for anything else."""
     if data.startswith(b"PK\x03\x04"):
         return Sheet(name, _excel_rows(name, data))
-    encoding = encoding_of(data, also=_CODE_PAGES)
+    encoding = encoding_of(data, also=_OTHER_SCRIPTS if _WORD_OUTSIDE_ASCII.search(data) else [])
     if data.startswith(b"%PDF") or "\0" in data.decode(encoding, "replace"):
         raise UserError(f"{name} is not a text table. Save it as CSV or as .xlsx.")
     try:

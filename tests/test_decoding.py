@@ -11,6 +11,8 @@ from autograder.sheets import parse_sheet
 ROSTERS = [
     ("cp1251", ["Иван Петров", "Мария Смирнова", "Олег Кузнецов"]),
     *(("cp1252", ["Tom Baker", name]) for name in ("José García", "Zoë Li", "Jörg Weiß", "Seán O’Brien", "Åsa Öberg")),
+    ("cp1252", ["José Brown", "Zoë Lee"]),
+    ("cp1252", ["Siobhán Ní Bhriain", "Þórður Ýr", "Päivi Määttä"]),
     *((encoding, ["Zoë Li", "Иван Петров", "王伟"]) for encoding in ("utf-8", "utf-16-le", "utf-16-be")),
 ]
 CASES = [

@@ -64,11 +64,14 @@ class _WaitBudget:
     def __init__(self) -> None:
         self.is_spent = threading.Event()
         self.seconds_asked = 0.0
-        self._deadline = math.inf
+        self._lock, self._waited, self._resume_at = threading.Lock(), 0.0, 0.0
 
     def wait(self, seconds: float) -> None:
-        self._deadline = min(self._deadline, time.monotonic() + MAX_WAIT_SECONDS)
-        if time.monotonic() + seconds > self._deadline or self.is_spent.wait(seconds):
+        with self._lock:  # Pauses that overlap count once.
+            start = max(time.monotonic(), self._resume_at)
+            self._resume_at = max(start, time.monotonic() + seconds)
+            self._waited += self._resume_at - start
+        if self._waited > MAX_WAIT_SECONDS or self.is_spent.wait(seconds):
             self.give_up(seconds)
 
     def give_up(self, seconds: float) -> NoReturn:

@@ -70,7 +70,8 @@ class ClassResults:
             return doubt.text
         first, *others = map(_as_typed, doubt.choices)
         alternatives = f" (or: {'; '.join(others)})" if others else ""
-        return f"{doubt.text} To settle it: {self.folder.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
+        command = f"{self.folder.command('decide')} {shlex.quote(doubt.subject)} {first}"
+        return f"{doubt.text} To settle it: {command}{alternatives}"
 
 
 def protection_warnings(results: list[Result]) -> list[str]:

@@ -49,15 +49,25 @@ _VARIABLE = re.compile(  # Lower-case `name` is left out, since exercises use it
     r"|(?i:(?:student|partner)_(?:names?|id)\d?|(?:team|group)_members))\s*(?:=|<-)\s*(\[[^\[\]]{0,500}\]|[\"'].*)"
 )
 _PROSE = re.compile(  # Placeholders, and the words of sentences. An, Do, He and To are names too.
-    r"(?i)^na$|\b(the|of|or|for|with|by|on|at|is|are|was|this|it|we|our|your|me|myself|not|none|nobody|one|todo|alone|"
+    r"(?i)^n[ao]$|\b(the|of|or|for|with|by|on|at|is|are|was|this|it|we|our|your|me|myself|not|none|nobody|one|todo|alone|"
     r"solo|only|here|all|please|names?|(first|last)(name)?|student|members?|partner|team|group|doe|section|homework|hw|"
     r"tbd|assignment|lab|project|exercise|problem|question|chatgpt|python)\b"
 )
-_TITLE = re.compile(  # The commonest words of titles and comments.
-    r"(?i)\w(tion|\w\wing|ology|ics)s?\b|\b(algebra|analysis|answer|array|calculate|check|code|count|create|data|define|"
-    r"fall|final|find|game|get|helper|import|input|intro|load|loop|main|module|notebook|number|part|play|plot|print|"
-    r"ask|list|random|read|result|run|set|setup|spring|start|step|task|test|university|version)s?\b"
-)
+_TITLE_WORDS = """
+    about add algebra algorithm analysis answer apply array ask attempt average basic begin board build calculate call
+    case cell challenge chapter chart check class classic clean code coding college column compare compute computer
+    condition constant convert correct count course create data dataframe dataset debug deep default define department
+    dictionary digit display draft draw end engineer error evaluate exam example explore extra fall feature figure file
+    filter final find finish fix format function game generate get global graph guess helper hint implement import index
+    initialize input install institute intro keep learn lesson letter libraries library line linear list load logic loop
+    machine main make math matplotlib matrix method midterm model module network neural new note notebook number numpy
+    object output overview package panda parameter part physics pick play plot practice prepare print process program
+    programming quiz random read remove report result return review rule run sample save school science score script
+    search secret semester set setup show simple solve sort split spring start statistics step store string structure
+    summary table task test time total train tutorial university update use user valid value variable week work
+"""
+# The commonest words of titles and comments. No ending is one that names have, as Xiaoming and Petrovics show.
+_TITLE = re.compile(rf"(?i)\w\w([st]ion|ology)s?\b|\b({'|'.join(_TITLE_WORDS.split())})(s|es|d|ed|ing)?\b")
 
 
 @dataclass
@@ -94,7 +104,7 @@ def read_names(cells: list[Cell]) -> Names:
                 names.candidates.append(rest)
                 names.partners += [guess, rest] if role == "partner" else []
     names.possible = [line for line in names.possible if line not in names.given]
-    return Names(*(list(dict.fromkeys(filter(None, lines))) for lines in vars(names).values()))
+    return Names(**{kind: list(dict.fromkeys(filter(None, lines))) for kind, lines in vars(names).items()})
 
 
 def split_names(line: str) -> list[str]:
@@ -148,8 +158,10 @@ def _labelled_lines(cell: Cell) -> list[tuple[Role, str]]:
                 own = own if is_listed else usual  # Prose ends a list.
             lines = _bare_names(text) if own in ("bare", "other") else [_marked_names(text)]
             found += [(own, line) for line in lines if line]
-            is_started, is_over = bool(text), not lines if own == "other" else heading
-            role = usual if text and is_over and not is_item else own
+            is_started = bool(text)
+            # "Name: Mira Okafor" says nothing of the next line. A list of helpers goes on while it has names.
+            heading_is_spent = not lines if own == "other" else bool(heading)
+            role = usual if text and heading_is_spent and not is_item else own
     return found
 
 

@@ -137,3 +137,15 @@ def test_only_the_team_cell_counts_far_down():
 
 def test_a_line_is_split_into_people():
     assert split_names("Sandy Anand AND Ben Ito, & s1003") == ["Sandy Anand", BEN, "s1003"]
+
+
+@pytest.mark.parametrize("line", ["Name: Xiaoming", "Name: Qingming Xiaoling", "Mira Fleming", "Marko Petrovics"])
+def test_no_ending_makes_a_name_a_title(line):
+    names = read_names([Cell(line, "markdown")])
+    assert names.given + names.possible == [line.removeprefix("Name: ")]
+
+
+@pytest.mark.parametrize("line", ["# Linear Regression", "# Neural Networks", "# Compute Average", "Partner: no"])
+def test_a_title_or_a_refusal_is_no_name(line):
+    names = read_names([Cell(line, "markdown")])
+    assert names.given + names.possible == []
