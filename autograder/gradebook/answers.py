@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import takewhile
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
 from autograder.files import digest
@@ -51,6 +52,7 @@ class GradedNotebooks:
 
 
 _DEFINED = re.compile(r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *=[^=]")
+NO_ANSWER = digest([])  # The digest of every question that was left blank.
 _PROSE = re.compile(r"""(?m)^(#|'{3}|"{3})\s*(\S+ +){5}""")  # A sentence in a code cell may be an answer.
 
 
@@ -81,10 +83,16 @@ def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNote
         return [cell for cell in own if not cell.grade_id and cell.kind == question.kind] or own, False
     is_own = {id(cell) for cell in own}
     answer = [every[start]] if id(every[start]) in is_own else []
-    for cell in every[start + 1 :]:  # It may go on in cells that the student added.
-        if cell.grade_id or id(cell) not in is_own or (question.kind == "code" and not question.is_manual):
+    for cell in takewhile(lambda cell: not cell.grade_id, every[start + 1 :]):  # It may go on in added cells.
+        if _is_filler(cell):
+            continue
+        if id(cell) not in is_own or (question.kind == "code" and not question.is_manual):
             break
         answer.append(cell)
+    if not answer and question.is_manual:
+        above = takewhile(lambda cell: not cell.grade_id and id(cell) in is_own, reversed(every[:start]))
+        if beside := [cell for cell in above if not _is_filler(cell)][::-1]:
+            return beside, False
     elsewhere = [
         cell
         for cell in own
@@ -92,6 +100,11 @@ def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNote
     ]
     elsewhere += [cell for cell in own if not cell.grade_id and cell.kind == "code" and _PROSE.search(cell.source)]
     return (answer, True) if answer or not elsewhere else (elsewhere, False)
+
+
+def _is_filler(cell: Cell) -> bool:
+    """Whether a cell is empty, or only calls `check` or `hint`."""
+    return not cell.source.strip() or (cell.kind == "code" and not StudentNotebook.is_code(cell))
 
 
 def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result: Result) -> list[object]:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from autograder.course.assignment import Assignment, Part
 from autograder.files import digest
+from autograder.gradebook.answers import NO_ANSWER
 from autograder.gradebook.attempts import History
 from autograder.gradebook.events import (
     CellMark,
@@ -172,6 +173,8 @@ class MarkFinder:
         exists = key in self.work.assignment.markable_keys
         is_written = key in parts and parts[key].kind == "manual"
         if exists and not (is_written and cell.content == self.work.content and cell.answer != answers.get(key)):
+            return key
+        if exists and cell.answer == NO_ANSWER:
             return key
         same = [other for other, answer in answers.items() if answer == cell.answer and other in parts]
         return same[0] if len(same) == 1 else key if exists else None

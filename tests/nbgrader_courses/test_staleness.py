@@ -9,6 +9,7 @@ import pytest
 
 from autograder.course.discovery import find_course
 from autograder.errors import UserError
+from autograder.gradebook.answers import written_answer
 from autograder.gradebook.events import Score
 from autograder.gradebook.nbgrader.ages import Store
 from autograder.grading.grader import Grader
@@ -292,3 +293,19 @@ def test_other_text_in_the_gradebook_is_refused(marked):
     type_into_gradebook(marked, "good")
     with pytest.raises(UserError, match="'good' as a mark of ana for one/why"):
         update(marked)
+
+
+@pytest.mark.parametrize(
+    "added", [[(0, "Mine.")], [(1, "Mine.")], [(1, "Mine."), (1, "")]], ids=["above", "below", "gap"]
+)
+def test_the_marker_is_shown_an_answer_beside_its_stub(course, added):
+    course.write(cell("Why?", kind="markdown"), essay("why"))
+    notebook = course.filled()
+    for offset, text in added:
+        notebook["cells"].insert(1 + offset, cell(text, kind="markdown"))
+    course.hand_in("ana", notebook)
+    course.grade()
+    book = course.results.book
+    notebooks = book.folder.graded_notebooks(book.submission("ana"), book.assignment)
+    shown, _ = written_answer(book.assignment.parts[0].cell, book.assignment.notebooks[0], notebooks)
+    assert [each.source for each in shown] == ["Mine."]
