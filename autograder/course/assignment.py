@@ -14,6 +14,7 @@ from autograder.course.nbgrader.conversion import Conversion
 from autograder.course.nbgrader.database import DueDates
 from autograder.course.nbgrader.layout import Layout
 from autograder.course.spec import Spec
+from autograder.course.titles import titles_in
 from autograder.files import digest
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.code import Code
@@ -126,6 +127,25 @@ class Assignment:
             cell_key(each.name, cell.grade_id) for each in self.notebooks for cell in each.cells if cell.is_answer
         }
         return answers | self.parts_by_key.keys()
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """What every page calls each part, by its key."""
+        titles = {}
+        for notebook in self.notebooks:
+            ids = [part.cell.grade_id for part in self.parts if part.notebook == notebook.name]
+            prefix = f"{notebook.name}: " if len(self.notebooks) > 1 else ""
+            for id, title in titles_in(notebook.document, notebook.cells, ids).items():
+                titles[cell_key(notebook.name, id)] = prefix + title
+        return titles
+
+    @cached_property
+    def step_titles(self) -> dict[str, str]:
+        """Likewise for each step, by its name. One with several parts lists them."""
+        return {
+            step: " and ".join(self.titles[part.key] for part in self.parts if part.step == step)
+            for step in self.points
+        }
 
     def part_of(self, step: str) -> Part:
         """The step's first part."""
