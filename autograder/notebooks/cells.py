@@ -31,6 +31,7 @@ class Cell:
     earlier: list[str] = field(default_factory=list)
     is_run: bool = False  # Whether it comes from a kernel's history, and is numbered by its run.
     is_saved_pictures: bool = False  # Whether the grader added it, to show the picture files that a notebook wrote.
+    shows_saved_run: bool = False  # Whether its outputs are those that the student saved, since it asks for input.
 
     @property
     def grade_id(self) -> str:
