@@ -110,7 +110,8 @@ class DecideCommand(TyperCommand):
         with formatter.section("Decisions"):
             for each in DECISIONS:
                 subject = "QUESTION" if each.about is About.QUESTION else "STUDENT"
-                usage = f"{subject} {each.verb} {each.argument.metavar if each.argument else ''}"
+                value = each.argument.metavar if each.argument else "[COMMENT]" if each.takes_comment else ""
+                usage = f"{subject} {each.verb} {value}"
                 formatter.write_dl([(usage.ljust(32), each.help)], col_max=32)
 
 

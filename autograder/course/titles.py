@@ -6,8 +6,9 @@ from collections import Counter
 
 from autograder.notebooks.cells import Cell, Json
 
-_HEADING = re.compile(r"(?m)^ {0,3}#{1,6} +(.+?)[ #]*$|<h[1-6][^>]*>(.+?)</h[1-6]>|\A\s*\*\*([^*\n]{2,60})\*\*")
+_HEADING = re.compile(r"(?m)^ {0,3}#{1,6} +(.+?)[ #]*$|<h[1-6][^>]*>(.+?)</h[1-6]>|\A\s*\*\*(\w* ?\d[^*\n]{0,60})\*\*")
 _POINTS = re.compile(r"(?i)\s*[(\[][^()\[\]]*\b(points?|pts?|marks?)\b[^()\[\]]*[)\]]")
+_ONLY_A_SECTION = re.compile(r"(?i)((auto|sanity|visible|public|hidden|your)[ -]?)?(test|check|hint|answer|solution)s?")
 _LONGEST = 70
 
 
@@ -35,7 +36,8 @@ def titles_in(document: Json, cells: list[Cell], ids: list[str]) -> dict[str, st
 
 def _last_heading(text: str) -> str:
     """Returns the last heading in a Markdown cell as plain text, without the points that it may state."""
-    found = _HEADING.findall(re.sub(r"(?s)```.*?```", "", text))
-    plain = html.unescape(re.sub(r"<[^<>]*>|[*`]", "", "".join(found[-1]))) if found else ""
-    plain = " ".join(_POINTS.sub("", plain).split()).strip(" .:")
+    found = map("".join, _HEADING.findall(re.sub(r"(?s)```.*?```", "", text)))
+    unmarked = (_POINTS.sub("", html.unescape(re.sub(r"<[^<>]*>|[*`]", "", heading))) for heading in found)
+    headings = [" ".join(heading.split()).strip(" .:") for heading in unmarked]
+    plain = next((heading for heading in reversed(headings) if not _ONLY_A_SECTION.fullmatch(heading)), "")
     return plain if len(plain) <= _LONGEST else f"{plain[:_LONGEST].rpartition(' ')[0]}…"

@@ -30,3 +30,4 @@ class Doubt:
     text: str
     choices: list[Choice] = field(default_factory=list)
     holds: Hold = Hold.NEVER
+    steps: list[str] = field(default_factory=list)  # Those whose work is under review.

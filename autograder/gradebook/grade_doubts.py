@@ -32,7 +32,7 @@ def about_result(
         return [Doubt(student, f"{student} has no grade: {grade.reason}", choices, Hold.UNLESS_ALLOWED)]
     doubts, review = [], [Choice(Verb.ACCEPTED), _SCORE]
     if unsettled:
-        doubts.append(Doubt(student, f"{student} needs review: {' '.join(unsettled)}", review))
+        doubts.append(Doubt(student, f"{student} needs review: {' '.join(unsettled)} {_price(grade)}", review))
     if submission.was_rushed and not is_accepted:
         text = f"{student} hit a time limit while other programs kept this machine busy. Grade again when it is quiet."
         doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED)], Hold.UNLESS_ALLOWED))
@@ -40,18 +40,31 @@ def about_result(
         text = f"{student} was given {grade.marks.stale_total:g} for a version that has since changed."
         doubts.append(Doubt(student, text, review, Hold.UNLESS_ALLOWED))
     if reopened := [name for name, step in grade.steps.items() if step.is_open and _is_reopened(step, Cause.WORK)]:
-        text = f"{student} has changed work that was marked: {', '.join(_old_mark(grade, name) for name in reopened)}."
+        old_marks = ", ".join(_old_mark(assignment, grade, name) for name in reopened)
+        text = f"{student} has changed work that was marked: {old_marks}."
         doubts.append(Doubt(student, f"{text} Mark it again, or keep the old marks.", [Choice(Verb.KEPT)]))
     unclear = [name for name, step in grade.steps.items() if step.status == "needs_review" and not step.previous]
     if unclear:
-        doubts.append(
-            Doubt(student, f"{student} needs review: {unclear[0]}: {grade.steps[unclear[0]].message}", review)
-        )
+        doubts.append(_about_review(assignment, grade, unclear))
     was_looked_at = is_accepted or any(step.marked for step in grade.steps.values())
     if not doubts and not was_looked_at and _is_blank(assignment, result):
         text = f"{student} handed in a blank notebook, which earns nothing. It may be the wrong copy."
         doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.EXCUSED)]))
     return doubts
+
+
+def _price(grade: Grade) -> str:
+    return f"Accepting leaves it at {grade.raw_score:g} of {grade.max_score:g} so far."
+
+
+def _about_review(assignment: Assignment, grade: Grade, names: list[str]) -> Doubt:
+    steps, titles = [grade.steps[name] for name in names], [f"“{assignment.step_titles[name]}”" for name in names]
+    earned, most = sum(step.score for step in steps), sum(step.max_score for step in steps)
+    text = (
+        f"{grade.student} needs review: {', '.join(titles)} could not be judged automatically. "
+        f"Accepting gives {earned:g} of those {most:g} points. The student was told: “{steps[0].message}”"
+    )
+    return Doubt(grade.student, text, [Choice(Verb.ACCEPTED), _SCORE], steps=names)
 
 
 def _about_whole_score(grade: Grade, score: float) -> list[Doubt]:
@@ -74,14 +87,15 @@ def _is_reopened(step: StepGrade, cause: Cause) -> bool:
     return any(old.cause is cause and (old.score is not None or old.extra) for old in step.previous)
 
 
-def _old_mark(grade: Grade, step: str) -> str:
-    return f"{step} (it had {sum((each.score or 0) + each.extra for each in grade.steps[step].previous):g})"
+def _old_mark(assignment: Assignment, grade: Grade, step: str) -> str:
+    points = sum((each.score or 0) + each.extra for each in grade.steps[step].previous)
+    return f"“{assignment.step_titles[step]}” (it had {points:g})"
 
 
 def about_high_marks(assignment: Assignment, grade: Grade, kept: dict[str, float]) -> list[Doubt]:
     """Asks about marks out of range, which the formgrader accepts. `kept` has those that were confirmed."""
     odd = [
-        f"{score:g} of {part.points:g} for {part.cell.grade_id}"
+        f"{score:g} of {part.points:g} for “{assignment.titles[part.key]}”"
         for part in assignment.parts
         if (score := grade.marks.get(part.key).score) is not None
         and not 0 <= score <= part.points
@@ -121,11 +135,12 @@ def about_late_flag(grade: Grade, has_penalty: bool) -> Doubt:
 
 def about_questions(assignment: Assignment, grades: list[Grade], record: Record) -> list[Doubt]:
     doubts = []
-    for step in assignment.points:
+    for step, points in assignment.points.items():
+        title = f"“{assignment.step_titles[step]}”"
         parts = [part for part in assignment.parts if part.step == step and not record.ruling_on(step)]
         marks = [(part, grade.marks.get(part.key)) for grade in grades for part in parts]
         if count := sum(mark.out_of not in (0, part.points) for part, mark in marks):
-            text = f"{step} is now worth {assignment.points[step]:g}, and has {counted(count, 'mark')} from before."
+            text = f"{title} is now worth {points:g}, and has {counted(count, 'mark')} from before."
             fit = all(
                 (mark.previous.score or 0) <= part.points for part, mark in marks if mark.out_of and mark.previous
             )
@@ -133,7 +148,7 @@ def about_questions(assignment: Assignment, grades: list[Grade], record: Record)
                 Doubt(step, text, [Choice(Verb.RESCALED), Choice(Verb.KEPT)] if fit else [Choice(Verb.RESCALED)])
             )
         if count := sum(grade.steps[step].is_open and _is_reopened(grade.steps[step], Cause.DATA) for grade in grades):
-            text = f"A file that {step} uses has changed, which reopens {counted(count, 'mark')}."
+            text = f"A file that {title} uses has changed, which reopens {counted(count, 'mark')}."
             doubts.append(Doubt(step, f"{text} Mark it again, or keep the marks.", [Choice(Verb.UNAFFECTED)]))
     for key in sorted({key for grade in grades for key in grade.marks.unplaced}):
         name = key.partition("/")[2]

@@ -34,6 +34,8 @@ class StepGrade(StepResult):
     comments: list[str] = field(default_factory=list)
     previous: list[Previous] = field(default_factory=list)
     decided: str = ""
+    accepted: bool = False  # It needed review, and the instructor let the automatic score stand.
+    automatic_score: float | None = None  # Set if the instructor has overridden it.
     parts: list[PartGrade] = field(default_factory=list)
 
     @property

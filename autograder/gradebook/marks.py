@@ -18,6 +18,7 @@ from autograder.gradebook.events import (
     NewData,
     NewPoints,
     Score,
+    StudentEvent,
     WholeComment,
     WholeScore,
     Work,
@@ -80,7 +81,7 @@ class Marks:
 
     by_key: dict[str, Mark] = field(default_factory=dict)
     unplaced: set[str] = field(default_factory=set)
-    comment: str = ""  # On the whole submission.
+    comments: list[str] = field(default_factory=list)  # On the whole submission.
     total: float | None = None  # One score for the whole submission.
     is_marked_since_total: bool = False
     stale_total: float | None = None  # One that was given for work which has since changed.
@@ -131,7 +132,7 @@ def standing_marks(history: History, work: CurrentWork, rubrics: Rubrics) -> Mar
         if isinstance(event, CellMark) and event.subject.answer == answers.get(event.subject.question)
     ]
     finder = MarkFinder(work, rubrics, {event.number for event in shared})
-    marks = Marks(comment=value_of(own, WholeComment, content) or value_of(shared, WholeComment, content) or "")
+    marks = Marks(comments=[event.value for event in whole_comments([*shared, *own], content) if event.value])
     by_key: dict[str, list[CellMark]] = {}
     # A student's own mark beats their team's, whichever came first.
     for event in (event for event in [*former, *shared, *own] if isinstance(event, CellMark)):
@@ -150,6 +151,18 @@ def standing_marks(history: History, work: CurrentWork, rubrics: Rubrics) -> Mar
     for mark in marks.by_key.values():
         mark.is_offered = bool(history.origin.teammate_of) and not confirmed
     return marks
+
+
+def whole_comments(events: list[StudentEvent], content: str) -> list[WholeComment]:
+    """Returns each marker's latest comment on these files. A take-back from somebody who has none clears them all."""
+    standing: dict[tuple[str, str], WholeComment] = {}
+    for event in (event for event in events if isinstance(event, WholeComment) and event.subject.content == content):
+        author = event.who, event.subject.teammate
+        if event.value is not None:
+            standing[author] = event
+        elif not standing.pop(author, None):
+            standing = {key: each for key, each in standing.items() if key[1] != event.subject.teammate}
+    return list(standing.values())
 
 
 def _with_todays_rubric(event: CellMark, rubrics: Rubrics) -> CellMark:

@@ -68,7 +68,7 @@ class Totaller:
             max_score=most,
             pending=round(sum(step.pending for step in steps.values() if marks.total is None), 2),
             notes=_notes(history, result, late),
-            comments=list(filter(None, [marks.comment, *unplaced_comments])),
+            comments=list(filter(None, [*marks.comments, *unplaced_comments])),
             roster_id=person.ids[0] if person and person.ids else "",
             teammate_of=history.origin.teammate_of,
             submitted_at=late.submitted_at,
@@ -106,7 +106,6 @@ class Totaller:
             PartGrade(part.cell.grade_id, mark.score, mark.extra, part.points, mark.comment, mark.rubric, mark.who)
             for part, mark in parts
         ]
-        was_unclear = step.status == "needs_review"
         if ruling := self.record.ruling_on(name):
             step.decided, step.status = ruling, "passed"
             _without_verdict(step)
@@ -118,14 +117,21 @@ class Totaller:
             step.status, step.notes = "pending" if is_written else "needs_review", [*step.notes, _REOPENED]
         elif is_accepted and step.status == "needs_review" and not is_written and name in result.steps:
             step.status, step.marked = "passed" if step.score >= step.max_score else "failed", True
+            step.accepted = True
         given = [mark.score for _, mark in parts if mark.score is not None]
         if step.is_open and len(given) < len(parts):
             step.pending = round(sum(part.points for part, mark in parts if mark.score is None) - step.score, 6)
         elif given:
             step.status = "passed" if sum(given) >= step.max_score else "failed"
+        if given and not is_written and name in result.steps and result.status != "unreadable":
+            step.accepted = sum(given) == step.score and result.steps[name].status == "needs_review"
+            if sum(given) != step.score:
+                step.automatic_score, step.groups = step.score, []  # Its ticks add up to another score.
         if given:
             step.score, step.marked = sum(given), True
-        if step.marked and not step.is_open and (was_unclear or is_written):
+        # What the checks found still explains points that were lost.
+        has_no_findings = is_written or name not in result.steps or result.status == "unreadable"
+        if step.marked and not step.is_open and (step.status == "passed" or has_no_findings):
             _without_verdict(step)
         step.score = round(step.score + sum(mark.extra for _, mark in parts), 6)
         return step
@@ -195,6 +201,7 @@ class Totaller:
 def _without_verdict(step: StepGrade) -> None:
     """Removes the checks' findings from a step that the instructor has settled."""
     step.message, step.findings, step.groups, step.mistakes = "", [], [], []
+    step.repair = None
 
 
 def _lacks_latest(history: History, hand_in: HandIn) -> bool:

@@ -8,7 +8,8 @@ from autograder.course.settings import nearest, read_deadline
 from autograder.errors import UserError
 from autograder.gradebook.attempts import Attempt, History
 from autograder.gradebook.book import Book
-from autograder.gradebook.events import Event, StudentEvent, WholeQuestion, Work
+from autograder.gradebook.events import Event, StudentEvent, WholeComment, WholeQuestion, Work
+from autograder.gradebook.marks import whole_comments
 from autograder.platforms.people import Person
 from autograder.words import name_key
 
@@ -20,6 +21,7 @@ class DecisionParser:
     book: Book
     subject: str
     value: str
+    who: str
 
     # The subject.
 
@@ -92,16 +94,25 @@ class DecisionParser:
         attempts = [] if self.subject in self.book.histories else self.book.attempts.values()
         return [Work(path, attempt.id) for attempt in attempts if attempt.download == path]
 
+    @property
+    def step(self) -> str:
+        """The name of the step that has the subject as its test cell's id or its title, or else the subject itself."""
+        assignment = self.book.assignment
+        steps = {part.step for part in assignment.parts if part.cell.grade_id == self.subject and part.kind != "manual"}
+        steps |= {step for step, title in assignment.step_titles.items() if title == self.subject}
+        return steps.pop() if len(steps) == 1 and self.subject not in assignment.points else self.subject
+
     def question(self) -> WholeQuestion:
         """A step, or a former one that still has marks."""
-        parts, points = self.book.assignment.parts, self.book.assignment.points
-        by_cell = [part.step for part in parts if part.cell.grade_id == self.subject and part.kind != "manual"]
-        step = by_cell[0] if len(by_cell) == 1 else self.subject
+        step, points = self.step, self.book.assignment.points
         if step not in points:
             former = {key.partition("/")[2] for grade in self.book.grades() for key in grade.marks.unplaced}
             if step not in former:
                 raise UserError(f"{self.book.assignment.id} has no question '{step}'. {nearest(step, list(points))}")
         return WholeQuestion(step, points.get(step, 0))
+
+    def whole_comments(self) -> list[WholeComment]:
+        return whole_comments(self.book.record.on_student(self.history()), self.work().content)
 
     def events_in_force(self, kinds: tuple[type[Event], ...]) -> list[StudentEvent]:
         """The decisions of these kinds that stand for the student."""

@@ -35,6 +35,7 @@ from autograder.gradebook.events import (
     WholeScore,
     Work,
 )
+from autograder.gradebook.journal import user_name
 from autograder.gradebook.reviews import under_review
 from autograder.gradebook.submissions import support_digest
 from autograder.pipeline.decision_parser import DecisionParser, numbered_attempt
@@ -79,6 +80,7 @@ class Decision:
     events_for: Callable[[DecisionParser], Sequence[Event]]
     stale: Stale = Stale.GRADES
     argument: Argument | None = None
+    takes_comment: bool = False  # As a value that can be left out.
 
 
 def _owner(parse: DecisionParser) -> list[Event]:
@@ -125,10 +127,18 @@ def _kept_marks(parse: DecisionParser) -> list[Event]:
 
 
 def _accepted(parse: DecisionParser) -> list[Event]:
+    """Accepts all that is under review. A comment goes on the first such step, or else on the whole submission."""
     book, work = parse.book, parse.work()
-    return [
-        Accepted(work, True, under_review(book.submission(work.student), book.grade(work.student), book.assignment))
-    ]
+    grade = book.grade(work.student)
+    reviewed = under_review(book.submission(work.student), grade, book.assignment)
+    events: list[Event] = [Accepted(work, True, reviewed)]
+    key = next((key for key in reviewed if key and grade.steps[book.assignment.parts_by_key[key].step].is_open), "")
+    if parse.value and key:
+        events.append(Comment(book.cell(work.student, key), f"{grade.marks.get(key).comment}\n\n{parse.value}".strip()))
+    elif parse.value:
+        own = [each.value or "" for each in parse.whole_comments() if each.who == parse.who]
+        events.append(WholeComment(work, "\n\n".join([*own, parse.value])))
+    return events
 
 
 def _whole_score(parse: DecisionParser) -> list[Event]:
@@ -179,7 +189,7 @@ DECISIONS = [
     ),
     Decision(
         Verb.ACCEPTED, About.DOUBT, "Accept as it is", "the automatic result, draft or team's grade stands as it is",
-        (Accepted,), _accepted, Stale.CLASS,
+        (Accepted,), _accepted, Stale.CLASS, takes_comment=True,
     ),
     Decision(Verb.KEPT, About.DOUBT, "Keep the marks", "their earlier marks stand", (KeptMarks,), _kept_marks),
     Decision(
@@ -222,17 +232,17 @@ def stale_after(events: Sequence[Event]) -> Stale:
     return max((decision.stale for decision in map(decision_behind, events) if decision), default=Stale.GRADES)
 
 
-def decision_events(book: Book, subject: str, word: str, value: str | None, undo: bool = False) -> list[Event]:
+def decision_events(
+    book: Book, subject: str, word: str, value: str | None, undo: bool = False, who: str = ""
+) -> list[Event]:
     """The events that record a decision as it was typed, or with `undo`, those that take it back."""
-    decision, parse = (
-        decision_called(word, subject in book.assignment.points),
-        DecisionParser(book, subject, value or ""),
-    )
+    parse = DecisionParser(book, subject, value or "", who or user_name())
+    decision = decision_called(word, parse.step in book.assignment.points)
     if undo:
         return _taking_back(decision, parse)
     if decision.argument and not value:
         raise UserError(f"`{word}` needs {decision.argument.description}.")
-    if value and not decision.argument:
+    if value and not (decision.argument or decision.takes_comment):
         raise UserError(f"`{word}` takes no value.")
     return list(decision.events_for(parse))
 
@@ -244,6 +254,8 @@ def _taking_back(decision: Decision, parse: DecisionParser) -> list[Event]:
         kinds = [kind for kind in decision.records if issubclass(kind, QuestionEvent)]
         found = (parse.book.record.on_question(kind, question) for kind in kinds)
         standing = [event for event in found if event and event.value == decision.verb]
+    elif WholeComment in decision.records:
+        standing = [each for each in parse.whole_comments() if each.who == parse.who] or parse.whole_comments()[:1]
     else:
         standing = parse.events_in_force(decision.records)
     match standing:

@@ -177,7 +177,7 @@ def gives_feedback(student: Student) -> None:
         raise student.crash(crashed)
     if not any(letters for played in games for letters in played.feedback):
         if len({played.run.reply(0) for played in games}) > 1 and games[0].turns > 1:
-            message = "The feedback is not in the letters B, C and X, so your instructor will read it."
+            message = "The feedback is not in the letters B, C and X, so it cannot be read automatically."
             raise Unclear(message, run=games[0].run)
         message = "This guess should get four letters of feedback, such as BBCX."
         if syntax.drops_result(student, NAME, "response"):

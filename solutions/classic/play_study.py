@@ -95,7 +95,7 @@ def _unread(run: Run, turn: int, some_are_read: bool) -> Failure:
     # A turn number makes every reply differ, whereas counts repeat.
     names_one = ("bull" in run.printed.lower()) != ("cow" in run.printed.lower())
     if not some_are_read and not names_one and 1 < len(replies) < len(run.typed) - 1:
-        message = "The counts are not labelled as bulls and cows, so your instructor will read them."
+        message = "The counts are not labelled as bulls and cows, so they cannot be read automatically."
         return Unclear(message, run=run, turn=4)
     message = "After each wrong guess, print both the bulls and the cows, even when one is 0."
     return Failure(message, "no-feedback", run, turn)

@@ -196,7 +196,7 @@ def _without_the_words(turns: list[Turn], wrong: list[Turn]) -> Failure:
         is_exception = turn.wanted in used and not HEAT_WORDS.search(text)
         if not by_warmth or is_exception or ERROR_WORDS.search(text):
             return turn.failure("Your game doesn't say so here.", "no-hint")
-    message = "Your hints use other words than the task's, so your instructor will read them."
+    message = "The hints use other words than the task's, so they cannot be read automatically."
     return Unclear(f"{message} The secret here was {wrong[0].secret}.", run=wrong[0].run)
 
 

@@ -93,7 +93,7 @@ def _require_count(game: Game, run: Run, secret: int) -> None:
         raise Failure("A right first guess ends the game without a word.", "misses-first-win", run, -1)
     own_words = set(reading.words(text)) - set(reading.words(game.wins[-1].screens[-1]))
     if count == 1 and not all(map(PLAIN_WIN.fullmatch, own_words)):
-        raise Unclear("Your instructor will read whether this says that one guess was enough.", run=run)
+        raise Unclear("It is not clear whether this says that one guess was enough.", run=run)
     if any(number < 20 for number in numbers) and len(numbers) < 3:
         raise Failure(f"{took}, but the number that yours shows is {min(numbers)}.", "count-wrong", run, -1)
     advice = " Braces are filled in only if the string has an `f` before it." if re.search(r"\{\w", text) else ""

@@ -12,10 +12,19 @@ def titles(text, *ids):
 
 @pytest.mark.parametrize(
     "text",
-    ["## Question 1 (5 points)\nAdd.", "<h3>Question <b>1</b></h3>", "**Question 1.** Add.", "# Lab\n## Question 1:"],
+    [
+        "## Question 1 (5 points)\nAdd.",
+        "<h3>Question <b>1</b></h3>",
+        "**Question 1.** Add.",
+        "# Lab\n## Question 1:\n### Tests\n",
+    ],
 )
 def test_a_question_is_called_by_its_heading(text):
     assert titles(text, "q1") == ["Question 1"]
+
+
+def test_a_bold_sentence_is_no_heading():
+    assert assignment().step_titles["count_bulls"] == "Step 1. Count the bulls"
 
 
 def test_questions_under_one_heading_are_told_apart():

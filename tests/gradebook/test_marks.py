@@ -54,7 +54,13 @@ def test_a_mark_follows_a_change_to_its_rubric_item():
     assert mark.score == 2.5
 
 
+def test_each_marker_has_a_comment_of_their_own_on_the_whole_submission():
+    said = [("Kim", "First."), ("Lou", "Second."), ("Kim", "Corrected."), ("Max", "Third."), ("Max", None)]
+    marks = marks_for("", *(WholeComment(HISTORY.work, text, who=who) for who, text in said))
+    assert marks.comments == ["Corrected.", "Second."]
+
+
 def test_a_comment_on_the_whole_submission_is_apart_from_those_on_cells():
     marks = marks_for("first thoughts", WholeComment(HISTORY.work, "Neat."), Comment(MARKED, "Why?"))
-    assert marks.comment == "Neat."
+    assert marks.comments == ["Neat."]
     assert marks.get(KEY).comment == "Why?"

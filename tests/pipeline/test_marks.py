@@ -103,6 +103,25 @@ def test_an_export_with_other_ids_keeps_an_extension(instructor):
     assert exported.endswith(b",22\n")
 
 
+def test_a_review_states_its_price_and_accepting_it_keeps_the_reason(instructor):
+    instructor.grade({"ana.ipynb": filled(cells={"count_cows": "def count_cows(a, b):\n    import nowhere"})})
+    (doubt,) = instructor.rows["ana"].doubts
+    step = instructor.decide("ana", "accepted", "Use plain Python.")["ana"].steps["count_cows"]
+    assert "“Step 3. Count the cows” could not be judged automatically. Accepting gives 0 of those 2" in doubt.text
+    assert "`nowhere`" in step.message
+    assert step.comments == ["Use plain Python."]
+
+
+def test_an_override_drops_what_contradicts_it(instructor):
+    instructor.grade({"ana.ipynb": WRONG, "bo.ipynb": WRONG})
+    instructor.mark("ana", test_count_cows=2)
+    instructor.mark("bo", test_count_cows=1)
+    full, partial = (row.steps["count_cows"] for row in instructor.regrade().values())
+    assert (full.findings, full.groups, full.repair) == ([], [], None)
+    assert partial.findings
+    assert (partial.groups, partial.automatic_score) == ([], 0)
+
+
 def test_a_team_can_be_named_or_refused(instructor):
     instructor.grade({"s1001.ipynb": with_team("Ben Ito", "Ana Li")}, ROSTER)
     assert list(instructor.decide("s1001", "team", "s1004")) == ["ana_li", "s1001"] and not instructor.warnings
@@ -123,7 +142,10 @@ def test_a_blank_notebook_and_a_mark_above_the_maximum_are_pointed_out(instructo
     instructor.mark("s1002", **WRITTEN | {"reflection": 25})
     assert instructor.export(ROSTER).decode().splitlines()[1:3] == ["Mira Okafor,s1001,0", "Ben Ito,s1002,"]
     instructor.regrade()
-    assert "s1001 handed in a blank notebook" in instructor.warnings and "25 of 3 for reflection" in instructor.warnings
+    assert (
+        "s1001 handed in a blank notebook" in instructor.warnings
+        and "25 of 3 for “Make it your own”" in instructor.warnings
+    )
 
 
 def test_a_question_can_be_dropped_or_credited_and_a_student_excused(instructor):
