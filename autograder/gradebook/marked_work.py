@@ -13,8 +13,8 @@ from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.answers import GradedNotebooks, essence, squeezed, written_answer
 from autograder.gradebook.attempts import Attempt
-from autograder.gradebook.dependencies import upstream_code
 from autograder.gradebook.folder import OutputFolder
+from autograder.grading.dependencies import upstream_code
 from autograder.grading.files import Files, Selection, choose_files, files_beside
 from autograder.notebooks.cells import Cell
 

@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.gradebook.dependencies import upstream_code
+from autograder.grading.dependencies import upstream_code
 from autograder.notebooks.cells import Cell
 
 

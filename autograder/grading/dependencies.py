@@ -7,8 +7,8 @@ from autograder.checks.name_flow import needs
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
 
-_FILE_NAME = re.compile(r"[\w-]+\.[A-Za-z]\w{1,6}(?=[\"')>\s]|$)")
-_WRITES_A_FILE = re.compile(r"save|write|dump|\.to_|open\(")
+FILE_NAME = re.compile(r"[\w-]+\.[A-Za-z]\w{1,6}(?=[\"')>\s]|$)")
+WRITES_A_FILE = re.compile(r"save|write|dump|\.to_|open\(")
 _ONLY_LOOK = {"print", "display", "len", "type", "head", "tail", "describe", "info", "plot", "hist", "value_counts"}
 
 
@@ -22,8 +22,8 @@ def upstream_code(answer: list[Cell], above: list[Cell], is_python: bool) -> lis
     if own and (not is_python or any(cell.error for cell in own)):
         return [cell.source for cell in above]
     code, text = Code(above + own), "\n".join(cell.source for cell in answer)
-    files = {*_FILE_NAME.findall(text), *(f"{package}.py" for _, package, _ in code.imports)}
-    writers = [cell for cell in above if _WRITES_A_FILE.search(cell.source) and any(map(cell.source.count, files))]
+    files = {*FILE_NAME.findall(text), *(f"{package}.py" for _, package, _ in code.imports)}
+    writers = [cell for cell in above if WRITES_A_FILE.search(cell.source) and any(map(cell.source.count, files))]
     wanted: set[str] = set()
     found = [cell.source for cell in writers]
     for cell in reversed(code.cells):
@@ -47,25 +47,25 @@ def _affects(statement: Statement, wanted: set[str], code: Code) -> bool:
     called = [node for name in code.reachable_from(statement.names) for _, node in code.functions.get(name, [])]
     modules = {name for _, _, name in code.imports}
     nodes = (node for tree in (statement.node, *called) for node in ast.walk(tree))
-    return "*" in statement.binds or any(not wanted.isdisjoint(_changed_by(node, modules)) for node in nodes)
+    return "*" in statement.binds or any(not wanted.isdisjoint(changed_by(node, modules)) for node in nodes)
 
 
-def _changed_by(node: ast.AST, modules: set[str]) -> list[str]:
+def changed_by(node: ast.AST, modules: set[str]) -> list[str]:
     """Returns the names whose values a node may change in place, as `rows.sort()` and `table["a"] = 1` do."""
     match node:
         case ast.Global(names):
             return names
         case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
-            return [_root(node)]
+            return [root_name(node)]
         case ast.Expr(ast.Call(ast.Attribute(_, name) | ast.Name(name) as function, arguments)):
             # A module's function leaves other answers alone, as plt.plot does, unless it is about state.
-            is_stateless = _root(function) in modules and not re.match("seed|shuffle|set|use|update|rc", name)
+            is_stateless = root_name(function) in modules and not re.match("seed|shuffle|set|use|update|rc", name)
             changed = [function, *arguments] if isinstance(function, ast.Attribute) else arguments
-            return [] if name in _ONLY_LOOK or is_stateless else list(map(_root, changed))
+            return [] if name in _ONLY_LOOK or is_stateless else list(map(root_name, changed))
     return []
 
 
-def _root(node: ast.AST) -> str:
+def root_name(node: ast.AST) -> str:
     """Returns the `a` of `a.b[0]`, or ""."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
