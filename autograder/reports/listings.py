@@ -13,9 +13,11 @@ from autograder.course.assignment import Part
 from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.safe_html import markdown_as_html, output_as_html, safe_outputs
+from autograder.notebooks.safe_html import markdown_as_html, outputs_as_html
 
 _LONGEST_HIGHLIGHTED = 20_000
+_SAVED_RUN = "This code asks for input, so this is the student's own saved run, not one made while grading."
+_NO_SAVED_RUN = "This code asks for input, so it could not be run while grading, and the student saved no run of it."
 _COLOURED = [Keyword, String, Number, Comment, Name.Builtin, Name.Function]
 _ALIASES = {Operator.Word: Keyword, Name.Class: Name.Function, Name.Exception: Name.Builtin}
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -39,12 +41,13 @@ def _colour(kind: _TokenType) -> _TokenType:
 
 @dataclass
 class Listing:
-    """Lines of code, each with its number and whether it is pointed at, or else `text`."""
+    """Lines of code, each with its number and whether it is pointed at, or else `text`. `note` heads the outputs."""
 
     title: str
     lines: list[tuple[int, Markup, bool]] = field(default_factory=list)
     text: Markup = Markup()
     outputs: list[Markup] = field(default_factory=list)
+    note: str = ""
 
 
 class Lister:
@@ -67,7 +70,9 @@ class Lister:
         listing = self.lines(cell, 1, cell.source.count("\n") + 1)
         if with_outputs and (cell.number, cell.grade_id, cell.source) not in self._with_outputs:
             self._with_outputs.add((cell.number, cell.grade_id, cell.source))
-            listing.outputs = [Markup(output_as_html(output)) for output in safe_outputs(cell.outputs)]
+            listing.outputs = list(map(Markup, outputs_as_html(cell.outputs)))
+            if cell.shows_saved_run:
+                listing.note = _SAVED_RUN if listing.outputs else _NO_SAVED_RUN
         return listing
 
 
