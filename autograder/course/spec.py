@@ -1,9 +1,13 @@
 """What course.toml and nbgrader_config.py say that bears on an assignment's marks, as plain data."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from autograder.limits import CELL_LIMITS, Limits
 from autograder.notebooks.regions import Delimiters
+
+# What students see of hidden tests: what they print and compare, or that and their code.
+ShowHidden = Literal["output", "tests"]
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,4 @@ class Spec:
     rules: CellRules = field(default_factory=CellRules)
     delimiters: Delimiters = Delimiters()
     readable: tuple[str, ...] = ()
+    show_hidden: ShowHidden | None = None

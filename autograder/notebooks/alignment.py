@@ -166,7 +166,7 @@ def restore(document: list[Cell], originals: list[Cell]) -> RestoredNotebook:
 
 def _restored_copy(original: Cell, cell: Cell) -> Cell:
     if original.is_locked:
-        return replace(original, outputs=[])
+        return replace(original, outputs=[] if original.is_test else cell.outputs)
     kind = original.kind if original.grade_id else cell.kind
     return replace(cell, label=original.label, kind=kind, released=original.released)
 

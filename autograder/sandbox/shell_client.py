@@ -20,12 +20,18 @@ _MAX_LINE_BYTES = 64 * 2**20
 
 @dataclass
 class CellRun:
-    """The result of one cell. `frames` is its traceback, outermost first: a cell number or file name, and a line."""
+    """The result of one cell. `frames` is its traceback, outermost first: a cell number or file name, and a line.
+
+    `dialogue` has the turns of the last one with a stand-in for `input`: the text before, the prompt and the answer.
+    """
 
     outputs: list[Json] = field(default_factory=list)
     frames: list[tuple[int | str, int]] = field(default_factory=list)
     asked_to_exit: bool = False
     ending: CellEnding = "finished"
+    asked_for_input: bool = False
+    raised_in_library: bool = False
+    dialogue: list[tuple[str, str, str | None]] = field(default_factory=list)
 
     @property
     def is_fatal(self) -> bool:
@@ -71,13 +77,15 @@ class ConfinedShell:
             self.close()
             raise UserError(f"A shell for students' code could not be started: {cause}. Are the limits too low?")
 
-    def run(self, number: int, source: str, seconds: float | None) -> CellRun:
+    def run(self, number: int, source: str, seconds: float | None, records_dialogue: bool = False) -> CellRun:
         """Runs a cell, interrupting it after `seconds`. If the result `is_fatal`, the shell is closed."""
         worker = self._worker
         worker.was_interrupted, worker.deadline = False, self._end_time
         worker.alarm = Alarm(worker.pid, seconds) if seconds else None
         try:
-            worker.writer.write(pack("cell", {"number": number, "source": source}))
+            worker.writer.write(
+                pack("cell", {"number": number, "source": source, "records_dialogue": records_dialogue})
+            )
             worker.writer.flush()
             run = _ANSWER.validate_python(unpack(worker.reader.readline(_MAX_LINE_BYTES)))[1]
             run.outputs = [output.model_dump() for output in _OUTPUTS.validate_python(run.outputs)]

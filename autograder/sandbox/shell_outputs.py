@@ -119,6 +119,7 @@ class Stream(io.TextIOBase):
         self._held_size = 0
         self._file: io.FileIO | None = None
         self._owner = self._null = -1
+        self.copy: io.StringIO | None = None  # If it is set, it gets the text too.
 
     def attach(self, path: str) -> None:
         """Redirects the descriptor to this file. Each new worker calls it once."""
@@ -135,6 +136,8 @@ class Stream(io.TextIOBase):
             os.write(self._descriptor, text.encode(errors="replace"))
         elif self._held_size <= self._outputs.text_limit:
             self._held.append(text)
+            if self.copy:
+                self.copy.write(text)
             self._held_size += len(text)
         return len(text)
 

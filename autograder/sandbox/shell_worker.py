@@ -3,6 +3,7 @@
 import asyncio
 import builtins
 import contextvars
+import functools
 import getpass
 import importlib
 import json
@@ -17,7 +18,8 @@ import tempfile
 import tokenize
 import traceback
 import zlib
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from io import BufferedIOBase, StringIO
 from types import TracebackType
 from typing import Any
@@ -31,6 +33,7 @@ from traitlets.config import Config
 
 from autograder.limits import Limits
 from autograder.sandbox.colab import colab_for
+from autograder.sandbox.dialogue import Dialogue
 from autograder.sandbox.scratch import WORKING_FOLDER
 from autograder.sandbox.seeding import seed_numpy
 from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream
@@ -66,7 +69,9 @@ class Kernel:
         self._frames: list[tuple[int | str, int]] = []
         sys.stdout, sys.stderr = self._streams
         sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
-        builtins.input, getpass.getpass = self._kernel.raw_input, self._kernel.getpass
+        self._asked_for_input = self._raised_in_library = False
+        self._input = self._noting_input(self._kernel.raw_input)
+        builtins.input, getpass.getpass = self._input, self._noting_input(self._kernel.getpass)
 
     def start(self, limits: Limits, seed: int) -> None:
         """Prepares a forked kernel for one notebook: its streams, working folder, seed and event loop."""
@@ -87,14 +92,17 @@ class Kernel:
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
 
-    def run(self, number: int, source: str) -> Json:
+    def run(self, number: int, source: str, records_dialogue: bool) -> Json:
         self._number, self._asked_to_exit, self._frames = number, False, []
+        self._asked_for_input = self._raised_in_library = False
+        dialogue = Dialogue(self._shell.user_ns, self._streams[0], self._input)
         # As in a kernel, an event loop is running.
         task = self._loop.create_task(self._execute(source), context=self._context)
         while not task.done():
             try:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
-                self._loop.run_until_complete(task)
+                with dialogue.recording() if records_dialogue else nullcontext():
+                    self._loop.run_until_complete(task)
             except (KeyboardInterrupt, SystemExit, asyncio.CancelledError):
                 task.cancel()
             finally:
@@ -108,7 +116,14 @@ class Kernel:
             outputs.append({"output_type": "error", "ename": name, "evalue": _text_of(error), "traceback": []})
         if error is not None and not self._frames:
             self._frames = self._frames_of(error, error.__traceback__)
-        return {"outputs": outputs, "frames": self._frames, "asked_to_exit": self._asked_to_exit}
+        return {
+            "outputs": outputs,
+            "frames": self._frames,
+            "asked_to_exit": self._asked_to_exit,
+            "asked_for_input": self._asked_for_input,
+            "raised_in_library": self._raised_in_library,
+            "dialogue": dialogue.turns,
+        }
 
     async def _execute(self, source: str) -> BaseException | None:
         shell = self._shell
@@ -143,11 +158,13 @@ class Kernel:
         return name
 
     def _frames_of(self, error: BaseException, trace: TracebackType | None) -> list[tuple[int | str, int]]:
-        """Returns the traceback's frames that are in cells or in files of the working folder."""
+        """Returns the traceback's frames in cells or in the working folder, and notes if the last is not."""
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(trace)]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1))
         folder = self._shell.starting_dir + os.sep
+        innermost = places[-1][0] if places else ""
+        self._raised_in_library = not (innermost in self._cells_by_file or innermost.startswith(folder))
         frames = [
             (self._cells_by_file.get(file, file.removeprefix(folder)), line or 1)
             for file, line in places
@@ -159,6 +176,16 @@ class Kernel:
         """Replaces IPython's traceback, which takes up to a second and would quote hidden tests."""
         self._frames = self._frames_of(error, trace)
         return [f"{kind.__name__}: {_text_of(error)}"]
+
+    def _noting_input(self, ask: Callable[..., str]) -> Callable[..., str]:
+        """Wraps the kernel's `input`, to note a call even if the cell catches the error that it raises."""
+
+        @functools.wraps(ask)
+        def noted(*arguments: Any, **options: Any) -> str:
+            self._asked_for_input = True
+            return ask(*arguments, **options)
+
+        return noted
 
     def _note_exit(self) -> None:
         self._asked_to_exit = True

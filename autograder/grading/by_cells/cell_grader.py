@@ -6,23 +6,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from autograder.checks.results import StepResult
-from autograder.course.assignment import Assignment, Part
-from autograder.grading.by_cells.explanations import STOPPED, MissingModule, error_of, explain
+from autograder.course.assignment import Assignment
+from autograder.grading.by_cells.disclosure import Disclosure, Secrets
+from autograder.grading.by_cells.explanations import STOPPED, Explainer
+from autograder.grading.by_cells.flow import Flow
 from autograder.grading.by_cells.hidden_tests import Hider, as_given, hidden_lines
 from autograder.grading.by_cells.runners import ConfinedRunner, Execution, StockRunner, other_kernels
 from autograder.grading.by_cells.scores import Scorer
 from autograder.grading.by_cells.tampering import Tampering
-from autograder.grading.misplaced import is_untouched, why_answer_was_not_run
+from autograder.grading.by_cells.verdicts import Verdicts
 from autograder.grading.results import Result, ask_for_review, left_out_notes
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.generated import own_part
-from autograder.sandbox.shell_client import CellRun
-from autograder.tutor.judge import failed
-
-_UNREACHED = "The notebook stopped for good before this test, so it could not be judged."
 
 
 class CellGrader:
@@ -30,7 +27,8 @@ class CellGrader:
         self._assignment = assignment
         self._runner = StockRunner(assignment) if other_kernels(assignment) else ConfinedRunner(assignment, deadline)
         self._scorer = Scorer(assignment.spec.rules)
-        self._hidden_lines = hidden_lines(assignment)
+        self._hidden_lines = [] if assignment.spec.show_hidden == "tests" else hidden_lines(assignment)
+        self._secrets = Secrets(assignment)
         self._tampering = {notebook.name: Tampering(notebook.cells) for notebook in assignment.notebooks}
 
     def close(self) -> None:
@@ -38,6 +36,7 @@ class CellGrader:
 
     def grade(self, notebooks: dict[str, list[Cell]], own_files: Mapping[str, bytes]) -> Result:
         """Runs restored notebooks, and returns a result that has only the steps of their test cells."""
+        handed_in = notebooks
         notebooks = {name: _numbered(self._without_course_code(cells)) for name, cells in notebooks.items()}
         files = self._working_files(notebooks, own_files)
         own_code = "\n".join(cell.source for cells in notebooks.values() for cell in cells if not cell.is_locked)
@@ -47,7 +46,8 @@ class CellGrader:
             for run in execution.runs.values():
                 run.outputs = hider.outputs(run.outputs)
             parts = [part for part in self._assignment.parts_of_kind("test") if part.notebook == name]
-            result.steps |= _judge_tests(execution, parts, self._scorer)
+            explainer = self._explainer(name, execution)
+            result.steps |= Verdicts(explainer, self._scorer, self._assignment.step_titles).of(parts)
             modules = {file: own_files[file] for file in sorted(execution.own_files)}
             reasons = self._tampering[name].reasons(execution.cells, modules)
             for part in parts:
@@ -56,10 +56,16 @@ class CellGrader:
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in _run_notes(execution)]
             result.missing_modules += execution.missing_modules
             result.hit_clock |= any(run.hit_clock for run in execution.runs.values())
-            result.notebooks[name] = self._as_shown(execution)
+            result.notebooks[name] = _as_shown(explainer, handed_in[name])
         result.notes += left_out_notes(self._runner.left_out)
         result.left_open = self._runner.left_open
         return result
+
+    def _explainer(self, name: str, execution: Execution) -> Explainer:
+        source = self._assignment.notebook(name)
+        language = source.document["metadata"].get("kernelspec", {}).get("language", "python")
+        flow = Flow(execution, source.cells, is_python=language.lower() == "python")
+        return Explainer(execution, flow, Disclosure(self._secrets, execution, flow))
 
     def _without_course_code(self, cells: list[Cell]) -> list[Cell]:
         """Blanks the setup cell and the cells of steps with checks, which CheckGrader grades."""
@@ -89,9 +95,16 @@ class CellGrader:
         files |= self._instructors_files()
         return files | {name: content for name, content in own_files.items() if name not in files}
 
-    def _as_shown(self, execution: Execution) -> list[Cell]:
-        outputs = {index: run.outputs for index, run in execution.runs.items()}
-        return [replace(as_given(cell), outputs=outputs.get(index, [])) for index, cell in enumerate(execution.cells)]
+
+def _as_shown(explainer: Explainer, handed_in: list[Cell]) -> list[Cell]:
+    """Returns the cells that were run, without hidden tests, and with the outputs that may be shown."""
+    execution, shown = explainer.execution, []
+    for index, cell in enumerate(execution.cells):
+        if not cell.is_test and explainer.waits_for_input(index):
+            shown.append(replace(as_given(cell), outputs=handed_in[index].outputs, shows_saved_run=True))
+        else:
+            shown.append(replace(as_given(cell), outputs=explainer.disclosure.outputs(index)))
+    return shown
 
 
 def _numbered(cells: list[Cell]) -> list[Cell]:
@@ -102,56 +115,6 @@ def _numbered(cells: list[Cell]) -> list[Cell]:
         count += 1 if is_counted else 0
         numbered.append(replace(cell, number=count if is_counted else 0, outputs=[]))
     return numbered
-
-
-def _judge_tests(execution: Execution, parts: list[Part], scorer: Scorer) -> dict[str, StepResult]:
-    by_id, results = {part.cell.grade_id: part for part in parts}, {}
-    section: list[int] = []
-    is_tested = False
-    for index, cell in enumerate(execution.cells):
-        if part := by_id.get(cell.grade_id):
-            result = results[part.step] = _judge(execution, index, part, section, scorer)
-            result.graded_lines = _lines_to_show(execution, section, result)
-            is_tested = True
-        elif cell.kind == "code" and not cell.is_locked and cell.source.strip():
-            # Tests that follow each other are about the same answer, and so are those with only trials between.
-            if is_tested and (cell.is_answer or not any(each.is_answer for each in execution.cells)):
-                section, is_tested = [], False
-            section.append(index)
-    return results
-
-
-def _judge(execution: Execution, index: int, part: Part, section: list[int], scorer: Scorer) -> StepResult:
-    if index >= execution.reached and index not in execution.runs:
-        return StepResult("needs_review", 0, part.points, message=_UNREACHED)
-    run = execution.runs.setdefault(index, CellRun())
-    score = scorer.score(part.points, run)
-    has_error = any(output["output_type"] == "error" or output.get("name") == "stderr" for output in score.outputs)
-    # Without points, a score cannot tell a pass from a failure.
-    if score.earned == score.most and (score.most or not has_error):
-        return StepResult("passed", part.points, part.points)
-    failures = explain(execution, index, score, section)
-    result = failed(failures, part.points)
-    result.score = min(score.earned, score.most)
-    result.hit_clock = any(execution.runs.get(each, run).hit_clock for each in [*section, index])
-    if reason := why_answer_was_not_run(execution.cells, section, index, error_of(run)):
-        ask_for_review(result, reason)
-    elif not result.score and _is_untouched(execution, section):
-        return StepResult("not_attempted", 0, part.points, message="This has not been written yet.")
-    execution.missing_modules += [failure.module for failure in failures if isinstance(failure, MissingModule)]
-    return result
-
-
-def _is_untouched(execution: Execution, section: list[int]) -> bool:
-    cells = [execution.cells[index] for index in section]
-    return any(cell.is_answer for cell in cells) and all(map(is_untouched, cells))
-
-
-def _lines_to_show(execution: Execution, section: list[int], result: StepResult) -> list[tuple[int, int, int]]:
-    cells = [execution.cells[index] for index in section]
-    numbers = {cell.number for cell in [cell for cell in cells if cell.is_answer] or cells[-3:]}
-    numbers |= {finding.cell for finding in result.findings if finding.cell}
-    return [(cell.number, 1, cell.source.count("\n") + 1) for cell in execution.cells if cell.number in numbers]
 
 
 def _run_notes(execution: Execution) -> list[str]:

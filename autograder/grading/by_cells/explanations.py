@@ -1,16 +1,18 @@
 """Says why a test cell failed: with the assertion's message, or with the student's own line."""
 
 import re
+from dataclasses import dataclass
 
 from autograder.checks.failures import Failure, Line, Unclear
 from autograder.checks.harness.runs import Run
+from autograder.grading.by_cells.assertions import kind_of_mismatch
+from autograder.grading.by_cells.disclosure import ASSERTIONS, MASK, Disclosure
+from autograder.grading.by_cells.flow import Flow
 from autograder.grading.by_cells.runners import Execution
 from autograder.grading.by_cells.scores import CellScore
 from autograder.grading.imports import missing_module
 from autograder.grading.misplaced import is_untouched
-from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
-from autograder.notebooks.regions import has_hidden_part
 from autograder.notebooks.safe_html import plain_text
 from autograder.sandbox.shell_client import CellRun
 from autograder.tutor.advice.errors import explain_error
@@ -31,6 +33,7 @@ _CONFINED = (
 )
 _UNDEFINED = re.compile(r"^NameError: name '(\w+)'")
 _MOST_LINES_SHOWN = 12
+_LONGEST_ERROR = 1000
 
 
 class MissingModule(Unclear):
@@ -41,128 +44,177 @@ class MissingModule(Unclear):
         self.module = module
 
 
-def error_of(run: CellRun) -> str:
-    error = next((output for output in run.outputs if output["output_type"] == "error"), None)
-    text = f"{error['ename']}: {plain_text(error['evalue']).strip()}" if error else ""
-    return re.sub(r" \(\d+\.py, line \d+\)$", "", text).removesuffix(": ")[:1000]
+@dataclass
+class Explainer:
+    """Explains the failures in one run of a notebook. Cells are given by their indexes."""
 
+    execution: Execution
+    flow: Flow
+    disclosure: Disclosure
 
-def explain(execution: Execution, test: int, score: CellScore, section: list[int]) -> list[Failure]:
-    """Why the cell at index `test` failed, the most useful first. `section` indexes the cells that lead up to it."""
-    failures = _explain(execution, test, score, section)
-    refused = (index for index in [*section, test] if _REFUSED.search(_all_text(execution.runs.get(index))))
-    if next(refused, None) is not None and not isinstance(failures[0], Unclear):
-        return [*failures, Unclear(_CONFINED)]
-    return failures
+    def explain(self, test: int, score: CellScore, subjects: list[int]) -> list[Failure]:
+        """Returns why a test failed, the most useful first. `subjects` are the student's cells that it is about."""
+        failures = self._explain(test, score, subjects)
+        is_refused = any(_REFUSED.search(_all_text(self.execution.runs.get(index))) for index in [*subjects, test])
+        return [*failures, Unclear(_CONFINED)] if is_refused and not isinstance(failures[0], Unclear) else failures
+
+    def first_cause(self, index: int) -> int:
+        """Follows a NameError back to the cell that should have set the name but stopped, and returns that cell."""
+        while name := _UNDEFINED.match(self.execution.error(index)):
+            stopped = list(filter(self.execution.went_wrong, self.flow.setters(name[1], index)))
+            if not stopped:
+                break
+            index = stopped[-1]
+        return index
+
+    def waits_for_input(self, index: int) -> bool:
+        """Whether a cell asked for input, or lacked a variable because an earlier one did."""
+        run = self.execution.runs.get(self.first_cause(index), CellRun())
+        if run.is_fatal:  # It cannot tell. A loop that catches every error never gets past `input`.
+            return any("input" in link.effect.reads for link in self.flow.failing(self.first_cause(index)))
+        return run.asked_for_input
+
+    def tests_built_on(self, test: int) -> list[int]:
+        """Returns the earlier tests that did not set a variable on which this one failed, the likeliest first."""
+        cells = self.execution.cells
+        if name := _UNDEFINED.match(self.execution.error(test)):
+            setters = self.flow.setters(name[1], test)
+            is_students = any(cells[index].is_answer and not cells[index].is_manual for index in setters)
+            found = [] if is_students else [self.first_cause(test), *reversed(setters)]
+        else:  # The variable is there, with an older value.
+            links = self.flow.upstream(self.flow.failing(test)) if self.execution.went_wrong(test) else []
+            skipped = (link for link in links if not link.has_finished)
+            found = [link.index for link in skipped if not (link.effect.is_import or link.effect.is_definition)]
+        return [index for index in found if index != test and cells[index].is_test]
+
+    def _explain(self, test: int, score: CellScore, subjects: list[int]) -> list[Failure]:
+        execution, cells = self.execution, self.execution.cells
+        if not execution.went_wrong(test):
+            return [self._without_an_error(test, score)]
+        if (cause := self.first_cause(test)) != test and not cells[cause].is_test:
+            return [self._crash(cause)]
+        # An answer that stopped half way may have left a wrong value behind, unless it had done what the test uses.
+        links = self.flow.upstream(self.flow.failing(test))
+        suspects = self.flow.students_cells([link for link in links if not link.has_finished])
+        if not self.flow.students_cells(self.flow.of_test(test)):
+            suspects = [index for index in subjects if cells[index].is_answer]
+            if any(not is_untouched(cells[index]) for index in subjects):  # A stub beside the answer is harmless.
+                suspects = [index for index in suspects if not is_untouched(cells[index])]
+        causes = [self.first_cause(index) for index in suspects if execution.went_wrong(index)]
+        return [self._in_test(test), *(self._crash(index) for index in causes[-1:] if not cells[index].is_test)]
+
+    def _without_an_error(self, test: int, score: CellScore) -> Failure:
+        if score.earned > score.most:
+            return Unclear(f"The test gave {score.earned:g} points, which is more than it is worth.")
+        written = "".join(output["text"] for output in score.outputs if output.get("name") == "stderr")
+        if score.earned or not written:
+            return Failure(
+                f"This test gives partial credit, and it gave your answer {score.earned:g} of {score.most:g}."
+            )
+        failure = Failure("This was written to stderr during the test. That counts as a failure, even for a warning.")
+        text = self.disclosure.stderr(test, plain_text(written))
+        failure.finding.transcript = _transcript(re.sub(r"(?m)^\S+\.py:\d+: ", "", text))
+        return failure
+
+    def _in_test(self, test: int) -> Failure:
+        execution = self.execution
+        error, line = self.disclosure.error(test)[:_LONGEST_ERROR], self._visible_line(test)
+        if self._asks_again(test):
+            failure = self._asked_again(test)
+        elif execution.own_frame(test) or execution.runs[test].ending != "finished" or _blocked(execution.error(test)):
+            failure = self._crash(test)
+        elif self.disclosure.is_librarys_assertion(test):
+            own, kind = self.disclosure.instructors_message(test), kind_of_mismatch(execution.error(test))
+            failure = _assertion(own, is_visible=False) if own else Failure(f"{kind} The test's values are hidden.")
+        elif error.startswith(ASSERTIONS):
+            failure = _assertion(error.partition(": ")[2], is_visible=bool(line))
+        elif name := _UNDEFINED.match(error):
+            failure = Failure(
+                f"The test needs `{name[1]}`, which your notebook has not defined by then.", "undefined-name"
+            )
+        elif _UNDEFINED.match(execution.error(test)):
+            failure = Failure("A name that the hidden test uses is not defined by then.")
+        else:
+            failure = Failure("The test stopped with an error as it used your answer.")
+            failure.finding.error = error
+        failure.finding.call = "" if line.startswith("%%") else line  # A cell magic stands for all its lines.
+        return failure
+
+    def _asks_again(self, test: int) -> bool:
+        """Whether the student's code called a test's stand-in for `input` after its answers had run out."""
+        run, kind = self.execution.runs[test], self.execution.error(test).partition(":")[0]
+        is_unanswered = bool(run.dialogue) and run.dialogue[-1][2] is None
+        is_at_input = bool(re.search(r"\binput *\(", self.execution.own_line(test)))
+        if kind in ("StopIteration", "EOFError"):
+            return is_unanswered or is_at_input
+        return is_unanswered and (
+            run.ending == "interrupted" or (is_at_input and kind in ("IndexError", "RuntimeError"))
+        )
+
+    def _asked_again(self, test: int) -> Failure:
+        message = "Your program asked for input again after the test had given all its answers."
+        failure, lines = Failure(message, "asks-again"), []
+        is_secret = self.disclosure.fails_in_secret(test)
+        for printed, prompt, typed in self.execution.runs[test].dialogue:
+            if is_secret:  # Whatever is not in the program word for word may repeat an answer.
+                printed = "\n".join(filter(self.disclosure.is_public, printed.splitlines()))
+                prompt = prompt if self.disclosure.is_public(prompt.strip()) else f"{MASK} "
+                typed = typed if typed is None else "(hidden)"
+            lines += [*_transcript(printed), Line(prompt.strip("\n")[-200:], typed, marked=typed is None)]
+        failure.finding.transcript = lines if len(lines) <= 40 else [*lines[:10], Line(MASK), *lines[-29:]]
+        return self._pointing(failure, test)
+
+    def _crash(self, index: int) -> Failure:
+        run, cell = self.execution.runs[index], self.execution.cells[index]
+        error = self.disclosure.error(index)[:_LONGEST_ERROR]
+        if run.ending != "finished":
+            subject = "The test of your code" if cell.is_test else f"Cell {cell.number}"
+            failure, error = Failure(f"{subject} {STOPPED[run.ending]}."), ""
+        elif blocked := _blocked(self.execution.error(index)):
+            failure = blocked
+        elif error.startswith(("SyntaxError", "IndentationError", "TabError")):
+            failure = Failure("Python can't read this cell, so none of it ran.", "syntax-error")
+        elif error.startswith("StdinNotImplementedError"):
+            failure, error = Failure("This line asks for input, and nobody types during grading.", "asks-for-input"), ""
+        else:
+            kind, _, text = error.partition(": ")
+            mistake, message = explain_error(Scene(Run("raised", error=kind, error_text=text), Code([])))
+            failure = Failure(message, mistake)
+        failure.finding.error = error
+        return self._pointing(failure, index)
+
+    def _pointing(self, failure: Failure, index: int) -> Failure:
+        """Attaches the student's line at which a cell stopped, and returns the failure."""
+        place, line = self.execution.own_frame(index) or (index, 0)
+        if isinstance(place, str):
+            failure.finding.where, failure.finding.code = "in the file", f"{place}, line {line}"
+        elif line:
+            failure.finding.point_at(self.execution.cells[place], line)
+        return failure
+
+    def _visible_line(self, test: int) -> str:
+        cell = self.execution.cells[test]
+        text = cell.text_at(self.execution.stop_line(test) or 0)
+        return text if text in (line.strip()[:200] for line in cell.released.split("\n")) else ""
 
 
 def _all_text(run: CellRun | None) -> str:
     return "".join(output.get("text", "") for output in run.outputs) if run else ""
 
 
-def _explain(execution: Execution, test: int, score: CellScore, section: list[int]) -> list[Failure]:
-    run = execution.runs[test]
-    if not _went_wrong(run):
-        return [_without_an_error(score, has_hidden_part(execution.cells[test]))]
-    cause = _first_cause(execution, test)
-    if cause != test:
-        return [_crash(execution, cause)]
-    # An answer that stopped half way may have left a wrong value behind.
-    stopped = [
-        index for index in section if execution.cells[index].is_answer and _went_wrong(execution.runs.get(index))
-    ]
-    if any(not is_untouched(execution.cells[index]) for index in section):  # A stub beside the answer is harmless.
-        stopped = [index for index in stopped if not is_untouched(execution.cells[index])]
-    return [_in_test(execution, test), *(_crash(execution, _first_cause(execution, index)) for index in stopped[-1:])]
-
-
-def _went_wrong(run: CellRun | None) -> bool:
-    return run is not None and (run.ending != "finished" or bool(error_of(run)))
-
-
-def _first_cause(execution: Execution, index: int) -> int:
-    """Follows a NameError back to the cell that should have set the name but stopped, and returns its index."""
-    while name := _UNDEFINED.match(error_of(execution.runs[index])):
-        sets = re.compile(rf"(?m)^[^#\n]*\b(def|class|import|as|for)\b.*\b{name[1]}\b|^[^#\n]*\b{name[1]}\b.*=")
-        earlier = [
-            other
-            for other in sorted(execution.runs)
-            if other < index
-            and not execution.cells[other].is_test
-            and _went_wrong(execution.runs[other])
-            and sets.search(execution.cells[other].source)
-        ]
-        if not earlier:
-            break
-        index = earlier[-1]
-    return index
-
-
-def _without_an_error(score: CellScore, is_hidden: bool) -> Failure:
-    if score.earned > score.most:
-        return Unclear(f"The test gave {score.earned:g} points, which is more than it is worth.")
-    written = "".join(output["text"] for output in score.outputs if output.get("name") == "stderr")
-    if score.earned or not written:
-        return Failure(f"This test gives partial credit, and it gave your answer {score.earned:g} of {score.most:g}.")
-    failure = Failure("This was written to stderr during the test. That counts as a failure, even for a warning.")
-    lines = [line for line in plain_text(written).splitlines() if line.strip()]
-    if is_hidden and any(line.lstrip().startswith(("Traceback", "File ", "Failed example")) for line in lines):
-        lines = [line for line in lines if re.match(r"\w*Error\b", line)]  # A test runner's report quotes its tests.
-    failure.finding.transcript = [Line(re.sub(r"^\S+\.py:\d+: ", "", line)[:300]) for line in lines[:_MOST_LINES_SHOWN]]
-    return failure
-
-
-def _in_test(execution: Execution, test: int) -> Failure:
-    run, cell = execution.runs[test], execution.cells[test]
-    error, line = error_of(run), _visible_line(cell, run, test)
-    is_own = _own_frame(execution, run) is not None
-    if is_own or run.ending != "finished" or _blocked(error):
-        failure = _crash(execution, test)
-    elif error.startswith(("AssertionError", "Failed")):
-        failure = _assertion(error.partition(": ")[2], is_visible=bool(line))
-    elif name := _UNDEFINED.match(error):
-        failure = Failure(f"The test needs `{name[1]}`, which your notebook has not defined by then.", "undefined-name")
-    else:
-        failure = Failure("The test stopped with an error as it used your answer.")
-        failure.finding.error = error
-    failure.finding.call = "" if line.startswith("%%") else line  # A cell magic stands for all its lines.
-    return failure
+def _transcript(text: str) -> list[Line]:
+    return [Line(line[:300]) for line in text.splitlines() if line.strip()][:_MOST_LINES_SHOWN]
 
 
 def _assertion(message: str, is_visible: bool) -> Failure:
     if not message:
         which = "This assertion" if is_visible else "An assertion in a hidden test"
         return Failure(f"{which} does not hold for your answer. It comes with no message.")
-    lines = [line for line in message.splitlines() if line.strip()]
-    if len(lines) == 1:
+    lines = _transcript(message)
+    if len(lines) <= 1:
         return Failure(f"The test says: {message}")
-    failure = Failure(f"The test says: {lines[0]}")
-    failure.finding.transcript = [Line(line[:300]) for line in lines[:_MOST_LINES_SHOWN]]
-    return failure
-
-
-def _crash(execution: Execution, index: int) -> Failure:
-    run, cell = execution.runs[index], execution.cells[index]
-    error = error_of(run)
-    if run.ending != "finished":
-        subject = "The test of your code" if cell.is_test else f"Cell {cell.number}"
-        failure, error = Failure(f"{subject} {STOPPED[run.ending]}."), ""
-    elif blocked := _blocked(error):
-        failure = blocked
-    elif error.startswith(("SyntaxError", "IndentationError", "TabError")):
-        failure = Failure("Python can't read this cell, so none of it ran.", "syntax-error")
-    elif error.startswith("StdinNotImplementedError"):
-        failure, error = Failure("This line asks for input, and nobody types during grading.", "asks-for-input"), ""
-    else:
-        kind, _, text = error.partition(": ")
-        mistake, message = explain_error(Scene(Run("raised", error=kind, error_text=text), Code([])))
-        failure = Failure(message, mistake)
-    failure.finding.error = error
-    place, line = _own_frame(execution, run) or (index, 0)
-    if isinstance(place, str):
-        failure.finding.where, failure.finding.code = "in the file", f"{place}, line {line}"
-    elif line:
-        failure.finding.point_at(execution.cells[place], _line_in(execution.cells[place], line))
+    failure = Failure(f"The test says: {lines[0].text}")
+    failure.finding.transcript = lines
     return failure
 
 
@@ -172,24 +224,3 @@ def _blocked(error: str) -> Unclear | None:
     if module := missing_module(kind, text):
         return MissingModule(module)
     return Unclear(_CONFINED) if _BLOCKED.search(error) else None
-
-
-def _own_frame(execution: Execution, run: CellRun) -> tuple[int | str, int] | None:
-    """The innermost line that the student wrote."""
-    for place, line in reversed(run.frames):
-        if isinstance(place, str) and place in execution.own_files:
-            return place, line
-        if isinstance(place, int) and 0 <= place < len(execution.cells) and not execution.cells[place].is_locked:
-            return place, line
-    return None
-
-
-def _visible_line(cell: Cell, run: CellRun, index: int) -> str:
-    lines = [line for place, line in run.frames if place == index]
-    text = cell.text_at(_line_in(cell, lines[0])) if lines else ""
-    return text if text in (line.strip()[:200] for line in cell.released.split("\n")) else ""
-
-
-def _line_in(cell: Cell, line: int) -> int:
-    """The line in the cell's source for a line in a traceback, which does not count leading blank lines."""
-    return line + cell.source[: len(cell.source) - len(cell.source.lstrip())].count("\n")

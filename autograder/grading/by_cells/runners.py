@@ -6,6 +6,7 @@
 import hashlib
 import math
 import os
+import re
 import sys
 import tempfile
 import time
@@ -22,12 +23,14 @@ from autograder.grading.by_cells.pictures import saved_pictures, with_pictures
 from autograder.grading.imports import worth_preloading
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import plain_outputs
+from autograder.notebooks.safe_html import plain_text
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import WORKING_FOLDER, Scratch
 from autograder.sandbox.shell_client import CellRun, ConfinedShell
 
 _MOST_RESTARTS = 5
+_MEASURES = re.compile(r"\btime(it)?\b[.(]|%%?time|perf_counter|[pP]rofile|tracemalloc")
 _WITHOUT_TUTOR = "check = hint = lambda *arguments: None"
 
 
@@ -40,6 +43,42 @@ class Execution:
     reached: int = 0
     own_files: set[str] = field(default_factory=set)
     missing_modules: list[str] = field(default_factory=list)
+
+    def error(self, index: int) -> str:
+        """Returns a cell's error as "Kind: text", or ""."""
+        outputs = self.runs[index].outputs if index in self.runs else []
+        error = next((output for output in outputs if output["output_type"] == "error"), None)
+        text = f"{error['ename']}: {plain_text(error['evalue']).strip()}" if error else ""
+        return re.sub(r" \(\d+\.py, line \d+\)$", "", text).removesuffix(": ")
+
+    def went_wrong(self, index: int) -> bool:
+        run = self.runs.get(index, CellRun())
+        return run.ending != "finished" or any(output["output_type"] == "error" for output in run.outputs)
+
+    def stop_line(self, index: int) -> int | None:
+        """Returns the top-level line at which a cell stopped: 0 if that is not known, and None if it finished."""
+        if not self.went_wrong(index):
+            return None
+        return next((_line_in(self.cells[index], line) for place, line in self.runs[index].frames if place == index), 0)
+
+    def own_frame(self, index: int) -> tuple[int | str, int] | None:
+        """Returns the innermost place in a cell's traceback that the student wrote: a cell or a file, and a line."""
+        for place, line in reversed(self.runs[index].frames):
+            if isinstance(place, str) and place in self.own_files:
+                return place, line
+            if isinstance(place, int) and 0 <= place < len(self.cells) and not self.cells[place].is_locked:
+                return place, _line_in(self.cells[place], line)
+        return None
+
+    def own_line(self, index: int) -> str:
+        """Returns the text at `own_frame`, if that is in a cell."""
+        place, line = self.own_frame(index) or ("", 0)
+        return self.cells[place].text_at(line) if isinstance(place, int) else ""
+
+
+def _line_in(cell: Cell, line: int) -> int:
+    """The line in the cell's source for a line in a traceback, which does not count leading blank lines."""
+    return line + cell.source[: len(cell.source) - len(cell.source.lstrip())].count("\n")
 
 
 def should_run(cell: Cell, assignment: Assignment) -> bool:
@@ -92,13 +131,17 @@ class ConfinedRunner:
         # The same code draws the same numbers, so a regrade gives the same score.
         code = "\0".join(cell.source for cell in execution.cells if cell.kind == "code")
         seed = int(hashlib.sha256(code.encode()).hexdigest()[:8], 16)
+        asks = bool(re.search(r"\binput *\(", code))
         before = scratch.names_in(WORKING_FOLDER)
         with closing(ConfinedShell(self._launcher, scratch, assignment.spec.cell_limits, seed, end_time)) as shell:
             if assignment.steps:
                 shell.run(-1, _WITHOUT_TUTOR, None)
             for index, cell in enumerate(execution.cells):
                 if should_run(cell, assignment) and index not in execution.runs:
-                    run = execution.runs[index] = shell.run(index, cell.source, seconds_for(cell, name, assignment))
+                    # Recording slows a cell a little, which a test of speed might notice.
+                    records = asks and cell.is_test and not _MEASURES.search(cell.source)
+                    seconds = seconds_for(cell, name, assignment)
+                    run = execution.runs[index] = shell.run(index, cell.source, seconds, records)
                     if run.is_fatal:
                         return
                 execution.reached = index + 1
@@ -186,4 +229,5 @@ def _run_of(outputs: list[dict[str, object]]) -> CellRun:
         if ours["output_type"] == "display_data":
             ours["output_type"] = theirs["output_type"]  # A cell's last value is its score.
     timed_out = any(output.get("ename") == "CellTimeoutError" for output in plain)
-    return CellRun(plain, ending="interrupted" if timed_out else "finished")
+    asked = any(output.get("ename") == "StdinNotImplementedError" for output in plain)
+    return CellRun(plain, ending="interrupted" if timed_out else "finished", asked_for_input=asked)
