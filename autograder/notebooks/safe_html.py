@@ -35,6 +35,11 @@ def markdown_as_html(source: str, attachments: Attachments) -> str:
     return _markdown_html(source, attachments, _typesetter())
 
 
+def text_as_html(text: str) -> str:
+    """Returns plain text, such as a title, escaped and with its formulas typeset."""
+    return _with_formulas(text, _typesetter())
+
+
 def safe_markdown(source: str, attachments: Attachments) -> str:
     """For a viewer that trusts what it renders. Text that could hold a tag or a link becomes one block of HTML."""
     if not _MAY_BE_ACTIVE.search(source):
@@ -211,7 +216,8 @@ def _is_interactive(data: Json) -> bool:
     """Whether a display needs a script or a player, as a widget, a Plotly figure or an animation does."""
     has_viewer = any(kind.startswith(("application/vnd.", "application/javascript")) for kind in data)
     is_colab_note = "application/vnd.google.colaboratory.intrinsic+json" in data  # It comes with any plain string.
-    return (has_viewer and not is_colab_note) or bool(_INTERACTIVE_HTML.search(data.get("text/html", "")))
+    is_emptied = not data  # Only a display's texts are stored, so one that held just JSON has nothing left.
+    return is_emptied or (has_viewer and not is_colab_note) or bool(_INTERACTIVE_HTML.search(data.get("text/html", "")))
 
 
 def _image(address: str, description: str) -> str:

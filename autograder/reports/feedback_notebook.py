@@ -1,6 +1,7 @@
 """A student's feedback as a notebook: the verdicts first, and then their own work."""
 
 import re
+from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.answers import GradedNotebooks
@@ -8,54 +9,71 @@ from autograder.gradebook.grades import Grade, StepGrade
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.safe_html import safe_markdown, safe_outputs
-from autograder.reports.pages import number
-from autograder.tutor.render import SIGNS, WORDS, details_text
+from autograder.notebooks.saved_runs import notebook_outputs
+from autograder.reports.feedback_model import Card, Feedback, feedback_on
+from autograder.tutor.render import SIGNS, details_text
 
 
 def feedback_notebook(assignment: Assignment, name: str, grade: Grade, notebooks: GradedNotebooks) -> Json:
-    texts = [_summary(assignment, grade)]
-    if shown := notebooks.cells(name):
-        steps = {step: each for step, each in grade.steps.items() if assignment.part_of(step).notebook == name}
-        texts += [*(_verdict(step, each) for step, each in steps.items()), "## Your work"]
-    else:
-        texts += [_quoted(comment) for step in grade.steps.values() for comment in step.comments]
-    cells = [Cell(text, "markdown") for text in texts] + [
-        _as_returned(cell) for cell in shown if cell.source.strip() and not cell.is_test
-    ]
+    """Returns the feedback on the notebook called `name`, for a platform that takes back only a notebook."""
+    is_unreadable = grade.status == "unreadable" or (notebooks.aligned is None and not notebooks.executed)
+    feedback = feedback_on(assignment, name, grade, notebooks, is_unreadable)
+    cells = _summary(feedback) + [cell for card in feedback.automatic for cell in _card(card)]
+    if feedback.written:
+        cells += [_text("## Marked by hand"), *(cell for card in feedback.written for cell in _card(card))]
+    if feedback.notes:
+        cells += [_text("## How your file was read"), _quoted("\n".join(feedback.notes))]
+    if work := [_as_returned(cell) for cell in notebooks.cells(name) if cell.source.strip() and not cell.is_test]:
+        cells += [_text("## Your work"), *work]
     return notebook_json(cells, assignment.format.metadata(assignment.notebook(name)))
 
 
-def _summary(assignment: Assignment, grade: Grade) -> str:
-    score = f"**{number(grade.score)} of {number(grade.max_score)}**"
-    if grade.status == "unreadable":
-        score = "**This file could not be read, so it has no grade yet.**"
-    elif grade.whole_score is not None:
-        score += ". Your instructor gave one score for the whole submission, in place of those below."
-    elif grade.pending:
-        score += f" so far, with {number(grade.pending)} still to be marked."
-    late = [f"{number(grade.penalty)} points were taken off for lateness."] if grade.penalty else []
-    comments = [f"From your instructor:\n\n{_quoted(comment)}" for comment in grade.comments]
-    notes = [_quoted("\n".join(grade.notes))] if grade.notes else []
-    return "\n\n".join([f"# Feedback: {assignment.spec.title}", score, *late, *comments, *notes])
+def _summary(feedback: Feedback) -> list[Cell]:
+    texts = [f"# Feedback: {feedback.title}"]
+    if feedback.score:
+        texts.append(" ".join([f"**{feedback.score} of {feedback.out_of}**", *feedback.score_remarks]))
+    texts += [text for _, text in feedback.notices]
+    texts += [f"The best place to start is **{feedback.start.title}**."] if feedback.start else []
+    comments = [_text(f"**From your instructor**\n\n{comment}") for comment in feedback.comments]
+    return [_text("\n\n".join(texts)), *comments]
 
 
-def _verdict(name: str, step: StepGrade) -> str:
-    words = step.decided or ("marked by your instructor" if step.marked else WORDS[step.status])
-    heading = f"### {SIGNS[step.status]} `{name}`: {number(step.score)} / {number(step.max_score)}, {words}"
-    items = [f"{number(item.points)}: {item.text}" for part in step.parts for item in part.rubric]
-    details = [_quoted(text)] if (text := "\n".join([details_text(step), *items]).strip()) else []
-    return "\n\n".join([heading, *details, *(f"Your instructor:\n\n{_quoted(comment)}" for comment in step.comments)])
+def _card(card: Card) -> list[Cell]:
+    outcome = ", ".join(filter(None, [card.points, card.verdict]))
+    cells = [_text("\n\n".join([f"### {SIGNS[card.status]} {card.title}: {outcome}", *card.remarks]))]
+    cells += [_text(cell.source, cell) for cell in card.question]
+    if card.part.kind != "manual" and (details := _details(card.step)):
+        cells.append(_quoted(details))
+    if card.printed:
+        cells.append(Cell("# Shown during this test:", outputs=safe_outputs(card.printed.outputs)))
+    if said := [f"**{points}** {text}" for points, text in card.rubric] + card.comments:
+        cells.append(_text("\n\n".join(["**Your instructor:**", *said])))
+    return cells
 
 
-def _quoted(text: str) -> str:
-    """The text as a Markdown code block, with a fence longer than any run of backticks in it."""
+def _details(step: StepGrade) -> str:
+    """Returns as text all that the page says under a step's heading, including what it folds."""
+    texts = [details_text(step)]
+    for finding in step.findings[1:]:
+        message = f"{finding.message} {finding.checked_line}".strip()
+        texts.append(details_text(replace(step, findings=[finding], message=message, charts=[], notes=[])))
+    if step.status != "passed" and len(step.groups) > 1:
+        texts.append("\n".join(f"{SIGNS[group.status]} {group.title}" for group in step.groups))
+    return "\n\n".join(texts).strip()
+
+
+def _text(markdown: str, origin: Cell | None = None) -> Cell:
+    return Cell(safe_markdown(markdown, origin.attachments if origin else {}), "markdown")
+
+
+def _quoted(text: str) -> Cell:
+    """Returns a Markdown code block, with a fence longer than any run of backticks in the text."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return Cell(f"{fence}text\n{text}\n{fence}", "markdown")
 
 
 def _as_returned(cell: Cell) -> Cell:
-    if cell.kind == "code":
-        # At the end, so that lines keep their numbers.
-        counted = f"\n\n# (This is cell {cell.number}.)" if cell.number else ""
-        return Cell(cell.source.rstrip() + counted, outputs=safe_outputs(cell.outputs))
-    return Cell(safe_markdown(cell.source, cell.attachments), "markdown")
+    if cell.kind != "code":
+        return _text(cell.source, cell)
+    counted = f"\n\n# (This is cell {cell.number}.)" if cell.number else ""  # Last, so that lines keep their numbers.
+    return Cell(cell.source.rstrip() + counted, outputs=notebook_outputs(cell))

@@ -14,10 +14,9 @@ from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.grades import StepGrade
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.safe_html import markdown_as_html, outputs_as_html
+from autograder.notebooks.saved_runs import saved_run_note
 
 _LONGEST_HIGHLIGHTED = 20_000
-_SAVED_RUN = "This code asks for input, so this is the student's own saved run, not one made while grading."
-_NO_SAVED_RUN = "This code asks for input, so it could not be run while grading, and the student saved no run of it."
 _COLOURED = [Keyword, String, Number, Comment, Name.Builtin, Name.Function]
 _ALIASES = {Operator.Word: Keyword, Name.Class: Name.Function, Name.Exception: Name.Builtin}
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -71,8 +70,7 @@ class Lister:
         if with_outputs and (cell.number, cell.grade_id, cell.source) not in self._with_outputs:
             self._with_outputs.add((cell.number, cell.grade_id, cell.source))
             listing.outputs = list(map(Markup, outputs_as_html(cell.outputs)))
-            if cell.shows_saved_run:
-                listing.note = _SAVED_RUN if listing.outputs else _NO_SAVED_RUN
+            listing.note = saved_run_note(cell)
         return listing
 
 

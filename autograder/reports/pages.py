@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from autograder.notebooks.safe_html import markdown_as_html
+from autograder.notebooks.safe_html import markdown_as_html, text_as_html
 from autograder.tutor import render
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ def environment_for(package: str) -> "Environment":
     environment.filters.update(
         number=number,
         prose=lambda text: Markup(render.prose(text)),
-        markdown=lambda text: Markup(markdown_as_html(text, {})),
+        markdown=lambda text, attachments=None: Markup(markdown_as_html(text, attachments or {})),
+        formulas=lambda text: Markup(text_as_html(text)),
         details=lambda step: Markup(render.details_html(step)),
         sign=lambda status: Markup(render.sign(status)),
     )

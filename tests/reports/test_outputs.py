@@ -15,6 +15,7 @@ def display(data):
     "data",
     [
         PLOTLY,
+        {},
         {"application/vnd.jupyter.widget-view+json": {}, "text/plain": "IntSlider(value=0)"},
         {"text/html": "<div id='plot'></div><script>draw()</script>"},
         {"text/html": "<img id='frame'><label>Loop</label><script>play()</script>"},

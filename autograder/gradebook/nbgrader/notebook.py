@@ -14,6 +14,7 @@ from autograder.notebooks.alignment import MISSING, StudentNotebook, restore
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json
 from autograder.notebooks.safe_html import safe_markdown, safe_outputs
+from autograder.notebooks.saved_runs import notebook_outputs
 from autograder.tutor.render import details_text
 
 
@@ -65,7 +66,7 @@ def _from_aligned(source: SourceNotebook, notebook: StudentNotebook | None) -> l
 
 def _safe(cell: Cell) -> Cell:
     if cell.kind == "code":
-        return replace(cell, outputs=safe_outputs(cell.outputs))
+        return replace(cell, outputs=notebook_outputs(cell))
     return replace(cell, kind="markdown", source=safe_markdown(cell.source, cell.attachments), attachments={})
 
 
