@@ -44,8 +44,9 @@ def _wrappable(math: Element) -> list[Element]:
     if len(math[0]) <= _LONGEST_UNBROKEN:
         return [math]
     pieces = [Element("math", math.attrib)]
-    for before, term in pairwise([None, *math[0]]):
-        follows_term = before is not None and (before.tag != "mo" or before.text in _CLOSING)
+    pieces[0].append(math[0][0])
+    for before, term in pairwise(math[0]):
+        follows_term = before.tag != "mo" or before.text in _CLOSING
         if follows_term and term.tag == "mo" and term.text in _BREAKS:
             pieces.append(Element("math", math.attrib))
             term.set("form", "infix")

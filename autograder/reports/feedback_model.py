@@ -125,7 +125,7 @@ def _automatic(assignment: Assignment, part: Part, grade: Grade, notebooks: Grad
 def _written(assignment: Assignment, part: Part, grade: Grade, notebooks: GradedNotebooks) -> Card:
     step, source = grade.steps[part.step], assignment.notebook(part.notebook)
     mark = next(each for each in step.parts if each.id == part.cell.grade_id)
-    status = step.status
+    status: str = step.status
     if mark.score is not None and not step.decided:
         status = _shown_status("passed" if mark.score >= mark.max_score else "failed", mark.score)
     score = None if status == "pending" else (mark.score or 0) + mark.extra
