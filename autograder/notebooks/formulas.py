@@ -9,7 +9,7 @@ _OPENER = re.compile(
 )
 _CLOSERS = {"$": r"(?<!\\)\$", "$$": r"\$\$", r"\(": r"\\\)", r"\[": r"\\\]", r"\\(": r"\\\\\)", r"\\[": r"\\\\\]"}
 _BLANK_LINE = r"\n[ \t\r]*\n"
-_MOST_OPENERS = 20_000
+_MOST_OPENERS, _MOST_KINDS = 20_000, 50  # Each kind of delimiter costs a pass over the text.
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def split_formulas(text: str) -> Iterator[str | Formula]:
     """Yields the text in pieces. Code in backticks, escaped dollars and prices are not formulas."""
     finder, done, place = _Finder(text), 0, 0
     for _ in range(_MOST_OPENERS):
-        if not (opener := _OPENER.search(text, place)):
+        if len(finder.found) > _MOST_KINDS or not (opener := _OPENER.search(text, place)):
             break
         place = opener.end()
         if opener["fence"]:
@@ -45,14 +45,14 @@ class _Finder:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._found: dict[str, tuple[int, int]] = {}
+        self.found: dict[str, tuple[int, int]] = {}
 
     def next(self, pattern: str, place: int) -> tuple[int, int]:
         """Returns the span of the next match, or an empty one at the end of the text."""
-        if self._found.get(pattern, (-1, -1))[0] < place:
+        if self.found.get(pattern, (-1, -1))[0] < place:
             match = re.compile(pattern).search(self.text, place)
-            self._found[pattern] = match.span() if match else (len(self.text), len(self.text))
-        return self._found[pattern]
+            self.found[pattern] = match.span() if match else (len(self.text), len(self.text))
+        return self.found[pattern]
 
 
 def _formula_at(opener: re.Match[str], finder: _Finder) -> Formula | None:
@@ -79,7 +79,7 @@ def _formula_at(opener: re.Match[str], finder: _Finder) -> Formula | None:
 def _is_price(before: str, between: str, after: str) -> bool:
     """Whether two dollar signs belong to amounts or names, as in "$5 and $10" or "$HOME or $PATH"."""
     if "\\" in between:
-        return between[0].isdigit() and between[-1].isspace() and after.isalnum()
+        return between[0].isdigit() and between[-1].isspace() and (after.isalnum() or after == "\\")
     if after.isdigit() or (between[-1].isspace() and not between[0].isspace() and after.isalpha()):
         return True
     is_amount = before.isdigit() or between[0].isdigit()

@@ -78,7 +78,7 @@ def _convert(element: Element, depth: int) -> None:
 def _convert_token(token: Element, text: str) -> None:
     if token.tag == "mo" and (code := convert_symbol(text)):  # The library leaves the delimiter of \big\{ as typed.
         text = chr(int(code, 16))
-    elif text in ("&", "{", "}", "^", "_", RULE) or text.startswith("\\"):
+    elif text in ("&", "{", "}", "^", "_", RULE) or text.startswith(("\\", COLUMNS)):
         raise CannotTypeset(text)
     text, variant = unescape(text), token.attrib.pop("mathvariant", "")
     if token.tag == "mtext":

@@ -102,8 +102,9 @@ def _typeset(formula: Formula) -> str | None:
 
 
 def _for_mathjax(formula: Formula) -> str:
+    """Returns the TeX in an element of its own, so that MathJax cannot pair its dollars with a price's."""
     dollars = "$$" if formula.is_block else "$"
-    return escape(f"{dollars}{formula.tex}{dollars}")
+    return f"<span>{dollars}{escape(formula.tex)}{dollars}</span>"
 
 
 def _with_formulas(text: str, write: FormulaWriter) -> str:

@@ -61,7 +61,15 @@ _KNOWN = {
     *re.split(" ", r"\left \middle \right \over \choose \limits \bmod \det \gcd \Pr \liminf \limsup \argmax \argmin"),
     *re.split(" ", r"\\ \, \: \; \> \! \quad \qquad \enspace \thinspace \space \LaTeX \TeX"),
 }
-_SYNONYMS = {r"\hline": RULE, r"\newline": r"\\", r"\cr": r"\\", r"\arg": r"\operatorname{arg}", r"\iff": "⟺"}
+_SYNONYMS = {
+    "&": "& {}",  # The library drops a last row whose last cell is empty.
+    r"\hline": RULE,
+    r"\newline": r"\\",
+    r"\cr": r"\\",
+    r"\arg": r"\operatorname{arg}",
+    r"\iff": "⟺",
+    r"\sim": "∼",
+}
 
 
 class CannotTypeset(ValueError):
@@ -113,6 +121,8 @@ def _rewritten(match: re.Match[str], before: list[str]) -> Iterator[str]:
         yield from re.findall(r"\.?\d", token)  # An argument without braces is one digit.
     elif token in ("%", "#", "$", "\\"):  # After "50%", TeX would drop the rest of the line.
         raise CannotTypeset(token)
+    elif token in "<>" and before[-1:] in ([r"\left"], [r"\right"]):
+        yield r"\langle" if token == "<" else r"\rangle"
     elif token in _SYNONYMS:
         yield _SYNONYMS[token]
     elif token[1:].isspace():
@@ -132,7 +142,7 @@ def _symbol(token: str) -> str:
 
 
 def _table(columns: str) -> str:
-    return rf"\begin{{matrix}} \text{{{COLUMNS}{columns}}}"
+    return rf"\begin{{matrix}} \text{{{COLUMNS}{columns}}} {{}}"
 
 
 def _text(style: str, content: str) -> str:

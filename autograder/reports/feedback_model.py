@@ -125,6 +125,7 @@ def _automatic(assignment: Assignment, part: Part, grade: Grade, notebooks: Grad
 def _written(assignment: Assignment, part: Part, grade: Grade, notebooks: GradedNotebooks) -> Card:
     step, source = grade.steps[part.step], assignment.notebook(part.notebook)
     mark = next(each for each in step.parts if each.id == part.cell.grade_id)
+    title = assignment.titles[part.key]
     status: str = step.status
     if mark.score is not None and not step.decided:
         status = _shown_status("passed" if mark.score >= mark.max_score else "failed", mark.score)
@@ -134,16 +135,23 @@ def _written(assignment: Assignment, part: Part, grade: Grade, notebooks: Graded
         part,
         step,
         anchor=mark.id,
-        title=assignment.titles[part.key],
+        title=title,
         status=status,
         verdict=_verdict(step, status, mark.score is not None),
         points="" if step.decided else _points(score, mark.max_score, part.step in assignment.bonuses),
         remarks=(step.notes if mark.score is None else []) + _extra_credit(step, mark.extra),
         rubric=_rubric(mark.rubric),
         comments=[mark.comment] if mark.comment else [],
-        question=question_above(part.cell, source.cells),
+        question=[_without_title(cell, title) for cell in question_above(part.cell, source.cells)],
         answer=[cell for cell in cells if is_sure and not cell.is_saved_pictures],
     )
+
+
+def _without_title(question: Cell, title: str) -> Cell:
+    """Returns a question without its opening heading, if the card's title already says that."""
+    first, _, rest = question.source.lstrip().partition("\n")
+    is_repeated = first.startswith("#") and first.strip("# ") in title
+    return replace(question, source=rest) if is_repeated else question
 
 
 def _shown_status(status: str, score: float) -> str:

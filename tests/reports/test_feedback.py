@@ -73,3 +73,15 @@ def test_a_decision_is_explained(course, form, changes, words):
 def test_a_comment_keeps_its_formula_for_jupyter(course):
     text = told(as_notebook, course)
     assert r"What if $\det(X^\top X) = 0$?" in text
+
+
+def test_a_questions_heading_is_not_repeated_under_its_title(course):
+    verdicts = told(as_notebook, course).partition("## Your work")[0]
+    assert verdicts.count("A plot") == 1
+
+
+@both_forms
+@pytest.mark.parametrize(("student", "words"), [("ana", "own saved run"), ("ben", "saved no run")])
+def test_a_program_that_asks_for_input_says_whose_run_is_shown(course, form, student, words):
+    text = told(form, course, student)
+    assert words in text

@@ -39,12 +39,19 @@ def test_each_delimiter_typesets_and_keeps_its_stars(form):
         (r"\begin{aligned} a &= b \\[2pt] &= c \label{x} \end{aligned}", "a=b=c"),
         (r"\begin{pmatrix} [a] & b \end{pmatrix}^T", "([a]b)T"),
         (r"\begin{cases} 1 & \text{if $x<0$, 5\%} \end{cases}", "{1ifx<0,5%"),
+        (r"\begin{align} ^a &= b \\ c & \end{align}", "a=bc"),
+        (r"X \sim \left< a \right>", "X∼⟨a⟩"),
         (r"\binom{n}{k}^2 \not= \big\{", "(nk)2≠{"),
     ],
 )
 def test_a_formula_shows_its_symbols_and_no_others(tex, shown):
     html = html_of(f"$${tex}$$")
     assert text_of(html) == shown
+
+
+def test_a_price_does_not_swallow_the_formulas_after_it():
+    html = html_of(r"It is $5. \[a*b\] $\pi$")
+    assert html.count("<math") == 2
 
 
 def test_an_argument_without_braces_is_one_digit():
