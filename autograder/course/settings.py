@@ -71,6 +71,7 @@ class AssignmentSettings(Table):
     title: Annotated[str, Field(min_length=1)]
     teaches: str = ""
     minutes: Count | None = None
+    weight: Points | None = None
     due: Deadline | None = None
     extensions: dict[str, Deadline] = {}
     points: dict[str, Points] = {}

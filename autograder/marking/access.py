@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from filelock import FileLock
 from flask import Flask, Response, abort, g, request
 
 from autograder.errors import UserError
@@ -34,17 +35,21 @@ class Markers:
         folder = root / "results" / ".markers"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(folder / ".gitignore", "*\n")
-        self._path, self._tokens = folder / "tokens.json", dict[str, str]()
+        self._path, self._lock = folder / "tokens.json", FileLock(folder / ".lock")
+        with self._lock:
+            if not self._tokens():
+                self.add(user_name())
+
+    def _tokens(self) -> dict[str, str]:
+        """Reads the file each time, since another running site may have withdrawn a link."""
         try:
-            self._tokens = dict(json.loads(self._path.read_bytes())) if self._path.exists() else {}
+            return dict(json.loads(self._path.read_bytes())) if self._path.exists() else {}
         except (ValueError, TypeError):
             raise UserError(f"{self._path} is damaged. Delete it, and everybody gets a new link.") from None
-        if not self._tokens:
-            self.add(user_name())
 
     @property
     def everyone(self) -> list[Marker]:
-        return [Marker(name, token, place == 0) for place, (name, token) in enumerate(self._tokens.items())]
+        return [Marker(name, token, place == 0) for place, (name, token) in enumerate(self._tokens().items())]
 
     def with_token(self, token: str) -> Marker | None:
         return next(
@@ -53,16 +58,15 @@ class Markers:
 
     def add(self, name: str) -> None:
         name = printable(" ".join(name.split()))[:60]
-        if not name or name.casefold() in map(str.casefold, self._tokens):
-            raise UserError("Give a name that no other marker has.")
-        self._save(self._tokens | {name: secrets.token_urlsafe(24)})
+        with self._lock:
+            if not name or name.casefold() in map(str.casefold, self._tokens()):
+                raise UserError("Give a name that no other marker has.")
+            write_whole(self._path, json.dumps(self._tokens() | {name: secrets.token_urlsafe(24)}))
 
     def remove(self, name: str) -> None:
-        self._save({each.name: each.token for each in self.everyone if each.is_owner or each.name != name})
-
-    def _save(self, tokens: dict[str, str]) -> None:
-        write_whole(self._path, json.dumps(tokens))
-        self._tokens = tokens
+        with self._lock:
+            kept = {each.name: each.token for each in self.everyone if each.is_owner or each.name != name}
+            write_whole(self._path, json.dumps(kept))
 
 
 _HEADERS = {

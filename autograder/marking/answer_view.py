@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from autograder.course.assignment import Assignment, Part, SourceNotebook
 from autograder.course.source import question_above
 from autograder.gradebook.answers import GradedNotebooks, written_answer
-from autograder.gradebook.grades import StepGrade
+from autograder.gradebook.doubts import Doubt
+from autograder.gradebook.grades import Grade, StepGrade
 from autograder.gradebook.marked_work import unexecuted
 from autograder.marking.open_class import OpenClass
 from autograder.marking.own_tests import Evidence, find_trials, is_about_testing
@@ -66,6 +67,25 @@ def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool
     if previous and previous.attempt:
         answer.earlier = _earlier_answer(open_class, part, previous.attempt, hides_names)
     return answer
+
+
+def other_variants(
+    open_class: OpenClass, part: Part, students: list[str], shown: str, hides_names: bool
+) -> list[tuple[list[Grade], list[Listing]]]:
+    """Returns each text in a group that differs from the `shown` student's, with those who wrote it."""
+    if len(students) == 1:
+        return []
+    summaries, by_variant = open_class.summaries(), dict[str, list[Grade]]()
+    for student in students:
+        by_variant.setdefault(summaries[student].by_key[part.key].variant, []).append(open_class.grades[student])
+    del by_variant[summaries[shown].by_key[part.key].variant]
+    return [(each, answer_of(open_class, part, each[0].student, hides_names).listings) for each in by_variant.values()]
+
+
+def work_under_review(open_class: OpenClass, doubt: Doubt) -> list[tuple[Part, AnswerView]]:
+    """Returns the code and the automatic verdict for each step that a doubt is about."""
+    parts = [part for part in open_class.assignment.parts if part.step in doubt.steps]
+    return [(part, answer_of(open_class, part, doubt.subject, hides_names=False)) for part in parts]
 
 
 def whole_notebook(part: Part, notebooks: GradedNotebooks, hides_names: bool) -> list[Listing]:

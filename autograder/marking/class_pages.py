@@ -1,11 +1,15 @@
 """One assignment's overview, its students, and the decisions about them."""
 
+from functools import partial
+
 from flask import Blueprint, abort, g, request, url_for
 from werkzeug.wrappers import Response
 
 from autograder.gradebook.attempts import History
-from autograder.gradebook.events import StudentEvent
+from autograder.gradebook.events import StudentEvent, WholeComment
+from autograder.gradebook.marks import whole_comments
 from autograder.gradebook.record import Record
+from autograder.marking.answer_view import work_under_review
 from autograder.marking.export_pages import FIELD_LABELS
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import go_to, page, using
@@ -31,17 +35,16 @@ def overview(id: str) -> str:
         book, grades = open_class.book, list(open_class.grades.values())
         open_class.reservations.release(g.marker.name)
         results = ClassResults(book, grades, course_warnings=book.assignment.warnings)
-        doubts = book.doubts(grades)
-        advice = set(map(results.with_advice, doubts))
         return page(
             "class.html",
             assignment=book.assignment,
             book=book,
             grades=open_class.grades,
             questions=[(part, open_class.count_open(part.key)) for part in book.assignment.parts],
-            doubts=doubts,
+            doubts=book.doubts(grades),
+            work_of=partial(work_under_review, open_class),
             labels=FIELD_LABELS,
-            warnings=[warning for warning in results.warnings if warning not in advice],
+            warnings=results.other_warnings,
             identical=_identical_notebooks(open_class),
         )
 
@@ -76,6 +79,8 @@ def student(id: str, student: str) -> str:
             book=book,
             grade=open_class.grades[student],
             history=history,
+            comments=whole_comments(book.record.on_student(history), history.counted.content),
+            work_of=partial(work_under_review, open_class),
             decided=_decided(book.record, history),
             offered=[
                 each
@@ -86,13 +91,13 @@ def student(id: str, student: str) -> str:
 
 
 def _decided(record: Record, history: History) -> list[tuple[Decision, StudentEvent, str]]:
-    """The latest decision of each kind that stands for a student, and the subject under which it can be undone."""
+    """A student's latest decision of each kind but comments, and the subject under which it can be undone."""
     on_attempts = [event for attempt in history.attempts if history.senders for event in record.on_attempt(attempt)]
     events = sorted(record.on_student(history) + on_attempts, key=lambda event: event.number)
     return [
         (decision, event, event.subject.student if decision.stale is Stale.RESULTS else history.student)
         for event in {type(event): event for event in events}.values()
-        if event.value is not None and (decision := decision_behind(event))
+        if event.value is not None and not isinstance(event, WholeComment) and (decision := decision_behind(event))
     ]
 
 
@@ -101,7 +106,7 @@ def decide(id: str) -> Response:
     with using(id) as open_class:
         subject, verb = request.form.get("subject", ""), request.form.get("verb", "")
         value = request.form.get("value", "").strip() or None
-        events = decision_events(open_class.book, subject, verb, value, "undo" in request.form)
+        events = decision_events(open_class.book, subject, verb, value, "undo" in request.form, who=g.marker.name)
         open_class.record(events, g.marker.name)
     if stale_after(events) is Stale.RESULTS:  # Outside the lock, since it may have to wait for another run.
         open_class.updater.try_to_run(regrade)

@@ -31,6 +31,8 @@ def export(id: str) -> str:
     sent, form = request.files.get("gradebook"), request.form
     name = printable(sent.filename or "") if sent else ""
     out_of = read_points(form["out-of"], 10**6) if form.get("out-of", "").strip() else None
+    if out_of == 0:
+        raise UserError(f"{FIELD_LABELS['out-of']} must be above 0. Leave it empty to keep the assignment's points.")
     sheet = parse_sheet(name, sent.read()) if sent and name else None
     wanted = Wanted(sheet, True, "allow-pending" in form, form.get("column", "").strip() or None, out_of)
     try:

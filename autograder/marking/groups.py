@@ -5,20 +5,26 @@ from dataclasses import dataclass, replace
 
 from autograder.course.assignment import Assignment
 from autograder.files import digest
-from autograder.gradebook.answers import GradedNotebooks, written_answer
+from autograder.gradebook.answers import GradedNotebooks, squeezed, written_answer
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.marking.own_tests import find_trials, is_about_testing
 from autograder.notebooks.cells import Cell
 
 BLANK = "blank"
+_FORMULA_OR_CODE = re.compile(r"[$\\`=^_<]")
+_CAPITALISED_OPENING = re.compile(r"(?:^|[.!?]\s)\s*[A-Z](?=[a-z]{2,}\b)")
 
 
 @dataclass(frozen=True)
 class Likeness:
-    """What an answer is compared by. Equal answers share a `group`, and similar ones share many `words`."""
+    """What an answer is compared by. Equal answers share a `group`, and similar ones share many `words`.
+
+    Within a group, those with exactly the same text share a `variant`.
+    """
 
     group: str
     words: frozenset[str]
+    variant: str = ""
 
 
 @dataclass
@@ -60,14 +66,20 @@ def _likeness(cells: list[Cell]) -> Likeness:
     if not cells:
         return Likeness(BLANK, frozenset())
     words = frozenset(re.findall(r"\w+", " ".join(cell.source for cell in cells).casefold())[:300])
-    return Likeness(digest(list(map(_essence, cells))), words)
+    return Likeness(digest(list(map(_essence, cells))), words, digest([cell.source for cell in cells]))
 
 
 def _essence(cell: Cell) -> object:
-    """Returns what must be equal for two cells to be marked as one. In code, case, indentation and outputs count."""
-    if cell.kind == "code":
-        return [line.rstrip() for line in cell.source.splitlines() if line.strip()], cell.outputs
-    return re.findall(r"\w+|\S", cell.source.casefold()), sorted(map(repr, cell.attachments.values()))
+    """Returns what must be equal for two cells to be marked as one.
+
+    Case counts, as in $X$ or mW, except where it opens a sentence of plain prose. In code, indentation counts too.
+    """
+    text, pictures = cell.source, sorted(map(repr, cell.attachments.values()))
+    if cell.kind == "code" or "```" in text:
+        return squeezed(text), cell.outputs, pictures
+    if not _FORMULA_OR_CODE.search(text):
+        text = _CAPITALISED_OPENING.sub(lambda opening: opening[0].lower(), text)
+    return re.findall(r"\w+|\S", text), pictures
 
 
 def grouped(answers: dict[str, Likeness]) -> list[AnswerGroup]:

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, g, request, url_for
 from werkzeug.wrappers import Response
 
 from autograder.marking.site import go_to, page, the_site, using
-from autograder.reports.term import Term, term_csv, term_rows
+from autograder.reports.term import GradedAssignment, Term, term_csv, term_rows, weights
 
 pages = Blueprint("home", __name__)
 
@@ -31,14 +31,17 @@ def _term() -> Term:
     for id in the_site().classes:
         with using(id) as open_class:
             book = open_class.book
-            term.append((book.assignment, list(open_class.grades.values()), book.absent, book.excused_absent))
+            grades = list(open_class.grades.values())
+            term.append(GradedAssignment(book.assignment, grades, book.absent, book.excused_absent, open_class.weight))
     return term
 
 
 @pages.get("/term")
 def term() -> str:
     graded = _term()
-    return page("term.html", assignments=[assignment for assignment, *_ in graded], rows=term_rows(graded))
+    return page(
+        "term.html", assignments=[each.assignment for each in graded], rows=term_rows(graded), weights=weights(graded)
+    )
 
 
 @pages.get("/term.csv")

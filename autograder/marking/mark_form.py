@@ -1,6 +1,7 @@
 """The marking form: the answers that it is for, what it offers, and the events that a submitted one becomes."""
 
 from dataclasses import dataclass, field
+from textwrap import shorten
 
 from flask import abort, url_for
 from werkzeug.datastructures import MultiDict
@@ -56,6 +57,7 @@ class Given:
     comment: str = ""
     extra: float = 0
     label: str = ""
+    remarks: list[str] = field(default_factory=list)  # To be added to the comment.
 
 
 def offer_for(place: Place, suggestion: float | None) -> Given | None:
@@ -77,8 +79,11 @@ def offer_for(place: Place, suggestion: float | None) -> Given | None:
 def events_for(place: Place, form: "MultiDict[str, str]") -> list[Event]:
     """Returns the events for a submitted form. What the marker left as it was is not written again."""
     book, key, shown = place.open_class.book, place.part.key, place.marks[0]
-    given, comment = _given(place, form), form.get("comment", "").replace("\r\n", "\n").strip()
-    comment = comment or (given.comment if given else "")
+    given = None if "only-comment" in form else _given(place, form)
+    comment = form.get("comment", "").replace("\r\n", "\n").strip() or (given.comment if given else "")
+    comment = "\n\n".join(
+        [comment, *(text for text in (given.remarks if given else []) if text not in comment)]
+    ).strip()
     events = book.rubrics.copies(key, given.items) if given else []
     for student, mark in zip(place.students, place.marks, strict=True):
         cell = book.cell(student, key)
@@ -93,8 +98,22 @@ def events_for(place: Place, form: "MultiDict[str, str]") -> list[Event]:
     return events
 
 
+def summary_of(events: list[Event]) -> str:
+    """Says what the events of one form give, as in "2 of 3 and the comment “Why?”"."""
+    said = []
+    for event in events:
+        match event:
+            case Score(value=None):
+                said.append("the removal of the mark")
+            case Score(subject=cell, value=float() | int() as score):
+                said.append(f"{number(score)} of {number(cell.out_of)}")
+            case Comment(value=text):
+                said.append(f"the comment “{shorten(text, 50, placeholder='…')}”" if text else "an emptied comment")
+    return " and ".join(dict.fromkeys(said))
+
+
 def _given(place: Place, form: "MultiDict[str, str]") -> Given | None:
-    """Reads the score from the form: a button comes first, then changed ticks, then a typed score."""
+    """Reads the score from the form: a button comes first, then a newly typed score, then changed ticks."""
     points, shown = place.part.points, place.marks[0]
     if "offer" in form:
         score = read_points(form["offer"], points)
@@ -104,11 +123,15 @@ def _given(place: Place, form: "MultiDict[str, str]") -> Given | None:
         return Given(read_points(form["quick"], points) if "quick" in form else None)
     ticked = set(form.getlist("item"))
     has_new_ticks = ticked != {item.id for item in shown.rubric}
+    typed = form.get("score", "").strip()
+    has_new_score = typed != ("" if shown.score is None or shown.rubric else number(shown.score))
     if ids := [*(ticked if has_new_ticks else ()), *form.getlist("apply")]:
         items = _as_seen(place, ids, form.getlist("seen"))
+        if typed and has_new_score and (score := read_points(typed, points)) != score_for(items, points):
+            # A score with items would follow their points, so only their words go with this one.
+            return Given(score, remarks=[item.text for item in items])
         return Given(score_for(items, points), items)
-    typed = form.get("score", "").strip()
-    if typed != ("" if shown.score is None or shown.rubric else number(shown.score)) or has_new_ticks:
+    if has_new_score or has_new_ticks:
         return Given(read_points(typed, points) if typed else None)
     return None
 

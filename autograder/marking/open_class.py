@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,17 @@ from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.update import Watcher
 
 _SECONDS = 90  # An open page renews its reservation well within this.
+
+
+@dataclass(frozen=True)
+class SavedMark:
+    """One save of the marking form. `numbers` are its events' in the journal, and `summary` says what it gave."""
+
+    key: str
+    group: str
+    students: list[str]
+    numbers: list[int]
+    summary: str
 
 
 class Reservations:
@@ -51,12 +63,13 @@ class OpenClass:
     """The book and the grades of one assignment. Hold `lock`, and call `refresh`, before using them."""
 
     book: Book
+    weight: float | None
     grades: dict[str, Grade]
 
     def __init__(self, course: Course, folder: OutputFolder) -> None:
         self.lock, self.updater, self.reservations = threading.RLock(), Updater(course, folder), Reservations()
         self.folder, self._course_root = folder, course.root
-        self.undoable: dict[str, list[tuple[str, str, list[int]]]] = {}  # By marker: key, group and events' numbers.
+        self.undoable: dict[str, list[SavedMark]] = {}  # By marker.
         self._sources: list[Path] = [course.root / "course.toml"]
         self._read_at: object = None
         self._gradebook_seen: object = None
@@ -120,6 +133,7 @@ class OpenClass:
             self.updater.run(update)
             stored = self.folder.submissions()
         self.book = Book(course, assignment, self.folder, stored)
+        self.weight = course.entry(self.folder.id).weight
         self.grades = {grade.student: grade for grade in self.book.grades()}
         self._groups, self._read_at = {}, dates
         if self._trial_judge and self._trial_judge.fingerprint != assignment.fingerprint:

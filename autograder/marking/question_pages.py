@@ -9,12 +9,13 @@ from werkzeug.wrappers import Response
 from autograder.course.assignment import Part
 from autograder.errors import UserError
 from autograder.gradebook.events import ItemEdit, RubricSlot, Undo
-from autograder.marking.answer_view import answer_of, question_listings, whole_notebook
+from autograder.marking.answer_view import answer_of, other_variants, question_listings, whole_notebook
 from autograder.marking.groups import AnswerGroup
-from autograder.marking.mark_form import Place, events_for, offer_for
-from autograder.marking.open_class import OpenClass
+from autograder.marking.mark_form import Place, events_for, offer_for, summary_of
+from autograder.marking.open_class import OpenClass, SavedMark
 from autograder.marking.site import go_to, hides_names, page, using
 from autograder.points import read_points
+from autograder.text import counted
 
 pages = Blueprint("question", __name__, url_prefix="/class/<id>")
 _MOST_COMMENTS_OFFERED = 200
@@ -73,6 +74,7 @@ def show(id: str) -> str | Response:
             place=place,
             question=question_listings(open_class.assignment, part),
             answer=answer,
+            variants=other_variants(open_class, part, group.students, place.students[0], hides_names()),
             mark=mark,
             offer=offer_for(
                 place, answer.evidence.suggestion(part.points) if answer.evidence and not answer.caution else None
@@ -133,12 +135,26 @@ def save(id: str) -> Response:
             who = next((mark.who for mark in place.marks if mark.who), "")
             cause = f"{who} changed this" if who else "This answer or its comment changed"
             abort(409, f"{cause} while you had it open. Reload to see it.")
-        numbers = open_class.record(events_for(place, request.form), g.marker.name)
-        open_class.undoable.setdefault(g.marker.name, []).append((place.part.key, place.group.id, numbers))
+        events = events_for(place, request.form)
+        numbers = open_class.record(events, g.marker.name)
+        saved = SavedMark(place.part.key, place.group.id, place.students, numbers, summary_of(events))
+        open_class.undoable.setdefault(g.marker.name, []).append(saved)
         open_class.refresh()
+        notice = f"Saved {_described(open_class, saved)}."
+        if "only-comment" in request.form:
+            return go_to(place.address(), notice)
         if place.group.id.startswith(_ALONE):
-            return go_to(url_for("class.student", id=id, student=place.students[0]))
-        return go_to(_next_address(open_class, place.part, after=place.group.id))
+            return go_to(url_for("class.student", id=id, student=place.students[0]), notice)
+        return go_to(_next_address(open_class, place.part, after=place.group.id), notice)
+
+
+def _described(open_class: OpenClass, saved: SavedMark) -> str:
+    first, *others = saved.students
+    grade = None if hides_names() else open_class.grades.get(first)
+    whom = (
+        grade.label + (f" and {len(others)} more" if others else "") if grade else counted(1 + len(others), "student")
+    )
+    return f"{saved.summary} for {whom}"
 
 
 @pages.post("/undo")
@@ -146,12 +162,12 @@ def undo(id: str) -> Response:
     with using(id) as open_class:
         if not (earlier := open_class.undoable.get(g.marker.name)):
             raise UserError("You have given no mark since the site was started, so there is none to undo.")
-        key, group, numbers = earlier[-1]
-        earlier.pop()
-        if who := open_class.book.record.who_marked_since(numbers):
+        saved = earlier.pop()
+        if who := open_class.book.record.who_marked_since(saved.numbers):
             raise UserError(f"{who} has since changed your last mark, so it was left. Undo again for the one before.")
-        open_class.record([Undo(numbers)], g.marker.name)
-        return go_to(url_for("question.show", id=id, question=key, answer=group))
+        open_class.record([Undo(saved.numbers)], g.marker.name)
+        address = url_for("question.show", id=id, question=saved.key, answer=saved.group)
+        return go_to(address, f"Took back {_described(open_class, saved)}.")
 
 
 @pages.post("/rubric")

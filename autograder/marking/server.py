@@ -1,13 +1,14 @@
 """Puts the site together, and serves it."""
 
 import logging
+import mimetypes
 import signal
 import socket
 import threading
 import webbrowser
 from contextlib import closing, suppress
 
-from flask import Flask, g, jsonify, make_response
+from flask import Flask, g, jsonify, make_response, request, url_for
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
@@ -16,10 +17,10 @@ from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.files import MAX_FILE_BYTES
 from autograder.gradebook.folder import OutputFolder
-from autograder.marking import class_pages, export_pages, home_pages, question_pages
+from autograder.marking import class_pages, export_pages, home_pages, question_pages, report_pages
 from autograder.marking.access import Markers, guard
 from autograder.marking.open_class import OpenClass
-from autograder.marking.site import Site, is_from_script, page
+from autograder.marking.site import Site, is_from_script, page, the_site
 from autograder.pipeline.update import Watcher
 from autograder.reports.class_report import MARKING_PORT
 
@@ -31,11 +32,12 @@ def make_site(graded: list[tuple[Course, OutputFolder]]) -> Site:
 
 
 def make_app(site: Site, host: str) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which no browser runs as a module.
     app = Flask("autograder.marking")
     app.config["MAX_CONTENT_LENGTH"] = MAX_FILE_BYTES
     app.extensions["marking"] = site
     guard(app, site.markers, host)
-    for module in (home_pages, class_pages, question_pages, export_pages):
+    for module in (home_pages, class_pages, question_pages, export_pages, report_pages):
         app.register_blueprint(module.pages)
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
     app.register_error_handler(UserError, lambda error: _refusal(str(error), 400))
@@ -48,7 +50,9 @@ def _refusal(text: str, status: int) -> Response:
         return make_response(jsonify(error=text), status)
     if "marker" not in g:
         return Response(text, status, mimetype="text/plain")
-    return make_response(page("refusal.html", text=text), status)
+    id = (request.view_args or {}).get("id")
+    back = url_for("class.overview", id=id) if id in the_site().classes else ""
+    return make_response(page("refusal.html", text=text, back=back), status)
 
 
 def serve(

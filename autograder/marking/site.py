@@ -22,6 +22,7 @@ class Site:
     course: Course
     classes: dict[str, OpenClass]
     markers: Markers
+    notices: dict[str, str] = field(default_factory=dict)  # By marker: what their next page is to say was done.
     downloads: tempfile.TemporaryDirectory[str] = field(default_factory=tempfile.TemporaryDirectory)
 
     def close(self) -> None:
@@ -51,7 +52,7 @@ def hides_names() -> bool:
 def page(template: str, **values: object) -> str:
     problems = [each.updater.problem for each in the_site().classes.values() if each.updater.problem]
     shared = {"url_for": url_for, "marker": g.marker, "hides_names": hides_names(), "problems": problems}
-    shared["decision_called"] = decision_called
+    shared |= {"decision_called": decision_called, "notice": the_site().notices.pop(g.marker.name, "")}
     return environment_for("autograder.marking").get_template(template).render(shared | values)
 
 
@@ -59,6 +60,7 @@ def is_from_script() -> bool:
     return request.headers.get("Accept") == "application/json"
 
 
-def go_to(address: str) -> AnyResponse:
+def go_to(address: str, notice: str = "") -> AnyResponse:
     """Returns the response to a saved form: the next page's address, as JSON for the script or as a redirect."""
+    the_site().notices[g.marker.name] = notice
     return jsonify(next=address) if is_from_script() else redirect(address, 303)

@@ -47,17 +47,33 @@ class ClassResults:
 
     @property
     def warnings(self) -> list[str]:
+        """All that the instructor should know, with each doubt followed by the command that settles it."""
+        doubts = [f"{doubt.text} To settle it: {command}" if command else doubt.text for doubt, command in self.doubts]
+        return self._about_grading() + doubts + self._about_dates()
+
+    @property
+    def other_warnings(self) -> list[str]:
+        """The warnings that are no doubts."""
+        return self._about_grading() + self._about_dates()
+
+    @property
+    def doubts(self) -> list[tuple[Doubt, str]]:
+        """Each doubt, with the command that settles it, or "" if none does."""
+        return [(doubt, self._command_for(doubt)) for doubt in self.book.doubts(self.grades)]
+
+    def _about_grading(self) -> list[str]:
         results = [result for grade in self.grades if (result := self.book.submission(grade.student).result)]
         faults = {fault for result in results for fault in result.faults}
-        unused = sorted(self.book.deadlines.unused_extensions)
-        untimed = [grade for grade in self.grades if not grade.submitted_at and not grade.late_days]
-        warnings = [
+        return [
             *self.course_warnings,
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *protection_warnings(results),
-            *map(self.with_advice, self.book.doubts(self.grades)),
-            *(f"The extension for {key} fits no submission." for key in unused),
         ]
+
+    def _about_dates(self) -> list[str]:
+        unused = sorted(self.book.deadlines.unused_extensions)
+        untimed = [grade for grade in self.grades if not grade.submitted_at and not grade.late_days]
+        warnings = [f"The extension for {key} fits no submission." for key in unused]
         if self.due and untimed:
             who = ", ".join(grade.student for grade in untimed) if len(untimed) <= 5 else f"{len(untimed)} submissions"
             warnings.append(f"Nothing gives a time for {who}, so there is no late penalty.")
@@ -65,13 +81,12 @@ class ClassResults:
             warnings.append(self.outdated)
         return warnings
 
-    def with_advice(self, doubt: Doubt) -> str:
+    def _command_for(self, doubt: Doubt) -> str:
         if not doubt.choices:
-            return doubt.text
+            return ""
         first, *others = map(_as_typed, doubt.choices)
         alternatives = f" (or: {'; '.join(others)})" if others else ""
-        command = f"{self.folder.command('decide')} {shlex.quote(doubt.subject)} {first}"
-        return f"{doubt.text} To settle it: {command}{alternatives}"
+        return f"{self.folder.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
 
 
 def protection_warnings(results: list[Result]) -> list[str]:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.files import write_whole
-from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import Change, changes_in, mark_as_seen, read_seen, start_tracking
 from autograder.gradebook.folder import OutputFolder
@@ -29,7 +29,7 @@ from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
 from autograder.platforms.people import Roster
 from autograder.reports import tables
-from autograder.reports.class_report import class_report
+from autograder.reports.class_report import MARKING_PORT, Addresses, class_report
 
 Item = TypeVar("Item")
 
@@ -138,30 +138,35 @@ def publish(
     return results
 
 
-def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
+def report_html(results: ClassResults, changes: list[Change], addresses: Addresses) -> str:
+    """Returns the class report, for the disk or for the marking site."""
     assignment, folder, book = results.assignment, results.folder, results.book
-    grades, warnings = results.grades, results.warnings
-
-    def page_of(student: str, notebook: str) -> str:
-        return Path(os.path.relpath(folder.file("feedback", student, f"{notebook}.html"), folder.results)).as_posix()
-
-    def notebooks_of(student: str) -> GradedNotebooks:
-        return folder.graded_notebooks(book.submission(student), assignment)
-
-    report = class_report(
+    return class_report(
         assignment,
-        grades,
+        results.grades,
         book.missing,
-        warnings,
+        results.other_warnings,
+        results.doubts,
         changes,
         read_seen(folder).listed,
         results.due,
-        notebooks_of,
-        page_of,
+        lambda student: folder.graded_notebooks(book.submission(student), assignment),
+        addresses,
         f"autograder mark{folder.out_option}",
     )
-    write_whole(
-        folder.results / "results.json", tables.results_json(folder.id, grades, book.missing, warnings, changes)
+
+
+def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
+    folder, grades = results.folder, results.grades
+
+    def page_of(student: str, notebook: str) -> str:
+        path = os.path.relpath(folder.file("feedback", student, f"{notebook}.html"), folder.results)
+        return quote(Path(path).as_posix())
+
+    report = report_html(
+        results, changes, Addresses(page_of, f"http://127.0.0.1:{MARKING_PORT}/class/{quote(folder.id)}/")
     )
-    write_whole(folder.results / "grades.csv", tables.grades_csv(assignment, grades))
+    as_json = tables.results_json(folder.id, grades, results.book.missing, results.warnings, changes)
+    write_whole(folder.results / "results.json", as_json)
+    write_whole(folder.results / "grades.csv", tables.grades_csv(results.assignment, grades))
     write_whole(folder.results / "report.html", report)

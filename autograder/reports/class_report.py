@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
-from urllib.parse import quote
 
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.changes import Change
+from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.grades import Grade
 from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
@@ -19,6 +19,18 @@ from autograder.reports.pages import render_page
 MARKING_PORT = 8877
 _BINS = 10
 _MOST_GROUPS = 25
+
+
+@dataclass
+class Addresses:
+    """The URLs of a student's page for a notebook, and of the assignment on the marking site.
+
+    Only a report that the site serves has a `script`. One on disk has its script inline.
+    """
+
+    page_of: Callable[[str, str], str]
+    site: str
+    script: str = ""
 
 
 @dataclass
@@ -37,14 +49,19 @@ def class_report(
     grades: list[Grade],
     missing: list[str],
     warnings: list[str],
+    doubts: list[tuple[Doubt, str]],
     moved: list[Change],
     moved_earlier: list[Change],
     due: str,
     notebooks_of: Callable[[str], GradedNotebooks],
-    page_of: Callable[[str, str], str],
+    addresses: Addresses,
     command: str,
 ) -> str:
-    """Returns the report as HTML. `moved` are the scores that have just changed, and `command` opens the site."""
+    """Returns the report as HTML.
+
+    Each of the `doubts` has the command that settles it. `moved` are the scores that have just changed, and `command`
+    opens the site.
+    """
     readable = [row for row in grades if row.status != "unreadable" and not row.ignored]
     groups = _groups([row for row in readable if not row.teammate_of])
     named = [group for group in groups if group.mistake][:_MOST_GROUPS]
@@ -58,6 +75,8 @@ def class_report(
         grades=grades,
         due=due,
         warnings=warnings,
+        doubts=doubts,
+        by_id={row.student: row for row in grades},
         moved=moved,
         moved_earlier=moved_earlier[::-1],
         missing=missing,
@@ -70,9 +89,8 @@ def class_report(
         readable=len(readable),
         passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
         repaired=[row for row in readable if row.repairs and not row.teammate_of],
-        page_of=page_of,
+        addresses=addresses,
         command=command,
-        site=f"http://127.0.0.1:{MARKING_PORT}/class/{quote(assignment.id)}/",
         named=named,
         unnamed=unnamed,
         changes=_changes([row for row in readable if not row.teammate_of]),

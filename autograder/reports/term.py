@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Hold
@@ -10,7 +11,24 @@ from autograder.platforms.people import Person
 from autograder.reports.pages import number
 from autograder.reports.tables import as_csv, as_text
 
-Term = list[tuple[Assignment, list[Grade], list[Person], list[Person]]]  # With who is absent, and who excused.
+
+@dataclass
+class GradedAssignment:
+    """`excused` are among the `absent`, and `weight` is the one in course.toml, if any."""
+
+    assignment: Assignment
+    grades: list[Grade]
+    absent: list[Person]
+    excused: list[Person]
+    weight: float | None = None
+
+    @cached_property
+    def max_score(self) -> float:
+        """The points on offer, without any question that was dropped."""
+        return max((grade.max_score for grade in self.grades), default=self.assignment.max_score)
+
+
+Term = list[GradedAssignment]
 
 
 @dataclass
@@ -19,18 +37,46 @@ class TermRow:
     name: str
     grades: dict[str, Grade] = field(default_factory=dict)  # By assignment.
     excused: list[str] = field(default_factory=list)  # From those for which they handed in nothing.
+    total: float | None = None  # A percentage, or None if no assignment counts for them.
+
+    @property
+    def is_final(self) -> bool:
+        return all(grade.excused or _is_settled(grade) for grade in self.grades.values())
+
+
+def weights(term: Term) -> dict[str, float]:
+    """Each assignment's weight, by id. If course.toml gives none it is the points, and if it gives some, 1."""
+    if all(each.weight is None for each in term):
+        return {each.assignment.id: each.max_score for each in term}
+    return {each.assignment.id: 1 if each.weight is None else each.weight for each in term}
+
+
+def _total(row: TermRow, term: Term) -> float | None:
+    """The weighted mean of a student's percentages. Excused work is left out, and missing work counts as 0."""
+    earned = possible = 0.0
+    for each, (id, weight) in zip(term, weights(term).items(), strict=True):
+        grade = row.grades.get(id)
+        if each.max_score and not (grade.excused if grade else id in row.excused):
+            earned += weight * grade.score / each.max_score if grade else 0
+            possible += weight
+    return 100 * earned / possible if possible else None
+
+
+def _is_settled(grade: Grade) -> bool:
+    return grade.is_final and all(doubt.holds is Hold.NEVER for doubt in grade.doubts)
 
 
 def term_rows(term: Term) -> list[TermRow]:
     """A student's assignments are joined by their roster id, or else by the id of their submissions."""
     rows: dict[str, TermRow] = {}
-    known = {(grade.student, grade.roster_id) for _, grades, _, _ in term for grade in grades if grade.roster_id}
+    known = {(grade.student, grade.roster_id) for each in term for grade in each.grades if grade.roster_id}
     uses = Counter(student for student, _ in known)
     roster_ids = {student: id for student, id in known if uses[student] == 1}
-    for assignment, grades, absent, excused in term:
-        for person in absent:
+    for each in term:
+        assignment, grades = each.assignment, each.grades
+        for person in each.absent:
             row = rows.setdefault(person.reference, TermRow(person.reference, person.name or person.reference))
-            row.excused += [assignment.id] if person in excused else []
+            row.excused += [assignment.id] if person in each.excused else []
         has_roster = any(grade.roster_id for grade in grades)
         for grade in (grade for grade in grades if not grade.ignored):
             # Where no roster was given, what another assignment knows of the same id holds.
@@ -38,19 +84,22 @@ def term_rows(term: Term) -> list[TermRow]:
             # A stranger's file may be called what another student's id is.
             id = f"{id} ({grade.student})" if id in rows and assignment.id in rows[id].grades else id
             rows.setdefault(id, TermRow(id, grade.label)).grades[assignment.id] = grade
+    for row in rows.values():
+        row.total = _total(row, term)
     return sorted(rows.values(), key=lambda row: (row.name.casefold(), row.id))
 
 
 def term_csv(term: Term) -> bytes:
     headings = ["id", "name"]
-    for assignment, *_ in term:
+    for assignment in (each.assignment for each in term):
         headings += [
             assignment.id,
             *(f"{assignment.id}: {name}" for name in ["status", "late penalty", *assignment.points]),
         ]
-    table = [list(map(as_text, headings))]
+    table = [list(map(as_text, [*headings, "term total (%)", "term status"]))]
     for row in term_rows(term):
-        cells = [cell for assignment, *_ in term for cell in _cells(assignment, row)]
+        cells = [cell for each in term for cell in _cells(each.assignment, row)]
+        cells += ["" if row.total is None else number(row.total), "final" if row.is_final else "not final"]
         table.append([as_text(row.id), as_text(row.name), *cells])
     return as_csv(table)
 
@@ -61,5 +110,4 @@ def _cells(assignment: Assignment, row: TermRow) -> list[str]:
         status = absence if grade is None else "excused" if grade.excused else grade.status
         return ["", status, "", *("" for _ in assignment.points)]
     steps = ["" if step.is_open and not step.score else number(step.score) for step in grade.steps.values()]
-    is_settled = grade.is_final and all(doubt.holds is Hold.NEVER for doubt in grade.doubts)
-    return [number(grade.score), "final" if is_settled else "not final", number(grade.penalty), *steps]
+    return [number(grade.score), "final" if _is_settled(grade) else "not final", number(grade.penalty), *steps]

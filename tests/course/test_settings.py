@@ -14,6 +14,7 @@ GOOD = 'title = "Spiele für alle"\n[assignments.bulls_cows]\ntitle = "Bulls"\n'
         (GOOD + "[limits]\nmemory = 5", "Did you mean 'memory_mb'?"),
         (GOOD + "[limits]\nsteps = -1", "limits.steps cannot be -1"),
         (GOOD + "[assignments.bulls_cows.points]\ncount_bull = 1", "Did you mean 'count_bulls'?"),
+        (GOOD + "weight = -1", "weight cannot be -1"),
         (GOOD + "oops", "is not valid TOML"),
         (GOOD.replace("bulls_cows", '"../x"'), "cannot be an assignment's id"),
         ("format = 2\n" + GOOD, "format cannot be 2"),

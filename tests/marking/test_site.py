@@ -139,7 +139,7 @@ def test_an_answer_without_its_id_is_found_under_its_question_or_all_is_shown(in
     assert "Somewhere else." in unsure and "not in its place" in unsure
 
 
-def test_a_step_that_needs_review_is_settled_and_the_student_is_no_longer_told_to_wait(instructor, visit):
+def test_a_step_that_needs_review_is_settled_and_keeps_its_reason(instructor, visit):
     instructor.grade(
         {"ana.ipynb": filled(edit={"count_bulls": ["    return bulls", "    import no_such\n    return bulls"]})}
     )
@@ -147,7 +147,7 @@ def test_a_step_that_needs_review_is_settled_and_the_student_is_no_longer_told_t
     assert "needs the package" in me.open("test_count_bulls")
     me.give(score="1.5")
     assert scores(instructor, "count_bulls") == {"ana": 1.5}
-    assert not instructor.rows["ana"].steps["count_bulls"].findings
+    assert instructor.rows["ana"].steps["count_bulls"].findings
 
 
 def test_decisions_identical_notebooks_the_term_table_and_the_downloads(instructor, visit):

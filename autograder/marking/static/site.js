@@ -1,117 +1,96 @@
-"use strict";
+// Saves forms and shows the next page. Pages are swapped in place, since a browser drops keys while it loads one.
 
-const alertBox = document.getElementById("alert");
-const markForm = document.getElementById("mark");
-let isSaving = false;
+import { dropCommentDraft, dropMarkDraft, hasNewComment, hasNewMark, setUpDrafts } from "./drafts.js";
+import { holdingKeys, isBusy } from "./keys.js";
 
-// The cookie holds the token from here on, so it need not stay on the screen.
-if (new URLSearchParams(location.search).has("token")) history.replaceState(null, "", location.pathname);
+const NO_ANSWER = "The site does not answer. Start it again with autograder mark, then try again here.";
+const markForm = () => document.getElementById("mark");
 
-// The page moves on only once the server has said that the form is on disk.
+// Returns the next page's address, once the server has said that the form is on disk.
+async function post(form, body) {
+  const request = { method: "POST", body, headers: { Accept: "application/json" } };
+  const answer = await fetch(form.getAttribute("action"), request)
+    .then((response) => response.json())
+    .catch(() => ({ error: NO_ANSWER }));
+  if (!answer.next) throw new Error(`Not saved. ${answer.error}`);
+  return answer.next;
+}
+
+async function show(address, savedForm) {
+  const response = await fetch(address).catch(() => {
+    throw new Error(`${savedForm ? "Saved, but the next page is missing. " : ""}${NO_ANSWER}`);
+  });
+  const next = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok) throw new Error((next.querySelector("main .ag") ?? next.body).textContent);
+  const isSamePage = response.url === location.href;
+  const [top, typed] = isSamePage ? [scrollY, typedOutside(savedForm)] : [0, new Map()];
+  document.title = next.title;
+  document.body.replaceChildren(...next.body.children);
+  for (const field of textFields()) field.value = typed.get(nameOf(field)) ?? field.value;
+  if (markForm()) setUpDrafts(markForm());
+  history[isSamePage ? "replaceState" : "pushState"](null, "", response.url);
+  scrollTo(0, top);
+}
+
+// Saving one form must not empty the others on its page.
+const textFields = () => [...document.querySelectorAll("form:not(#mark) :is(textarea, input:not([type]))")];
+const nameOf = (field) => [...field.form.querySelectorAll("[type=hidden]")].map((each) => each.value) + field.name;
+
+function typedOutside(form) {
+  const changed = textFields().filter((field) => field.form !== form && field.value !== field.defaultValue);
+  return new Map(changed.map((field) => [nameOf(field), field.value]));
+}
+
 async function save(form, button) {
-  if (isSaving) return;
-  setSaving(true);
-  let problem = "The site does not answer. Start it again with autograder mark, then try again here.";
-  try {
-    const request = { method: "POST", body: new FormData(form, button), headers: { Accept: "application/json" } };
-    const answer = await (await fetch(form.getAttribute("action"), request)).json();
-    if (answer.next) {
-      if (form.dataset.draft) localStorage.removeItem(form.dataset.draft);
-      location.assign(answer.next);
-      return;
-    }
-    problem = answer.error;
-  } catch {}
-  alertBox.textContent = `Not saved. ${problem}`;
-  alertBox.hidden = false;
-  setSaving(false);
+  const next = await post(form, new FormData(form, button));
+  if (form === markForm()) {
+    dropCommentDraft(form);
+    dropMarkDraft(form);
+  }
+  await show(next, form);
 }
 
-function setSaving(value) {
-  isSaving = value;
-  document.body.classList.toggle("saving", value);
+// A comment is saved on the way out. Ticks and a score stay a draft, since the mark may be half made.
+async function leaveFor(link) {
+  const form = markForm();
+  if (form && hasNewComment(form)) {
+    const body = new FormData(form);
+    body.set("only-comment", "1");
+    await post(form, body);
+    dropCommentDraft(form);
+  }
+  await show(link.href);
+  if (form && hasNewMark(form)) document.getElementById("notice").append(" The mark that you began is not saved yet.");
 }
-
-addEventListener("pageshow", () => setSaving(false));
 
 addEventListener("submit", (event) => {
   if (!("save" in event.target.dataset)) return;
   event.preventDefault();
-  save(event.target, event.submitter);
+  holdingKeys(() => save(event.target, event.submitter));
 });
 
-function activate(element) {
-  element.closest("details")?.setAttribute("open", "");
-  if (element.matches("textarea")) {
-    element.focus();
-    element.selectionStart = element.value.length;
-  } else if (element.matches("input:not([type=checkbox])")) {
-    element.focus();
-    element.select();
-  } else {
-    element.click();
-  }
-}
-
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const target = event.target;
-  if (target.matches("textarea, input:not([type=checkbox])")) {
-    const leaves = event.key === "Escape" || (target.matches("textarea") && event.key === "Enter" && !event.shiftKey);
-    if (leaves) {
-      event.preventDefault();
-      target.blur();
-    }
-    return;
-  }
-  if (event.key === "Enter" && target.matches("a, button, summary")) return;
-  // By the key's place, since some layouts need Shift to type a digit.
-  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
-  const name = digit ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
-  const element = document.querySelector(`[data-${digit && event.shiftKey ? "shift-" : ""}key="${CSS.escape(name)}"]`);
-  if (!element) return;
-  event.preventDefault();
-  // A key that is held down must not mark answers that nobody has read.
-  if (!event.repeat && !isSaving) activate(element);
-});
-
-if (markForm) {
-  const comment = markForm.elements.comment;
-  const earlier = [...document.querySelectorAll("#earlier li")];
-  const draft = localStorage.getItem(markForm.dataset.draft);
-  if (draft !== null && comment.value && draft !== comment.value) {
-    alertBox.textContent = `The box has your draft. Saving it replaces this comment: ${comment.value}`;
-    alertBox.hidden = false;
-  }
-  comment.value = draft ?? comment.value;
-
-  const offerEarlier = () => {
-    const words = comment.value.toLowerCase().split(/\s+/);
-    const fits = earlier.filter((line) => words.every((word) => line.textContent.toLowerCase().includes(word)));
-    for (const line of earlier) line.hidden = !fits.slice(0, 5).includes(line);
-  };
-  const keepDraft = () => localStorage.setItem(markForm.dataset.draft, comment.value);
-  comment.addEventListener("focus", offerEarlier);
-  comment.addEventListener("input", offerEarlier);
-  comment.addEventListener("input", keepDraft);
-  for (const line of earlier) {
-    line.addEventListener("click", () => {
-      comment.value = line.textContent;
-      keepDraft();
-      document.activeElement.blur();
-      for (const other of earlier) other.hidden = true;
-    });
-  }
-
-  const names = document.getElementById("names");
-  names.addEventListener("click", () => {
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  const names = event.target.closest("#names");
+  const isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+  if (link && isPlain && link.matches("[data-key], [data-swap], .top a")) {
+    event.preventDefault();
+    holdingKeys(() => leaveFor(link));
+  } else if (names && !isBusy()) {
     document.cookie = `hides-names=${names.dataset.hides}; path=/; max-age=31536000; samesite=lax`;
-    location.reload();
-  });
-}
+    holdingKeys(() => show(location.href));
+  }
+});
 
-const held = document.querySelector("[data-still-open]");
-if (held) {
-  const body = new URLSearchParams({ form_token: held.dataset.formToken });
-  setInterval(() => fetch(held.dataset.stillOpen, { method: "POST", body }).catch(() => {}), 20_000);
-}
+addEventListener("popstate", () => location.reload());
+addEventListener("beforeunload", (event) => isBusy() && event.preventDefault());
+
+setInterval(() => {
+  const held = document.querySelector("[data-still-open]")?.dataset;
+  const body = held && new URLSearchParams({ form_token: held.formToken });
+  if (held) fetch(held.stillOpen, { method: "POST", body }).catch(() => {});
+}, 20_000);
+
+// The cookie holds the token from here on, so it need not stay on the screen.
+if (new URLSearchParams(location.search).has("token")) history.replaceState(null, "", location.pathname);
+if (markForm()) setUpDrafts(markForm());
