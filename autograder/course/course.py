@@ -99,6 +99,7 @@ class Course:
             raise CourseError(f"{self.root / 'course.toml'}: readable names {missing}, which does not exist.")
         points, cell_limits = tuple(entry.points.items()), replace(CELL_LIMITS, **limits)
         spec = Spec(id, entry.title, Limits(**limits), points, cell_limits, readable=tuple(map(str, readable)))
+        spec = replace(spec, show_hidden=entry.show_hidden)
         if self.nbgrader is None:
             return spec
         return replace(spec, rules=self.nbgrader.rules(id, {}), delimiters=self.nbgrader.delimiters)

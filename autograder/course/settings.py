@@ -11,6 +11,7 @@ from zoneinfo import available_timezones
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
+from autograder.course.spec import ShowHidden
 from autograder.errors import CourseError
 from autograder.files import decode_text
 
@@ -70,6 +71,7 @@ class LateSettings(Table):
 class AssignmentSettings(Table):
     title: Annotated[str, Field(min_length=1)]
     teaches: str = ""
+    show_hidden: ShowHidden | None = None
     minutes: Count | None = None
     weight: Points | None = None
     due: Deadline | None = None

@@ -32,6 +32,7 @@ class Cell:
     is_run: bool = False  # Whether it comes from a kernel's history, and is numbered by its run.
     is_saved_pictures: bool = False  # Whether the grader added it, to show the picture files that a notebook wrote.
     shows_saved_run: bool = False  # Whether its outputs are those that the student saved, since it asks for input.
+    is_disclosed: bool = False  # Whether it is a test whose source and outputs may be shown, even if it was hidden.
 
     @property
     def grade_id(self) -> str:

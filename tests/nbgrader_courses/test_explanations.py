@@ -157,7 +157,7 @@ def secretive_course(tmp_path_factory):
 
 
 def secretive_work(course):
-    handed_in = course.filled(f="def f(n):\n    return int(n)", own="for n in [7]: print(n)")
+    handed_in = course.filled(f="def f(n):\n    return int(n)", own="for n in [7]: print(n)\n%whos")
     handed_in["cells"] += map(cell, LEFTOVERS)
     return handed_in
 
@@ -176,7 +176,7 @@ def test_no_listing_names_a_hidden_variable(secretive):
     assert "wanted" not in str([each.outputs for each in secretive.notebooks["one"]])
 
 
-def test_a_students_own_variable_of_the_same_name_is_shown(secretive):
+def test_what_a_student_prints_of_their_own_before_a_listing_is_shown(secretive):
     assert cell_of(secretive, "own").outputs[0]["text"] == "7\n"
 
 
@@ -194,3 +194,35 @@ def test_a_students_own_variable_of_the_same_name_is_shown(secretive):
 )
 def test_the_instructors_message_or_the_kind_of_mismatch_is_told(secretive, step, words):
     assert words in secretive.steps[step].message
+
+
+def show_hidden(course, value):
+    (course.root / "course.toml").write_text(f'[assignments.ps1]\nshow_hidden = "{value}"', "utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("setting", "has_code"), [("output", False), ("tests", True)])
+def test_a_disclosed_test_carries_its_code_only_if_asked(tmp_path_factory, setting, has_code):
+    course = secretive_course(tmp_path_factory)
+    show_hidden(course, setting)
+    test = cell_of(course.result(secretive_work(course)), "tally")
+    assert (test.is_disclosed, "wanted" in test.source) == (True, has_code)
+
+
+@pytest.mark.slow
+def test_grading_again_with_the_setting_puts_the_values_on_the_page(tmp_path_factory):
+    course = secretive_course(tmp_path_factory)
+    course.hand_in("ana", secretive_work(course))
+    course.grade()
+    before = course.page("ana")
+    show_hidden(course, "output")
+    course.grade()
+    assert "987654" not in before
+    assert "1 != 987654" in course.page("ana")
+
+
+def test_the_setting_leaves_the_hash_of_the_tests_alone(course):
+    course.write(graded("t", hidden("assert True")))
+    before = course.assignment.tests_fingerprint
+    show_hidden(course, "tests")
+    assert course.assignment.tests_fingerprint == before

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment
+from autograder.course.spec import ShowHidden
 from autograder.grading.by_cells.disclosure import Disclosure, Secrets
 from autograder.grading.by_cells.explanations import STOPPED, Explainer
 from autograder.grading.by_cells.flow import Flow
@@ -56,7 +57,7 @@ class CellGrader:
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in _run_notes(execution)]
             result.missing_modules += execution.missing_modules
             result.hit_clock |= any(run.hit_clock for run in execution.runs.values())
-            result.notebooks[name] = _as_shown(explainer, handed_in[name])
+            result.notebooks[name] = _as_shown(explainer, handed_in[name], self._assignment.spec.show_hidden)
         result.notes += left_out_notes(self._runner.left_out)
         result.left_open = self._runner.left_open
         return result
@@ -96,12 +97,15 @@ class CellGrader:
         return files | {name: content for name, content in own_files.items() if name not in files}
 
 
-def _as_shown(explainer: Explainer, handed_in: list[Cell]) -> list[Cell]:
-    """Returns the cells that were run, without hidden tests, and with the outputs that may be shown."""
+def _as_shown(explainer: Explainer, handed_in: list[Cell], show_hidden: ShowHidden | None) -> list[Cell]:
+    """Returns the cells that were run, with only the code and the outputs that may be shown."""
     execution, shown = explainer.execution, []
     for index, cell in enumerate(execution.cells):
         if not cell.is_test and explainer.waits_for_input(index):
             shown.append(replace(as_given(cell), outputs=handed_in[index].outputs, shows_saved_run=True))
+        elif show_hidden and cell.is_test:
+            test = cell if show_hidden == "tests" else as_given(cell)
+            shown.append(replace(test, outputs=explainer.disclosure.outputs(index), is_disclosed=True))
         else:
             shown.append(replace(as_given(cell), outputs=explainer.disclosure.outputs(index)))
     return shown

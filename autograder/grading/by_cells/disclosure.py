@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     r"""(?<!\w)(?<!no attribute )(['"])(?P<quoted>.+?)\1|(?P<called>\w+)(?=\(\))|(?<![\w.])(?P<number>\d[\d.]+\d)"""
 )
 _RUNNERS_REPORT = re.compile(r"(?m)^\s*(Traceback|File |Failed example)")
+_WHOS_TABLE = re.compile(r"Variable +Type +Data/Info")
 _TYPES = {"NoneType", *dir(builtins)}
 
 
@@ -136,8 +137,8 @@ class Disclosure:
         run, cell = self._execution.runs.get(index), self._execution.cells[index]
         if run is None or not self.has_secrets(index):
             return run.outputs if run else []
-        kept: list[Json] = []
-        for output in run.outputs:
+        kept, rest = self._split_at_table(index)
+        for output in rest:
             if output["output_type"] == "error":
                 output = {"output_type": "error", "ename": output["ename"], "evalue": ""}
                 output["evalue"] = self.error(index).partition(": ")[2] if cell.is_test else MASK
@@ -148,6 +149,17 @@ class Disclosure:
             if output not in kept or output.get("text") != WITHHELD:
                 kept.append(output)
         return kept
+
+    def _split_at_table(self, index: int) -> tuple[list[Json], list[Json]]:
+        """Returns a cell's outputs before the table of `%whos`, if only that is secret, and all the other outputs."""
+        cell, outputs = self._execution.cells[index], self._execution.runs[index].outputs
+        if all(
+            cell.text_at(link.effect.first).startswith("%whos") for link in self._secret_links if link.index == index
+        ):
+            for place, output in enumerate(outputs):
+                if table := _WHOS_TABLE.search(output.get("text", "")):
+                    return [*outputs[:place], output | {"text": output["text"][: table.start()]}], outputs[place:]
+        return [], outputs
 
 
 def _is_withheld(output: Json, cell: Cell) -> bool:
