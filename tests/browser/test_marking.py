@@ -182,6 +182,6 @@ def test_the_report_is_sorted_and_leads_to_feedback_on_the_site(marker):
     type_fast(marker, "f{Escape}")
     marker.get_by_role("link", name="The class report").click()
     for _ in range(2):
-        marker.get_by_role("button", name="Score").click()
+        marker.get_by_role("button", name="Score", exact=True).click()
     marker.locator("#students tbody a").first.click()
     expect(marker.locator("#reflection")).to_contain_text("3 / 3")
