@@ -1,6 +1,7 @@
 """One assignment's gradebook: who the students are and what their grades are, from what is stored and nothing else."""
 
 import shutil
+import sqlite3
 from dataclasses import replace
 
 from autograder.course.assignment import Assignment
@@ -110,14 +111,14 @@ class Book:
         if not has_assignment(self.folder.gradebook, self.folder.id):
             return False
         with edits.editing(self.folder) as database:
-            return edits.take_in(database, self.folder.journal, self.as_shown(list(self.histories)))
+            return edits.take_in(database, self.folder.journal, self._first_seen(database))
 
     def update_nbgraders_copy(self, grades: list[Grade]) -> list[Grade]:
         """Writes the grades to gradebook.db and returns them, with any marks that were entered there meanwhile."""
         folder = self.folder
         with edits.editing(folder) as database:
             students = [grade.student for grade in grades]
-            if edits.take_in(database, folder.journal, self.as_shown(students)) or folder.journal.events(
+            if edits.take_in(database, folder.journal, self._first_seen(database)) or folder.journal.events(
                 self.record.last_number
             ):
                 self.catch_up()
@@ -135,6 +136,17 @@ class Book:
             submissions = {student: self.submission(student) for student in students}
             scores.write_grades(database, self.assignment, grades, submissions, shown)
         return grades
+
+    def _first_seen(self, database: sqlite3.Connection) -> dict[str, edits.Shown]:
+        """Returns the work behind the marks of students whom only nbgrader has written to the gradebook."""
+        shown = self.as_shown(list(self.histories.keys() - edits.read_shown(database, self.folder.id).keys()))
+        files = self.assignment.support_files
+        replaced = files.keys() - set(self.assignment.spec.rules.students_files)
+        for student, each in shown.items():
+            copies = ((self.folder.file("autograded", student, name), files[name]) for name in replaced)
+            if each.data and any(path.is_file() and path.read_bytes() != content for path, content in copies):
+                each.data = dict.fromkeys(each.data, "earlier")  # nbgrader ran the notebook with other data.
+        return shown
 
     def as_shown(self, students: list[str]) -> dict[str, edits.Shown]:
         """Returns the work that gradebook.db is to show for each student, without any marks."""

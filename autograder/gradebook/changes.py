@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -15,15 +16,12 @@ from autograder.files import write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade, StepGrade
+from autograder.gradebook.nbgrader.edits import FOR_ASSIGNMENT
 from autograder.gradebook.submissions import Inputs
 
 _MOST_KEPT = 2000
-_IN_GRADEBOOK = """SELECT student_id, notebook.name, cell.name, late_submission_penalty, manual_score,
-    coalesce(manual_score, auto_score) + coalesce(extra_credit, 0) FROM grade
-    JOIN base_cell cell ON cell.id = grade.cell_id JOIN notebook ON notebook.id = cell.notebook_id
-    JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
-    JOIN submitted_assignment submitted ON submitted.id = submitted_notebook.assignment_id
-    JOIN assignment ON assignment.id = submitted.assignment_id AND assignment.name = ?"""
+_IN_GRADEBOOK = f"""SELECT student_id, notebook.name, cell.name, late_submission_penalty, manual_score,
+    coalesce(manual_score, auto_score) + coalesce(extra_credit, 0) FROM grade entry {FOR_ASSIGNMENT}"""
 
 
 @dataclass
@@ -100,7 +98,7 @@ def changes_in(book: Book, grades: list[Grade]) -> list[Change]:
     gone = {student: each for student, each in seen.items() if student not in book.histories and each.content}
     by_roster_id = {each.roster_id: student for student, each in gone.items() if each.roster_id}
     changes = []
-    for grade in grades:
+    for grade in filter(partial(_is_graded, book), grades):
         after = _seen(book, grade)
         before = seen.get(grade.student) or gone.pop(by_roster_id.get(grade.roster_id, ""), None)
         if before and str(before) != str(replace(after, max_score=before.max_score and after.max_score)):
@@ -113,29 +111,24 @@ def changes_in(book: Book, grades: list[Grade]) -> list[Change]:
 def mark_as_seen(book: Book, grades: list[Grade], changes: list[Change] | None) -> None:
     """Stores the grades as seen. With None for `changes`, those were not listed, so only new students are stored."""
     seen = read_seen(book.folder)
-    now = {grade.student: _seen(book, grade) for grade in grades if book.submission(grade.student).result}
+    now = {grade.student: _seen(book, grade) for grade in grades if _is_graded(book, grade)}
     if changes is None:
         students = now | seen.students
-    else:  # The gradebook may have students who have not been graded here yet.
-        students = {student: each for student, each in seen.students.items() if not each.content} | now
+    else:  # Those who have yet to be graded here keep what was seen of them.
+        waiting = (student for student, each in seen.students.items() if not each.content or student in book.histories)
+        students = {student: seen.students[student] for student in waiting} | now
     _write(book.folder, SeenGrades(students, [*seen.listed, *(changes or [])][-_MOST_KEPT:]))
+
+
+def _is_graded(book: Book, grade: Grade) -> bool:
+    return book.submission(grade.student).result is not None
 
 
 def _seen(book: Book, grade: Grade) -> Seen:
     steps = {name: SeenStep(step.score, step.marked, step.decided) for name, step in grade.steps.items()}
-    return Seen(
-        grade.score,
-        grade.max_score,
-        steps,
-        grade.penalty,
-        grade.whole_score,
-        grade.excused,
-        grade.ignored,
-        grade.roster_id,
-        grade.teammate_of,
-        book.histories[grade.student].counted.content,
-        book.submission(grade.student).inputs,
-    )
+    same_names = {each.name: getattr(grade, each.name) for each in fields(Seen) if hasattr(grade, each.name)}
+    content, inputs = book.histories[grade.student].counted.content, book.submission(grade.student).inputs
+    return replace(Seen(**same_names), steps=steps, content=content, inputs=inputs)
 
 
 def _reasons(before: Seen, after: Seen, grade: Grade) -> Iterator[str]:
@@ -167,7 +160,7 @@ def _step_reason(old: SeenStep, step: StepGrade | None) -> str:
     if old.marked and step.previous:
         return "a mark was reopened"
     if markers := sorted({part.marked_by for part in step.parts} - {""}):
-        return f"marked by {' and '.join(markers)}"
+        return f"a mark by {' and '.join(markers)} counts now"
     if any(part.extra for part in step.parts):
         return "extra credit was given"
     return "a mark was taken back" if old.marked and not step.marked else ""

@@ -47,7 +47,7 @@ class MarkedCell(Work):
 
     question: str = ""
     out_of: float = 0
-    data: str = ""  # The digest of the assignment's files that the answer used.
+    data: str = ""  # The digest of the instructor's files and cells that the answer used.
 
 
 @dataclass(frozen=True)
@@ -269,11 +269,11 @@ class NewPoints(QuestionEvent):
 
 @dataclass(frozen=True)
 class NewData(QuestionEvent):
-    """The marks that were given stand, though the assignment's files have changed to those with this `data` digest."""
+    """The marks that were given stand, for the answers whose `MarkedCell.data` has changed to one of these."""
 
     kind = "data"
     value: Literal["unaffected"] | None
-    data: str = ""
+    data: tuple[str, ...] = ()
 
 
 # Changes to a rubric.

@@ -33,18 +33,18 @@ def about_result(
     doubts, review = [], [Choice(Verb.ACCEPTED), _SCORE]
     if unsettled:
         doubts.append(Doubt(student, f"{student} needs review: {' '.join(unsettled)} {_price(grade)}", review))
-    if submission.was_rushed and not is_accepted:
+    if submission.hit_clock_under_load and not is_accepted:
         text = f"{student} hit a time limit while other programs kept this machine busy. Grade again when it is quiet."
         doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED)], Hold.UNLESS_ALLOWED))
-    if grade.marks.stale_total is not None and not is_accepted:
-        text = f"{student} was given {grade.marks.stale_total:g} for a version that has since changed."
+    if grade.marks.stale_whole_score is not None and not is_accepted:
+        text = f"{student} was given {grade.marks.stale_whole_score:g} for a version that has since changed."
         doubts.append(Doubt(student, text, review, Hold.UNLESS_ALLOWED))
     if reopened := [name for name, step in grade.steps.items() if step.is_open and _is_reopened(step, Cause.WORK)]:
         old_marks = ", ".join(_old_mark(assignment, grade, name) for name in reopened)
         text = f"{student} has changed work that was marked: {old_marks}."
         doubts.append(Doubt(student, f"{text} Mark it again, or keep the old marks.", [Choice(Verb.KEPT)]))
     unclear = [name for name, step in grade.steps.items() if step.status == "needs_review" and not step.previous]
-    if unclear:
+    if unclear := [name for name in unclear if name in result.steps]:  # A new step needs grading, and no review.
         doubts.append(_about_review(assignment, grade, unclear))
     was_looked_at = is_accepted or any(step.marked for step in grade.steps.values())
     if not doubts and not was_looked_at and _is_blank(assignment, result):
@@ -71,7 +71,7 @@ def _about_whole_score(grade: Grade, score: float) -> list[Doubt]:
     start = f"{grade.student} has one score of {score:g} for the whole submission"
     if score > grade.max_score:
         return [Doubt(grade.student, f"{start}, which is now worth {grade.max_score:g}.", [_SCORE], Hold.ALWAYS)]
-    if grade.marks.is_marked_since_total:
+    if grade.marks.is_marked_since_whole_score:
         text = f"{start}, so the marks given since then do not count. Give it again, or undo it."
         return [Doubt(grade.student, text, [_SCORE])]
     return []
@@ -148,7 +148,7 @@ def about_questions(assignment: Assignment, grades: list[Grade], record: Record)
                 Doubt(step, text, [Choice(Verb.RESCALED), Choice(Verb.KEPT)] if fit else [Choice(Verb.RESCALED)])
             )
         if count := sum(grade.steps[step].is_open and _is_reopened(grade.steps[step], Cause.DATA) for grade in grades):
-            text = f"A file that {title} uses has changed, which reopens {counted(count, 'mark')}."
+            text = f"Data or given code that {title} uses has changed, which reopens {counted(count, 'mark')}."
             doubts.append(Doubt(step, f"{text} Mark it again, or keep the marks.", [Choice(Verb.UNAFFECTED)]))
     for key in sorted({key for grade in grades for key in grade.marks.unplaced}):
         name = key.partition("/")[2]

@@ -1,10 +1,12 @@
 """Tells whether a mark that was given for one attempt holds for another, by a hash of all that the marker saw.
 
-Both attempts are hashed from their stored files, with today's code. So no change to the hash can reopen a mark.
+Both attempts are hashed from their stored files with today's code, so a change to the hash reopens no mark.
 """
 
 import hashlib
 from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import unquote
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook
@@ -13,10 +15,17 @@ from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.answers import GradedNotebooks, essence, squeezed, written_answer
 from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.events import Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.grading.dependencies import upstream_code
 from autograder.grading.files import Files, Selection, choose_files, files_beside
 from autograder.notebooks.cells import Cell
+
+
+@dataclass
+class CellWork:
+    digest: str
+    beginnings: list[str]  # The `answer_digests` of the answer's first cells: none of them, one, two and so on.
 
 
 class WorkComparer:
@@ -25,14 +34,20 @@ class WorkComparer:
     def __init__(self, assignment: Assignment, folder: OutputFolder, attempts: Iterable[Attempt]) -> None:
         self._assignment, self._folder = assignment, folder
         self._attempts = {attempt.content: attempt for attempt in attempts}
-        self._digests: dict[tuple[str, str], dict[str, str]] = {}
+        self._digests: dict[tuple[str, str], dict[str, CellWork]] = {}
 
-    def is_same(self, key: str, content: str, other: str, graded_file: str) -> bool | None:
-        """Whether the attempts with these contents have the same work for a cell. None if one cannot be read."""
-        ours, theirs = (self._digests_of(each, graded_file).get(key) for each in (content, other))
-        return ours == theirs if ours and theirs else None
+    def is_same(self, key: str, marked: Work, content: str, graded_file: str) -> bool | None:
+        """Whether the attempt with this `content` has the work that was `marked`. None if one cannot be read."""
+        then, now = (self._digests_of(each, graded_file).get(key) for each in (marked.content, content))
+        return then.digest == now.digest if then and now else None
 
-    def _digests_of(self, content: str, graded_file: str) -> dict[str, str]:
+    def was_another_question(self, key: str, marked: Work, graded_file: str) -> bool:
+        """Whether the answer that was marked belongs to another key today, as when questions are renumbered."""
+        cells = self._digests_of(marked.content, graded_file)
+        keys = [other for other, cell in cells.items() if marked.answer in cell.beginnings]
+        return bool(keys) and key not in keys
+
+    def _digests_of(self, content: str, graded_file: str) -> dict[str, CellWork]:
         if (content, graded_file) not in self._digests:
             try:
                 files = self._folder.contents(self._attempts[content].files)
@@ -52,7 +67,7 @@ def unexecuted(assignment: Assignment, files: Files, graded_file: str = "") -> t
     return GradedNotebooks(executed={name: file.restored.cells for name, file in selection.items()}), selection
 
 
-def _work_digests(assignment: Assignment, files: Files, graded_file: str) -> dict[str, str]:
+def _work_digests(assignment: Assignment, files: Files, graded_file: str) -> dict[str, CellWork]:
     """Returns, by cell key, a hash of the answer, the code that it depends on, and the files that they name."""
     notebooks, selection = unexecuted(assignment, files, graded_file)
     digests = {}
@@ -67,17 +82,32 @@ def _work_digests(assignment: Assignment, files: Files, graded_file: str) -> dic
         # The instructor's copy of a file replaces the student's.
         given = assignment.support_files.keys() - set(assignment.spec.rules.students_files)
         own = {name: content for name, content in beside.items() if name not in given}
-        digests[part.key] = digest(work, _named_files(cells, upstream, own))
+        beginnings = [digest(work[:count]) for count in range(len(cells) + 1)] if part.kind == "manual" else []
+        digests[part.key] = CellWork(digest(work, _named_files(cells, upstream, own)), beginnings)
     return digests
 
 
-def data_digests(assignment: Assignment, notebooks: GradedNotebooks) -> dict[str, str]:
-    """Returns, for each hand-marked cell of code, a hash of the assignment's own files that the answer uses."""
+def data_digests(
+    assignment: Assignment, notebooks: GradedNotebooks, modules: dict[str, bytes], readable: str
+) -> dict[str, str]:
+    """Returns, for each hand-marked cell of code, a hash of what the answer uses of the instructor's.
+
+    That is data files, modules and read-only cells, and the `readable` hash if it names one of those folders. It may
+    use them through the student's own `modules`.
+    """
     digests = {}
     for part in assignment.parts_of_kind("manual"):
         if part.cell.kind == "code" or not (part.cell.is_answer or part.is_testing_task):
-            source, files = assignment.notebook(part.notebook), assignment.support_files
-            digests[part.key] = digest(_named_files(*_marked_cells(part, source, notebooks), files) if files else [])
+            source = assignment.notebook(part.notebook)
+            cells, upstream = _marked_cells(part, source, notebooks)
+            given = [cell.source for cell in source.cells if cell.is_locked and cell.kind == "code"]
+            used = [squeezed(code) for code in upstream if any(code in each for each in given)]
+            text = "\n".join([*(cell.source for cell in cells), *upstream])
+            own = [module.decode(errors="replace") for module in named_in(text, modules).values()]
+            text = "\n".join([text, *own])
+            reads_outside = any(Path(folder).name in text for folder in assignment.spec.readable)
+            files = _named_files(cells, upstream + own, assignment.support_files)
+            digests[part.key] = digest(files, used, readable if reads_outside else "")
     return digests
 
 

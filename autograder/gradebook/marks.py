@@ -26,7 +26,7 @@ from autograder.gradebook.events import (
 from autograder.gradebook.marked_work import WorkComparer
 from autograder.gradebook.record import latest, value_of
 from autograder.gradebook.rubric import Item, Rubrics, score_for
-from autograder.gradebook.submissions import StoredSubmission, support_digest
+from autograder.gradebook.submissions import StoredSubmission
 
 
 class Cause(Enum):
@@ -39,7 +39,7 @@ class Cause(Enum):
 
 _REASONS = {
     Cause.WORK: "The work has changed since it was marked.",
-    Cause.DATA: "A file of the assignment that this answer uses has changed since it was marked.",
+    Cause.DATA: "Data or given code that this answer uses has changed since it was marked.",
 }
 
 
@@ -82,9 +82,9 @@ class Marks:
     by_key: dict[str, Mark] = field(default_factory=dict)
     unplaced: set[str] = field(default_factory=set)
     comments: list[str] = field(default_factory=list)  # On the whole submission.
-    total: float | None = None  # One score for the whole submission.
-    is_marked_since_total: bool = False
-    stale_total: float | None = None  # One that was given for work which has since changed.
+    whole_score: float | None = None
+    is_marked_since_whole_score: bool = False
+    stale_whole_score: float | None = None  # One that was given for work which has since changed.
 
     def get(self, key: str) -> Mark:
         return self.by_key.get(key, _NONE)
@@ -99,24 +99,24 @@ class CurrentWork:
     submission: StoredSubmission
     comparer: WorkComparer
 
-    def is_same(self, key: str, content: str, answer: str) -> bool:
-        """Whether a cell's work is as it was in the attempt with this `content`, where it had this `answer` digest."""
-        if content == self.content:
+    def is_same(self, key: str, marked: Work) -> bool:
+        """Whether a cell's work is as it was when it was `marked`."""
+        if marked.content == self.content:
             return True
-        is_same_answer = bool(answer) and answer == self.submission.answers.get(key)
-        part = self.assignment.parts_by_key.get(key)
-        # The digest of a testing task covers the written answers too, which are no part of it.
-        if part is None or not (is_same_answer or part.is_testing_task):
+        is_same_answer = bool(marked.answer) and marked.answer == self.submission.answers.get(key)
+        if (part := self.assignment.parts_by_key.get(key)) is None:
             return is_same_answer
-        graded_file = self.submission.result.source if self.submission.result else ""
-        is_same_work = self.comparer.is_same(key, content, self.content, graded_file)
+        file = self.submission.result.source if self.submission.result else ""
+        if self.comparer.was_another_question(key, marked, file) if part.kind == "manual" else not is_same_answer:
+            return False
+        is_same_work = self.comparer.is_same(key, marked, self.content, file)
         return is_same_answer if is_same_work is None else is_same_work
 
     def is_all_same(self, work: Work) -> bool:
         answers = self.submission.answers
         if work.content == self.content or not answers or work.answer != digest(answers):
             return work.content == self.content
-        return all(self.is_same(key, work.content, answer) for key, answer in answers.items())
+        return all(self.is_same(key, replace(work, answer=answer)) for key, answer in answers.items())
 
 
 def standing_marks(history: History, work: CurrentWork, rubrics: Rubrics) -> Marks:
@@ -143,11 +143,11 @@ def standing_marks(history: History, work: CurrentWork, rubrics: Rubrics) -> Mar
     marks.by_key = {key: finder.mark(key, events) for key, events in by_key.items()}
     total = latest(own, WholeScore) or latest(shared, WholeScore)
     if total and work.is_all_same(total.subject):
-        marks.total = total.value
+        marks.whole_score = total.value
         later = [each for events in by_key.values() for each in events if each.number > total.number]
-        marks.is_marked_since_total = any(not isinstance(each, Comment) for each in later)
+        marks.is_marked_since_whole_score = any(not isinstance(each, Comment) for each in later)
     elif total:
-        marks.stale_total = total.value
+        marks.stale_whole_score = total.value
     for mark in marks.by_key.values():
         mark.is_offered = bool(history.origin.teammate_of) and not confirmed
     return marks
@@ -194,12 +194,12 @@ class MarkFinder:
 
     def _why_stale(self, event: CellMark, key: str) -> Cause | None:
         cell, assignment = event.subject, self.work.assignment
-        if not self.work.is_same(key, cell.content, cell.answer):
+        if not self.work.is_same(key, cell):
             return Cause.WORK
         if not cell.data or cell.data == self.work.submission.data.get(key, cell.data) or isinstance(event, Comment):
             return None
         decision = self.rubrics.record.on_question(NewData, assignment.parts_by_key[key].step)
-        is_kept = decision and decision.number > event.number and decision.data == support_digest(assignment)
+        is_kept = decision and decision.number > event.number and self.work.submission.data[key] in decision.data
         return None if is_kept else Cause.DATA
 
     def mark(self, key: str, events: list[CellMark]) -> Mark:

@@ -1,7 +1,10 @@
 """What of an automatic result needs the instructor's review, and how much of that they have accepted."""
 
+from dataclasses import replace
+
 from autograder.course.assignment import Assignment
 from autograder.files import digest
+from autograder.gradebook.answers import NO_ANSWER
 from autograder.gradebook.events import Accepted, StudentEvent
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.marks import CurrentWork
@@ -39,10 +42,13 @@ def accepted_keys(events: list[StudentEvent], work: CurrentWork) -> set[str]:
         whole = reviewed.pop(WHOLE, None)
         if whole and (content == work.content or whole == _code_digest(work.submission, work.assignment)):
             keys.add(WHOLE)
-        keys |= {key for key, answer in reviewed.items() if work.is_same(key, content, answer)}
+        keys |= {key for key, answer in reviewed.items() if work.is_same(key, replace(event.subject, answer=answer))}
     return keys
 
 
 def _code_digest(submission: StoredSubmission, assignment: Assignment) -> str:
+    """Hashes the code that was judged, or all of the answers if there is none."""
     answers = [submission.answers.get(part.key) for part in assignment.parts if part.kind != "manual"]
+    if set(answers) <= {None, NO_ANSWER}:
+        answers = [*submission.answers.values()] or [submission.attempt]
     return digest(answers, whole_doubts(submission.result) if submission.result else [])

@@ -1,6 +1,7 @@
 """What is stored for a student: their files, the automatic result, and hashes of all that it was made from."""
 
 import hashlib
+import os
 import site
 import sys
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 import autograder
 from autograder.course.assignment import Assignment
-from autograder.files import digest
+from autograder.files import MAX_FILE_BYTES, digest
 from autograder.grading.results import Result
 from autograder.platforms.base import Origin
 
@@ -31,7 +32,7 @@ class Inputs:
     def outdated_by(self, today: "Inputs") -> str:
         """Returns what has changed that could change a verdict, or "". What was never recorded has not changed."""
         changes = {
-            "the tests": self.tests != today.tests,
+            "the tests or their data": self.tests != today.tests,
             "the installed packages": self.packages not in ("", today.packages),
             "the files under `readable`": self.readable not in ("", today.readable),
         }
@@ -50,13 +51,8 @@ def current_inputs(assignment: Assignment, output_folder: Path) -> Inputs:
         assignment.fingerprint,
         package_fingerprint(),
         packages=digest(_installed(), sorted(set(importable))),
-        readable=digest([_dated_files(path, output_folder) for path in readable]),
+        readable=digest([_folder_digest(path, output_folder) for path in readable]),
     )
-
-
-def support_digest(assignment: Assignment) -> str:
-    """A hash of the data files and modules that come with an assignment."""
-    return digest({name: hashlib.sha256(content).digest() for name, content in assignment.support_files.items()})
 
 
 def _installed() -> list[str]:
@@ -66,12 +62,14 @@ def _installed() -> list[str]:
     return sorted(name for name in names if not name.lstrip("_").startswith(("pycache", "autograder")))
 
 
-def _dated_files(top: Path, left_out: Path) -> list[tuple[Path, int, int]]:
-    """Each file's size and date, since such data may be too large to read in every run."""
-    paths = [top, *top.rglob("*")]
-    files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
-    kept = (path for path in files if not (left_out.is_relative_to(top) and path.is_relative_to(left_out)))
-    return sorted((path, (status := path.stat()).st_size, status.st_mtime_ns) for path in kept)
+def _folder_digest(top: Path, left_out: Path) -> str:
+    """Hashes a folder's files. If they are too large to read in every run, their sizes and dates stand in for them."""
+    paths = (path for path in [top, *top.rglob("*")] if path.is_file() and "__pycache__" not in path.parts)
+    files = sorted(path for path in paths if not (left_out.is_relative_to(top) and path.is_relative_to(left_out)))
+    dated = [(path, (status := path.stat()).st_size, status.st_mtime_ns) for path in files]
+    if sum(size for _, size, _ in dated) > MAX_FILE_BYTES or not all(os.access(path, os.R_OK) for path in files):
+        return digest(dated)
+    return digest([(path, hashlib.sha256(path.read_bytes()).digest()) for path in files])
 
 
 @cache
@@ -111,8 +109,8 @@ class StoredSubmission:
     exchange_files: list[StoredFile] = field(default_factory=list)
     attempt: str = ""
     answers: dict[str, str] = field(default_factory=dict)  # By cell key, a digest of the work that a mark is for.
-    data: dict[str, str] = field(default_factory=dict)  # Likewise, of the assignment's files that the work uses.
-    was_rushed: bool = False  # It hit a time limit while other programs kept the machine busy.
+    data: dict[str, str] = field(default_factory=dict)  # Likewise, of what the work uses of the instructor's.
+    hit_clock_under_load: bool = False  # It hit a time limit while other programs kept the machine busy.
     # What the result, the answers and the pages were made from. pipeline/jobs.py compares them with today's.
     inputs: Annotated[Inputs, _OR_TESTS_KEY, BeforeValidator(_from_tests_key)] = field(default_factory=Inputs)
     answers_key: str = ""

@@ -49,10 +49,10 @@ class Totaller:
         marks = standing_marks(history, work, self.rubrics)
         accepted = accepted_keys(owners, work) if result.status != "unreadable" else set()
         steps = {name: self._step(name, result, marks, accepted) for name in assignment.points}
-        unsettled = [] if WHOLE in accepted or marks.total is not None else whole_doubts(result)
+        unsettled = [] if WHOLE in accepted or marks.whole_score is not None else whole_doubts(result)
         hand_in = self._hand_in(history)
         late = self._lateness(history, teams, hand_in, value_of(shared + events, Late, counted.content))
-        scores = self._by_notebook(steps, marks.total)
+        scores = self._by_notebook(steps, marks.whole_score)
         raw = round(sum(scores.values()), 2)
         most = round(sum(step.max_score for name, step in steps.items() if name not in assignment.bonuses), 2)
         penalties = self.deadlines.penalties(history.student, late, scores, most)
@@ -66,7 +66,7 @@ class Totaller:
             status=self._status(history, result, steps, marks, unsettled),
             score=round(raw - penalty, 2),
             max_score=most,
-            pending=round(sum(step.pending for step in steps.values() if marks.total is None), 2),
+            pending=round(sum(step.pending for step in steps.values() if marks.whole_score is None), 2),
             notes=_notes(history, result, late),
             comments=list(filter(None, [*marks.comments, *unplaced_comments])),
             roster_id=person.ids[0] if person and person.ids else "",
@@ -80,7 +80,7 @@ class Totaller:
             attempts=self._attempt_lines(history),
             excused=bool(value_of(events, Excused)),
             ignored=history.is_ignored,
-            whole_score=marks.total,
+            whole_score=marks.whole_score,
             penalties=penalties,
             marks=marks,
         )
@@ -147,7 +147,7 @@ class Totaller:
     def _status(
         self, history: History, result: Result, steps: dict[str, StepGrade], marks: Marks, unsettled: list[str]
     ) -> SubmissionStatus:
-        if marks.total is None and any(step.status == "needs_review" for step in steps.values()):
+        if marks.whole_score is None and any(step.status == "needs_review" for step in steps.values()):
             return "unreadable" if result.status == "unreadable" else "needs_review"
         if history.origin.teammate_of and not self.record.confirmed_teams(history):
             return "needs_review"
@@ -177,7 +177,7 @@ class Totaller:
         return self.deadlines.lateness(replace(origin, submitted_at=time, flagged_late=is_flagged), extensions, days)
 
     def _by_notebook(self, steps: dict[str, StepGrade], total: float | None) -> dict[str, float]:
-        """Returns what each notebook earned. One score for everything is put down to the first that has points."""
+        """Returns what each notebook earned. One score for everything is put down to the first question's."""
         if total is not None:
             return {part.notebook: total for part in self.assignment.parts[:1]}
         scores = {notebook.name: 0.0 for notebook in self.assignment.notebooks}

@@ -37,7 +37,6 @@ from autograder.gradebook.events import (
 )
 from autograder.gradebook.journal import user_name
 from autograder.gradebook.reviews import under_review
-from autograder.gradebook.submissions import support_digest
 from autograder.pipeline.decision_parser import DecisionParser, numbered_attempt
 from autograder.points import read_points
 
@@ -141,6 +140,13 @@ def _accepted(parse: DecisionParser) -> list[Event]:
     return events
 
 
+def _unaffected(parse: DecisionParser) -> list[Event]:
+    question, book = parse.question(), parse.book
+    keys = [part.key for part in book.assignment.parts if part.step == question.question]
+    digests = {each.data[key] for each in book.handed_in() for key in keys if key in each.data}
+    return [NewData(question, "unaffected", tuple(sorted(digests)))]
+
+
 def _whole_score(parse: DecisionParser) -> list[Event]:
     book, work = parse.book, parse.work()
     score = read_points(parse.value, book.grade(work.student).max_score)
@@ -209,8 +215,8 @@ DECISIONS = [
         (NewPoints,), lambda parse: [NewPoints(parse.question(), "kept")],
     ),
     Decision(
-        Verb.UNAFFECTED, About.QUESTION, "Keep the marks", "its marks stand, though a file that it uses has changed",
-        (NewData,), lambda parse: [NewData(parse.question(), "unaffected", support_digest(parse.book.assignment))],
+        Verb.UNAFFECTED, About.QUESTION, "Keep the marks", "its marks stand, though its data has changed",
+        (NewData,), _unaffected,
     ),
 ]  # fmt: skip
 

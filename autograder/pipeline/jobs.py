@@ -24,10 +24,11 @@ from autograder.grading.results import Result
 from autograder.reports.feedback import feedback_page
 
 _BUSY_PERCENT = 90  # Of all cores, while our own workers are idle.
-_OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.EAGAIN, errno.EROFS)
+# Errors such as a full disk, which are no fault of one submission's.
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.EAGAIN, errno.EROFS)
 
 
-def _lost_to_a_clock(result: Result) -> bool:
+def _failed_by_timeout(result: Result) -> bool:
     has_hit = result.hit_clock or any(step.hit_clock for step in result.steps.values())
     return has_hit and any(step.status not in ("passed", "pending") for step in result.steps.values())
 
@@ -67,7 +68,7 @@ class Jobs:
     def needs_grading(self, submission: StoredSubmission) -> bool:
         lacks_outputs = bool(self.assignment.executed_notebooks) and not self.folder.outputs_file(submission).exists()
         is_stale = submission.inputs != self.inputs.with_files(submission.files)
-        return submission.result is None or is_stale or lacks_outputs or submission.was_rushed
+        return submission.result is None or is_stale or lacks_outputs or submission.hit_clock_under_load
 
     def grade_files(self, files: Files) -> Result:
         """Returns the result for one student's files. Whatever is wrong with them stops nobody else's."""
@@ -77,7 +78,7 @@ class Jobs:
         except UserError:
             raise
         except Exception as error:
-            if isinstance(error, OSError) and error.errno in _OF_THE_MACHINE:
+            if isinstance(error, OSError) and error.errno in _MACHINE_ERRORS:
                 raise
             return ungraded(self.assignment, files, error)
 
@@ -86,20 +87,22 @@ class Jobs:
         return self.keep_first_try(submission, self.grade_files(self.folder.contents(submission.files)))
 
     def keep_first_try(self, submission: StoredSubmission, result: Result) -> tuple[StoredSubmission, bool]:
-        return (submission, False) if _lost_to_a_clock(result) else (self.keep_result(submission, result), True)
+        return (submission, False) if _failed_by_timeout(result) else (self.keep_result(submission, result), True)
 
     def keep_second_try(self, submission: StoredSubmission, result: Result) -> StoredSubmission:
         """Keeps the result of grading a submission alone. If the machine is busy even so, the next run tries again."""
         import psutil
 
-        is_rushed = _lost_to_a_clock(result) and psutil.cpu_percent(interval=0.3) > _BUSY_PERCENT
-        return self.keep_result(submission, result, is_rushed)
+        is_under_load = _failed_by_timeout(result) and psutil.cpu_percent(interval=0.3) > _BUSY_PERCENT
+        return self.keep_result(submission, result, is_under_load)
 
-    def keep_result(self, submission: StoredSubmission, result: Result, is_rushed: bool = False) -> StoredSubmission:
+    def keep_result(
+        self, submission: StoredSubmission, result: Result, is_under_load: bool = False
+    ) -> StoredSubmission:
         if self.assignment.executed_notebooks:
             self.folder.save_outputs(submission, result.notebooks)
         submission.result, submission.inputs = replace(result, notebooks={}), self.inputs.with_files(submission.files)
-        submission.page_key, submission.was_rushed = "", is_rushed
+        submission.page_key, submission.hit_clock_under_load = "", is_under_load
         return self.find_answers(submission)
 
     def needs_answers(self, submission: StoredSubmission) -> bool:
@@ -109,7 +112,9 @@ class Jobs:
         assert submission.result
         notebooks = self.folder.graded_notebooks(submission, self.assignment)
         submission.answers = answer_digests(self.assignment, notebooks, submission.result)
-        submission.data = data_digests(self.assignment, notebooks)
+        scripts = self.folder.contents([file for file in submission.files if file.name.endswith(".py")])
+        modules = files_beside(next(iter(submission.result.files.values()), ""), scripts)
+        submission.data = data_digests(self.assignment, notebooks, modules, self.inputs.readable)
         submission.answers_key = digest(self.key, submission.inputs)
         self.folder.save(submission)
         return submission

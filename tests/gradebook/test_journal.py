@@ -32,7 +32,7 @@ EXAMPLES = [
     events.Comment(CELL, "On one cell."),
     events.Ruling(events.WholeQuestion("why", 2), "dropped"),
     events.NewPoints(events.WholeQuestion("why", 4), "rescaled"),
-    events.NewData(events.WholeQuestion("why", 4), "unaffected", "files"),
+    events.NewData(events.WholeQuestion("why", 4), "unaffected", ("files",)),
     events.ItemEdit(SLOT, (-0.5, "No reason.")),
     events.ItemCopy(SLOT, (1, "Right.")),
 ]

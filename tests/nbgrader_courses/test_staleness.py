@@ -4,6 +4,8 @@ import shutil
 import site
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
+from unittest import mock
 
 import pytest
 
@@ -199,9 +201,11 @@ def test_marks_do_not_settle_the_doubt_about_a_wrong_file(ps1):
 def test_a_change_is_listed_once_and_stays_in_the_report(marked):
     edit(marked.root / "source/ps1/one.ipynb", "f(1) == 1", "f(2) == 4")
     first, second = (cli("grade", "ps1", cwd=marked.root).stdout for _ in range(2))
-    assert "ana: 7 of 9 -> 3 of 9: the tests changed (test_f 4 -> 0)" in first
+    assert "ana: 7 of 9 -> 3 of 9: the tests or their data changed (test_f 4 -> 0)" in first
     assert "->" not in second
-    assert "the tests changed (test_f 4 -&gt; 0)" in (marked.root / "results/ps1/report.html").read_text("utf-8")
+    assert "the tests or their data changed (test_f 4 -&gt; 0)" in (marked.root / "results/ps1/report.html").read_text(
+        "utf-8"
+    )
 
 
 @pytest.mark.slow
@@ -309,3 +313,97 @@ def test_the_marker_is_shown_an_answer_beside_its_stub(course, added):
     notebooks = book.folder.graded_notebooks(book.submission("ana"), book.assignment)
     shown, _ = written_answer(book.assignment.parts[0].cell, book.assignment.notebooks[0], notebooks)
     assert [each.source for each in shown] == ["Mine."]
+
+
+def test_a_mark_is_reopened_by_data_that_the_students_own_module_reads(ps1):
+    hand_in(ps1, show="import helper\nprint(helper.RATES)", helper="RATES = open('rates.txt').read()")
+    mark(ps1, show=2)
+    write_files(ps1.root, {"source/ps1/rates.txt": "2"})
+    assert reopened(ps1.grade()["ana"]) == ["show"]
+
+
+def test_the_last_written_answer_is_not_reopened_by_a_picture_that_the_notebook_saves(course):
+    course.write(*CELLS[:4])
+    hand_in(course, show="open('a.png', 'w').write('1')")
+    mark(course, why=2)
+    assert reopened(hand_in(course, show="open('a.png', 'w').write('2')")) == []
+
+
+@pytest.mark.slow
+def test_the_first_run_reopens_code_that_nbgrader_ran_on_other_data(course):
+    course.write(*CELLS[:4], files={"rates.txt": "1"})
+    run("nbgrader", "generate_assignment", "ps1", cwd=course.root)
+    course.hand_in("ana", course.filled(f=LINE, show="print(open('rates.txt').read())", why="Because."))
+    run("nbgrader", "autograde", "ps1", cwd=course.root)
+    with closing(sqlite3.connect(course.root / GRADEBOOK)) as database, database:
+        database.execute("UPDATE grade SET manual_score = 2 WHERE auto_score IS NULL")
+    write_files(course.root, {"source/ps1/rates.txt": "2"})
+    assert reopened(course.grade()["ana"]) == ["show"]
+
+
+def test_a_trial_folder_starts_with_the_courses_decisions(ps1, tmp_path):
+    decide(ps1, "ana", "score", "8")
+    grade = ps1.grade(out=tmp_path / "trial")["ana"]
+    assert grade.whole_score == 8
+    assert grade.steps["test_f"].score == 4
+
+
+def test_a_clone_with_only_the_gradebook_keeps_the_decisions(ps1):
+    decide(ps1, "ana", "excused")
+    (ps1.root / JOURNAL).unlink()
+    for name in ("results", "received"):
+        shutil.rmtree(ps1.root / name)
+    assert ps1.grade()["ana"].excused
+
+
+def test_a_corrected_read_only_cell_reopens_the_answers_that_use_it(course):
+    course.write(cell("K = 1\nOTHER = 1", "setup", locked=True), *CELLS)
+    hand_in(course, show="print(K)")
+    mark(course, show=2)
+    edit(course.root / "source/ps1/one.ipynb", "OTHER = 1", "OTHER = 2")
+    unrelated = course.grade()["ana"]
+    edit(course.root / "source/ps1/one.ipynb", "K = 1", "K = 2")
+    assert reopened(unrelated) == []
+    assert reopened(course.grade()["ana"]) == ["show"]
+
+
+def test_a_mark_stands_that_an_earlier_release_tied_to_only_the_first_cell_of_its_answer(ps1):
+    notebook = ps1.filled(f=LINE, why="Because.")
+    notebook["cells"][4:4] = [cell("", kind="markdown"), cell("And more.", kind="markdown")]
+    as_it_was_read = ps1.results.book.cell("ana", "one/why").answer
+    ps1.hand_in("ana", notebook)
+    ps1.grade()
+    book = ps1.results.book
+    book.folder.journal.add([Score(replace(book.cell("ana", "one/why"), answer=as_it_was_read), 2)])
+    notebook["cells"][0]["source"] = CURVE
+    ps1.hand_in("ana", notebook)
+    assert ps1.grade()["ana"].steps["why"].score == 2
+
+
+def test_accepting_one_wrong_file_does_not_accept_the_next(course):
+    course.write(essay("why"), essay("how"))
+    for topic in ("History.", "Biology."):
+        course.hand_in("ana", course.filled() | {"cells": [cell(topic, f"other-{n}", "markdown") for n in range(3)]})
+        grade = course.grade()["ana"]
+        decide(course, "ana", "accepted")
+    assert "wrong file" in grade.doubts[0].text
+
+
+def test_an_interrupted_run_lists_no_false_change_and_loses_no_true_one(marked, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("autograder.pipeline.grade.preflight_warnings", mock.Mock(side_effect=KeyboardInterrupt))
+        hand_in(marked, f="f = str")
+    meanwhile = cli("decide", "ps1", cwd=marked.root).stdout
+    marked.grade()
+    assert "->" not in meanwhile
+    assert changes(marked)[0].startswith("ana: 7 of 9 -> 2 of 9: another attempt counts now")
+
+
+@pytest.mark.slow
+def test_the_commands_take_a_student_and_a_store_to_trust(backed_up, tmp_path):
+    shutil.copy(tmp_path / JOURNAL, backed_up.root)
+    refused = cli("grade", "ps1", "--student", "ana", cwd=backed_up.root, status=2)
+    cli("decide", "ps1", "--trust", "gradebook", cwd=backed_up.root)
+    forced = cli("grade", "ps1", "--student", "ana", "--force", cwd=backed_up.root)
+    assert "autograder decide ps1 --trust gradebook" in refused.stderr
+    assert "Graded 1." in forced.stdout

@@ -171,7 +171,7 @@ def test_export_runs_no_code_leaves_out_the_ignored_and_mends_nbgraders_pages(in
     packed = zipfile.ZipFile(instructor.root / "feedback.zip")
     assert [b"hidden_score" in packed.read(name) for name in packed.namelist()] == [False]
     edit(instructor.course / "solutions/bulls_cows/hidden.py", "\n\n\n", "\n\n\n\n")
-    with pytest.raises(UserError, match="The tests have changed since the class was graded"):
+    with pytest.raises(UserError, match="The tests or their data have changed since the class was graded"):
         instructor.export(ROSTER, allow_pending=False)
 
 

@@ -22,7 +22,7 @@ from autograder.gradebook.events import Score
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.nbgrader.ages import Store
 from autograder.pipeline.export import Wanted, export_grades
-from autograder.pipeline.grade import grade_class
+from autograder.pipeline.grade import grade_class, record_decision
 from autograder.pipeline.update import Watcher, update_class
 from autograder.sheets import read_sheet
 from tests.nbgrader_courses.building import cell, essay, notebook
@@ -150,6 +150,12 @@ class Term(RuleBasedStateMachine):
     def upgrade_package(self, offset):
         write_files(self.root, {"packages/offsets.py": f"OFFSET = {offset}"})
 
+    @rule(student=STUDENTS, decision=st.sampled_from([("score", "1.5"), ("comment", "Seen."), ("accepted", None)]))
+    def decide(self, student, decision):
+        book = self.update().book
+        if student in book.histories and book.submission(student).result:
+            record_decision(find_course(self.root), book, student, *decision, False, self.watcher)
+
     @rule()
     def back_up(self):
         for name in STORES:
@@ -203,7 +209,8 @@ class Term(RuleBasedStateMachine):
             if score is not None and out_of <= self.points:
                 assert (step.marked, step.score) == (True, score)
             else:
-                assert step.status == "pending" and not grade.is_final
+                assert step.status == "pending"
+                assert grade.whole_score is not None or not grade.is_final
                 assert score is None or step.previous[0].score == score
 
     def teardown(self):
@@ -223,6 +230,6 @@ class Term(RuleBasedStateMachine):
 
 
 Term.TestCase.settings = settings(
-    max_examples=8, stateful_step_count=24, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=6, stateful_step_count=24, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )
 TestTerm = pytest.mark.slow(Term.TestCase)

@@ -4,6 +4,7 @@ The gradebook holds a copy of the journal's rows, and the journal says how many 
 the older if the copy has rows that it lacks, and the gradebook is if its copy has become shorter.
 """
 
+import shutil
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -11,7 +12,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from autograder.course.nbgrader.database import rows
+from autograder.course.nbgrader.database import exists, rows
 from autograder.errors import UserError
 from autograder.gradebook.book import Book
 from autograder.gradebook.events import Comment, Event, ExtraCredit, Score
@@ -49,14 +50,17 @@ class Reconciler:
         own: Rows = {table: folder.journal.rows(table) for table in TABLES}
         lacking = {table: _texts(copy[table]) - _texts(own[table]) for table in TABLES}
         was_graded = any(submission.attempt for submission in self.stored.values())
-        if not own["attempts"] and not was_graded:  # A new folder, whose gradebook may be a copy of another's.
-            self._forget("autograder_journal", "autograder_shown")
+        if not own["attempts"] and not was_graded:
+            self._start_from(copy)
         elif not own["attempts"]:
             self._journal_is_missing(copy)
         elif any(lacking.values()):
             self._journal_is_older(copy, lacking["entries"].total(), lacking["attempts"].total())
+        elif copied is not None and not exists(folder.gradebook):
+            self._warn_of_other_losses("was missing, and is being rebuilt from the journal")
         elif self._gradebook_is_older(copy, copied):
             self._settle_marks()
+            self._warn_of_other_losses("had been replaced by an older copy")
         elif any(own[table][: len(copy[table])] != copy[table] for table in TABLES):
             self._forget("autograder_journal")  # The same rows under other numbers.
 
@@ -66,6 +70,18 @@ class Reconciler:
         query = "SELECT number, json FROM autograder_journal WHERE assignment = ? AND part = ? ORDER BY number"
         with edits.locked(self.folder.gradebook) as database:
             return {table: database.execute(query, [self.folder.id, table]).fetchall() for table in TABLES}
+
+    def _start_from(self, copy: Rows) -> None:
+        """Starts a new folder. Its gradebook may come with a journal, as in a clone of a course, or with --out."""
+        if not copy["attempts"]:
+            self._forget("autograder_shown")  # So that its marks are taken in as they stand.
+            return
+        layout, id = self.make_book().assignment.format.layout, self.folder.id
+        if layout and layout.root != self.folder.root:
+            for files in (path / id for path in layout.root.glob("received/*") if (path / id).is_dir()):
+                shutil.copytree(files, self.folder.root / files.relative_to(layout.root), dirs_exist_ok=True)
+        self._restore(copy)
+        self.tell(f"The earlier marks and decisions have been taken from {self.folder.gradebook}.")
 
     def _journal_is_missing(self, copy: Rows) -> None:
         path = self.folder.journal.path
@@ -122,6 +138,13 @@ class Reconciler:
             self._overwrite_gradebook()
         else:  # Marks that we have no note of writing would be taken for new edits.
             self._copy_afresh(cleared=book.histories.keys() - shown.keys())
+
+    def _warn_of_other_losses(self, what_happened: str) -> None:
+        folder = self.folder
+        text = f"Warning: {folder.gradebook} {what_happened}. Check any due dates, extensions and tests kept in it."
+        others = sorted({path.parent.name for path in folder.results.parent.glob("*/records")} - {folder.id})
+        commands = "; ".join(replace(folder, id=id).command("decide") for id in others)
+        self.tell(f"{text} To bring its other assignments up to date, run: {commands}" if others else text)
 
     def _restore(self, copy: Rows) -> None:
         for table in TABLES:

@@ -29,17 +29,17 @@ _TABLES = [
     "autograder_shown (assignment, student, json, PRIMARY KEY (assignment, student))",
     "autograder_journal (assignment, part, number, json, PRIMARY KEY (assignment, part, number))",
 ]
-_FOR_ASSIGNMENT = """
+FOR_ASSIGNMENT = """
     JOIN base_cell cell ON cell.id = entry.cell_id
     JOIN notebook ON notebook.id = cell.notebook_id
     JOIN submitted_notebook ON submitted_notebook.id = entry.notebook_id
     JOIN submitted_assignment submitted ON submitted.id = submitted_notebook.assignment_id
     JOIN assignment ON assignment.id = submitted.assignment_id AND assignment.name = ?"""
 _GRADES = f"""SELECT student_id, timestamp, notebook.name, cell.name, manual_score, extra_credit,
-    coalesce(grade_cells.max_score, task_cells.max_score) FROM grade entry {_FOR_ASSIGNMENT}
+    coalesce(grade_cells.max_score, task_cells.max_score) FROM grade entry {FOR_ASSIGNMENT}
     LEFT JOIN grade_cells ON grade_cells.id = cell.id LEFT JOIN task_cells ON task_cells.id = cell.id"""
 _COMMENTS = (
-    f"SELECT student_id, timestamp, notebook.name, cell.name, manual_comment FROM comment entry {_FOR_ASSIGNMENT}"
+    f"SELECT student_id, timestamp, notebook.name, cell.name, manual_comment FROM comment entry {FOR_ASSIGNMENT}"
 )
 
 
@@ -138,7 +138,7 @@ def clear_marks(database: sqlite3.Connection, id: str, students: Iterable[str]) 
     """Empties these students' marks and comments, and our record of them, so that the journal's are written afresh."""
     for student in students:
         for table, columns in (("grade", "manual_score = NULL, extra_credit"), ("comment", "manual_comment")):
-            rows = f"SELECT entry.id FROM {table} entry {_FOR_ASSIGNMENT} WHERE student_id = ?"
+            rows = f"SELECT entry.id FROM {table} entry {FOR_ASSIGNMENT} WHERE student_id = ?"
             database.execute(f"UPDATE {table} SET {columns} = NULL WHERE id IN ({rows})", [id, student])
         if shown := read_shown(database, id, student).get(student):
             write_shown(database, id, student, replace(shown, values={}, balance={}))
