@@ -130,7 +130,7 @@ def decide(
     """Settle what only you can. With no WHO, list what is open."""
     from autograder.commands import output
     from autograder.errors import UserError
-    from autograder.gradebook.nbgrader.ages import Store
+    from autograder.gradebook.nbgrader.reconciler import Store
     from autograder.pipeline.export import graded_earlier
     from autograder.pipeline.grade import record_decision
     from autograder.pipeline.update import Quiet, update_class

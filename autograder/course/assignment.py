@@ -225,10 +225,6 @@ class Format(ABC):
         """The name of the Jupyter kernel that a notebook asks for, or None if it always runs in this Python."""
 
     @abstractmethod
-    def label(self, part: Part) -> str:
-        """The part's name on the marking site, which is unique within the assignment."""
-
-    @abstractmethod
     def rubric_path(self, assignment: Assignment) -> Path | None:
         """The rubric.toml that comes with the assignment, if there is one."""
 

@@ -113,9 +113,6 @@ class OwnFormat(Format):
     def kernel(self, notebook: SourceNotebook, spec: Spec) -> None:
         return None
 
-    def label(self, part: Part) -> str:
-        return part.cell.grade_id
-
     def rubric_path(self, assignment: Assignment) -> Path | None:
         path = assignment.folder / "rubric.toml"
         return path if path.exists() else None

@@ -31,3 +31,7 @@ class Doubt:
     choices: list[Choice] = field(default_factory=list)
     holds: Hold = Hold.NEVER
     steps: list[str] = field(default_factory=list)  # Those whose work is under review.
+    told: str = ""  # What the student was told of it, for where that work is not shown.
+
+    def __str__(self) -> str:
+        return f"{self.text} The student was told: “{self.told}”" if self.told else self.text

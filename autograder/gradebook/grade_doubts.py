@@ -62,9 +62,9 @@ def _about_review(assignment: Assignment, grade: Grade, names: list[str]) -> Dou
     earned, most = sum(step.score for step in steps), sum(step.max_score for step in steps)
     text = (
         f"{grade.student} needs review: {', '.join(titles)} could not be judged automatically. "
-        f"Accepting gives {earned:g} of those {most:g} points. The student was told: “{steps[0].message}”"
+        f"Accepting gives {earned:g} of those {most:g} points."
     )
-    return Doubt(grade.student, text, [Choice(Verb.ACCEPTED), _SCORE], steps=names)
+    return Doubt(grade.student, text, [Choice(Verb.ACCEPTED), _SCORE], steps=names, told=steps[0].message)
 
 
 def _about_whole_score(grade: Grade, score: float) -> list[Doubt]:

@@ -17,9 +17,10 @@ from autograder.gradebook.answers import GradedNotebooks, essence, squeezed, wri
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.events import Work
 from autograder.gradebook.folder import OutputFolder
-from autograder.grading.dependencies import upstream_code
+from autograder.grading.dependencies import statement_code, upstream_code
 from autograder.grading.files import Files, Selection, choose_files, files_beside
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
 
 
 @dataclass
@@ -76,7 +77,7 @@ def _work_digests(assignment: Assignment, files: Files, graded_file: str) -> dic
         beside = files_beside(selection[part.notebook].name, files)
         if part.kind == "manual":
             cells, upstream = _marked_cells(part, source, notebooks)
-            work = [*map(essence, cells), *map(squeezed, upstream), _saved_outputs(assignment, part, cells)]
+            work = [*map(essence, cells), *map(squeezed, upstream), _saved_outputs(assignment, part, cells, upstream)]
         else:  # The code and the verdict of an automatic step are in `answer_digests`.
             cells, upstream, work = [cell for cell in notebooks.every_cell(source.name) if cell.kind == "code"], [], []
         # The instructor's copy of a file replaces the student's.
@@ -100,8 +101,9 @@ def data_digests(
         if part.cell.kind == "code" or not (part.cell.is_answer or part.is_testing_task):
             source = assignment.notebook(part.notebook)
             cells, upstream = _marked_cells(part, source, notebooks)
-            given = [cell.source for cell in source.cells if cell.is_locked and cell.kind == "code"]
-            used = [squeezed(code) for code in upstream if any(code in each for each in given)]
+            locked = [cell for cell in source.cells if cell.is_locked and not cell.is_test and cell.kind == "code"]
+            given = {*(cell.source for cell in locked), *map(statement_code, Code(locked).statements)}
+            used = [code for code in upstream if code in given]
             text = "\n".join([*(cell.source for cell in cells), *upstream])
             own = [module.decode(errors="replace") for module in named_in(text, modules).values()]
             text = "\n".join([text, *own])
@@ -124,9 +126,10 @@ def _marked_cells(part: Part, source: SourceNotebook, notebooks: GradedNotebooks
     return cells, upstream_code(cells, [cell for cell in others if not cell.is_test], language.lower() == "python")
 
 
-def _saved_outputs(assignment: Assignment, part: Part, cells: list[Cell]) -> object:
+def _saved_outputs(assignment: Assignment, part: Part, cells: list[Cell], upstream: list[str]) -> object:
     """Returns the outputs that the student saved with an answer, if the marker is shown those and not a new run's."""
-    is_shown = part.cell.is_answer and not assignment.executed_notebooks
+    asks_for_input = any("input(" in code for code in [*(cell.source for cell in cells), *upstream])
+    is_shown = part.cell.is_answer and (asks_for_input or not assignment.executed_notebooks)
     return [cell.outputs for cell in cells if is_shown and cell.outputs]
 
 

@@ -9,7 +9,20 @@ from autograder.notebooks.code import Code, Statement
 
 FILE_NAME = re.compile(r"[\w-]+\.[A-Za-z]\w{1,6}(?=[\"')>\s]|$)")
 WRITES_A_FILE = re.compile(r"save|write|dump|\.to_|open\(")
-_ONLY_LOOK = {"print", "display", "len", "type", "head", "tail", "describe", "info", "plot", "hist", "value_counts"}
+_CHANGES_IN_PLACE = re.compile(r"(partial_)?fit|pop|add|set|train|step|update|remove|append|extend|insert|heap|next")
+_READ_ONLY_CALLS = {
+    "print",
+    "display",
+    "len",
+    "type",
+    "head",
+    "tail",
+    "describe",
+    "info",
+    "plot",
+    "hist",
+    "value_counts",
+}
 
 
 def upstream_code(answer: list[Cell], above: list[Cell], is_python: bool) -> list[str]:
@@ -24,6 +37,8 @@ def upstream_code(answer: list[Cell], above: list[Cell], is_python: bool) -> lis
     code, text = Code(above + own), "\n".join(cell.source for cell in answer)
     files = {*FILE_NAME.findall(text), *(f"{package}.py" for _, package, _ in code.imports)}
     writers = [cell for cell in above if WRITES_A_FILE.search(cell.source) and any(map(cell.source.count, files))]
+    # `fig, ax = plt.subplots()` gives two names for one figure.
+    siblings = [each.binds for each in code.statements if "subplots" in each.names]
     wanted: set[str] = set()
     found = [cell.source for cell in writers]
     for cell in reversed(code.cells):
@@ -31,11 +46,12 @@ def upstream_code(answer: list[Cell], above: list[Cell], is_python: bool) -> lis
         is_wanted_whole = any(cell is each for each in own + writers)
         for statement in reversed(statements):
             if is_wanted_whole or _affects(statement, wanted, code):
-                found.append(_source(statement))
+                found.append(statement_code(statement))
                 if isinstance(statement.node, ast.Assign) or statement.is_definition:
                     wanted -= statement.binds
                 is_uncalled = statement.is_definition and is_wanted_whole
                 wanted |= statement.names if is_uncalled else needs(code, [statement])
+                wanted |= {name for names in siblings if names & wanted for name in names}
     return found
 
 
@@ -46,8 +62,23 @@ def _affects(statement: Statement, wanted: set[str], code: Code) -> bool:
         return False
     called = [node for name in code.reachable_from(statement.names) for _, node in code.functions.get(name, [])]
     modules = {name for _, _, name in code.imports}
-    nodes = (node for tree in (statement.node, *called) for node in ast.walk(tree))
-    return "*" in statement.binds or any(not wanted.isdisjoint(changed_by(node, modules)) for node in nodes)
+    changed = _changed_in([statement.node, *called], modules)
+    if any(argument.arg in _changed_in([function], modules) for function in called for argument in function.args.args):
+        changed |= statement.names  # A function that changes its argument.
+    return "*" in statement.binds or not wanted.isdisjoint(changed - code.functions.keys())
+
+
+def _changed_in(trees: list[ast.AST], modules: set[str]) -> set[str]:
+    """Like `changed_by` for whole trees, with calls such as `history = model.fit(x)`, which also give a value."""
+    changed = set()
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        changed.update(changed_by(node, modules))
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(owner), "plot" | "hist")) if re.match("ax|fig", owner):
+                changed.add(owner)
+            case ast.Call(ast.Attribute(owner, name), arguments) if _CHANGES_IN_PLACE.match(name):
+                changed.update(map(root_name, arguments[:1] if root_name(owner) in modules else [owner]))
+    return changed
 
 
 def changed_by(node: ast.AST, modules: set[str]) -> list[str]:
@@ -61,7 +92,7 @@ def changed_by(node: ast.AST, modules: set[str]) -> list[str]:
             # A module's function leaves other answers alone, as plt.plot does, unless it is about state.
             is_stateless = root_name(function) in modules and not re.match("seed|shuffle|set|use|update|rc", name)
             changed = [function, *arguments] if isinstance(function, ast.Attribute) else arguments
-            return [] if name in _ONLY_LOOK or is_stateless else list(map(root_name, changed))
+            return [] if name in _READ_ONLY_CALLS or is_stateless else list(map(root_name, changed))
     return []
 
 
@@ -72,7 +103,9 @@ def root_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _source(statement: Statement) -> str:
-    decorators = getattr(statement.node, "decorator_list", [])
-    first = min(node.lineno for node in (statement.node, *decorators))
-    return "\n".join(statement.cell.python.split("\n")[first - 1 : statement.node.end_lineno])
+def statement_code(statement: Statement) -> str:
+    """Returns a statement's code without its comments and spacing."""
+    try:
+        return ast.unparse(statement.node)
+    except RecursionError:
+        return statement.cell.source

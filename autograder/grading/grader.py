@@ -42,11 +42,12 @@ class Grader:
         return all(step.status == "passed" for step in self._plain_tests({file.source.name: file}, {}).steps.values())
 
     def _grade(self, selection: Selection, choice: FileChoice, files: Files) -> Result:
-        """Grades the notebooks with their paths led into the working folder, unless they score more as they are."""
+        """Grades the notebooks with their home paths rewritten, unless they score more as they are."""
         own_files: dict[str, bytes] = {}
         for file in reversed(selection.values()):
             own_files |= files_beside(file.name, files)
-        paths = HomePaths(self.assignment, own_files)
+        sources = [cell.source for file in selection.values() for cell in file.document if cell.kind == "code"]
+        paths = HomePaths(self.assignment, own_files, sources)
         rewritten = {
             name: replace(file, document=list(map(paths.rewritten, file.document))) for name, file in selection.items()
         }

@@ -22,6 +22,10 @@ _QUOTED = re.compile(r"""(["'])(?P<path>[^"'\n]{0,500})\1""")
 _CD = re.compile(r"""(?m)^[ \t]*%?cd +(?P<path>[^"'\s][^"'\n]*?) *$""")
 _FILE_NAME = re.compile(r"\.\w{1,8}$")
 _WRITES = re.compile(r"""\.to_\w+\(|save|download|["'][wax]b?["']""")
+_USES_FILES = re.compile(
+    r"(?m)(open|read\w*|load\w*|\w+txt|chdir|listdir|glob|walk|exists|connect|\w+File)\(|^\s*%?cd "
+)
+_IS_ONLY_TEXT = re.compile(r"""\s*(print\b|return\b|assert\b|'{3}|"{3})""")
 _COLAB = "`google.colab` is not available in grading, so a stand-in was used. It mounts and downloads nothing."
 _NOT_FOUND = "Your code looks for a file on your own computer or in Colab, which grading may not have found."
 _MOST_LISTED = 5
@@ -30,11 +34,13 @@ _MOST_LISTED = 5
 class HomePaths:
     """The paths of one submission. `moved` maps each to its replacement, and `sources` a new cell text to the old."""
 
-    def __init__(self, assignment: Assignment, own_files: Collection[str]) -> None:
+    def __init__(self, assignment: Assignment, own_files: Collection[str], sources: list[str]) -> None:
+        """`sources` are those of the student's code cells."""
         self._files = [PurePosixPath(name) for name in dict.fromkeys([*assignment.support_files, *own_files])]
         self._folders = list(dict.fromkeys(folder for file in self._files for folder in file.parents[:-1]))
         self._readable = assignment.spec.readable
         self._given = {cell.released for notebook in assignment.notebooks for cell in notebook.cells}
+        self._uses_files = any(map(_USES_FILES.search, [*self._given, *sources])) or any(map(_WRITES.search, sources))
         self.moved: dict[str, str] = {}
         self.sources: dict[str, str] = {}
         self._uses_colab = self._uploads = self._has_folder = self._lacks_file = False
@@ -46,18 +52,25 @@ class HomePaths:
         self._uses_colab |= needs_colab(cell.source)
         self._uploads |= "files.upload(" in cell.source
         lines = cell.source.split("\n")
+        writes = bool(_WRITES.search(cell.source)) and not re.search(r"read|load", cell.source)
         source = "\n".join(
-            line if ".mount(" in line or line.lstrip().startswith("#") else self._rewritten_line(line) for line in lines
+            self._rewritten_line(line, writes) if self._may_lead_to_a_file(line) else line for line in lines
         )
         if source == cell.source:
             return cell
         self.sources[source] = cell.source
         return replace(cell, source=source)
 
-    def _rewritten_line(self, line: str) -> str:
+    def _may_lead_to_a_file(self, line: str) -> bool:
+        """Whether a path on this line may be opened. In an exercise on strings, it is only data."""
+        if ".mount(" in line or line.lstrip().startswith("#") or not self._uses_files:
+            return False
+        return bool(_USES_FILES.search(line) or _WRITES.search(line) or not _IS_ONLY_TEXT.match(line))
+
+    def _rewritten_line(self, line: str, cell_only_writes: bool) -> str:
         def replacement(match: re.Match[str]) -> str:
             path = match["path"]
-            if (local := self._local(path, is_written=bool(_WRITES.search(line)))) is None:
+            if (local := self._local(path, is_written=cell_only_writes or bool(_WRITES.search(line)))) is None:
                 return match[0]
             self.moved[path] = local
             return match[0].replace(path, local)

@@ -15,7 +15,7 @@ from autograder.gradebook.changes import changes_in, mark_as_seen, start_trackin
 from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
-from autograder.gradebook.nbgrader.ages import Reconciler
+from autograder.gradebook.nbgrader.reconciler import Reconciler
 from autograder.marking.groups import AnswerGroup, Summary, grouped, summarise
 from autograder.marking.own_tests import TrialJudge
 from autograder.marking.updater import Updater, update

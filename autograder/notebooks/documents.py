@@ -116,7 +116,9 @@ def _shortened(text: str) -> str:
 
 
 def _bundle(data: Any) -> dict[str, str]:
-    return {clean(kind): text for kind in _dict(data) if (text := _text(data[kind]))}
+    """Returns an output's text by MIME type. An interactive part is JSON, of which only the presence is kept."""
+    texts = {kind: _text(each) or "{}" * kind.startswith("application/vnd.") for kind, each in _dict(data).items()}
+    return {clean(kind): text for kind, text in texts.items() if text}
 
 
 def _dict(data: Any) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class ClassResults:
     @property
     def warnings(self) -> list[str]:
         """All that the instructor should know, with each doubt followed by the command that settles it."""
-        doubts = [f"{doubt.text} To settle it: {command}" if command else doubt.text for doubt, command in self.doubts]
+        doubts = [f"{doubt} To settle it: {command}" if command else str(doubt) for doubt, command in self.doubts]
         return self._about_grading() + doubts + self._about_dates()
 
     @property

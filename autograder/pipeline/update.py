@@ -20,9 +20,9 @@ from autograder.gradebook.changes import Change, changes_in, mark_as_seen, read_
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.migration import migrate
 from autograder.gradebook.nbgrader import edits
-from autograder.gradebook.nbgrader.ages import Reconciler, Store
 from autograder.gradebook.nbgrader.cells import has_assignment
 from autograder.gradebook.nbgrader.course import open_gradebook
+from autograder.gradebook.nbgrader.reconciler import Reconciler, Store
 from autograder.gradebook.submissions import Submissions
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.jobs import Jobs

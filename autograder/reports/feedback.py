@@ -48,6 +48,8 @@ def _rows(cards: list[Card], notebooks: GradedNotebooks, lister: Lister) -> list
         if not card.step.graded_lines or card.step.graded_lines != previous:
             rows.append(Row([], graded_code(card.step, card.part, notebooks, lister)))
         rows[-1].cards.append(card)
+        if card.test_code:
+            rows[-1].listings.append(replace(lister.whole(Cell(card.test_code)), title=f"The test of {card.title}"))
         if card.printed and (outputs := lister.whole(card.printed).outputs):
             rows[-1].listings.append(Listing(f"Shown during the test of {card.title}", outputs=outputs))
         previous = card.step.graded_lines

@@ -32,6 +32,7 @@ class Card:
     question: list[Cell] = field(default_factory=list)
     answer: list[Cell] = field(default_factory=list)
     printed: Cell | None = None
+    test_code: str = ""  # A hidden test's, if the instructor has chosen to show it.
 
 
 @dataclass
@@ -119,6 +120,9 @@ def _automatic(assignment: Assignment, part: Part, grade: Grade, notebooks: Grad
         rubric=_rubric(step.parts[0].rubric),
         comments=step.comments,
         printed=_printed(part, step, notebooks),
+        test_code=test.source
+        if (test := notebooks.labelled(part)) and test.is_disclosed and has_hidden_part(test)
+        else "",
     )
 
 
@@ -179,7 +183,7 @@ def _rubric(items: list[Item]) -> list[tuple[str, str]]:
 def _printed(part: Part, step: StepGrade, notebooks: GradedNotebooks) -> Cell | None:
     """Returns a failed test with its output, unless it has a hidden part, which may have printed its cases."""
     cell = notebooks.labelled(part) if part.kind == "test" and step.status == "failed" else None
-    if cell is None or has_hidden_part(part.cell):
+    if cell is None or (has_hidden_part(part.cell) and not cell.is_disclosed):
         return None
     said = [each for each in cell.outputs if each.get("name") == "stdout" or each["output_type"] == "display_data"]
     return replace(cell, outputs=said) if said else None

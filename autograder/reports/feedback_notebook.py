@@ -44,6 +44,8 @@ def _card(card: Card) -> list[Cell]:
     cells += [_text(cell.source, cell) for cell in card.question]
     if card.part.kind != "manual" and (details := _details(card.step)):
         cells.append(_quoted(details))
+    if card.test_code:
+        cells.append(_quoted(card.test_code))
     if card.printed:
         cells.append(Cell("# Shown during this test:", outputs=safe_outputs(card.printed.outputs)))
     if said := [f"**{points}** {text}" for points, text in card.rubric] + card.comments:

@@ -93,6 +93,8 @@ class Outputs:
             elif isinstance(value, str) and self._rich_size + len(value) <= MAX_RICH_BYTES:
                 self._rich_size += len(value)
                 kept[kind] = value
+            elif kind.startswith("application/vnd."):  # So that a page can say that an interactive part was left out.
+                kept[kind] = "{}"
         return kept
 
 

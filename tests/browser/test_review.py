@@ -53,7 +53,7 @@ def test_a_mark_and_a_comment_survive_a_regrade_and_reach_the_export_and_the_fee
 
     page.goto((tmp_path / "grading/results/bulls_cows/report.html").as_uri())
     for first in ("ben", "mira"):
-        page.get_by_role("button", name="Score").click()
+        page.get_by_role("button", name="Score", exact=True).click()
         expect(page.locator("#students tbody a").first).to_have_text(first)
     page.locator("#students tbody a").first.click()
     expect(page.locator("#reflection")).to_contain_text("2.5 / 3")

@@ -25,6 +25,11 @@ def depends(answer, *above, kind="code"):
         ("import helper\nhelper.draw()", ["%%writefile helper.py\nCHANGED"]),
         ("def draw():\n    plot(f(1))", ["def f(x):\n    return CHANGED"]),
         ("plot(f(xs)", ["CHANGED = 1"]),
+        ("print(model.score())", ["model = Tree()", "history = model.fit(CHANGED)"]),
+        ("print(net)", ["net = Net()", "def train(a, n):\n    a.step()", "losses = train(net, CHANGED)"]),
+        ("print(a)", ["a = [1]", "x = a.pop(CHANGED)"]),
+        ("print(h)", ["import heapq", "h = []", "heapq.heappush(h, CHANGED)"]),
+        ("fig", ["fig, ax = plt.subplots()", "ax.plot(CHANGED)"]),
     ],
 )
 def test_it_finds_what_an_answer_depends_on(answer, above):
@@ -37,6 +42,8 @@ def test_it_finds_what_an_answer_depends_on(answer, above):
         ("plot(f(xs))", ["def g(x):\n    return UNRELATED"]),
         ("plot(f(xs))", ["def f(x):\n    return x\nprint(f(UNRELATED))"]),
         ("print(a)", ["a = UNRELATED", "a = 2"]),
+        ("print(f(1))", ["def f(x):  # UNRELATED\n    return x"]),
+        ("print(xs)", ["xs = [1]", "def total(a, b):\n    return sum(a)", "y = total(xs, UNRELATED)"]),
         ("x = 1\nprint(x)", ["x = UNRELATED"]),
         ("plt.plot(xs)", ["import matplotlib.pyplot as plt", "xs = [1]", "plt.bar(xs, UNRELATED)"]),
         ("table.plot()", ["table = load()", "table.head(UNRELATED)"]),

@@ -143,8 +143,9 @@ SVG('<svg xmlns="http://www.w3.org/2000/svg"><script>run(4)</script></svg>')"""
         assert "<th>rain</th>" in output
         assert "image/svg+xml" in output
         assert "&lt;class 'int'&gt;" in output
-        assert "$a_1 * b_2 * c$" in output
         assert not any(active in output for active in ("<script", "<b onclick", "onerror", "127.0.0.1", '"javascript'))
+    assert "&#36;a_1 * b_2 * c&#36;" in shown
+    assert "<msub>" in course.page("ana")
 
 
 @pytest.mark.parametrize(

@@ -226,3 +226,13 @@ def test_the_setting_leaves_the_hash_of_the_tests_alone(course):
     before = course.assignment.tests_fingerprint
     show_hidden(course, "tests")
     assert course.assignment.tests_fingerprint == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("setting", "words"), [("output", "A hint."), ("tests", "assert_array_equal")])
+def test_the_page_shows_what_the_setting_discloses(tmp_path_factory, setting, words):
+    course = secretive_course(tmp_path_factory)
+    show_hidden(course, setting)
+    course.hand_in("ana", secretive_work(course))
+    course.grade()
+    assert words in course.page("ana")

@@ -205,3 +205,18 @@ def test_a_clock_that_stops_a_scratch_cell_is_recorded(course):
     handed_in["cells"].append(cell("while True: pass"))
     result = course.result(handed_in)
     assert result.hit_clock
+
+
+def test_a_path_that_is_returned_or_printed_is_not_rewritten(course):
+    course.write(answer("a", "f = str"), graded("t", "assert f() == 'rates.txt'"), files={"rates.txt": "1"})
+    source = "def f():\n    return '/home/ana/rates.txt'\nprint('/home/ana/docs'.split('/'))\nopen('rates.txt')"
+    result = course.result(course.filled(a=source))
+    assert result.score == 0
+    assert "['', 'home', 'ana', 'docs']" in result.notebooks["one"][0].outputs[0]["text"]
+
+
+def test_an_interactive_output_is_known_to_have_been_there(course):
+    course.write(answer("a", "x = 1"), graded("t", "assert x"))
+    course.hand_in("ana", course.filled(a="x = 0\ndisplay({'application/vnd.plotly.v1+json': {'data': []}}, raw=True)"))
+    course.grade()
+    assert "left out" in course.page("ana")

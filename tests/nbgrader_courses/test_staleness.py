@@ -13,7 +13,7 @@ from autograder.course.discovery import find_course
 from autograder.errors import UserError
 from autograder.gradebook.answers import written_answer
 from autograder.gradebook.events import Score
-from autograder.gradebook.nbgrader.ages import Store
+from autograder.gradebook.nbgrader.reconciler import Store
 from autograder.grading.grader import Grader
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import Scope, record_decision

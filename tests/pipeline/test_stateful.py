@@ -20,7 +20,7 @@ from autograder.course.scaffold import new_assignment
 from autograder.errors import UserError
 from autograder.gradebook.events import Score
 from autograder.gradebook.folder import OutputFolder
-from autograder.gradebook.nbgrader.ages import Store
+from autograder.gradebook.nbgrader.reconciler import Store
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import grade_class, record_decision
 from autograder.pipeline.update import Watcher, update_class

@@ -84,9 +84,6 @@ class NbgraderFormat(Format):
     def kernel(self, notebook: SourceNotebook, spec: Spec) -> str:
         return spec.rules.kernel or self.metadata(notebook).get("kernelspec", {}).get("name") or "python3"
 
-    def label(self, part: Part) -> str:
-        return part.step
-
     def rubric_path(self, assignment: Assignment) -> None:
         return None  # nbgrader would hand the file out to students.
 

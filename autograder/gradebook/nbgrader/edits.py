@@ -2,7 +2,7 @@
 
 A table of our own in that file says, for each student, what work was shown and what marks we wrote. It changes in the
 same transaction as they do, so whatever differs from it is an edit, and was made for that work. A second table holds
-a copy of the journal, by which ages.py tells which of the two files is the older.
+a copy of the journal, by which reconciler.py tells which of the two files is the older.
 """
 
 import math

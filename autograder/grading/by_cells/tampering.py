@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from autograder.grading.dependencies import root_name
 from autograder.notebooks.cells import Cell
 
 _ASSERT_HELPER = re.compile(r"assert\w+|ok_|eq_")
@@ -113,28 +114,21 @@ def _imported(trees: Iterable[ast.AST]) -> set[str]:
     return {name for node in _walk(trees) if isinstance(node, ast.alias) for name in _names_bound_by(node)}
 
 
-def _root(node: ast.expr) -> str:
-    """Returns `np` for `np.testing.assert_equal`, and nothing for an expression that starts with no name."""
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
-
-
 def _verdicts(test: list[ast.stmt]) -> Iterator[tuple[str, str]]:
     """Yields the first and last name of each function whose call is a whole statement or a whole assertion."""
     for node in _walk(test):
         match node:
             case ast.Expr(ast.Call(function)) | ast.Assert(ast.Call(function) | ast.UnaryOp(_, ast.Call(function))):
-                yield _root(function), function.attr if isinstance(function, ast.Attribute) else _root(function)
+                yield root_name(function), function.attr if isinstance(function, ast.Attribute) else root_name(function)
 
 
 def _patches(node: ast.AST) -> list[tuple[str, str]]:
     """Returns the owner's first name and the attribute, if the node sets one."""
     match node:
         case ast.Attribute(owner, name, ast.Store()):
-            return [(_root(owner), name)]
+            return [(root_name(owner), name)]
         case ast.Call(ast.Name("setattr") | ast.Attribute(_, "object"), [owner, ast.Constant(str(name)), *_]):
-            return [(_root(owner), name)]
+            return [(root_name(owner), name)]
         case ast.Call(ast.Name("patch") | ast.Attribute(_, "patch"), [ast.Constant(str(target)), *_]):
             return [(target.partition(".")[0], target.rpartition(".")[2])]
     return []
