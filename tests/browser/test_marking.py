@@ -173,6 +173,21 @@ def test_a_comment_typed_past_the_last_answer_runs_no_shortcut(marker, tmp_path)
     assert journal(tmp_path) == [(number, 3) for number in range(1, 7)]
 
 
+def test_letters_after_a_click_during_a_save_run_no_shortcut(marker, tmp_path):
+    box = marker.locator("textarea").bounding_box()
+    marker.keyboard.press("f")
+    marker.mouse.click(box["x"] + 9, box["y"] + 9)
+    type_fast(marker, "fun")
+    expect(marker.get_by_role("alert")).to_contain_text("Not applied: fun")
+    assert journal(tmp_path) == [(1, 3)]
+
+
+def test_a_capital_is_no_shortcut(marker, tmp_path):
+    type_fast(marker, "{Shift+F}un")
+    expect(marker.get_by_role("alert")).to_contain_text("Not applied: Fun")
+    assert journal(tmp_path) == []
+
+
 def test_a_comment_that_is_left_by_an_arrow_is_saved(marker, tmp_path):
     type_fast(marker, "cSee me.{Enter}{ArrowRight}f")
     assert journal(tmp_path) == [(1, "See me."), (2, 3)]

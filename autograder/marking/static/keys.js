@@ -7,6 +7,7 @@ const PAUSE_MS = 1000;
 const queue = [];
 let state = "ready"; // Or "busy" while a page is on its way, or "stopped" after a failure.
 let lastKeyAt = 0;
+let wasStoppedAtMouseDown = false;
 
 export const isBusy = () => state === "busy";
 
@@ -71,7 +72,8 @@ function act(press) {
   const digit = /^Digit(\d)$/.exec(press.code)?.[1];
   const name = digit ?? (press.key.length === 1 ? press.key.toLowerCase() : press.key);
   const attribute = digit && digit !== "0" && press.shiftKey ? "data-shift-key" : "data-key";
-  const element = document.querySelector(`[${attribute}="${CSS.escape(name)}"]`);
+  const isCapital = press.shiftKey && /^\p{L}$/u.test(press.key) && !digit; // It opens a sentence, and is no shortcut.
+  const element = !isCapital && document.querySelector(`[${attribute}="${CSS.escape(name)}"]`);
   if (element) {
     if (!press.repeat) activate(element); // A key that is held down must not mark answers that nobody has read.
     return true;
@@ -97,6 +99,7 @@ function activate(element) {
 
 // A browser ignores key events from a script, so this does by hand what it would have done.
 function replay(press) {
+  if (press.isClick) return stop("You clicked before the page was ready, so that click did nothing.");
   if (act(press)) return;
   const target = document.activeElement;
   if (press.key === "Tab") moveFocus(target, press.shiftKey ? -1 : 1);
@@ -151,6 +154,7 @@ addEventListener("keydown", (event) => {
     if (act(event)) event.preventDefault();
   } else if (state === "stopped" && event.key === "Escape" && hasPaused) {
     resume(); // Without the pause, it could be the end of a comment from somebody who has not looked up.
+    document.activeElement.blur();
   } else if (!isForBrowser) {
     hold(event, event);
   }
@@ -160,7 +164,13 @@ addEventListener("paste", (event) => {
   if (state !== "ready") hold(event, { key: "Paste", pasted: event.clipboardData.getData("text") });
 });
 
+// A click that is lost may have been meant for a text box, and the letters after it must not run as shortcuts.
+addEventListener("mousedown", (event) => {
+  wasStoppedAtMouseDown = state === "stopped";
+  if (isBusy() && event.detail === 1) queue.push({ key: "Click", isClick: true });
+}, true);
+
 // A click turns the keys on again, except in the list of keys, whose text can be copied.
 addEventListener("click", (event) => {
-  if (state === "stopped" && event.isTrusted && !event.target.closest("#unapplied")) resume();
+  if (state === "stopped" && wasStoppedAtMouseDown && event.isTrusted && !event.target.closest("#unapplied")) resume();
 }, true);
