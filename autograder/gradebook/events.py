@@ -223,11 +223,15 @@ class CellMark(StudentEvent):
 
 @dataclass(frozen=True)
 class Score(CellMark):
-    """A score that comes from the rubric has the ids of its `items`, and follows them when they are changed."""
+    """A score that comes from the rubric has the ids of its `items`, and follows them when they are changed.
+
+    One that `is_typed` was given beside its items, and stays as it is.
+    """
 
     kind = "score"
     value: float | None
     items: tuple[str, ...] = ()
+    is_typed: bool = False
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,11 @@ class Mark:
     who: str = ""
     previous: Previous | None = None
 
+    @property
+    def typed_score(self) -> float | None:
+        """The score, unless it is what the rubric items add up to."""
+        return None if self.rubric and self.score == score_for(self.rubric, self.out_of) else self.score
+
 
 _NONE = Mark()
 
@@ -166,9 +171,10 @@ def whole_comments(events: list[StudentEvent], content: str) -> list[WholeCommen
 
 
 def _with_todays_rubric(event: CellMark, rubrics: Rubrics) -> CellMark:
-    if isinstance(event, Score) and (items := rubrics.applied(event.subject.question, event.items)):
-        return replace(event, value=score_for(items, event.subject.out_of))
-    return event
+    if not isinstance(event, Score) or event.is_typed:
+        return event
+    items = rubrics.applied(event.subject.question, event.items)
+    return replace(event, value=score_for(items, event.subject.out_of)) if items else event
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.course.rubric import WrittenItem
 from autograder.files import digest
-from autograder.gradebook.events import Event, ItemCopy, RubricSlot
+from autograder.gradebook.events import Event, ItemCopy, RubricSlot, MarkedCell, Score
 from autograder.gradebook.record import Record
 
 
@@ -54,3 +54,9 @@ def score_for(items: list[Item], out_of: float) -> float:
     """The score that these items add up to. If they only take points off, it starts from full marks."""
     start = out_of if min(item.points for item in items) < 0 and max(item.points for item in items) <= 0 else 0
     return round(min(max(start + sum(item.points for item in items), 0), out_of), 6)
+
+
+def score_event(cell: MarkedCell, score: float | None, items: list[Item]) -> Score:
+    """Returns the event for a score with these items, which follows them only if it is what they add up to."""
+    is_typed = bool(items) and score != score_for(items, cell.out_of)
+    return Score(cell, score, tuple(item.id for item in items), is_typed)

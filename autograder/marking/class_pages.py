@@ -82,6 +82,7 @@ def student(id: str, student: str) -> str:
             comments=whole_comments(book.record.on_student(history), history.counted.content),
             work_of=partial(work_under_review, open_class),
             decided=_decided(book.record, history),
+            can_undo=bool(open_class.undoable.get(g.marker.name)),
             offered=[
                 each
                 for each in DECISIONS

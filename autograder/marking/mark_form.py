@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.events import Comment, Event, ExtraCredit, Score
 from autograder.gradebook.marks import Mark
-from autograder.gradebook.rubric import Item, score_for
+from autograder.gradebook.rubric import Item, score_event, score_for
 from autograder.marking.groups import AnswerGroup
 from autograder.marking.open_class import OpenClass
 from autograder.points import read_points
@@ -57,7 +57,6 @@ class Given:
     comment: str = ""
     extra: float = 0
     label: str = ""
-    remarks: list[str] = field(default_factory=list)  # To be added to the comment.
 
 
 def offer_for(place: Place, suggestion: float | None) -> Given | None:
@@ -81,14 +80,11 @@ def events_for(place: Place, form: "MultiDict[str, str]") -> list[Event]:
     book, key, shown = place.open_class.book, place.part.key, place.marks[0]
     given = None if "only-comment" in form else _given(place, form)
     comment = form.get("comment", "").replace("\r\n", "\n").strip() or (given.comment if given else "")
-    comment = "\n\n".join(
-        [comment, *(text for text in (given.remarks if given else []) if text not in comment)]
-    ).strip()
     events = book.rubrics.copies(key, given.items) if given else []
     for student, mark in zip(place.students, place.marks, strict=True):
         cell = book.cell(student, key)
         if given:
-            events.append(Score(cell, given.score, tuple(item.id for item in given.items)))
+            events.append(score_event(cell, given.score, given.items))
         if given and given.extra:
             events.append(ExtraCredit(cell, given.extra))
         if comment != shown.comment and mark.comment in ("", shown.comment):  # One of their own stays.
@@ -113,7 +109,7 @@ def summary_of(events: list[Event]) -> str:
 
 
 def _given(place: Place, form: "MultiDict[str, str]") -> Given | None:
-    """Reads the score from the form: a button comes first, then a newly typed score, then changed ticks."""
+    """Reads the score from the form: a button for a score comes first, then a newly typed score, then the items."""
     points, shown = place.part.points, place.marks[0]
     if "offer" in form:
         score = read_points(form["offer"], points)
@@ -124,16 +120,15 @@ def _given(place: Place, form: "MultiDict[str, str]") -> Given | None:
     ticked = set(form.getlist("item"))
     has_new_ticks = ticked != {item.id for item in shown.rubric}
     typed = form.get("score", "").strip()
-    has_new_score = typed != ("" if shown.score is None or shown.rubric else number(shown.score))
-    if ids := [*(ticked if has_new_ticks else ()), *form.getlist("apply")]:
-        items = _as_seen(place, ids, form.getlist("seen"))
-        if typed and has_new_score and (score := read_points(typed, points)) != score_for(items, points):
-            # A score with items would follow their points, so only their words go with this one.
-            return Given(score, remarks=[item.text for item in items])
-        return Given(score_for(items, points), items)
-    if has_new_score or has_new_ticks:
-        return Given(read_points(typed, points) if typed else None)
-    return None
+    has_new_score = typed != ("" if shown.typed_score is None else number(shown.typed_score))
+    applied = form.getlist("apply")
+    if not (applied or has_new_ticks or has_new_score):
+        return None
+    kept = ticked if has_new_ticks or not applied else ()  # An item's key replaces those that were saved.
+    items = _as_seen(place, [*kept, *applied], form.getlist("seen"))
+    if typed and (has_new_score or not items):
+        return Given(read_points(typed, points), items)
+    return Given(score_for(items, points) if items else None, items)
 
 
 def _as_seen(place: Place, ids: list[str], seen: list[str]) -> list[Item]:

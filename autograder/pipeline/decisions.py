@@ -8,6 +8,7 @@ from autograder.course.settings import nearest
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.book import Book
+from autograder.gradebook.rubric import score_event
 from autograder.gradebook.events import (
     Accepted,
     ChosenAttempt,
@@ -116,7 +117,7 @@ def _kept_marks(parse: DecisionParser) -> list[Event]:
     for part in book.assignment.parts:
         mark, cell = marks.get(part.key), book.cell(work.student, part.key)
         if mark.is_reopened and (old := mark.previous) and (old.score or 0) <= part.points:
-            events.append(Score(cell, old.score, tuple(item.id for item in old.rubric)))
+            events.append(score_event(cell, old.score, old.rubric))
             events += [ExtraCredit(cell, old.extra or None), Comment(cell, mark.comment or old.comment or None)]
         elif mark.score is not None and not 0 <= mark.score <= part.points:
             odd[part.key] = mark.score

@@ -56,7 +56,18 @@ def test_a_typed_score_counts_beside_a_ticked_item_whose_words_are_kept(me, inst
     me.give(item=me.items[3], score="2.5", comment="But close.")
     step = instructor.regrade()["ana"].steps["reflection"]
     assert step.score == 2.5
-    assert step.comments == ["But close.\n\nVague."]
+    assert [item.text for item in step.parts[0].rubric] == ["Vague."]
+
+
+def test_a_typed_score_stays_when_its_item_is_changed(me, instructor):
+    me.open("reflection")
+    me.change_rubric(points="1", text="Vague.")
+    item = me.items[3]
+    me.give(item=item, score="2.5")
+    me.open("reflection")
+    me.change_rubric(item=item, points="0.5", text="Vague.")
+    step = instructor.regrade()["ana"].steps["reflection"]
+    assert step.score == 2.5
 
 
 def test_each_markers_comment_on_a_submission_is_listed(markers):
