@@ -40,7 +40,7 @@ class Dialogue:
         self._events += 1
         if event == "return" and frame is self._asking:
             self._asking = None
-            self.turns[-1][2] = None if value is None else str(value)[:_LONGEST]
+            self.turns[-1][2] = None if value is None else value[:_LONGEST] if type(value) is str else ""
             if value is None:  # Whatever the program does next, the dialogue is over.
                 sys.setprofile(None)
         elif self._events > _MOST_EVENTS or len(self.turns) > _MOST_TURNS:

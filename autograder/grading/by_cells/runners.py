@@ -31,6 +31,7 @@ from autograder.sandbox.shell_client import CellRun, ConfinedShell
 
 _MOST_RESTARTS = 5
 _MEASURES = re.compile(r"\btime(it)?\b[.(]|%%?time|perf_counter|[pP]rofile|tracemalloc")
+_REPLACES_INPUT = re.compile(r"""\binput['"]|\binput *=(?!=)|def input\b""")
 _WITHOUT_TUTOR = "check = hint = lambda *arguments: None"
 
 
@@ -131,15 +132,17 @@ class ConfinedRunner:
         # The same code draws the same numbers, so a regrade gives the same score.
         code = "\0".join(cell.source for cell in execution.cells if cell.kind == "code")
         seed = int(hashlib.sha256(code.encode()).hexdigest()[:8], 16)
-        asks = bool(re.search(r"\binput *\(", code))
+        # Recording slows a cell a little, which a test of speed might notice.
+        locked = [cell for cell in execution.cells if cell.kind == "code" and cell.is_locked]
+        helpers = "\n".join(cell.source for cell in locked if not cell.is_test)
+        may_record = any(_REPLACES_INPUT.search(cell.source) for cell in locked) and not _MEASURES.search(helpers)
         before = scratch.names_in(WORKING_FOLDER)
         with closing(ConfinedShell(self._launcher, scratch, assignment.spec.cell_limits, seed, end_time)) as shell:
             if assignment.steps:
                 shell.run(-1, _WITHOUT_TUTOR, None)
             for index, cell in enumerate(execution.cells):
                 if should_run(cell, assignment) and index not in execution.runs:
-                    # Recording slows a cell a little, which a test of speed might notice.
-                    records = asks and cell.is_test and not _MEASURES.search(cell.source)
+                    records = may_record and cell.is_test and not _MEASURES.search(cell.source)
                     seconds = seconds_for(cell, name, assignment)
                     run = execution.runs[index] = shell.run(index, cell.source, seconds, records)
                     if run.is_fatal:
