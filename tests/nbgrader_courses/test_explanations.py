@@ -138,6 +138,9 @@ LIBRARIES = {
     "runner": "class T(unittest.TestCase):\n    def test(self):\n        self.assertEqual(f(1), 987654)\n"
     "unittest.main(argv=[''], exit=False);",
     "key": "{f(1): 0}['key987654']",
+    "tuple_key": "{f(1): 0}[(98, 7654)]",
+    "worked_out": "[].index(f(987653) + 1)",
+    "printed": "[].append(f(1))[0]",
     "in_own_code": "f('text987654')",
     "own_message": "assert f(1) == 2, f'{f(1)} != 2'",
     "tally": "wanted = 987654\nprint('A hint.')\n0.5",
@@ -169,7 +172,13 @@ def secretive(tmp_path_factory):
 
 
 def test_no_hidden_value_is_in_the_result_or_its_outputs(secretive):
-    assert "987654" not in str(asdict(secretive))
+    assert "7654" not in str(asdict(secretive))
+
+
+def test_a_hidden_test_that_only_sorts_a_students_variable_hides_none_of_their_output(course):
+    course.write(answer("a", "words = ['b', 'a']"), graded("t", hidden("words.sort()")), by_hand("own"))
+    result = course.result(course.filled(a="words = ['b', 'a']", own="print(words)"))
+    assert cell_of(result, "own").outputs[0]["text"] == "['a', 'b']\n"
 
 
 def test_no_listing_names_a_hidden_variable(secretive):
@@ -189,6 +198,7 @@ def test_what_a_student_prints_of_their_own_before_a_listing_is_shown(secretive)
         ("numpy_told", "The test says: Mind the units."),
         ("unittest_told", "The test says: Try n = 1."),
         ("own_message", "The test says: 1 != 2"),
+        ("printed", "prints its answer"),
         ("visible", "The test says: 1 != 22"),
     ],
 )

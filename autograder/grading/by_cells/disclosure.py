@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 from autograder.course.assignment import Assignment
@@ -60,7 +61,7 @@ class Disclosure:
     def __init__(self, secrets: Secrets, execution: Execution, flow: Flow) -> None:
         self._secrets, self._execution, self._flow = secrets, execution, flow
         self._own_code = "\n".join(cell.source for cell in execution.cells if not cell.is_locked)
-        self._secret_links = [] if secrets.are_shown else _secret_links(execution, flow)
+        self._secret_links = [] if secrets.are_shown else _secret_links(execution, flow, self.is_public)
 
     def has_secrets(self, index: int) -> bool:
         """Whether a cell ran hidden code, or used what such code left behind."""
@@ -86,7 +87,7 @@ class Disclosure:
         if is_own and self._execution.own_line(index).startswith(("raise", "assert")):  # It may quote its arguments.
             for value in (each for each in self._secrets.strings if each in text and not self.is_public(each)):
                 text = text.replace(value, MASK)
-        if kind == "KeyError" and text.isdigit():
+        if kind == "KeyError" and not text.startswith(("'", '"')) and (text.isdigit() or not self.is_public(text)):
             text = MASK
         return f"{kind}: {self._masked(text)}"
 
@@ -126,7 +127,8 @@ class Disclosure:
         def mask(match: re.Match[str]) -> str:
             token = match["quoted"] or match["called"] or match["number"]
             is_known = token in _TYPES or token in self._secrets.answers_names or self.is_public(token)
-            if token.lower() in self._secrets.hidden_text and not is_known:
+            # A long number may have been worked out from hidden ones.
+            if (match["number"] or token.lower() in self._secrets.hidden_text) and not is_known:
                 return match[0].replace(token, MASK)
             return match[0].replace(token, self._masked(token)) if match["quoted"] else match[0]
 
@@ -141,7 +143,8 @@ class Disclosure:
         for output in rest:
             if output["output_type"] == "error":
                 output = {"output_type": "error", "ename": output["ename"], "evalue": ""}
-                output["evalue"] = self.error(index).partition(": ")[2] if cell.is_test else MASK
+                is_told = cell.is_test or output["ename"] == "NameError"  # That one holds no value.
+                output["evalue"] = self.error(index).partition(": ")[2] if is_told else MASK
             elif cell.is_test and output.get("name") == "stderr":
                 output = output | {"text": self.stderr(index, output["text"])}
             elif _is_withheld(output, cell):
@@ -168,9 +171,9 @@ def _is_withheld(output: Json, cell: Cell) -> bool:
     return not any(kind.startswith("image/") for kind in output.get("data", ()))  # A marker needs the plots.
 
 
-def _secret_links(execution: Execution, flow: Flow) -> list[Link]:
+def _secret_links(execution: Execution, flow: Flow, is_public: Callable[[str], bool]) -> list[Link]:
     """Returns the hidden statements that were run, and the later ones that read what those set, at any remove."""
-    found, secret = [], set[str]()
+    found, secret, students = [], set[str](), set[str]()
     for link in flow.links:
         effect, cell, stop = link.effect, execution.cells[link.index], execution.stop_line(link.index)
         if link.is_owed or (stop and effect.first > stop) or (cell.error and not cell.is_test and stop is not None):
@@ -178,10 +181,20 @@ def _secret_links(execution: Execution, flow: Flow) -> list[Link]:
         reads_secret = bool(secret) and (EVERY_NAME in effect.reads or not secret.isdisjoint(effect.reads))
         if _is_hidden(link, cell) or (reads_secret and not effect.is_definition):
             found.append(link)
-            secret |= set() if effect.is_import else effect.sets | effect.changes
+            touched = set() if effect.is_import else effect.sets | effect.changes
+            # `words.sort()` puts nothing of the test's into the student's own variable.
+            is_harmless = not reads_secret and all(map(is_public, _literals(link, cell)))
+            secret |= touched - (students & effect.reads if is_harmless else set())
         elif link.has_finished:
             secret -= effect.sets
+            students |= effect.sets
     return found
+
+
+def _literals(link: Link, cell: Cell) -> list[str]:
+    own = (each for each in cell.statements if link.effect.first <= each.lineno <= link.effect.last)
+    values = (node.value for each in own for node in ast.walk(each) if isinstance(node, ast.Constant))
+    return [text for text in map(str, values) if len(text) > 1 and text not in ("True", "False", "None")]
 
 
 def _is_hidden(link: Link, cell: Cell) -> bool:

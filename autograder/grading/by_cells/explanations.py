@@ -31,6 +31,7 @@ _REFUSED = re.compile(r"PermissionError|: (Permission denied|Operation not permi
 _CONFINED = (
     "Your code did something that grading does not allow, such as using the network or a file outside its folder."
 )
+_ABOUT_NONE = " It met `None`, which is what a function gives if it prints its answer, or ends without a `return`."
 _UNDEFINED = re.compile(r"^NameError: name '(\w+)'")
 _MOST_LINES_SHOWN = 12
 _LONGEST_ERROR = 1000
@@ -135,7 +136,8 @@ class Explainer:
         elif _UNDEFINED.match(execution.error(test)):
             failure = Failure("A name that the hidden test uses is not defined by then.")
         else:
-            failure = Failure("The test stopped with an error as it used your answer.")
+            about_none = _ABOUT_NONE if "NoneType" in error else ""
+            failure = Failure(f"The test stopped with an error as it used your answer.{about_none}")
             failure.finding.error = error
         failure.finding.call = "" if line.startswith("%%") else line  # A cell magic stands for all its lines.
         return failure
