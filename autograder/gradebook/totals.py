@@ -111,6 +111,7 @@ class Totaller:
             _without_verdict(step)
             step.score = step.max_score = step.max_score if ruling == "credited" else 0
             return step
+        was_unwritten = step.status == "not_attempted"
         is_written, is_accepted = parts[0][0].kind == "manual", parts[0][0].key in accepted
         step.previous = [mark.previous for _, mark in parts if mark.previous and mark.score is None]
         if any(mark.is_reopened for _, mark in parts) and (is_written or not is_accepted):
@@ -131,7 +132,11 @@ class Totaller:
             step.score, step.marked = sum(given), True
         # What the checks found still explains points that were lost.
         has_no_findings = is_written or name not in result.steps or result.status == "unreadable"
-        if step.marked and not step.is_open and (step.status == "passed" or has_no_findings):
+        if (
+            step.marked
+            and not step.is_open
+            and (step.status == "passed" or has_no_findings or (was_unwritten and step.score))
+        ):
             _without_verdict(step)
         step.score = round(step.score + sum(mark.extra for _, mark in parts), 6)
         return step

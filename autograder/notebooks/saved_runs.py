@@ -9,8 +9,8 @@ def saved_run_note(cell: Cell) -> str:
     if not cell.shows_saved_run:
         return ""
     if cell.outputs:
-        return "This code asks for input, so below is the student's own saved run, not one made while grading."
-    return "This code asks for input, so it could not be run while grading, and the student saved no run of it."
+        return "This code asks for input, so below is the run that was saved in the notebook, not a new one."
+    return "This code asks for input, so it could not be run while grading, and the notebook has no saved run of it."
 
 
 def notebook_outputs(cell: Cell) -> list[Json]:

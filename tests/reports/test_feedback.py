@@ -81,7 +81,7 @@ def test_a_questions_heading_is_not_repeated_under_its_title(course):
 
 
 @both_forms
-@pytest.mark.parametrize(("student", "words"), [("ana", "own saved run"), ("ben", "saved no run")])
+@pytest.mark.parametrize(("student", "words"), [("ana", "saved in the notebook"), ("ben", "no saved run")])
 def test_a_program_that_asks_for_input_says_whose_run_is_shown(course, form, student, words):
     text = told(form, course, student)
     assert words in text

@@ -34,9 +34,9 @@ def test_an_interactive_plot_shows_its_still_picture():
 def test_a_saved_run_is_labelled():
     cell = Cell("input()", outputs=[{"output_type": "stream", "name": "stdout", "text": "Hi"}], shows_saved_run=True)
     listing = Lister(set()).whole(cell)
-    assert "own saved run" in listing.note
+    assert "saved in the notebook" in listing.note
 
 
 def test_a_missing_saved_run_is_said_to_be_missing():
     listing = Lister(set()).whole(Cell("input()", shows_saved_run=True))
-    assert "saved no run" in listing.note
+    assert "no saved run" in listing.note

@@ -54,7 +54,8 @@ class CellGrader:
             for part in parts:
                 if part.cell.grade_id in reasons and result.steps[part.step].score:
                     ask_for_review(result.steps[part.step], reasons[part.cell.grade_id])
-            result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in _run_notes(execution)]
+            notes = _run_notes(execution, {part.cell.grade_id: self._assignment.titles[part.key] for part in parts})
+            result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in notes]
             result.missing_modules += execution.missing_modules
             result.hit_clock |= any(run.hit_clock for run in execution.runs.values())
             result.notebooks[name] = _as_shown(explainer, handed_in[name], self._assignment.spec.show_hidden)
@@ -121,11 +122,11 @@ def _numbered(cells: list[Cell]) -> list[Cell]:
     return numbered
 
 
-def _run_notes(execution: Execution) -> list[str]:
+def _run_notes(execution: Execution, titles: dict[str, str]) -> list[str]:
     notes = []
     for index, run in sorted(execution.runs.items()):
         cell = execution.cells[index]
-        name = f"The test {cell.grade_id}" if cell.is_test else f"Cell {cell.number}"
+        name = f"The test “{titles.get(cell.grade_id, cell.grade_id)}”" if cell.is_test else f"Cell {cell.number}"
         if run.is_fatal:
             notes.append(f"{name} {STOPPED[run.ending]}, so the notebook was run without it.")
         elif run.ending == "interrupted" and not cell.is_test:

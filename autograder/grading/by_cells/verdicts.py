@@ -53,7 +53,7 @@ class Verdicts:
         elif earlier := [each for each in self._explainer.tests_built_on(index) if each in self._failed]:
             step, first = self._failed[index] = self._failed[earlier[0]]
             result.status = "needs_review" if first.status == "needs_review" else "failed"
-            result.message = f"This test builds on “{self._titles[step]}”, which did not pass. Start with that one."
+            result.message = f"This test builds on “{self._titles[step]}”, whose test stopped early. Start there."
             result.findings, result.mistakes = [], []
             return result
         execution.missing_modules += [failure.module for failure in failures if isinstance(failure, MissingModule)]
