@@ -12,6 +12,7 @@ from autograder.notebooks.cells import Cell
 
 BLANK = "blank"
 _FORMULA_OR_CODE = re.compile(r"[$\\`=^_<]")
+_CODE_BLOCK = re.compile(r"(?m)```|^(?: {4}|\t)\s*\S")
 _CAPITALISED_OPENING = re.compile(r"(?:^|[.!?]\s)\s*[A-Z](?=[a-z]{2,}\b)")
 
 
@@ -75,11 +76,11 @@ def _essence(cell: Cell) -> object:
     Case counts, as in $X$ or mW, except where it opens a sentence of plain prose. In code, indentation counts too.
     """
     text, pictures = cell.source, sorted(map(repr, cell.attachments.values()))
-    if cell.kind == "code" or "```" in text:
+    if cell.kind == "code" or _CODE_BLOCK.search(text):
         return squeezed(text), cell.outputs, pictures
     if not _FORMULA_OR_CODE.search(text):
         text = _CAPITALISED_OPENING.sub(lambda opening: opening[0].lower(), text)
-    return re.findall(r"\w+|\S", text), pictures
+    return re.findall(r"\d*\.\d+|\w+|\S", text), pictures
 
 
 def grouped(answers: dict[str, Likeness]) -> list[AnswerGroup]:

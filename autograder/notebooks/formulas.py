@@ -82,6 +82,8 @@ def _is_price(before: str, between: str, after: str) -> bool:
         return between[0].isdigit() and between[-1].isspace() and (after.isalnum() or after == "\\")
     if after.isdigit() or (between[-1].isspace() and not between[0].isspace() and after.isalpha()):
         return True
+    if before.isalpha() and after.isalpha() and between[-1].isalnum() and re.match(r"\w+[\s,)\]]", between):
+        return True  # R's columns, as in "df$a and df$b".
     is_amount = before.isdigit() or between[0].isdigit()
     return is_amount and not re.search(r"[_^=]", between) and bool(re.search(r"\s[A-Za-z]{2,}\b", between))
 

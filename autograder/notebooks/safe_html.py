@@ -20,6 +20,7 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _OVERWRITTEN = re.compile(r"(?m)^[^\n]*\r(?=[^\n])")  # A progress bar's earlier states.
 _ACTIVE_TEX = re.compile(r"\\(href|require|style|class|cssId|data|unicode|mmlToken|bbox|includegraphics)(?![A-Za-z])")
 _MAY_BE_ACTIVE = re.compile(rf"<[A-Za-z/!?]|\][(:]|&#?\w+;|{_ACTIVE_TEX.pattern}")
+_PRODUCT_SIGN = re.compile(r"(?<=[A-Za-z\d)\]])\*(?=[A-Za-z\d(])")
 _TAG = re.compile(r'(<(?:[^>"]|"[^"]*")*>)')  # As nh3 writes one.
 _PLACEHOLDER = f"f{secrets.token_hex(8)}x"
 _INTERACTIVE_HTML = re.compile(r"<(script|iframe|canvas|video|audio|object|embed)\b", re.IGNORECASE)
@@ -248,7 +249,16 @@ def _markdown() -> Any:
         name = re.match(r"\s*</?(\w+|!--)", html)
         return html if name and name[1].lower() in {*nh3.ALLOWED_TAGS, "!--", "font", "style"} else escape(html)
 
+    def product_sign(state: Any, silent: bool) -> bool:
+        """In 2*x*y, the stars multiply. Read as emphasis, they would vanish."""
+        if not _PRODUCT_SIGN.match(state.src, state.pos):
+            return False
+        state.pending += "" if silent else "*"
+        state.pos += 1
+        return True
+
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown.inline.ruler.before("emphasis", "product_sign", product_sign)
     for rule in ("html_inline", "html_block"):
         markdown.add_render_rule(rule, tag_or_text)
     return markdown

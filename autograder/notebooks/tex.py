@@ -117,7 +117,7 @@ def _rewritten(match: re.Match[str], before: list[str]) -> Iterator[str]:
         yield _text(match["style"], match["text"])
     elif match["negated"]:
         yield unicodedata.normalize("NFC", _symbol(match["negated"]) + "\N{COMBINING LONG SOLIDUS OVERLAY}")
-    elif match["number"] and not {*_TAKES_ARGUMENTS, "}"}.isdisjoint(before):
+    elif match["number"] and (not _TAKES_ARGUMENTS.isdisjoint(before) or ("}" in before and "." not in token)):
         yield from re.findall(r"\.?\d", token)  # An argument without braces is one digit.
     elif token in ("%", "#", "$", "\\"):  # After "50%", TeX would drop the rest of the line.
         raise CannotTypeset(token)

@@ -20,6 +20,8 @@ def group_of(text):
         ("About 5 mW.", "About 5 MW."),
         ("Co forms.", "CO forms."),
         ("Var = 2", "var = 2"),
+        ("1. 5", "1.5"),
+        ("    if a:\n      b\n      c", "    if a:\n      b\n    c"),
         ("```\nif a:\n  b\n  c\n```", "```\nif a:\n  b\nc\n```"),
     ],
 )

@@ -54,6 +54,11 @@ def test_a_price_does_not_swallow_the_formulas_after_it():
     assert html.count("<math") == 2
 
 
+def test_a_decimal_after_a_group_stays_one_number():
+    html = html_of(r"$\frac{1}{2} 0.25$")
+    assert "<mn>0.25</mn>" in html
+
+
 def test_an_argument_without_braces_is_one_digit():
     html = html_of(r"$\sqrt23$")
     assert "<msqrt><mn>2</mn></msqrt>" in html
@@ -65,7 +70,19 @@ def test_a_long_formula_can_wrap_before_its_signs():
 
 
 @pytest.mark.parametrize(
-    "text", ["$5 and $10", "$5-$10", "5$ or 10$", "$HOME or $PATH", "`$x$`", "```\n$x$\n```", "    $x$", r"\$x\$"]
+    "text",
+    [
+        "$5 and $10",
+        "$5-$10",
+        "5$ or 10$",
+        "$HOME or $PATH",
+        "df$a and df$b",
+        "2*x*(1+y)*z",
+        "`$x$`",
+        "```\n$x$\n```",
+        "    $x$",
+        r"\$x\$",
+    ],
 )
 def test_prices_and_code_stay_text(text):
     html = html_of(text)
