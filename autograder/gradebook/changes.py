@@ -29,6 +29,7 @@ class SeenStep:
     score: float = 0
     marked: bool = False
     decided: str = ""
+    is_pending: bool = False
 
 
 @dataclass
@@ -61,6 +62,7 @@ class Change:
     after: str
     reason: str
     time: str
+    is_first_marking: bool = False  # Nothing happened but that written answers got their first marks.
 
     def __str__(self) -> str:
         who = f"{self.name} ({self.student})" if self.name else self.student
@@ -103,7 +105,11 @@ def changes_in(book: Book, grades: list[Grade]) -> list[Change]:
         before = seen.get(grade.student) or gone.pop(by_roster_id.get(grade.roster_id, ""), None)
         if before and str(before) != str(replace(after, max_score=before.max_score and after.max_score)):
             reason = "; ".join(_reasons(before, after, grade)) or "the class was graded again"
-            changes.append(Change(grade.student, grade.name, str(before), str(after), reason, now))
+            changes.append(
+                Change(
+                    grade.student, grade.name, str(before), str(after), reason, now, _is_first_marking(before, after)
+                )
+            )
     reason = "its work now counts under another id, or for nobody"
     return changes + [Change(student, "", str(before), "no grade", reason, now) for student, before in gone.items()]
 
@@ -125,10 +131,18 @@ def _is_graded(book: Book, grade: Grade) -> bool:
 
 
 def _seen(book: Book, grade: Grade) -> Seen:
-    steps = {name: SeenStep(step.score, step.marked, step.decided) for name, step in grade.steps.items()}
+    steps = {
+        name: SeenStep(step.score, step.marked, step.decided, step.status == "pending")
+        for name, step in grade.steps.items()
+    }
     same_names = {each.name: getattr(grade, each.name) for each in fields(Seen) if hasattr(grade, each.name)}
     content, inputs = book.histories[grade.student].counted.content, book.submission(grade.student).inputs
     return replace(Seen(**same_names), steps=steps, content=content, inputs=inputs)
+
+
+def _is_first_marking(before: Seen, after: Seen) -> bool:
+    marked = {name: step for name, step in after.steps.items() if before.steps.get(name, step).is_pending}
+    return replace(before, steps=before.steps | marked, score=after.score) == after
 
 
 def _reasons(before: Seen, after: Seen, grade: Grade) -> Iterator[str]:

@@ -77,7 +77,8 @@ def class_report(
         warnings=warnings,
         doubts=doubts,
         by_id={row.student: row for row in grades},
-        moved=moved,
+        moved=[change for change in moved if not change.is_first_marking],
+        first_marks=[change for change in moved if change.is_first_marking],
         moved_earlier=moved_earlier[::-1],
         missing=missing,
         to_mark=[
