@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autograder.course.rubric import WrittenItem
 from autograder.files import digest
-from autograder.gradebook.events import Event, ItemCopy, RubricSlot, MarkedCell, Score
+from autograder.gradebook.events import Event, ItemCopy, MarkedCell, RubricSlot, Score
 from autograder.gradebook.record import Record
 
 

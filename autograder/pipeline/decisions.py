@@ -8,7 +8,6 @@ from autograder.course.settings import nearest
 from autograder.errors import UserError
 from autograder.files import digest
 from autograder.gradebook.book import Book
-from autograder.gradebook.rubric import score_event
 from autograder.gradebook.events import (
     Accepted,
     ChosenAttempt,
@@ -27,7 +26,6 @@ from autograder.gradebook.events import (
     Owner,
     QuestionEvent,
     Ruling,
-    Score,
     StudentEvent,
     Team,
     Undo,
@@ -38,6 +36,7 @@ from autograder.gradebook.events import (
 )
 from autograder.gradebook.journal import user_name
 from autograder.gradebook.reviews import under_review
+from autograder.gradebook.rubric import score_event
 from autograder.pipeline.decision_parser import DecisionParser, numbered_attempt
 from autograder.points import read_points
 

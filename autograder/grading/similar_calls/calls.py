@@ -1,0 +1,111 @@
+"""Draws whole calls, in which the arguments stay related to each other as they are in all the examples."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+from autograder.grading.similar_calls.clues import Clues
+from autograder.grading.similar_calls.shapes import Dice, items_of, shape_of
+
+Arguments = tuple[Any, ...]
+Relation = Callable[[Any, Any], bool]
+_SIZED = (str, list, tuple, set, dict)
+_TRIES = 6  # For each call that is wanted.
+_LONGEST = 200
+
+
+def similar_calls(examples: list[Arguments], clues: Clues, count: int, is_loose: bool = False) -> list[Arguments]:
+    """Returns up to `count` new calls. With `is_loose`, they may have repeats or orders that no example has.
+
+    similar_calls([([1, 5, 9], 5), ([2, 8], 3)], Clues(), 2) may give [([1, 8], 8), ([], 2)].
+    """
+    dice, found = Dice(), {repr(example): example for example in examples}
+    known, arities = len(found), sorted(set(map(len, examples)))
+    drawers = [_Drawer([each for each in examples if len(each) == arity], clues) for arity in arities]
+    for _ in range(count * _TRIES if drawers else 0):
+        dice.start_call(is_loose)
+        with suppress(TypeError, ValueError, LookupError):  # Such as a set of lists.
+            if (call := dice.choice(drawers).draw(dice)) is not None and len(repr(call)) < _LONGEST:
+                found.setdefault(repr(call), call)
+        if len(found) == known + count:
+            break
+    return list(found.values())[known:]
+
+
+class _Drawer:
+    def __init__(self, examples: list[Arguments], clues: Clues) -> None:
+        self._examples, self._clues = examples, clues
+        self._shapes = [shape_of(list(column), clues) for column in zip(*examples, strict=True)]
+        pairs = list(permutations(range(len(self._shapes)), 2))
+        holds = partial(self._holds_in, all)
+        self._firm = [(rule, *pair) for rule in (_is_as_long, _is_a_count) for pair in pairs if holds(rule, *pair)]
+        weak = [(rule, *pair) for rule in (_is_among, _is_no_more) for pair in pairs if holds(rule, *pair)]
+        self._weak = weak if len(examples) > 1 else []
+        self._sources = [pair for pair in pairs if self._holds_in(any, _is_among, *pair) or holds(_is_alike, *pair)]
+
+    def _holds_in(self, how_many: Callable[[Iterator[bool]], bool], rule: Relation, one: int, other: int) -> bool:
+        return how_many(rule(example[one], example[other]) for example in self._examples)
+
+    def draw(self, dice: Dice) -> Arguments | None:
+        size = dice.choice([0, 1, 2, 3, 3, 4, 4, 5, 6])
+        in_step = {one for rule, one, _ in self._firm if rule is _is_as_long}
+        call = [shape.draw(dice, size if place in in_step else None) for place, shape in enumerate(self._shapes)]
+        for one, other in self._sources:
+            if dice.happens(0.6):
+                call[one] = self._taken_from(call[other], one, other, dice) or call[one]
+        for rule, one, other in self._firm:
+            if rule is _is_a_count and not rule(call[one], call[other]):
+                call[one] = dice.randint(0, len(call[other]))
+        if self._clues.says_not_empty and any(isinstance(each, _SIZED) and not each for each in call):
+            return None
+        rules = self._firm if dice.is_loose else self._firm + self._weak
+        return tuple(call) if all(rule(call[one], call[other]) for rule, one, other in rules) else None
+
+    def _taken_from(self, source: Any, one: int, other: int, dice: Dice) -> Any:
+        """Returns a value for argument `one` that is a part of `source`, or like it, as in the examples."""
+        sample = dice.choice(self._examples)[one]
+        if _is_alike(sample, source):
+            items = items_of(source) if isinstance(source, _SIZED) else []
+            if not items or isinstance(source, dict):
+                return source
+            items = dice.sample(items, len(items))
+            return "".join(items) if isinstance(source, str) else type(source)(items)
+        fields = {field for each in self._examples for field, part in parts_of(each[other]) if part == each[one]}
+        parts = [part for field, part in parts_of(source) if field in fields and type(part) is type(sample)]
+        return dice.choice(parts) if parts else None
+
+
+def parts_of(whole: Any) -> Iterator[tuple[object, Any]]:
+    """Yields the items, fields, words or characters of a value, each after a name for the role that it has."""
+    if isinstance(whole, str):
+        yield from (("word", word) for word in whole.split() if word != whole)
+        yield from (("character", character) for character in whole)
+        yield from (("pair", whole[start : start + 2]) for start in range(len(whole) - 1))
+    elif isinstance(whole, _SIZED):
+        for item in items_of(whole):
+            yield "item", item
+            if isinstance(item, tuple | list | dict):
+                yield from item.items() if isinstance(item, dict) else enumerate(item)
+
+
+def _is_among(one: Any, other: Any) -> bool:
+    return any(one == part for _, part in parts_of(other))
+
+
+def _is_alike(one: Any, other: Any) -> bool:
+    is_as_long = not isinstance(one, _SIZED) or (isinstance(other, _SIZED) and abs(len(one) - len(other)) < 2)
+    return type(one) is type(other) and is_as_long and (type(one) is not int or abs(one - other) < 30)
+
+
+def _is_as_long(one: Any, other: Any) -> bool:
+    return isinstance(one, _SIZED) and isinstance(other, _SIZED) and len(one) == len(other)
+
+
+def _is_a_count(one: Any, other: Any) -> bool:
+    return type(one) is int and isinstance(other, str | list | tuple) and 0 <= one <= len(other)
+
+
+def _is_no_more(one: Any, other: Any) -> bool:
+    return type(one) in (int, float) and type(other) in (int, float) and bool(one <= other)
