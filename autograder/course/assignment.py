@@ -92,6 +92,11 @@ class Assignment:
     def cells(self) -> list[Cell]:
         return self.notebooks[0].cells
 
+    @property
+    def has_tutor(self) -> bool:
+        """Whether its notebook has a setup cell, and so `check()`."""
+        return any(cell.is_setup for cell in self.cells)
+
     def notebook(self, name: str) -> SourceNotebook:
         return next(notebook for notebook in self.notebooks if notebook.name == name)
 

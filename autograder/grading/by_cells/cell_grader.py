@@ -71,7 +71,7 @@ class CellGrader:
 
     def _without_course_code(self, cells: list[Cell]) -> list[Cell]:
         """Blanks the setup cell and the cells of steps with checks, which CheckGrader grades."""
-        if not self._assignment.steps:
+        if not (self._assignment.has_tutor or self._assignment.steps):
             return cells
         checked = {part.cell.grade_id for part in self._assignment.parts_of_kind("check")}
         return [

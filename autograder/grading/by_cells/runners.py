@@ -138,7 +138,7 @@ class ConfinedRunner:
         may_record = any(_REPLACES_INPUT.search(cell.source) for cell in locked) and not _MEASURES.search(helpers)
         before = scratch.names_in(WORKING_FOLDER)
         with closing(ConfinedShell(self._launcher, scratch, assignment.spec.cell_limits, seed, end_time)) as shell:
-            if assignment.steps:
+            if assignment.has_tutor or assignment.steps:
                 shell.run(-1, _WITHOUT_TUTOR, None)
             for index, cell in enumerate(execution.cells):
                 if should_run(cell, assignment) and index not in execution.runs:
