@@ -1,5 +1,6 @@
 """Draws whole calls, in which the arguments stay related to each other as they are in all the examples."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -37,11 +38,14 @@ def similar_calls(examples: list[Arguments], clues: Clues, count: int, is_loose:
 class _Drawer:
     def __init__(self, examples: list[Arguments], clues: Clues) -> None:
         self._examples, self._clues = examples, clues
-        self._shapes = [shape_of(list(column), clues) for column in zip(*examples, strict=True)]
+        self._shapes = [shape_of(list(column), clues.about(n)) for n, column in enumerate(zip(*examples, strict=True))]
         pairs = list(permutations(range(len(self._shapes)), 2))
         holds = partial(self._holds_in, all)
-        self._firm = [(rule, *pair) for rule in (_is_as_long, _is_a_count) for pair in pairs if holds(rule, *pair)]
-        weak = [(rule, *pair) for rule in (_is_among, _is_no_more) for pair in pairs if holds(rule, *pair)]
+        firm = [_is_as_long] if clues.wraps_around else [_is_as_long, _is_a_count]
+        self._firm = [(rule, *pair) for rule in firm for pair in pairs if holds(rule, *pair)]
+        bounds = [pair for pair in pairs if _are_bounds(clues.parameters, *pair) and holds(_is_no_more, *pair)]
+        self._firm += [(_is_no_more, *pair) for pair in bounds]
+        weak = [(rule, *pair) for rule in (_is_among, _is_within, _is_no_more) for pair in pairs if holds(rule, *pair)]
         self._weak = weak if len(examples) > 1 else []
         self._sources = [pair for pair in pairs if self._holds_in(any, _is_among, *pair) or holds(_is_alike, *pair)]
 
@@ -58,22 +62,20 @@ class _Drawer:
         for rule, one, other in self._firm:
             if rule is _is_a_count and not rule(call[one], call[other]):
                 call[one] = dice.randint(0, len(call[other]))
-        if self._clues.says_not_empty and any(isinstance(each, _SIZED) and not each for each in call):
+        if self._clues.says_not_empty and any(map(_has_an_empty_part, call)):
             return None
-        rules = self._firm if dice.is_loose else self._firm + self._weak
+        rules = self._firm + [each for each in self._weak if not dice.is_loose or each[0] is _is_within]
         return tuple(call) if all(rule(call[one], call[other]) for rule, one, other in rules) else None
 
     def _taken_from(self, source: Any, one: int, other: int, dice: Dice) -> Any:
         """Returns a value for argument `one` that is a part of `source`, or like it, as in the examples."""
         sample = dice.choice(self._examples)[one]
         if _is_alike(sample, source):
-            items = items_of(source) if isinstance(source, _SIZED) else []
-            if not items or isinstance(source, dict):
-                return source
-            items = dice.sample(items, len(items))
-            return "".join(items) if isinstance(source, str) else type(source)(items)
+            return self._shapes[one].rearranged(source, dice)
         fields = {field for each in self._examples for field, part in parts_of(each[other]) if part == each[one]}
         parts = [part for field, part in parts_of(source) if field in fields and type(part) is type(sample)]
+        is_never_negative = type(sample) in (int, float) and all(each[one] >= 0 for each in self._examples)
+        parts = [part for part in parts if not is_never_negative or part >= 0]
         return dice.choice(parts) if parts else None
 
 
@@ -90,8 +92,17 @@ def parts_of(whole: Any) -> Iterator[tuple[object, Any]]:
                 yield from item.items() if isinstance(item, dict) else enumerate(item)
 
 
+def _has_an_empty_part(value: Any) -> bool:
+    parts = [part for _, part in parts_of(value)]
+    return any(isinstance(each, _SIZED) and not each for each in [value, *parts])
+
+
 def _is_among(one: Any, other: Any) -> bool:
     return any(one == part for _, part in parts_of(other))
+
+
+def _is_within(one: Any, other: Any) -> bool:
+    return isinstance(one, dict) and isinstance(other, dict) and one.keys() <= other.keys()
 
 
 def _is_alike(one: Any, other: Any) -> bool:
@@ -105,6 +116,11 @@ def _is_as_long(one: Any, other: Any) -> bool:
 
 def _is_a_count(one: Any, other: Any) -> bool:
     return type(one) is int and isinstance(other, str | list | tuple) and 0 <= one <= len(other)
+
+
+def _are_bounds(parameters: list[str], one: int, other: int) -> bool:
+    names = " ".join([*parameters[one : one + 1], *parameters[other : other + 1]])
+    return bool(re.fullmatch(r"(lo|min|start|from|first)\w* (hi|up|max|end|stop|to|last)\w*", names))
 
 
 def _is_no_more(one: Any, other: Any) -> bool:
