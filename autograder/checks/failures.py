@@ -82,6 +82,16 @@ class Unclear(Failure):
     """Raised by a check that cannot decide. The step goes to the instructor for review."""
 
 
+class Unconfirmed(Unclear):
+    """A failure only on cases that the instructor has not confirmed. It shows the first, and holds all by name."""
+
+    def __init__(self, failures: dict[str, Failure]) -> None:
+        first = next(iter(failures.values()))
+        super().__init__(first.finding.message)
+        self.finding, self.run, self.turn = first.finding, first.run, first.turn
+        self.cases = {name: failure.finding for name, failure in failures.items()}
+
+
 class Untested(Exception):
     """Raised by a check that is blocked by a fault which another check reports. It earns nothing."""
 

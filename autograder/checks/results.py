@@ -10,10 +10,14 @@ Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
 
 @dataclass
 class GroupResult:
-    """The verdict on one check or one group of cases. Each has an equal share of the step's points."""
+    """The verdict on one check or one group of cases. Each has an equal share of the step's points.
+
+    One that fails only on unconfirmed cases `waits_on` a ruling about those.
+    """
 
     title: str
     status: Literal["passed", "failed", "needs_review", "untested"]
+    waits_on: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -49,3 +53,4 @@ class StepResult:
     hit_clock: bool = False
     graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line
     repair: Repair | None = None
+    unconfirmed: dict[str, Finding] = field(default_factory=dict)  # For each case that a group waits on.

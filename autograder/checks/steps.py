@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from autograder.checks.failures import UNSET, call_text
 from autograder.checks.harness.requests import CallRequest
-from autograder.checks.harness.values import decode, encode
+from autograder.checks.harness.values import decode, encode, same
 from autograder.checks.student import Student
 
 if TYPE_CHECKING:
@@ -34,6 +34,9 @@ class Case:
     arguments: tuple[Any, ...]
     expected: Any
     leaves: Any = None  # The arguments, encoded, as the solution leaves them, if it changes them.
+    matches: Callable[[Any, Any], bool] = same  # Compares the expected value with an answer.
+    is_question: bool = False  # Whether it comes from a question cell, whose task may not say what is left unchanged.
+    is_made_up: bool = False  # Whether the instructor has yet to confirm it.
 
     @cached_property
     def request(self) -> CallRequest:

@@ -35,6 +35,7 @@ from autograder.checks.harness.requests import (
     CallRequest,
     Conditions,
     EditRequest,
+    ProbeRequest,
     Request,
     ScriptRequest,
     View,
@@ -200,6 +201,8 @@ class Harness:
     def _answer(self, request: Request, names: Names) -> Run:
         if isinstance(request, CallRequest):
             return self._call(request)
+        if isinstance(request, ProbeRequest):
+            return self._probe(request, names)
         return self._play_script(request) if isinstance(request, ScriptRequest) else self._try_edits(request, names)
 
     def _call(self, request: CallRequest) -> Run:
@@ -247,6 +250,26 @@ class Harness:
         self._numbers = {}
         run = self._run_limited(request, play)
         run.numbers, self._numbers = numbers_in(self._names) | self._numbers, None
+        return run
+
+    def _probe(self, request: ProbeRequest, names: Names) -> Run:
+        from autograder.checks.harness.probes import Probe  # Only a lesson that needs it is released with it.
+
+        def play() -> object:
+            with Probe(self._names, request, self._program) as probe:
+                for number in (number for number in request.setup or () if number not in self._runaways):
+                    self._execute_or_skip(number)
+                probe.start()
+                self._console.clear()
+                with self._traced():
+                    for number in request.body:
+                        (self._execute_or_skip if request.skips_errors else self._execute)(number)
+                    value = probe.evaluate()
+                return vars(probe.seen(value))
+
+        self._snapshots.restore(names if request.setup is None else self._base)
+        run = self._run_limited(request, play)
+        self._snapshots.restore(names)
         return run
 
     def _execute_or_skip(self, number: int, is_final: bool = True) -> None:

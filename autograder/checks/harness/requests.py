@@ -57,7 +57,23 @@ class EditRequest(Conditions):
     calls: list[Any]
 
 
-Request = CallRequest | ScriptRequest | EditRequest
+@dataclass
+class ProbeRequest(Conditions):
+    """Run the statements of `body`, then the code in `source`, and describe what came of it: see probes.py.
+
+    With a `setup`, it starts from scratch with those statements and then the `prelude`. Without one, it starts from
+    copies of the variables.
+    """
+
+    source: str = ""
+    body: list[int] = field(default_factory=list)
+    setup: list[int] | None = None
+    prelude: str = ""
+    skips_errors: bool = False
+    watches_plots: bool = False
+
+
+Request = CallRequest | ScriptRequest | EditRequest | ProbeRequest
 AskSolution = Callable[[CallRequest], Run]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from autograder.text import clean
@@ -89,20 +90,21 @@ def brief(value: object, width: int = 60) -> str:
     return text if len(text) <= width else f"{text[: width * 2 // 3]} … {text[-width // 4 :]}"
 
 
-def same(expected: Any, actual: Any) -> bool:
-    """Whether two plain values are equal. Lists equal tuples, and floats are compared with a tolerance."""
+def same(expected: Any, actual: Any, tolerance: float = 0) -> bool:
+    """Whether two plain values are equal. Lists equal tuples, and floats are compared with a relative tolerance."""
     if isinstance(expected, list | tuple) and isinstance(actual, list | tuple):
-        return len(expected) == len(actual) and all(map(same, expected, actual))
+        return len(expected) == len(actual) and all(map(same, expected, actual, repeat(tolerance)))
     if isinstance(expected, dict) and isinstance(actual, dict):
-        return expected.keys() == actual.keys() and all(same(value, actual[key]) for key, value in expected.items())
+        pairs = ((value, actual[key]) for key, value in expected.items())
+        return expected.keys() == actual.keys() and all(same(*pair, tolerance) for pair in pairs)
     if {type(expected), type(actual)} in ({float}, {float, int}, {float, bool}):
-        return _same_number(expected, actual)
+        return _same_number(expected, actual, tolerance or 1e-9)
     return bool(expected == actual)
 
 
-def _same_number(expected: float, actual: float) -> bool:
+def _same_number(expected: float, actual: float, tolerance: float) -> bool:
     try:
         both_nan = math.isnan(expected) and math.isnan(actual)
-        return both_nan or math.isclose(expected, actual, rel_tol=1e-9, abs_tol=1e-12)
+        return both_nan or math.isclose(expected, actual, rel_tol=tolerance, abs_tol=1e-12)
     except OverflowError:  # A whole number beyond every float.
         return False

@@ -1,0 +1,98 @@
+"""Compares what a program prints with what varies in the solution's output, so that the wording is free."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from autograder.checks.against_solution.seals import Difference, rounded, seal
+from autograder.checks.reading import pattern_of
+
+_TOKEN = re.compile(r"(?:(?<![\w)])-)?(?:(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])|\d+)(?:\.\d+)?(?:e-?\d\d?\b)?|[^\W\d_]+")
+NUMBER, WORDING, DATA = "n", "w", "d"  # Each sealed token starts with its kind.
+
+
+def tokens_in(text: str) -> list[str]:
+    """Returns the words, and the numbers as `rounded` writes them. A line that ends in a colon is only a heading."""
+    found = _TOKEN.findall(re.sub(r"(?m)^.*:[ \t]*\n(?=\s*\S)", "", text))
+    found = found or [line.rstrip() for line in text.splitlines() if line.strip()]  # A picture, line by line.
+    return [rounded(float(each.replace(",", ""))) if is_number(each) and len(each) < 15 else each for each in found]
+
+
+def is_number(token: str) -> bool:
+    return token[-1].isdigit()
+
+
+def without_echo(tokens: list[str], given: list[str]) -> list[str]:
+    """Returns the tokens without those that only repeat all that was `given`, as in "3 and 4 make 7"."""
+    echo = Counter(given)
+    if not given or echo - Counter(tokens) or len(tokens) == len(given):
+        return tokens
+    kept = []
+    for token in tokens:
+        echo[token] -= 1
+        kept += [token] if echo[token] < 0 else []
+    return kept
+
+
+@dataclass
+class Printed:
+    """What one run must print. All its tokens are sealed.
+
+    `words` are all that count in any run. If `is_listing`, no other number may be printed. If `is_worded`, the task
+    gives the wording. With `is_last_screen`, only what follows the last prompt counts.
+    """
+
+    tokens: list[str]
+    words: list[str]
+    is_listing: bool = False
+    is_worded: bool = False
+    is_last_screen: bool = False
+
+    def sealed(self, tokens: list[str]) -> list[tuple[str, str]]:
+        """Returns each of the tokens that counts, after its seal."""
+        known = set(self.words)
+        found = []
+        for token in tokens:
+            seals = [NUMBER + seal(token)] if is_number(token) else []
+            seals += [each for each in (WORDING + seal(token.lower()), DATA + seal(token)) if each in known]
+            found += [(each, token) for each in seals[:1]]
+        return found
+
+    def difference(self, text: str, given: list[str]) -> Difference | None:
+        every = [token for _, token in self.sealed(tokens_in(text))]
+        echo = [token for _, token in self.sealed(given)]
+        readings = [self.sealed(each) for each in (without_echo(every, echo), every)]
+        if not self.is_listing and echo and Counter(self.tokens) - Counter(each for each, _ in self.sealed(echo)):
+            readings = readings[::-1]
+        patterns = [pattern_of(line) for line in text.splitlines() if re.search(r"\d", line)]
+        # Two lines of one pattern are two results, of which one is wrong.
+        allows_more = not self.is_listing and len(set(patterns)) == len(patterns)
+        for kinds in (NUMBER + WORDING + DATA, NUMBER + DATA):
+            wanted = [each for each in self.tokens if each[0] in kinds]
+            counted = [[each for each, _ in got if each[0] in kinds] for got in readings]
+            if wanted in counted or (allows_more and _is_among(wanted, counted[0])):
+                if WORDING in kinds:
+                    return None
+                message = "The words that your code prints are not the ones that belong here."
+                return Difference(message, "wrong-output", "" if self.is_worded else "other wording")
+        if not text.strip():
+            return Difference("Your code prints nothing here. Use `print` to show the result.", "prints-nothing")
+        return Difference(self._where(readings[0]), "wrong-output")
+
+    def _where(self, got: list[tuple[str, str]]) -> str:
+        wanted = [each for each in self.tokens if each[0] != WORDING or self.is_worded]
+        got = [each for each in got if each[0][0] != WORDING or self.is_worded]
+        for place, (sealed, token) in enumerate(got if self.is_listing else []):
+            if wanted[place : place + 1] != [sealed]:
+                shown = f"{float(token):g}" if is_number(token) else token
+                return f"What your code prints first goes wrong at `{shown}`, after {place} right words or numbers."
+        if self.is_listing and got:
+            return "What your code prints starts right, but stops too soon."
+        return "The result that your code prints is not the right one. Your own wording around it is fine."
+
+
+def _is_among(wanted: list[str], got: list[str]) -> bool:
+    """Whether the wanted tokens are there in order, with no other wording that counts between them."""
+    remaining, extra = iter(got), Counter(got) - Counter(wanted)
+    is_there = all(each in remaining for each in wanted)
+    return is_there and all(each[0] != WORDING for each in extra)
