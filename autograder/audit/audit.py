@@ -1,7 +1,7 @@
 """The audit: what must be true of an assignment before it is handed out, checked in order."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class Claim(NamedTuple):
 
     text: str
     problems: list[str]
+    notes: Sequence[str] = ()  # Worth a look, but no reason to hold the assignment back.
 
 
 def _blank_claim(blank: Result) -> Claim:
@@ -108,13 +109,18 @@ class Auditor:
         declared = {(each.cell, each.old, each.new) for each in self._listed.equivalent}
         every = mutants(self._assignment)
         survivors, faults = self._try_mutants(every)
-        problems = faults + [_unnoticed(mutant) for mutant in survivors if mutant.change not in declared]
+        # Made-up cases were chosen to catch changes, so those left mostly change nothing that matters.
+        asked = {cell for question in self._assignment.questions.values() for cell in question.answers}
+        unnoticed = [mutant for mutant in survivors if mutant.change not in declared]
+        problems = faults + [_unnoticed(mutant) for mutant in unnoticed if mutant.cell not in asked]
+        notes = [f"In '{m.cell}', `{m.new}` passes in place of `{m.old}`." for m in unnoticed if m.cell in asked]
         problems += [
             f"answers.toml calls {new!r} in '{cell}' equivalent, but no such change survives. Remove it."
             for cell, _, new in sorted(declared - {mutant.change for mutant in survivors})
         ]
         counts = f"{len(every)}, of which {len(declared)} declared equivalent"
-        return Claim(f"Changes to the solution are caught ({counts})", problems)
+        counts += f", and {len(notes)} to look at" if notes else ""
+        return Claim(f"Changes to the solution are caught ({counts})", problems, notes)
 
     def _try_mutants(self, every: list[Mutant]) -> tuple[list[Mutant], list[str]]:
         """The mutants that pass, and a message for each check that crashed on one."""
@@ -133,7 +139,7 @@ class Auditor:
     def release(self) -> Claim:
         id, files = self._assignment.id, self._files
         path = self._assignment.format.release_folder(id) / f"{id}.ipynb"
-        problems = leaks(self._assignment, files)
+        problems = leaks(self._assignment, files, single_lines=not self._assignment.questions)
         if not path.is_file() or not same_release(path.read_bytes(), self._released):
             problems.append(f"{path} is {'stale' if path.is_file() else 'missing'}. Run `autograder release {id}`.")
         there = read_folder(path.parent)

@@ -43,17 +43,19 @@ def mutants(assignment: Assignment) -> list[Mutant]:
     sources, found = answer_cells(assignment, Answer(name="the solution")), {}
     for cell in (cell for cell in assignment.cells if cell.is_answer and cell.kind == "code" and not cell.is_manual):
         original = Cell(sources[cell.grade_id]).python
-        for node in (node for statement in Cell(original).statements for node in ast.walk(statement)):
-            for text in _replacements(node):
-                source = _replace(original, node, text)
-                changed = [
-                    pair for pair in zip(original.split("\n"), source.split("\n"), strict=False) if pair[0] != pair[1]
-                ]
-                if changed and not Cell(source).error:
-                    found[source] = Mutant(
-                        cell.grade_id, changed[0][0].strip(), changed[0][1].strip(), original, source
-                    )
+        for source in mutated(original):
+            old, new = next(
+                pair for pair in zip(original.split("\n"), source.split("\n"), strict=False) if pair[0] != pair[1]
+            )
+            found[source] = Mutant(cell.grade_id, old.strip(), new.strip(), original, source)
     return list(found.values())
+
+
+def mutated(original: str) -> Iterator[str]:
+    """Yields each mutation of some Python that can still be read."""
+    for node in (node for statement in Cell(original).statements for node in ast.walk(statement)):
+        sources = (_replace(original, node, text) for text in _replacements(node))
+        yield from (source for source in sources if source != original and not Cell(source).error)
 
 
 def _replacements(node: ast.AST) -> Iterator[str]:

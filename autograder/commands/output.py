@@ -4,7 +4,7 @@ import json
 import shlex
 import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -153,13 +153,13 @@ def what_to_open(graded: list[ClassResults]) -> None:
     print(f"Then mark their written answers: autograder mark --out {shlex.quote(str(short(graded[0].folder.root)))}")
 
 
-def print_audit(title: str, findings: Iterable[tuple[str, list[str]]]) -> bool:
+def print_audit(title: str, findings: Iterable[tuple[str, list[str], Sequence[str]]]) -> bool:
     """Prints an audit's findings, and returns whether all passed."""
     print(title)
     passed = True
-    for claim, problems in findings:
+    for claim, problems, notes in findings:
         passed &= not problems
         print(f"  FAIL  {claim}" if problems else f"  ok    {claim}", flush=True)
-        for problem in problems:
+        for problem in [*problems, *notes]:
             print(textwrap.indent(problem, " " * 8), flush=True)
     return passed

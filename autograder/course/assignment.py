@@ -9,16 +9,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from autograder.checks.against_solution.spec import QuestionSpec
 from autograder.checks.steps import Step
 from autograder.course.nbgrader.conversion import Conversion
 from autograder.course.nbgrader.database import DueDates
 from autograder.course.nbgrader.layout import Layout
+from autograder.course.questions import task_of
 from autograder.course.spec import Spec
 from autograder.course.titles import titles_in
 from autograder.files import digest
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import own_part
+from autograder.tutor.lesson import Lesson
 
 PartKind = Literal["check", "test", "manual"]
 LatePlugin = Callable[[str, float, float], float]  # The penalty for a student id, a score and the seconds late.
@@ -79,6 +82,7 @@ class Assignment:
     aligned_notebooks: list[SourceNotebook]  # Those whose copies are read through `align`, as checks need.
     executed_notebooks: list[SourceNotebook]  # Those whose copies are restored and run from top to bottom.
     warnings: list[str] = field(default_factory=list)
+    questions: dict[str, QuestionSpec] = field(default_factory=dict)  # Those from question cells, by step.
 
     @property
     def id(self) -> str:
@@ -96,6 +100,16 @@ class Assignment:
     def has_tutor(self) -> bool:
         """Whether its notebook has a setup cell, and so `check()`."""
         return any(cell.is_setup for cell in self.cells)
+
+    def task_of(self, question: QuestionSpec) -> str:
+        return task_of(self.cells, [cell for cell in self.cells if cell.grade_id in question.answers])
+
+    @property
+    def lesson(self) -> Lesson:
+        answers = {cell.id: cell.grade_id for cell in self.cells if cell.is_answer and cell.kind == "code" and cell.id}
+        tests = {part.step: part.cell.released for part in self.parts_of_kind("test")}
+        by_hand = [self.titles[part.key] for part in self.parts_of_kind("manual")]
+        return Lesson(answers, self.automatic_steps, tests, by_hand, any(c.id.endswith("team") for c in self.cells))
 
     def notebook(self, name: str) -> SourceNotebook:
         return next(notebook for notebook in self.notebooks if notebook.name == name)

@@ -82,7 +82,7 @@ class Course:
         return entry if entry.title else entry.model_copy(update={"title": id})
 
     def assignment(self, id: str) -> Assignment:
-        entry, spec = self.entry(id), self._spec(id)
+        entry, spec = self.entry(id), self.spec_for(id, self.entry(id))
         if id in self._nbgrader_ids:
             self._require_known_ids()
         assignment = self.format_of(id).load(spec)
@@ -91,8 +91,7 @@ class Course:
             assignment.spec = replace(assignment.spec, rules=rules)
         return assignment
 
-    def _spec(self, id: str) -> Spec:
-        entry = self.entry(id)
+    def spec_for(self, id: str, entry: AssignmentSettings) -> Spec:
         limits = self.settings.limits.model_dump(exclude_none=True) | entry.limits.model_dump(exclude_none=True)
         readable = [(self.root / Path(folder).expanduser()).resolve() for folder in self.settings.readable]
         if missing := next((folder for folder in readable if not folder.exists()), None):

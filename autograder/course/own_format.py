@@ -19,10 +19,12 @@ from autograder.checks.steps import Step, steps_in
 from autograder.course.assignment import Assignment, Format, Generated, Part, SourceNotebook
 from autograder.course.nbgrader.conversion import convert, generator_for
 from autograder.course.nbgrader.database import DueDates
+from autograder.course.questions import questions_in
 from autograder.course.settings import nearest
-from autograder.course.source import cells_of, read_source
+from autograder.course.source import cells_of, read_source, unique_cells
 from autograder.course.spec import Spec
 from autograder.course.support_files import read_folder, released_files, used_files
+from autograder.course.tutored import expanded, is_tutored
 from autograder.errors import CourseError
 from autograder.files import write_whole
 from autograder.limits import Limits
@@ -54,13 +56,23 @@ class OwnFormat(Format):
         """Imports the checks, but runs none of the notebook's code."""
         folder = self.solutions / spec.id
         document, cells = read_source(folder / f"{spec.id}.ipynb")
+        if is_tutored(document, cells):
+            document = expanded(document, folder / f"{spec.id}.ipynb", spec.delimiters)
+            cells = unique_cells(document, folder / f"{spec.id}.ipynb")
         cells = [replace(cell, released=spec.delimiters.released(cell)) for cell in cells]
-        has_checks = any(cell.is_setup or "hidden_score(" in cell.source for cell in cells)
+        questions = questions_in(cells)
+        has_checks = any("hidden_score(" in cell.source and cell.grade_id not in questions for cell in cells)
+        has_checks |= any(cell.is_setup for cell in cells) and (folder / "checks.py").is_file()
         steps = _import_steps(folder) if has_checks else {}
-        parts = _with_points([_part(spec.id, cell, steps) for cell in cells if cell.is_test or cell.is_manual], spec)
+        for each in questions.values():
+            steps.setdefault(each.name, Step(each.name, uses=each.uses, function=each.is_function))
+        names = {id: each.name for id, each in questions.items()}
+        parts = [_part(spec.id, cell, steps, names) for cell in cells if cell.is_test or cell.is_manual]
+        parts = _with_points(parts, spec)
         files, notebooks = read_folder(folder), [SourceNotebook(spec.id, document, cells)]
         support, executed = used_files(files, cells), notebooks if any(part.kind == "test" for part in parts) else []
         assignment = Assignment(self, folder, spec, notebooks, steps, parts, files, support, notebooks, executed)
+        assignment.questions = {each.name: each for each in questions.values()}
         _validate(assignment)
         return assignment
 
@@ -71,7 +83,9 @@ class OwnFormat(Format):
         return self.load(Spec(id, settings["title"], Limits(**settings["limits"]), delimiters=delimiters))
 
     def picklable(self, assignment: Assignment) -> Assignment:
-        return replace(assignment, steps={})  # Checks are functions of a package that only this process has.
+        return replace(
+            assignment, steps={}, questions={}
+        )  # Checks are functions of a package that only this process has.
 
     def unpickled(self, assignment: Assignment, scratch: Path | None = None) -> Assignment:
         if scratch:
@@ -124,11 +138,11 @@ class OwnFormat(Format):
         return None
 
 
-def _part(notebook: str, cell: Cell, steps: dict[str, Step]) -> Part:
+def _part(notebook: str, cell: Cell, steps: dict[str, Step], questions: dict[str, str]) -> Part:
     points = float(cell.label.get("points", 0))
     if cell.is_manual:
         return Part(notebook, cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
-    name = cell.grade_id.removeprefix("test_")
+    name = questions.get(cell.grade_id) or cell.grade_id.removeprefix("test_")
     if name in steps and "hidden_score(" in cell.source:
         return Part(notebook, cell, name, "check", points)
     return Part(notebook, cell, cell.grade_id, "test", points)
@@ -163,7 +177,7 @@ def _validate(assignment: Assignment) -> None:
             step = assignment.steps[part.step]
             if unknown := next((name for name in step.uses if name not in earlier), None):
                 raise CourseError(f"{checks}: {step.name} uses '{unknown}'. Name only earlier function steps in uses=.")
-            if not step.cases and not step.checks:
+            if not step.cases and not step.checks and step.name not in assignment.questions:
                 raise CourseError(f"{checks}: {step.name} tests nothing. Give it an example, hidden cases or a check.")
             if step.function:
                 earlier.append(step.name)

@@ -1,5 +1,6 @@
 """Starting points for an instructor to change: a copy of the bundled course, or a small working assignment."""
 
+import json
 import re
 import shutil
 import tomllib
@@ -30,23 +31,40 @@ def init_course(target: Path) -> None:
 
 
 def new_assignment(course: Course, id: str) -> Path:
-    folder, settings = course.root / "solutions" / id, course.root / "course.toml"
+    require_free(course, id)
+    title, files = id.replace("_", " ").capitalize(), {}
+    for name in ("checks.py", "hidden.py", "answers.toml", "notebook.ipynb"):
+        content = (TEMPLATE / name).read_text(encoding="utf-8").replace("NEW_ID", id).replace("NEW_TITLE", title)
+        files[name.replace("notebook", id)] = content.encode()
+    return add_assignment(course, id, title, files, {})
+
+
+def require_free(course: Course, id: str) -> None:
     if not re.fullmatch(ID_PATTERN, id) or id == PLAY:
         raise UserError(
             f"'{id}' cannot be an assignment's id. Use lower-case letters, digits and underscores, as in dice_2."
         )
-    if not settings.is_file():
-        raise UserError(f"{course.root} has no course.toml. Add an assignment to an nbgrader course as nbgrader does.")
-    if id in course.ids or folder.exists():
-        raise UserError(f"{course.root} already has an assignment '{id}'.")
-    title = id.replace("_", " ").capitalize()
-    text = f'{decode_text(settings.read_bytes()).rstrip()}\n\n[assignments.{id}]\ntitle = "{title}"\n'
+    if id in course.ids or (course.root / "solutions" / id).exists():
+        raise UserError(f"{course.root} already has an assignment '{id}'. Choose another id.")
+
+
+def add_assignment(course: Course, id: str, title: str, files: dict[str, bytes], limits: dict[str, int]) -> Path:
+    """Writes an assignment's folder and lists it in course.toml, which is made if need be. Returns the folder."""
+    folder, settings = course.root / "solutions" / id, course.root / "course.toml"
+    start = (
+        decode_text(settings.read_bytes()) if settings.is_file() else f"format = 1\ntitle = {_quoted(course.root.name)}"
+    )
+    text = f"{start.rstrip()}\n\n[assignments.{id}]\ntitle = {_quoted(title)}\n"
+    text += f"limits = {{ {', '.join(f'{key} = {value}' for key, value in limits.items())} }}\n" if limits else ""
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         raise UserError(f"{settings} lists its assignments inline. Give each an [assignments.ID] table.") from None
-    for name in ("checks.py", "hidden.py", "answers.toml", "notebook.ipynb"):
-        content = (TEMPLATE / name).read_text(encoding="utf-8").replace("NEW_ID", id).replace("NEW_TITLE", title)
-        write_whole(folder / name.replace("notebook", id), content)
+    for name, content in files.items():
+        write_whole(folder / name, content)
     write_whole(settings, text)
     return folder
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

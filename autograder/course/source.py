@@ -14,15 +14,21 @@ def read_source(path: Path) -> tuple[Json, list[Cell]]:
         notebook = json.loads(decode_text(path.read_bytes()))
         for number, cell in enumerate(notebook["cells"], 1):
             cell.setdefault("id", f"cell-{number}")
-        cells = cells_of(notebook)
+        cells_of(notebook)
     except FileNotFoundError:
         raise CourseError(f"{path} is missing. It is the assignment's source notebook.") from None
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook: {error}") from None
+    return notebook, unique_cells(notebook, path)
+
+
+def unique_cells(notebook: Json, path: Path) -> list[Cell]:
+    """Returns the cells, unless two have one grade id."""
+    cells = cells_of(notebook)
     ids = [cell.grade_id for cell in cells if cell.grade_id]
     if repeated := next((id for id in ids if ids.count(id) > 1), None):
         raise CourseError(f"{path}: two cells have the grade id '{repeated}'. Give each its own.")
-    return notebook, cells
+    return cells
 
 
 def cells_of(notebook: Json) -> list[Cell]:

@@ -26,6 +26,7 @@ def imported_modules(assignment: Assignment) -> list[str]:
         modules += _first_words(names)
     for module, names in _FROM.findall(text):
         modules += [module, *(f"{module}.{name}" for name in _first_words(names))]
+    modules += ["matplotlib.pyplot"] if "pandas" in modules and re.search(r"\.(plot|hist|boxplot)\b", text) else []
     local = {name.partition("/")[0].removesuffix(".py") for name in assignment.support_files}
     return [module for module in dict.fromkeys(modules) if _package(module) not in local]
 

@@ -19,7 +19,6 @@ from autograder.grading.summary import complete_aligned
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.tutor.lesson import lesson_of
 from autograder.tutor.live import history_cells
 from autograder.tutor.render import details_text
 from autograder.tutor.setup import start
@@ -38,7 +37,7 @@ def set_up(id: str) -> None:
     _load.cache_clear()
     _grade_sources.cache_clear()
     assignment, _ = _load(id)
-    lesson, skips = lesson_of(assignment.cells), not assignment.parts_of_kind("test")
+    lesson, skips = assignment.lesson, not assignment.parts_of_kind("test")
     start(InteractiveShell.instance(), assignment.steps, assignment.spec.limits, lesson, skips=skips)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from autograder.notebooks.cell_matches import CellMatches, defined_names, similarity
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
-from autograder.notebooks.generated import own_part
+from autograder.notebooks.generated import ADDED_TEXT, own_part
 from autograder.notebooks.regions import is_unchanged
 
 # Stored notebooks hold these placeholders and are compared with them, so new wording would reopen marks.
@@ -61,9 +61,8 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
             copy = replace(cell, id=original.id) if match.by == "text" else cell
             _add_copy(notebook, original, copy, is_first=copies[original.grade_id] == 1)
         else:
-            _add_unlabelled(
-                notebook, cell, given=cell.source.strip() in lessons_code or _is_edited_example(cell, originals)
-            )
+            is_given = cell.source.strip() in lessons_code or bool(ADDED_TEXT.fullmatch(cell.source))
+            _add_unlabelled(notebook, cell, given=is_given or _is_edited_example(cell, originals))
     if not matches.labels:
         notebook.notes.append(
             "This file has none of the assignment's cell labels, so answers were found by their content."

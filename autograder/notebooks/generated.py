@@ -5,6 +5,8 @@ import re
 GENERATED_START = "# Made by the course. There is no need to read or change it."
 GENERATED_END = "# End of the course's code."
 _COURSE_IMPORT = re.compile(r"(?m)^from autograder\.")
+# The badge and the due date, which the release adds.
+ADDED_TEXT = re.compile(r"\[!\[Open in Colab\]\S+|\*\*Due:\*\* [\d-]+ [\d:]+ \(\S+\)")
 
 
 def without_generated(source: str) -> str:

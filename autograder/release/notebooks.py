@@ -14,7 +14,7 @@ from autograder.files import write_whole
 from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.grader import Grader
 from autograder.grading.preflight import require_packages, solution_failures, solution_files
-from autograder.release.prepared_notebook import finish, prepare, to_text
+from autograder.release.prepared_notebook import MOST_PACKED_BYTES, finish, packed_files, prepare, to_text
 from autograder.release.start_page import START, start_notebook, start_page
 
 
@@ -74,6 +74,10 @@ def release(course: Course, ids: list[str], to: Path | None, tell: Callable[[str
         require_full_marks(assignment)
         given = students_files(course, assignment)
         files |= {target / name: content for name, content in given.items()}
+        large = assignment.format.released_data(assignment).keys() - packed_files(assignment).keys()
+        if large and assignment.has_tutor:
+            limit = f"{MOST_PACKED_BYTES // 1000} kB"
+            tell(f"Over the {limit} that fit in {id}.ipynb, so Colab users must upload: {', '.join(sorted(large))}")
         if kept := sorted(candidates(assignment.files).keys() - given.keys()):
             tell(f"Not released, since {id} does not name them outside its hidden tests: {', '.join(kept)}")
     if course.own_ids and not (to and ids):

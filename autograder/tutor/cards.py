@@ -5,7 +5,6 @@ from html import escape
 from autograder.checks.harness.runs import TraceLine
 from autograder.checks.results import StepResult
 from autograder.tutor.lesson import Lesson
-from autograder.tutor.reminders import still_to_do
 from autograder.tutor.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign, trace_html, trace_text
 
 _BONUS = " (bonus)"
@@ -42,6 +41,10 @@ def step_card(name: str, result: StepResult, bonuses: list[str]) -> Card:
 def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesson) -> Card:
     passed = [result.status == "passed" for name, result in results.items() if name not in bonuses]
     heading = f"{sum(passed)} of {len(passed)} steps passed."
+    unchecked = [(name, "tried only in grading") for name in lesson.tests if name not in results]
+    unchecked += [(title, "marked by hand") for title in lesson.by_hand]
+    if unchecked:
+        heading += f" That leaves {len(unchecked)} more, which a check can't judge: make sure of those yourself."
     ending = (
         "Grading also tries cases that you haven't seen."
         if all(passed)
@@ -49,7 +52,8 @@ def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesso
     )
     if any(result.status == "not_attempted" for result in results.values()):
         ending = f"A check sees only cells that have been run since the last restart. {ending}"
-    notes = [*dict.fromkeys(note for result in results.values() for note in result.notes), ending, still_to_do(lesson)]
+    notes = [*dict.fromkeys(note for result in results.values() for note in result.notes), ending]
+    notes += ["Make sure that your team's names are at the top."] if lesson.has_team else []
     rows, lines = [], []
     for name, result in results.items():
         bonus, message = _BONUS if name in bonuses else "", result.message if result.status != "not_attempted" else ""
@@ -57,9 +61,14 @@ def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesso
         cells = [f"{sign(status)}<code>{name}</code>{bonus}", verdict, prose(message)]
         rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
         lines.append(f"{SIGNS[status]} {name}{bonus}: {verdict}")
+    for title, verdict in unchecked:
+        rows.append(f"<tr><td>{sign('pending')}{escape(title)}</td><td>{verdict}</td><td></td></tr>")
+        lines.append(f"{SIGNS['pending']} {title}: {verdict}")
     html = f"<b>{heading}</b><table>{''.join(rows)}</table>"
     html += "".join(f'<p class="ag-soft">{prose(note)}</p>' for note in notes if note)
-    return Card("passed" if all(passed) else "hint", html, "\n".join([heading, *lines, *notes]).strip())
+    return Card(
+        "passed" if all(passed) and not unchecked else "hint", html, "\n".join([heading, *lines, *notes]).strip()
+    )
 
 
 def _first_open(results: dict[str, StepResult]) -> str:

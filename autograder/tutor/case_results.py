@@ -22,11 +22,18 @@ class CaseResult:
         self.answer = Raises(run.error) if run.ending == "raised" else run.value
         if run.error_parents and getattr(self.case.expected, "error", None) in run.error_parents:
             self.answer = self.case.expected
-        self.right = run.ending in ("returned", "raised") and same(self.case.expected, self.answer)
+        self.right = run.ending in ("returned", "raised") and self.case.matches(self.case.expected, self.answer)
         if self.works_in_place:
             self.passed = self.right and same(self.wanted_arguments, self.left_arguments)
         else:
             self.passed = self.right and (self.step.changes_arguments or not run.changed_arguments)
+
+    @property
+    def doubt(self) -> str:
+        """What the instructor has to rule on before this failure counts, or ""."""
+        if self.case.is_question and self.right and not self.works_in_place:
+            return "changing the arguments"
+        return self.case.call if self.case.is_made_up else ""
 
     @property
     def works_in_place(self) -> bool:
@@ -51,5 +58,10 @@ def run_cases(step: Step, cases: list[Case], student: Student) -> list[CaseResul
     for case, run in zip(cases, student.run([case.request for case in cases]), strict=True):
         results.append(CaseResult(step, case, run))
         if run.ending in RUNAWAY:
-            break
+            # The case may yet be ruled unfair, and then the others decide. A timeout is too slow to risk again.
+            rest = cases[len(results) :] if results[-1].doubt else []
+            is_quick = run.ending in ("steps", "output")
+            return results + (
+                run_cases(step, rest, student) if is_quick else [CaseResult(step, each, run) for each in rest]
+            )
     return results

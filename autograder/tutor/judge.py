@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.checks.failures import Failure, Finding, NotAttempted, Unclear, Untested
+from autograder.checks.failures import Failure, Finding, NotAttempted, Unclear, Unconfirmed, Untested
 from autograder.checks.harness.values import decode
 from autograder.checks.results import GroupResult, Status, StepResult
 from autograder.checks.steps import Raises, Step
@@ -35,7 +35,7 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
             untested = str(reason)
         except Failure as raised:
             if isinstance(raised, Unclear):
-                groups.append(GroupResult(title, "needs_review"))
+                groups.append(GroupResult(title, "needs_review", list(getattr(raised, "cases", ()))))
             elif raised in failures:  # An earlier check shares the work that failed.
                 groups.append(GroupResult(title, "untested"))
             else:
@@ -45,12 +45,15 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
     passed = sum(group.status == "passed" for group in groups)
     if passed == len(groups):
         return StepResult("passed", points, points, groups=groups, charts=student.charts)
-    if failures and step.function and (cause := uncalled_helper(step, student.code, failures[0])):
+    is_sure = bool(failures) and not isinstance(failures[0], Unconfirmed)
+    if is_sure and step.function and (cause := uncalled_helper(step, student.code, failures[0])):
         cause.run, cause.turn, cause.finding.call = failures[0].run, failures[0].turn, failures[0].finding.call
         failures[0] = cause  # What the check saw is only its symptom.
     student.failures += failures
     result = failed(failures, points) if failures else StepResult("failed", 0, points, message=untested)
     result.groups, result.hit_clock, result.charts = groups, student.hit_clock, student.charts
+    for failure in failures:
+        result.unconfirmed |= failure.cases if isinstance(failure, Unconfirmed) else {}
     result.score = min(round(points * (passed + partly) / len(groups), 2), points)
     return result
 
@@ -71,7 +74,7 @@ def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure 
     results = run_cases(step, step.examples, student)
     examples, groups = _group(_EXAMPLES, results), []
     for title, cases in step.groups.items():
-        if _only_stalls(results):
+        if _only_stalls(results) and not all(result.doubt for result in results):
             groups.append(GroupResult(title, "untested"))
             continue
         tried = run_cases(step, cases, student)
@@ -83,12 +86,22 @@ def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure 
     failing = [result for result in results if not result.passed]
     if not failing:
         return groups, None
-    if _is_constant(results):
-        groups = [GroupResult(group.title, "failed") for group in groups]
-    shown = min(failing, key=_how_hard_to_follow)
-    failure = diagnose(step, student, results, shown)
+    failing.sort(key=_how_hard_to_follow)
+    if sure := [result for result in failing if not result.doubt]:
+        for group in groups:
+            if _is_constant(results) or group.waits_on:
+                group.status, group.waits_on = "failed", []
+        return groups, _explained(step, student, results, sure[0])
+    by_doubt = {result.doubt: result for result in failing[::-1]}
+    doubts = dict.fromkeys(result.doubt for result in failing)
+    return groups, Unconfirmed({each: _explained(step, student, results, by_doubt[each]) for each in doubts})
+
+
+def _explained(step: Step, student: Student, results: list[CaseResult], shown: CaseResult) -> Failure:
+    is_slow = shown.run.ending in ("time", "memory", "died") and shown.doubt  # There may be many, at seconds each.
+    failure = student.crash(shown.run) if is_slow else diagnose(step, student, results, shown)
     _add_evidence(failure, shown, student)
-    return groups, failure
+    return failure
 
 
 def _how_hard_to_follow(result: CaseResult) -> tuple[bool, bool, int]:
@@ -101,7 +114,10 @@ def _how_hard_to_follow(result: CaseResult) -> tuple[bool, bool, int]:
 
 
 def _group(title: str, results: list[CaseResult]) -> GroupResult:
-    return GroupResult(title, "passed" if all(result.passed for result in results) else "failed")
+    doubts = list(dict.fromkeys(result.doubt for result in results if not result.passed))
+    if doubts and all(doubts):
+        return GroupResult(title, "needs_review", doubts)
+    return GroupResult(title, "failed" if doubts else "passed")
 
 
 def _only_stalls(results: list[CaseResult]) -> bool:

@@ -5,23 +5,15 @@ from typing import Any
 
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.steps import Case, Step
-from autograder.notebooks.cells import Cell
 
 
 @dataclass
 class Lesson:
     answers: dict[str, str] = field(default_factory=dict)  # The grade id of each answer cell with code, by cell id.
-    written: int = 0  # How many answers are written in words.
+    order: list[str] = field(default_factory=list)  # The names of the steps and the plain tests.
+    tests: dict[str, str] = field(default_factory=dict)  # The visible part of each plain test.
+    by_hand: list[str] = field(default_factory=list)  # The titles of what the instructor marks.
     has_team: bool = False
-
-
-def lesson_of(cells: list[Cell]) -> Lesson:
-    answers = [cell for cell in cells if cell.is_answer]
-    return Lesson(
-        {cell.id: cell.grade_id for cell in answers if cell.kind == "code" and cell.id},
-        sum(cell.kind == "markdown" for cell in answers),
-        any(cell.id.endswith("team") for cell in cells),
-    )
 
 
 def solved_facts(steps: dict[str, Step]) -> dict[str, Any]:

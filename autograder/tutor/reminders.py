@@ -6,9 +6,7 @@ from autograder.checks.harness.values import brief, decode, encode
 from autograder.checks.steps import Step
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, is_placeholder
-from autograder.text import counted
 from autograder.tutor.advice.scene import nodes_in
-from autograder.tutor.lesson import Lesson
 from autograder.tutor.live import LiveNotebook
 
 
@@ -16,9 +14,8 @@ def reminders(step: Step, notebook: LiveNotebook, mention_starter: bool) -> list
     """Returns warnings about the step's code: a leftover starter line, or a variable that shadows a function."""
     code = notebook.code
     if not step.function:
-        cells = (
-            [cell for cell in code.cells if _is_current(cell, code)] if mention_starter and step.name != "style" else []
-        )
+        is_about_all = mention_starter and step.name != "style"
+        cells = [cell for cell in code.cells if is_about_all and _is_current(cell, code)]
         return [note for cell in cells for note in _starter_notes(cell)]
     notes = []
     for name in sorted(code.reachable_from({step.name}) & code.functions.keys()):
@@ -53,11 +50,3 @@ def _starter_notes(cell: Cell) -> list[str]:
     return [
         f"The starter line `raise NotImplementedError()` is still at {cell.where(line)}. Delete it." for line in lines
     ]
-
-
-def still_to_do(lesson: Lesson) -> str:
-    things = [counted(lesson.written, "written answer")] if lesson.written else []
-    things += ["your team's names at the top"] if lesson.has_team else []
-    return (
-        f"A check can't see your text cells, so make sure of these yourself: {', and '.join(things)}." if things else ""
-    )

@@ -1,10 +1,12 @@
 """The setup cell's work: it defines `check`, `hint` and `trace`, and under nbgrader keeps the kernel from hanging."""
 
 import ast
+import base64
 import builtins
 import json
 import os
 import sys
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -34,12 +36,29 @@ class KeepChecksWorking(ast.NodeTransformer):
         return module
 
 
-def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, solved: str, skips: bool = True) -> None:
-    """The entry point of a released notebook's setup cell.
+def start_released(
+    shell: Any,
+    checks: ModuleType | None,
+    data: str,
+    lesson: str,
+    solved: str,
+    skips: bool = True,
+    questions: str = "[]",
+    files: dict[str, str] | None = None,
+) -> None:
+    """The entry point of a released notebook's setup cell. Its texts are JSON, and the `files` are in base64.
 
-    `data`, `lesson` and `solved` are JSON. `data` has the limits, and each known mistake's answers to the examples.
+    `data` has the limits, and each known mistake's answers to the examples.
     """
-    steps, (limits, mistakes) = steps_in(checks), json.loads(data)
+    steps, (limits, mistakes) = steps_in(checks) if checks else {}, json.loads(data)
+    for question in json.loads(questions):
+        from autograder.checks.against_solution.checks import add_released
+
+        add_released(question, steps)
+    for name, content in (files or {}).items():
+        if not Path(name).exists():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(base64.b64decode(content))
     for name, known in mistakes.items():
         for id, message, answers in known:
             decoded = [Raises(error) if error else decode(value) for value, error in answers]
@@ -51,6 +70,11 @@ def start_released(shell: Any, checks: ModuleType, data: str, lesson: str, solve
 def start(shell: Any, steps: dict[str, Step], limits: Limits, lesson: Lesson, skips: bool) -> None:
     """Defines `check`, `hint` and `trace`. With `skips`, nbgrader's run skips statements that would hang."""
     start_history(shell)
+    for name, source in lesson.tests.items():
+        from autograder.tutor.visible_tests import visible_step
+
+        steps = steps | visible_step(name, source)
+    steps = {name: steps[name] for name in [*lesson.order, *steps] if name in steps}
     tutor = Tutor(shell, steps, limits, lesson)
     shell.user_ns.update(check=tutor.check, hint=tutor.hint, _course_check=tutor.check, _course_hint=tutor.hint)
     shell.user_ns.update(trace=tutor.trace, _course_call=tutor.call)

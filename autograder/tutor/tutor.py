@@ -38,6 +38,9 @@ class Tutor:
         mode = os.environ.get("NBGRADER_EXECUTION")
         if mode == "autograde":  # The hidden tests alone give marks.
             return
+        if isinstance(step, str) and step in self._lesson.tests.keys() - self._steps.keys():
+            self.say(f"All of `{step}` is hidden, so only grading tries it.")
+            return
         name = None if step is None else self._find(step)
         if step is not None and name is None:
             return
@@ -69,7 +72,8 @@ class Tutor:
         if len(shown) < len(hints):
             ending = "Run this again for the next hint."
         else:
-            ending = "There are no more hints. Under a failed check, open Watch it run, and find the first surprise."
+            ending = "There are no more hints. " if hints else "This step has no hints. "
+            ending += "Under a failed check, open Watch it run, and find the first surprise."
         self.say(*shown, ending)
 
     def trace(self, function: object = None, /, *arguments: Any, inputs: Iterable[object] = (), **named: Any) -> None:
@@ -155,7 +159,9 @@ class Tutor:
     def _judge(self, step: Step, notebook: LiveNotebook, student: Student) -> StepResult:
         is_defined = step.name in notebook.defined
         absent = judge_absent(step, student.code, is_defined, self._steps, 1) if step.function else None
-        return absent or judge(step, student, 1)
+        result = absent or judge(step, student, 1)
+        # Whatever the instructor will rule, it is safest to do as the examples do.
+        return replace(result, status="failed") if result.unconfirmed else result
 
 
 def _blame_helper(helper: str, name: str, result: StepResult) -> None:

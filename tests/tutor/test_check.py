@@ -42,7 +42,7 @@ def test_the_bonus_is_labelled_and_the_written_work_is_named(notebook):
     plain, extra = Step("total"), Step("extra", bonus=True)
     plain.example([1], returns=1)
     extra.example(returns=1)
-    said = notebook(plain, extra, lesson=Lesson(written=3, has_team=True)).run(RIGHT).check()
+    said = notebook(plain, extra, lesson=Lesson(by_hand=["Reflection"], has_team=True)).run(RIGHT).check()
     assert "1 of 1 steps passed" in said
     assert "extra (bonus)" in said
     assert "3 written answers, and your team's names" in said

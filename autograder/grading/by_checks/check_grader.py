@@ -74,6 +74,7 @@ def grade_by_checks(assignment: Assignment, code: Code, runner: Runner, ask: Ask
             for part in parts:
                 _explain(explain, assignment.steps[part.step], result.steps[part.step], result.faults)
     plays_cells = bool(assignment.steps) and not any(step.function for step in assignment.steps.values())
+    plays_cells |= any(trial.typed for spec in assignment.questions.values() for trial in spec.trials)
     result.notes = judge.student.notes + skip_notes(code, judge.loaded, plays_cells)
     return result
 

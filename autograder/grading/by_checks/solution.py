@@ -6,15 +6,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from autograder.checks.against_solution.checks import add_to
+from autograder.checks.against_solution.spec import QuestionSpec
 from autograder.checks.harness.requests import CallRequest, View
 from autograder.checks.harness.runs import RUNAWAY, Loaded, Run
 from autograder.checks.harness.values import decode
 from autograder.checks.steps import Case, Raises, Step
+from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.errors import CourseError, UserError
+from autograder.grading.by_checks.expectations import Untestable, solve
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
+from autograder.tutor import crashes
 
 _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500
@@ -36,10 +42,20 @@ class Solution:
         try:
             loaded = self._harness.load()
             self._skipped, self._stopped = set(loaded.skipped), _first_stop(assignment, loaded)
+            for spec in (spec for spec in assignment.questions.values() if not spec.is_solved):
+                self._solve(assignment, spec)
             for step in assignment.steps.values():
                 self._fill_expected(step, set(loaded.definitions))
         except OutOfTime:
             raise CourseError(f"{self._path}: the solution uses up all that the limits allow a notebook.") from None
+
+    def _solve(self, assignment: Assignment, spec: QuestionSpec) -> None:
+        try:
+            solve(spec, as_student(self._harness, self._code), assignment.task_of(spec))
+        except Untestable as reason:
+            fix = self._stopped or "To mark it yourself, write `# Marked by: hand`."
+            raise CourseError(f"{self._path}: the question {spec.name} cannot be checked: {reason}. {fix}") from None
+        add_to(assignment.steps[spec.name], spec)
 
     def _fill_expected(self, step: Step, defined: set[str]) -> None:
         if step.function and step.name not in defined:
@@ -50,7 +66,7 @@ class Solution:
         self._note_changes(step, step.examples, self._harness.run(View(), [case.request for case in step.examples]))
         cases = [case for group in step.groups.values() for case in group]
         runs = self._harness.run(View(), [case.request for case in cases])
-        promised = {case.expected.error for case in step.examples if isinstance(case.expected, Raises)}
+        promised = {case.expected.error for case in step.cases if isinstance(case.expected, Raises)}
         for case, run in zip(cases, runs, strict=False):
             if run.ending != "returned" and run.error not in promised:
                 fix = "Correct the solution or the case; if that error is wanted, add an example with raises=."
@@ -129,6 +145,10 @@ class Solution:
         )
 
 
+def as_student(harness: ConfinedHarness, code: Code) -> Student:
+    return Student(code, lambda requests: harness.run(View(), requests), crashes)
+
+
 def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
     """A sentence on the solution's first unreadable cell or crash, the likeliest cause of later failures, if any."""
     for cell in assignment.solution.cells:
@@ -136,8 +156,8 @@ def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
             line = cell.error.lineno or 1
             return f"Python cannot read `{cell.text_at(line)}`, {name_line(cell, line)}: {cell.error.msg}."
     for number, run in loaded.skipped.items():
-        if run.ending == "raised":
-            statement = assignment.solution.statements[number]
+        statement = assignment.solution.statements[number]
+        if run.ending == "raised" and not any(map(assignment.solution.asks, assignment.solution.statements[:number])):
             cell, line = statement.cell, statement.node.lineno
             error = f"{run.error}: {run.error_text}"
             return f"Before that, `{cell.text_at(line)}`, {name_line(cell, line)}, stops with {error}."

@@ -65,8 +65,12 @@ class StepJudge:
 
     def judge(self, step: Step, points: float) -> StepResult:
         if not step.function:
-            result = judge(step, self.student, points)
-            result.graded_lines = self.student.graded_lines
+            student = self.student
+            if step.name in self._assignment.questions:  # Its notes and its cells are its own.
+                student = self._students[step.name] = self._student(Variant())
+            result = judge(step, student, points)
+            result.graded_lines = student.graded_lines
+            result.notes += [] if student is self.student else student.notes
             return result
         defined = bool(self._definitions(step.name))
         absent = judge_absent(step, self._code, defined, self._assignment.steps, points)
@@ -224,5 +228,6 @@ class StepJudge:
         return notes
 
 
-def _share(result: StepResult) -> int:
-    return sum(group.status == "passed" for group in result.groups)
+def _share(result: StepResult) -> tuple[int, bool, int]:
+    """Sort key: the groups that passed, then failing on unconfirmed cases only, and on as few as possible."""
+    return sum(group.status == "passed" for group in result.groups), bool(result.unconfirmed), -len(result.unconfirmed)

@@ -38,7 +38,7 @@ def add_checked_line(
     """
     written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
     if (
-        result.status != "failed"
+        (result.status != "failed" and not result.unconfirmed)
         or not result.findings
         or not result.findings[0].call
         or written.intersection(result.mistakes)

@@ -1,0 +1,184 @@
+"""Reads and writes the question cell, in which an instructor states a question's points, cases and hints."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any, cast, get_args
+
+from autograder.checks.against_solution.spec import MarkedBy, QuestionSpec, Trial
+from autograder.course.settings import nearest
+from autograder.notebooks.cells import Cell
+
+_START = re.compile(r"(?i)\s*# *Question *: *\w+ *(\n|$)")
+_FIELD = re.compile(r"# *([A-Za-z][A-Za-z ]{2,14}?) *: *(.*?) *(\(.*\))? *")
+_SECTION = re.compile(r"(?i)# *(examples?|hidden(?: cases?)?|made[ -]up|hints?)\b *($|[(:].*)")
+_RAISES = re.compile(r"(?i)# *raises +(\w+)")
+_MAY_CHANGE = re.compile(r"\b(?!(?:str|repr|len|bool|isinstance)\()\w+\(")
+_FIELDS = ["Question", "Points", "Marked by", "Tolerance", "Confirmed"]
+MADE_UP = "# Made up (delete any that is unfair; to confirm some, move them above this line)"
+
+
+class QuestionCellError(ValueError):
+    """Its text names the line, and says what to write there."""
+
+
+def is_question_cell(cell: Cell) -> bool:
+    return cell.kind == "code" and bool(_START.match(cell.source))
+
+
+def read_question(source: str) -> QuestionSpec:
+    cell, spec, lines = Cell(source), QuestionSpec(""), source.split("\n")
+    if cell.error:
+        where = f"line {cell.error.lineno or 1}"
+        raise QuestionCellError(f"{where} is not Python ({cell.error.msg}). Text, such as a hint, starts with #.")
+    statements = {statement.lineno: statement for statement in cell.statements}
+    section, is_made_up, above = "", False, list[ast.stmt]()
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if heading := _SECTION.fullmatch(line):
+            is_made_up = heading[1].lower().startswith("made")
+            section = (section or "hid") if is_made_up else heading[1][:3].lower()
+        elif section == "hin" and number in statements:
+            raise QuestionCellError(f"line {number} is among the hints. Start it with #, or move it up.")
+        elif section == "hin":
+            spec.hints += filter(None, [line.lstrip("#").strip()])
+        elif number in statements:
+            statement = statements[number]
+            if trial := _trial(statement, lines[(statement.end_lineno or number) - 1], above, spec):
+                trial.is_hidden, trial.is_made_up = section == "hid", is_made_up
+                spec.trials.append(trial)
+            if not trial or _stays(trial):
+                above.append(ast.parse(trial.source).body[0] if trial else statement)
+        elif not section and (field := _FIELD.fullmatch(line)):
+            _set(spec, field[1].capitalize(), field[2], number)
+    return spec
+
+
+def _stays(trial: Trial) -> bool:
+    """Whether a trial may change its variables, and so belongs to the setup of those below it."""
+    return bool(trial.setup and not trial.raises and _MAY_CHANGE.search(trial.source))
+
+
+def _set(spec: QuestionSpec, key: str, value: str, line: int) -> None:
+    number = re.fullmatch(r"(\d*[.,]?\d+) *(%?)", value)
+    if key not in _FIELDS:
+        raise QuestionCellError(f"line {line} has the setting '{key}'. {nearest(key, _FIELDS)}")
+    if key == "Question":
+        spec.name = value
+    elif key == "Points" and number and not number[2]:
+        spec.points = float(number[1].replace(",", "."))
+    elif key == "Tolerance" and number and number[2] and 0 < float(number[1].replace(",", ".")) <= 10:
+        spec.tolerance = float(number[1].replace(",", ".")) / 100
+    elif key == "Marked by" and value.lower() in get_args(MarkedBy):
+        spec.marked_by = cast(MarkedBy, value.lower())
+    elif key == "Confirmed" and value.lower() in ("yes", "no"):
+        spec.is_confirmed = value.lower() == "yes"
+    else:
+        choices = {"Points": "a number", "Tolerance": "a percentage up to 10%", "Confirmed": "yes or no"}
+        raise QuestionCellError(f"line {line} needs {choices.get(key, 'values, output, plot or hand')}, not '{value}'.")
+
+
+def _trial(statement: ast.stmt, last_line: str, above: list[ast.stmt], spec: QuestionSpec) -> Trial | None:
+    """Returns the trial that a statement is, or None if it only prepares later ones."""
+    trial = Trial()
+    match statement:
+        case ast.Expr(ast.List() as typed) if spec.marked_by == "output":
+            return Trial(typed=_texts(typed))
+        case ast.Expr(ast.Tuple([tried, ast.List() as typed])) if spec.marked_by == "output":
+            trial.typed = _texts(typed)
+        case ast.Expr(ast.Compare(left, [ast.Eq() | ast.Is()], [value]) as test) | ast.Assert(
+            ast.Compare(left, [ast.Eq() | ast.Is()], [value]) as test
+        ):
+            tried, trial.stated = (left, ast.unparse(value)) if is_literal(value) else (test, "True")
+        case ast.Expr(tried):
+            pass
+        case ast.Assert(test):
+            tried, trial.stated = ast.Call(ast.Name("bool"), [test], []), "True"
+        case _:
+            return None
+    raises = _RAISES.search(last_line)
+    trial.source, trial.raises = ast.unparse(tried), raises[1] if raises else ""
+    trial.setup = "\n".join(map(ast.unparse, _needed(tried, above, spec.name)))
+    return trial
+
+
+def _texts(typed: ast.List) -> list[str]:
+    if not is_literal(typed) or not typed.elts:
+        raise QuestionCellError(f'line {typed.lineno} should list the lines to type, as in ["3", "done"].')
+    return list(map(str, ast.literal_eval(typed)))
+
+
+def _needed(tried: ast.expr, above: list[ast.stmt], name: str) -> list[ast.stmt]:
+    """Returns the statements above that set or use the variables of an expression."""
+    own = {each for statement in above for each in _names(statement, ast.Store)}
+    found, wanted = [], set(_names(tried, ast.Load)) & own
+    for statement in reversed(above):
+        stored, read = set(_names(statement, ast.Store)), set(_names(statement, ast.Load))
+        if wanted & (stored | read):
+            found.append(statement)
+            wanted = (wanted - stored) | (read & own - {name})
+    return found[::-1]
+
+
+def _names(code: ast.AST, context: type[ast.expr_context]) -> Iterator[str]:
+    for node in ast.walk(code):
+        if isinstance(node, ast.Name) and isinstance(getattr(node, "ctx", None), context):
+            yield node.id
+        elif isinstance(node, ast.alias | ast.FunctionDef | ast.ClassDef) and context is ast.Store:
+            yield (getattr(node, "asname", None) or node.name).partition(".")[0]
+
+
+def is_literal(node: ast.expr) -> bool:
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True
+
+
+def plain_arguments(source: str, function: str) -> tuple[Any, ...] | None:
+    """Returns the arguments if the source is just a call of this function, with every argument written out."""
+    match Cell(source).statements:
+        case [ast.Expr(ast.Call(ast.Name(name), arguments, []))] if name == function and all(
+            map(is_literal, arguments)
+        ):
+            return tuple(map(ast.literal_eval, arguments))
+    return None
+
+
+def question_text(spec: QuestionSpec) -> str:
+    lines = [f"# Question: {spec.name}", f"# Points: {spec.points:g}"]
+    lines.append(f"# Marked by: {spec.marked_by}   (one of: {', '.join(get_args(MarkedBy))})")
+    if spec.tolerance:
+        lines.append(f"# Tolerance: {spec.tolerance * 100:g}%")
+    if not spec.is_confirmed:
+        lines.append("# Confirmed: no   (yes, if every right answer shows what yours does)")
+    if spec.marked_by != "hand" and spec.trials:
+        lines += ["", "# Examples (check() tries these)", *trial_lines([t for t in spec.trials if not t.is_hidden])]
+    if spec.is_function or any(trial.typed or trial.is_hidden for trial in spec.trials):
+        hidden = trial_lines([trial for trial in spec.trials if trial.is_hidden])
+        lines += ["", "# Hidden cases (only grading tries these)", *hidden] if spec.marked_by != "hand" else []
+    if spec.marked_by != "hand":
+        lines += ["", "# Hints (one on each line, after a #)", *(f"# {hint}" for hint in spec.hints)]
+    return "\n".join(lines)
+
+
+def trial_lines(trials: list[Trial]) -> list[str]:
+    """Returns the lines for trials of one section, the made-up ones under their heading."""
+    lines, so_far = [], ""
+    for trial in sorted(trials, key=lambda trial: trial.is_made_up):
+        if trial.is_made_up and MADE_UP not in lines:
+            lines.append(MADE_UP)
+        if trial.setup and trial.setup != so_far:
+            lines.append(trial.setup.removeprefix(f"{so_far}\n") if so_far else trial.setup)
+        lines.append(line_of(trial))
+        so_far = (trial.code if _stays(trial) else trial.setup) or so_far
+    return lines
+
+
+def line_of(trial: Trial) -> str:
+    text = ", ".join(filter(None, [trial.source, repr(trial.typed) if trial.typed else ""]))
+    if trial.raises:
+        return f"{text}  # raises {trial.raises}"
+    if trial.stated and isinstance(ast.parse(text, mode="eval").body, ast.Compare | ast.BoolOp | ast.UnaryOp):
+        return text if trial.stated == "True" else f"({text}) == {trial.stated}"
+    return f"{text} == {trial.stated}" if trial.stated else text
