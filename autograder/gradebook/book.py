@@ -8,6 +8,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.course.rubric import read_rubric
 from autograder.gradebook import grade_doubts
+from autograder.gradebook.case_rulings import about_cases
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.events import Event, Excused, MarkedCell
 from autograder.gradebook.folder import OutputFolder
@@ -95,7 +96,8 @@ class Book:
     def doubts(self, grades: list[Grade]) -> list[Doubt]:
         own = [doubt for grade in grades for doubt in grade.doubts]
         own += grade_doubts.about_strangers(self.record)
-        return grade_doubts.about_questions(self.assignment, grades, self.record) + own
+        questions = grade_doubts.about_questions(self.assignment, grades, self.record)
+        return questions + about_cases(self.assignment, grades) + own
 
     @property
     def excused_absent(self) -> list[Person]:

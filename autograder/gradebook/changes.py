@@ -30,6 +30,7 @@ class SeenStep:
     marked: bool = False
     decided: str = ""
     is_pending: bool = False
+    waits_on_a_case: bool = False
 
 
 @dataclass
@@ -132,7 +133,7 @@ def _is_graded(book: Book, grade: Grade) -> bool:
 
 def _seen(book: Book, grade: Grade) -> Seen:
     steps = {
-        name: SeenStep(step.score, step.marked, step.decided, step.status == "pending")
+        name: SeenStep(step.score, step.marked, step.decided, step.status == "pending", bool(step.unconfirmed))
         for name, step in grade.steps.items()
     }
     same_names = {each.name: getattr(grade, each.name) for each in fields(Seen) if hasattr(grade, each.name)}
@@ -156,7 +157,8 @@ def _reasons(before: Seen, after: Seen, grade: Grade) -> Iterator[str]:
         for name in before.steps | after.steps:
             old, new = before.steps.get(name, SeenStep()), after.steps.get(name, SeenStep())
             if round(old.score - new.score, 2) or old.decided != new.decided:
-                reason = _step_reason(old, grade.steps.get(name)) or _regrading_reason(before, after)
+                is_same_result = (before.content, before.inputs) == (after.content, after.inputs)
+                reason = _step_reason(old, grade.steps.get(name), is_same_result) or _regrading_reason(before, after)
                 by_reason.setdefault(reason, []).append(f"{name} {old.score:g} -> {new.score:g}")
         yield from (f"{reason} ({', '.join(steps)})" for reason, steps in by_reason.items())
     if before.max_score not in (None, after.max_score):
@@ -165,7 +167,7 @@ def _reasons(before: Seen, after: Seen, grade: Grade) -> Iterator[str]:
         yield f"the late penalty went from {before.penalty:g} to {after.penalty:g}"
 
 
-def _step_reason(old: SeenStep, step: StepGrade | None) -> str:
+def _step_reason(old: SeenStep, step: StepGrade | None, is_same_result: bool) -> str:
     """Returns why a step's score changed, or "" if it is the automatic result that did."""
     if step is None:
         return "a question was removed"
@@ -175,6 +177,8 @@ def _step_reason(old: SeenStep, step: StepGrade | None) -> str:
         return "a mark was reopened"
     if markers := sorted({part.marked_by for part in step.parts} - {""}):
         return f"a mark by {' and '.join(markers)} counts now"
+    if old.waits_on_a_case != bool(step.unconfirmed) and is_same_result:
+        return "a ruling on a made-up case"
     if any(part.extra for part in step.parts):
         return "extra credit was given"
     return "a mark was taken back" if old.marked and not step.marked else ""

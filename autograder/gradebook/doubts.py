@@ -31,6 +31,7 @@ class Doubt:
     choices: list[Choice] = field(default_factory=list)
     holds: Hold = Hold.NEVER
     steps: list[str] = field(default_factory=list)  # Those whose work is under review.
+    example: str = ""  # Whose work to show, if the subject is a step.
     told: str = ""  # What the student was told of it, for where that work is not shown.
 
     def __str__(self) -> str:

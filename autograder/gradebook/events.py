@@ -27,6 +27,8 @@ class Verb(StrEnum):
     CREDITED = "credited"
     RESCALED = "rescaled"
     UNAFFECTED = "unaffected"
+    FAIR = "fair"
+    UNFAIR = "unfair"
 
 
 @dataclass(frozen=True)
@@ -278,6 +280,15 @@ class NewData(QuestionEvent):
     kind = "data"
     value: Literal["unaffected"] | None
     data: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CaseRuling(QuestionEvent):
+    """Whether failing a case that was made up costs the step. Each `case` has a ruling of its own."""
+
+    kind = "case"
+    value: Literal["fair", "unfair"] | None
+    case: str = ""
 
 
 # Changes to a rubric.

@@ -1,6 +1,7 @@
 """What is doubtful about a grade or a question, and the decisions that settle it."""
 
 from autograder.course.assignment import Assignment
+from autograder.gradebook.case_rulings import waits_only_on_cases
 from autograder.gradebook.doubts import Choice, Doubt, Hold
 from autograder.gradebook.events import Verb
 from autograder.gradebook.grades import Grade, StepGrade
@@ -44,6 +45,7 @@ def about_result(
         text = f"{student} has changed work that was marked: {old_marks}."
         doubts.append(Doubt(student, f"{text} Mark it again, or keep the old marks.", [Choice(Verb.KEPT)]))
     unclear = [name for name, step in grade.steps.items() if step.status == "needs_review" and not step.previous]
+    unclear = [name for name in unclear if not waits_only_on_cases(grade.steps[name])]  # Those are asked once for all.
     if unclear := [name for name in unclear if name in result.steps]:  # A new step needs grading, and no review.
         doubts.append(_about_review(assignment, grade, unclear))
     was_looked_at = is_accepted or any(step.marked for step in grade.steps.values())

@@ -7,6 +7,7 @@ from typing import Literal, Protocol, TypeVar
 from autograder.gradebook.attempts import Attempt, History
 from autograder.gradebook.events import (
     Accepted,
+    CaseRuling,
     CellMark,
     Event,
     ItemEdit,
@@ -35,6 +36,7 @@ class Record:
         self._by_attempt: dict[tuple[str, str], list[StudentEvent]] = defaultdict(list)
         self._by_person: dict[int, list[StudentEvent]] = defaultdict(list)
         self._by_question: dict[tuple[type[Event], str], QuestionEvent] = {}
+        self._by_case: dict[str, dict[str, CaseRuling]] = defaultdict(dict)
         self._items: dict[str, dict[str, ItemEdit]] = defaultdict(dict)
         self._undone: set[int] = set()
         self.add(events)
@@ -47,6 +49,8 @@ class Record:
                     self._undone.update(numbers)
                 case ItemEdit(slot):
                     self._items[slot.question][slot.items[0]] = event
+                case CaseRuling(subject, _, case):
+                    self._by_case[subject.question][case] = event
                 case QuestionEvent(subject):
                     self._by_question[type(event), subject.question] = event
                 case StudentEvent(work):
@@ -92,6 +96,10 @@ class Record:
     def ruling_on(self, step: str) -> Literal["dropped", "credited"] | None:
         ruling = self.on_question(Ruling, step)
         return ruling.value if ruling else None
+
+    def case_rulings(self, step: str) -> dict[str, CaseRuling]:
+        """The rulings that are in force on a step's unconfirmed cases, by case."""
+        return {case: event for case, event in self._by_case.get(step, {}).items() if event.value}
 
     def rubric_items(self, key: str) -> dict[str, ItemEdit]:
         """The latest event for each item of a cell's rubric, by the item's id."""

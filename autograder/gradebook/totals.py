@@ -7,6 +7,7 @@ from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment, cell_key
 from autograder.gradebook import grade_doubts
 from autograder.gradebook.attempts import History
+from autograder.gradebook.case_rulings import ruled
 from autograder.gradebook.events import Accepted, Excused, Extension, KeptMarks, Late
 from autograder.gradebook.grades import AttemptLine, Grade, PartGrade, StepGrade
 from autograder.gradebook.marked_work import WorkComparer
@@ -147,7 +148,7 @@ class Totaller:
         if step is None:
             is_written = self.assignment.part_of(name).kind == "manual"
             return StepResult("pending" if is_written else "needs_review", 0, points, message=_NOT_GRADED)
-        return fitted(step, points)
+        return fitted(ruled(step, self.record.case_rulings(name)), points)
 
     def _status(
         self, history: History, result: Result, steps: dict[str, StepGrade], marks: Marks, unsettled: list[str]

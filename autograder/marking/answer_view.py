@@ -85,7 +85,7 @@ def other_variants(
 def work_under_review(open_class: OpenClass, doubt: Doubt) -> list[tuple[Part, AnswerView]]:
     """Returns the code and the automatic verdict for each step that a doubt is about."""
     parts = [part for part in open_class.assignment.parts if part.step in doubt.steps]
-    return [(part, answer_of(open_class, part, doubt.subject, hides_names=False)) for part in parts]
+    return [(part, answer_of(open_class, part, doubt.example or doubt.subject, hides_names=False)) for part in parts]
 
 
 def whole_notebook(part: Part, notebooks: GradedNotebooks, hides_names: bool) -> list[Listing]:

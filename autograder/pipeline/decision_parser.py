@@ -128,6 +128,21 @@ class DecisionParser:
 
     # The value.
 
+    def cases(self) -> list[str]:
+        """The unconfirmed case that the value names, or with `all`, each that is not ruled on yet."""
+        step = self.question().question
+        results = (each.result.steps.get(step) for each in self.book.handed_in() if each.result)
+        known = list(dict.fromkeys(case for result in results if result for case in result.unconfirmed))
+        named = [case for case in known if case == self.value] or [
+            case for case in known if _squeezed(case) == _squeezed(self.value)
+        ]
+        unruled = [case for case in known if case not in self.book.record.case_rulings(step)]
+        if cases := unruled if self.value == "all" else named[:1]:
+            return cases
+        raise UserError(
+            f"Nobody waits on '{self.value}' in {step}. {nearest(self.value, known) if known else ''}".strip()
+        )
+
     def owner(self) -> str:
         return self._label_of(self.value) if self.book.roster else self.value
 
@@ -159,6 +174,10 @@ class DecisionParser:
             return self.book.deadlines.in_utc(read_deadline(self.value)).isoformat()
         except (ValueError, OverflowError) as error:
             raise UserError(str(error)) from None
+
+
+def _squeezed(call: str) -> str:
+    return "".join(call.split()).replace('"', "'")
 
 
 def numbered_attempt(history: History, number: str) -> Attempt:

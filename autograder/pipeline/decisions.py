@@ -10,6 +10,7 @@ from autograder.files import digest
 from autograder.gradebook.book import Book
 from autograder.gradebook.events import (
     Accepted,
+    CaseRuling,
     ChosenAttempt,
     Comment,
     Event,
@@ -153,6 +154,7 @@ def _whole_score(parse: DecisionParser) -> list[Event]:
     return [WholeScore(replace(work, answer=digest(book.submission(work.student).answers)), score)]
 
 
+_CASE = Argument("CASE", "the call", "the case as it is listed, in quotes, or all")
 DECISIONS = [
     Decision(
         Verb.IS, About.OWN_WORK, "It is", "whose submission it is; STUDENT#2 moves only that attempt",
@@ -218,6 +220,16 @@ DECISIONS = [
         Verb.UNAFFECTED, About.QUESTION, "Keep the marks", "its marks stand, though its data has changed",
         (NewData,), _unaffected,
     ),
+    Decision(
+        Verb.FAIR, About.QUESTION, "It is fair", "whoever fails this made-up case loses the points",
+        (CaseRuling,), lambda parse: [CaseRuling(parse.question(), "fair", case) for case in parse.cases()],
+        argument=_CASE,
+    ),
+    Decision(
+        Verb.UNFAIR, About.QUESTION, "It is unfair", "this made-up case counts against nobody",
+        (CaseRuling,), lambda parse: [CaseRuling(parse.question(), "unfair", case) for case in parse.cases()],
+        argument=_CASE,
+    ),
 ]  # fmt: skip
 
 
@@ -255,7 +267,11 @@ def decision_events(
 
 def _taking_back(decision: Decision, parse: DecisionParser) -> list[Event]:
     standing: Sequence[StudentEvent | QuestionEvent]
-    if decision.about is About.QUESTION:
+    if CaseRuling in decision.records:
+        rulings = parse.book.record.case_rulings(parse.question().question)
+        cases = rulings if parse.value in ("", "all") else parse.cases()
+        standing = [rulings[case] for case in cases if case in rulings and rulings[case].value == decision.verb]
+    elif decision.about is About.QUESTION:
         question = parse.question().question
         kinds = [kind for kind in decision.records if issubclass(kind, QuestionEvent)]
         found = (parse.book.record.on_question(kind, question) for kind in kinds)

@@ -35,7 +35,8 @@ def pages(visitor):
 
 
 def test_every_row_of_the_table_is_tried_below():
-    assert {decision.verb for decision in DECISIONS} == TYPED.keys()
+    on_cases = {Verb.FAIR, Verb.UNFAIR}  # tests/importer/test_rulings.py tries those.
+    assert {decision.verb for decision in DECISIONS} == TYPED.keys() | on_cases
 
 
 def test_the_site_is_up_to_date_after_each_decision_and_its_undoing(instructor, visit):
