@@ -91,6 +91,9 @@ def shown(path):
             ]
             displays = [("".join(o["data"]["text/plain"]), "image/png" in o["data"]) for o in outputs if "data" in o]
             errors = [o["ename"] for o in outputs if "ename" in o]
+            # In place of that error we show the student's saved run, of which these notebooks have none.
+            if errors == ["StdinNotImplementedError"] or "asks for input" in str(displays[:1]):
+                texts, displays, errors = [], [], ["StdinNotImplementedError"]
             cells.append(("".join(each["source"]), [text.replace("\r", "") for text in texts], displays, errors))
     return cells
 
