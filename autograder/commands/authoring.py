@@ -18,15 +18,24 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the c
 
 def new(
     id: Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="The new assignment's id, such as dice.")],
+    notebook: Annotated[
+        Path | None, typer.Option("--from", metavar="NOTEBOOK", help="A notebook of yours, with model answers.")
+    ] = None,
     course: CourseOption = None,
 ) -> None:
-    """Add a small working assignment to your course, to change into your own."""
+    """Make an assignment of your own notebook, or add a small working one to change."""
     from autograder.commands.output import short
-    from autograder.course.discovery import own_course
+    from autograder.course.discovery import course_to_add_to, own_course
     from autograder.course.scaffold import new_assignment
 
-    folder = new_assignment(own_course(course), id)
-    print(f"Wrote {short(folder)}. Edit it, then run `autograder release {id}` and `autograder audit {id}`.")
+    if notebook:
+        from autograder.commands.import_table import print_import
+        from autograder.importer.importer import import_notebook
+
+        print_import(id, import_notebook(course_to_add_to(course), id, notebook))
+    else:
+        folder = new_assignment(own_course(course), id)
+        print(f"Wrote {short(folder)}. Edit it, then run `autograder release {id}` and `autograder audit {id}`.")
 
 
 def release(
@@ -37,11 +46,19 @@ def release(
     """Build the students' notebooks from solutions/."""
     from autograder.commands.output import short
     from autograder.course.discovery import find_course, own_course
+    from autograder.importer.importer import missing_cases
     from autograder.release import notebooks
 
     found = find_course(course, ids or []) if to else own_course(course, ids or [])
     for path in notebooks.release(found, ids or [], to):
         print(f"Wrote {short(path)}")
+    for id in (id for id in ids or found.ids if id in found.own_ids):
+        for name, lines in missing_cases(found.assignment(id)):
+            print(
+                f"\nIn {id}, {name} has no hidden case. You can paste these under its `# Hidden cases`:",
+                *lines,
+                sep="\n",
+            )
 
 
 def audit(ids: Ids = None, course: CourseOption = None) -> None:

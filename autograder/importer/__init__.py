@@ -1,0 +1,1 @@
+"""Makes a tutored assignment of an ordinary notebook with model answers."""

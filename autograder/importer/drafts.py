@@ -1,0 +1,195 @@
+"""Turns each question into answer cells with markers, and drafts of the question cells that follow them."""
+
+import ast
+import re
+from dataclasses import dataclass, field, replace
+
+from autograder.checks.against_solution.spec import QuestionSpec, Trial
+from autograder.importer.blocks import Block, Role, defined_by
+from autograder.importer.examples import NotAnExample, is_approximate, trials_in
+from autograder.importer.markers import BEGIN, END, hidden_definition, hidden_script, is_shared_import, text_of, whole
+from autograder.importer.outline import Question
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code, Statement
+from autograder.notebooks.regions import Delimiters
+
+
+@dataclass(eq=False)
+class Draft:
+    """One row of the table. Drafts with the same `cell` share an answer cell. One with no `spec` has plain tests only.
+
+    `tried` are the instructor's own statements that call the answer, and `stated` the trials from their test cells.
+    """
+
+    question: Question
+    cell: Cell
+    spec: QuestionSpec | None
+    tried: list[ast.stmt] = field(default_factory=list)
+    stated: list[Trial] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+class Drafter:
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks, self._names = blocks, set[str]()
+
+    def drafts(self, question: Question, place: int, points: float) -> list[Draft]:
+        name = "q" + (self._number(question) or str(place)).replace(".", "_")
+        drafts = self._of_code(question, name) if question.answers else []
+        if question.written or not drafts:
+            first = question.written[0].cell if question.written else Cell("", "markdown")
+            text = "\n\n".join(block.cell.source.strip() for block in question.written) or "(No model answer.)"
+            source = text if first.is_answer else whole(text).replace("###", "<!--").replace("SOLUTION", "SOLUTION -->")
+            spec = QuestionSpec(self._free(f"{name}_words" if drafts else name), marked_by="hand")
+            drafts.append(Draft(question, replace(first, source=source), spec))
+            drafts[-1].remarks += [] if question.written else ["no model answer was found"]
+        self._share(points, drafts, question)
+        drafts[0].remarks += question.remarks
+        return drafts
+
+    def _number(self, question: Question) -> str:
+        """Returns a question's number, which for a part such as b) follows that of the heading above."""
+        if not re.fullmatch(r"[a-h]", question.label):
+            return question.label if question.label[:1].isdigit() else ""
+        above = self._blocks[: self._blocks.index(question.texts[-1])]
+        return next((each.label for each in reversed(above) if each.label[:1].isdigit()), "") + question.label
+
+    def _free(self, name: str) -> str:
+        taken = self._names | {each for block in self._blocks for each in block.defines}
+        name = next(each for each in (name, *(f"{name}_{n}" for n in range(2, 999))) if each not in taken)
+        self._names.add(name)
+        return name
+
+    def _of_code(self, question: Question, name: str) -> list[Draft]:
+        first, source = question.answers[0].cell, "\n\n".join(block.cell.source for block in question.answers)
+        cell, functions = Cell(source), self._tested(question)
+        later = self._blocks[self._blocks.index(question.answers[-1]) + 1 :]
+        needed = {
+            name for block in later if block.is_code for each in Code([block.cell]).statements for name in each.names
+        }
+        if any(block.cell.is_manual for block in question.answers) or cell.error:
+            spec = QuestionSpec(self._free(name), marked_by="hand")
+            draft = Draft(question, replace(first, source=source if BEGIN in source else whole(source)), spec)
+            broken = (block for block in question.answers if block.cell.error)
+            draft.remarks += [f"Python cannot read cell {each.number}: {each.cell.error}" for each in broken]
+            return [draft]
+        released = Delimiters().released(Cell(source, label={"solution": True}))
+        has_starter = all(BEGIN in block.cell.source for block in question.answers)
+        if not functions:
+            source = source if has_starter else hidden_script(_unmarked(source), question.task, needed)
+            return [Draft(question, replace(first, source=source), QuestionSpec(self._free(name)))]
+        tried = [each.node for each in Code([cell]).statements if _only_tries(each, cell, functions)]
+        if has_starter and all(question.mentions(each) or f" {each}(" in released for each in functions):
+            cells = [replace(first, source=source)] * len(functions)
+        else:
+            sources = _function_cells(Cell(_unmarked(source)), functions, needed)
+            cells = [replace(first, source=each, label={} if n else first.label) for n, each in enumerate(sources)]
+        self._names.update(functions)
+        return [Draft(question, cell, QuestionSpec(each), tried) for each, cell in zip(functions, cells, strict=True)]
+
+    def _tested(self, question: Question) -> list[str]:
+        """Returns the functions and classes that a question asks for, as opposed to helpers."""
+        code = Code([block.cell for block in question.answers])
+        later = self._blocks[self._blocks.index(question.answers[-1]) + 1 :]
+        again = {name for block in later if block.role is Role.ANSWER for name in block.defines}
+        given = {name for each in code.statements if _is_outside_markers(each) for name in each.callables}
+        own = [name for name in question.defines if name not in given]
+        outside = "\n".join(block.cell.source for block in question.tests + question.examples)
+        named = [name for name in own if question.mentions(name) or re.search(rf"\b{name}\b", outside)]
+        roots = [
+            name for name in own if not any(name in code.reachable_from({other}) for other in own if other != name)
+        ]
+        sets = {name for each in code.statements if not each.callables and not each.is_import for name in each.binds}
+        is_script = any(map(question.mentions, sets)) or any(map(code.asks, code.statements))
+        chosen = named or ([] if is_script else roots)
+        if clash := again.intersection(chosen) | self._names.intersection(chosen):
+            question.remarks.append(f"a later question defines `{min(clash)}` again")
+        return [name for name in chosen if name not in clash]
+
+    def _share(self, points: float, drafts: list[Draft], question: Question) -> None:
+        """Gives the drafts their points and their tests' assertions. A test that cannot be converted stays as it is."""
+        specs = [draft.spec for draft in drafts if draft.spec]
+        labelled = [block for block in question.tests if block.cell.is_test]
+        for spec in specs:
+            spec.points = 0 if labelled else round(points / len(specs), 2)
+        for draft in drafts:
+            if draft.cell.is_manual and draft.spec:
+                draft.spec.points = float(draft.cell.label.get("points", 0))
+        checked = [draft for draft in drafts if draft.spec and draft.spec.marked_by != "hand"]
+        for test in question.tests:
+            about = [each for each in checked if each.spec and re.search(rf"\b{each.spec.name}\b", test.cell.source)]
+            about = about if question.defines else checked
+            if len(about) == 1 and _convert(test, about[0]):
+                test.role = Role.DROPPED
+            elif not test.cell.is_test:
+                test.role = Role.WITHHELD
+        for draft in checked:
+            if question.tests and labelled and not draft.stated:
+                draft.spec = None
+
+
+def _convert(test: Block, draft: Draft) -> bool:
+    assert draft.spec
+    visible = Cell(Delimiters().released(test.cell)).statements
+    is_hidden = bool(re.match(r"\s*#+ *HIDDEN", test.cell.source))
+    is_scored = any(
+        isinstance(each, ast.Expr) and "assert" not in ast.unparse(each) for each in test.cell.statements[-1:]
+    )
+    if (
+        test.cell.error
+        or "AUTOTEST" in test.cell.source
+        or (test.cell.is_test and is_scored and "print(" not in test.cell.source)
+    ):
+        return False
+    try:
+        trials = trials_in(test.cell.statements, draft.spec.name, is_strict=True)
+    except NotAnExample:
+        return False
+    public = [] if is_hidden else [each.code for each in trials_in(visible, draft.spec.name)]
+    draft.stated += [replace(each, is_hidden=each.code not in public) for each in trials]
+    draft.spec.points += float(test.cell.label.get("points", 0)) if trials else 0
+    draft.spec.tolerance = 0.001 if is_approximate(test.cell.statements) else draft.spec.tolerance
+    return bool(trials)
+
+
+def _unmarked(source: str) -> str:
+    return "\n".join(line for line in source.split("\n") if BEGIN not in line and END not in line)
+
+
+def _is_outside_markers(statement: Statement) -> bool:
+    lines, node = statement.cell.source.split("\n"), statement.node
+    above, within = "\n".join(lines[: node.lineno]), "\n".join(lines[node.lineno : node.end_lineno])
+    return BEGIN in statement.cell.source and above.count(BEGIN) == above.count(END) and BEGIN not in within
+
+
+def _only_tries(statement: Statement, cell: Cell, functions: list[str]) -> bool:
+    """Whether a statement beside the definitions is no part of them, such as a call or its data."""
+    used = Code([cell]).reachable_from(set(functions))
+    stored = {name for each in Code([cell]).statements if each.is_definition for name in _locals(each.node)}
+    return not (statement.is_import or defined_by(statement.node) or statement.binds & (used - stored))
+
+
+def _locals(definition: ast.stmt) -> set[str]:
+    nodes = list(ast.walk(definition))
+    names = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    shared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    return (names | {node.arg for node in nodes if isinstance(node, ast.arg)}) - shared
+
+
+def _function_cells(cell: Cell, functions: list[str], needed: set[str]) -> list[str]:
+    """Returns an answer cell for each function. Helpers go between the markers of the first that uses them."""
+    code, sources = Code([cell]), []
+    parts = [each for each in code.statements if not _only_tries(each, cell, functions)]
+    last = {name: each for each in parts for name in defined_by(each.node)}
+    left = [each for each in parts if not set(defined_by(each.node)) & set(functions)]
+    for name in functions:
+        node, used = last[name].node, code.reachable_from({name})
+        heading = [*getattr(node, "decorator_list", []), *getattr(node, "bases", []), getattr(node, "args", ast.Pass())]
+        in_heading = {each.id for part in heading for each in ast.walk(part) if isinstance(each, ast.Name)}
+        own = [each for each in left if each.binds & (used | needed) or each.is_import]
+        given = [each for each in own if is_shared_import(each.node, needed) or each.binds & in_heading]
+        helpers = [text_of(cell, each.node) for each in own if each not in given]
+        left = [each for each in left if each not in own]
+        above = "".join(f"{text_of(cell, each.node)}\n" for each in given)
+        sources.append((f"{above}\n" if above else "") + hidden_definition(text_of(cell, node), helpers))
+    return sources
