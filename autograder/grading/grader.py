@@ -32,7 +32,10 @@ class Grader:
         choice = choose_files(self.assignment, files)
         if not choice.selections:
             return summary.unreadable(self.assignment, choice, files)
-        return max((self._grade(selection, choice, files) for selection in choice.selections), key=_merit)
+        result = max((self._grade(selection, choice, files) for selection in choice.selections), key=_merit)
+        if result.add_help:  # Last of all, so that it takes no time from anything that earns points.
+            result.faults, result.add_help = result.faults + result.add_help(), None
+        return result
 
     def passes(self, content: bytes) -> bool:
         """Whether a notebook gets all the automatic points."""

@@ -1,5 +1,6 @@
 """The result of grading one submission."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
@@ -38,6 +39,8 @@ class Result:
     doubts: list[str] = field(default_factory=list)
     hit_clock: bool = False  # Whether a wall or CPU clock stopped any cell, statement or call.
     notebooks: Annotated[dict[str, list[Cell]], Field(exclude=True)] = field(default_factory=dict)
+    # Adds the tutor's help to the failed plain tests, and returns its faults. The Grader calls it and drops it.
+    add_help: Annotated[Callable[[], list[str]] | None, Field(exclude=True)] = None
 
     @property
     def score(self) -> float:

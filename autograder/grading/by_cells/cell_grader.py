@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment
@@ -15,6 +16,7 @@ from autograder.grading.by_cells.hidden_tests import Hider, as_given, hidden_lin
 from autograder.grading.by_cells.runners import ConfinedRunner, Execution, StockRunner, other_kernels
 from autograder.grading.by_cells.scores import Scorer
 from autograder.grading.by_cells.tampering import Tampering
+from autograder.grading.by_cells.tutoring import FailedTest, PlainTutor
 from autograder.grading.by_cells.verdicts import Verdicts
 from autograder.grading.results import Result, ask_for_review, left_out_notes
 from autograder.notebooks.alignment import StudentNotebook
@@ -31,8 +33,10 @@ class CellGrader:
         self._hidden_lines = [] if assignment.spec.show_hidden == "tests" else hidden_lines(assignment)
         self._secrets = Secrets(assignment)
         self._tampering = {notebook.name: Tampering(notebook.cells) for notebook in assignment.notebooks}
+        self._tutor = PlainTutor(assignment, self._secrets.public, deadline)
 
     def close(self) -> None:
+        self._tutor.close()
         self._runner.close()
 
     def grade(self, notebooks: dict[str, list[Cell]], own_files: Mapping[str, bytes]) -> Result:
@@ -42,6 +46,7 @@ class CellGrader:
         files = self._working_files(notebooks, own_files)
         own_code = "\n".join(cell.source for cells in notebooks.values() for cell in cells if not cell.is_locked)
         result, hider = Result("graded", {}), Hider(self._hidden_lines, own_code)
+        failed: list[FailedTest] = []
         for name, execution in self._runner.run(notebooks, files).items():
             execution.own_files = own_files.keys() - self._instructors_files().keys()
             for run in execution.runs.values():
@@ -54,6 +59,9 @@ class CellGrader:
             for part in parts:
                 if part.cell.grade_id in reasons and result.steps[part.step].score:
                     ask_for_review(result.steps[part.step], reasons[part.cell.grade_id])
+            steps = {part.cell.grade_id: result.steps[part.step] for part in parts}
+            tests = ((index, steps.get(cell.grade_id)) for index, cell in enumerate(execution.cells))
+            failed += [FailedTest(name, explainer, n, step) for n, step in tests if step and step.status == "failed"]
             notes = _run_notes(execution, {part.cell.grade_id: self._assignment.titles[part.key] for part in parts})
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in notes]
             result.missing_modules += execution.missing_modules
@@ -61,6 +69,8 @@ class CellGrader:
             result.notebooks[name] = _as_shown(explainer, handed_in[name], self._assignment.spec.show_hidden)
         result.notes += left_out_notes(self._runner.left_out)
         result.left_open = self._runner.left_open
+        if failed and isinstance(self._runner, ConfinedRunner):
+            result.add_help = partial(self._tutor.help, failed, files)
         return result
 
     def _explainer(self, name: str, execution: Execution) -> Explainer:

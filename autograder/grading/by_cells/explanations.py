@@ -12,10 +12,11 @@ from autograder.grading.by_cells.runners import Execution
 from autograder.grading.by_cells.scores import CellScore
 from autograder.grading.imports import missing_module
 from autograder.grading.misplaced import is_untouched
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.safe_html import plain_text
 from autograder.sandbox.shell_client import CellRun
-from autograder.tutor.advice.errors import explain_error
+from autograder.tutor.advice.errors import explain_error, explain_syntax_error
 from autograder.tutor.advice.scene import Scene
 
 STOPPED = {
@@ -87,6 +88,15 @@ class Explainer:
             skipped = (link for link in links if not link.has_finished)
             found = [link.index for link in skipped if not (link.effect.is_import or link.effect.is_definition)]
         return [index for index in found if index != test and cells[index].is_test]
+
+    def has_own_words(self, test: int) -> bool:
+        """Whether a test's first failure has an assertion's message, or says why it lost points without an error."""
+        if not self.execution.went_wrong(test):
+            return True
+        if self.disclosure.is_librarys_assertion(test):
+            return bool(self.disclosure.instructors_message(test))
+        kind, _, text = self.execution.error(test).partition(": ")
+        return kind in ASSERTIONS and bool(text) and not self.execution.own_frame(test)
 
     def _explain(self, test: int, score: CellScore, subjects: list[int]) -> list[Failure]:
         execution, cells = self.execution, self.execution.cells
@@ -175,7 +185,9 @@ class Explainer:
         elif blocked := _blocked(self.execution.error(index)):
             failure = blocked
         elif error.startswith(("SyntaxError", "IndentationError", "TabError")):
-            failure = Failure("Python can't read this cell, so none of it ran.", "syntax-error")
+            failure = Failure(
+                explain_syntax_error(Cell("") if cell.is_locked else cell).finding.message, "syntax-error"
+            )
         elif error.startswith("StdinNotImplementedError"):
             failure, error = Failure("This line asks for input, and nobody types during grading.", "asks-for-input"), ""
         else:

@@ -1,0 +1,187 @@
+"""Gives a failed plain test what a step with checks gets: a failing call, advice, a trace and a checked line.
+
+It runs after the scores are settled, and writes only a step's findings, message, mistakes and repair.
+"""
+
+import time
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from autograder.checks.failures import Finding
+from autograder.checks.harness.requests import View
+from autograder.checks.harness.runs import RUNAWAY
+from autograder.checks.harness.values import same
+from autograder.checks.results import StepResult
+from autograder.checks.steps import Case, Step
+from autograder.checks.student import Student
+from autograder.course.assignment import Assignment
+from autograder.grading.by_cells.explanations import Explainer
+from autograder.grading.by_cells.needed_code import is_light, needed_cells
+from autograder.grading.by_cells.showable_calls import showable_calls
+from autograder.grading.by_cells.tested_functions import SolutionReader, TestCall, TestedFunction
+from autograder.grading.imports import worth_preloading
+from autograder.notebooks.asserted_calls import called_functions
+from autograder.notebooks.code import Code
+from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
+from autograder.sandbox.launcher import Launcher
+from autograder.sandbox.plan import Plan
+from autograder.tutor import crashes
+from autograder.tutor.case_results import CaseResult, run_cases
+from autograder.tutor.judge import judge
+from autograder.tutor.repair.checked_line import add_checked_line
+from autograder.tutor.traces import add_traces
+
+_SECONDS = 20  # For all of one submission's help, and for each run of the solution.
+_MOST_CONFIRMING = 40
+_ANOTHER_CALL = "The test's own call is hidden, so this is another that goes wrong."
+_NEARLY = "Your answer is very close, but `==` tells a list from a tuple, and notices the last digit of a decimal."
+
+
+@dataclass
+class FailedTest:
+    """The test at `index` in the explainer's run of a notebook."""
+
+    notebook: str
+    explainer: Explainer
+    index: int
+    result: StepResult
+
+
+class PlainTutor:
+    def __init__(self, assignment: Assignment, public: str, deadline: float) -> None:
+        """`public` is the text of the released notebooks. No process starts until a test needs one."""
+        self._assignment, self._public, self._deadline = assignment, public, deadline
+        self._launcher: Launcher | None = None
+        open_harness = partial(self._open, files=assignment.support_files, deadline=deadline)
+        self._readers = {each.name: SolutionReader(each.cells, open_harness) for each in assignment.notebooks}
+
+    def close(self) -> None:
+        if self._launcher:
+            self._launcher.close()
+
+    def help(self, tests: list[FailedTest], files: Mapping[str, bytes]) -> list[str]:
+        """Adds help to the results of one submission's tests, and returns a sentence on each fault in doing so."""
+        deadline, faults = min(time.monotonic() + _SECONDS, self._deadline), []
+        for test in tests:
+            try:
+                if test.result.status == "failed" and test.result.findings and time.monotonic() < deadline:
+                    with suppress(OutOfTime, RecursionError):
+                        self._help(test, files, deadline)
+            except Exception as error:
+                name = test.explainer.execution.cells[test.index].grade_id
+                faults.append(f"The help for {name} could not be completed ({error!r}). Its mark is not affected.")
+        return faults
+
+    def _open(self, code: Code, files: Mapping[str, bytes], deadline: float) -> ConfinedHarness | None:
+        assignment, spec = self._assignment, self._assignment.spec
+        if not is_light(code, files):
+            return None
+        if self._launcher is None:
+            numpy = [module for module in worth_preloading(assignment) if module.startswith("numpy")]
+            self._launcher = Launcher(Plan("harness", numpy, [str(assignment.folder.parent)], list(spec.readable)))
+        return ConfinedHarness(self._launcher, code, replace(spec.limits, total_seconds=_SECONDS), files, deadline)
+
+    def _help(self, test: FailedTest, files: Mapping[str, bytes], deadline: float) -> None:
+        cells, reader = test.explainer.execution.cells, self._readers[test.notebook]
+        # Tests are left out, since a trace would show their variables.
+        links = (link for link in test.explainer.flow.links if link.index < test.index and link.has_finished)
+        statements = [(cells[link.index], link.effect) for link in links if cells[link.index].number]
+        for name in called_functions(cells[test.index], reader.functions):
+            code = Code(needed_cells(statements, [name]))
+            is_written = any(name in each.callables for each in code.statements) and is_light(code, files)
+            function = reader.read(name, cells[test.index].grade_id) if is_written else None
+            if function and (calls := _suspects(test, function)) and (harness := self._open(code, files, deadline)):
+                with closing(harness):
+                    student = _student(code, harness)
+                    if not harness.load().skipped and (failing := _repeat_failure(test, calls, student)):
+                        harness.close()  # The next worker holds nothing that a hidden call left behind.
+                        self._show_call(test, function, failing, student)
+                        _add_checked_line(test.result, function, code, harness)
+                        return
+
+    def _show_call(self, test: FailedTest, function: TestedFunction, failing: CaseResult, student: Student) -> None:
+        """Explains and traces the failing call, or if that is hidden, a visible or made-up one that fails too."""
+        shows_all = self._assignment.spec.show_hidden
+        visible = [each.case for each in function.calls if each.is_asserted and (each.is_visible or shows_all)]
+        is_own = any(case is failing.case for case in visible)
+        made_up = [] if is_own else showable_calls(function, self._public)
+        results = run_cases(failing.step, visible + sorted(made_up, key=lambda case: len(case.call)), student)
+
+        def unlikeness(result: CaseResult) -> tuple[bool, ...]:
+            is_empty = any(each in ([], (), {}, "") for each in result.case.arguments)
+            return _manner(result) != _manner(failing), result.case not in visible, is_empty
+
+        # A loop limit is ours, and fails a call only if the test was stopped too.
+        wrong = (r for r in results if not r.passed and (r.run.ending not in RUNAWAY or failing.run.ending in RUNAWAY))
+        if shown := failing if is_own else min(wrong, key=unlikeness, default=None):
+            passing = [result.case for result in results if result.passed and result.case is not shown.case]
+            judged = judge(_step([*passing[:5], shown.case]), student, 1)
+            if judged.findings and (finding := judged.findings[0]).call == shown.case.call:
+                add_traces(judged, student)
+                if same(shown.case.expected, shown.answer) and finding.expected and finding.actual:
+                    is_bool = isinstance(shown.case.expected, bool)
+                    finding.message = finding.message if is_bool else _NEARLY
+                _put_first(finding, test, "" if is_own else _ANOTHER_CALL)
+
+
+def _step(cases: list[Case]) -> Step:
+    step = Step(cases[0].function)
+    step.examples, step.changes_arguments = cases, True
+    return step
+
+
+def _student(code: Code, harness: ConfinedHarness, edited: str = "") -> Student:
+    return Student(code, partial(harness.run, View(edited=edited)), crashes)
+
+
+def _manner(result: CaseResult) -> tuple[object, ...]:
+    return result.run.ending, result.run.error, result.run.line, type(result.answer)
+
+
+def _suspects(test: FailedTest, function: TestedFunction) -> list[TestCall]:
+    """Returns the asserted calls of the statement at which a test stopped. A test runner's are in a class above it."""
+    execution = test.explainer.execution
+    calls = [each for each in function.calls if each.is_asserted and each.test == execution.cells[test.index].grade_id]
+    stop = execution.stop_line(test.index)
+    return [each for each in calls if stop in each.lines] or [
+        each for each in calls if not stop or each.lines[0] < stop
+    ]
+
+
+def _repeat_failure(test: FailedTest, calls: list[TestCall], student: Student) -> CaseResult | None:
+    """Returns the first call that fails in the harness, unless it crashes there and did not in the notebook."""
+    cases, shell = [each.case for each in calls], test.explainer.execution.runs[test.index]
+    failing = next((result for result in run_cases(_step(cases), cases, student) if not result.passed), None)
+    if failing is None or failing.run.ending == "returned":
+        return failing
+    errors = str([(output.get("ename"), output.get("text")) for output in shell.outputs])
+    if failing.run.ending in RUNAWAY:
+        return failing if shell.ending != "finished" or MemoryError.__name__ in errors else None
+    return failing if (shell.asked_for_input if failing.run.prompts else failing.run.error in errors) else None
+
+
+def _put_first(finding: Finding, test: FailedTest, remark: str) -> None:
+    """Puts the tutor's finding in place of the test's first. The test's message and a different crash are kept."""
+    result, (first, *others) = test.result, test.result.findings
+    said = ""
+    if test.explainer.has_own_words(test.index):
+        said, finding.transcript = first.message + ("" if first.message[-1] in ".!?" else "."), first.transcript
+    elif remark and first.error and first.line and (first.cell, first.line) != (finding.cell, finding.line):
+        others.insert(0, first)
+    result.message = finding.message = " ".join(filter(None, [said, remark, finding.message]))
+    result.findings = [finding, *others]
+    result.mistakes = list(dict.fromkeys(each.mistake for each in result.findings if each.mistake))
+
+
+def _add_checked_line(result: StepResult, function: TestedFunction, code: Code, harness: ConfinedHarness) -> None:
+    """Searches for an edit that passes every call of the tests, the made-up ones, and the one that is shown."""
+    first, step = result.findings[0], _step([each.case for each in function.calls])
+    shown = [case for case in function.made_up[_MOST_CONFIRMING:] if case.call == first.call]
+    step.derived = function.made_up[:_MOST_CONFIRMING] + shown
+    # The search wants a finding with a call, and a hidden test's may have none.
+    found = replace(result, findings=[replace(first, call=step.name)])
+    if function.is_complete:
+        add_checked_line(found, step, _student(code, harness), partial(_student, code, harness), function.solution)
+    result.repair, result.message, first.checked_line = found.repair, found.message, found.findings[0].checked_line
