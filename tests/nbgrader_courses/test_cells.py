@@ -47,7 +47,7 @@ def test_a_failure_shows_the_message_or_the_students_line_and_no_hidden_test(cou
     steps = course.grade()["ana"].steps
     assert steps["message"].message == "The test says: Odd numbers have halves too."
     assert (steps["crash"].findings[0].line, steps["crash"].findings[0].code) == (4, "return n // 2 + 0 // n")
-    assert steps["visible"].findings[0].call == "assert half(3) == 1.5"
+    assert steps["visible"].findings[0].call == "half(3)"
     assert "Careful." in course.page("ana")
     assert "PLANTED" not in course.page("ana") + (course.root / "results/ps1/results.json").read_text("utf-8")
 

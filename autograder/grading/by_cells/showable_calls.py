@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from autograder.checks.steps import Case
-from autograder.grading.by_cells.tested_functions import TestedFunction
+from autograder.grading.by_cells.function_cases import FunctionCases
 from autograder.grading.similar_calls.shapes import items_of
 
 _RUN = 3  # So many items, letters or digits in a row are taken for a copy.
 
 
-def showable_calls(function: TestedFunction, public: str) -> list[Case]:
+def showable_calls(function: FunctionCases, public: str) -> list[Case]:
     """Returns the made-up cases that are no hidden call, and have no piece of a hidden argument or answer.
 
     A number or a string that stands in the `public` text of the assignment is no secret.

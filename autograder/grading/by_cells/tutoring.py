@@ -4,7 +4,7 @@ It runs after the scores are settled, and writes only a step's findings, message
 """
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,10 +17,12 @@ from autograder.checks.results import StepResult
 from autograder.checks.steps import Case, Step
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
+from autograder.course.support_files import named_in
+from autograder.grading.by_cells.effects import END
 from autograder.grading.by_cells.explanations import Explainer
+from autograder.grading.by_cells.function_cases import FunctionCases, SolutionReader
 from autograder.grading.by_cells.needed_code import is_light, needed_cells
 from autograder.grading.by_cells.showable_calls import showable_calls
-from autograder.grading.by_cells.tested_functions import SolutionReader, TestCall, TestedFunction
 from autograder.grading.imports import worth_preloading
 from autograder.notebooks.asserted_calls import called_functions
 from autograder.notebooks.code import Code
@@ -34,7 +36,7 @@ from autograder.tutor.repair.checked_line import add_checked_line
 from autograder.tutor.traces import add_traces
 
 _SECONDS = 20  # For all of one submission's help, and for each run of the solution.
-_MOST_CONFIRMING = 40
+_MOST_CONFIRMING, _MOST_COMPARED = 40, 5
 _ANOTHER_CALL = "The test's own call is hidden, so this is another that goes wrong."
 _NEARLY = "Your answer is very close, but `==` tells a list from a tuple, and notices the last digit of a decimal."
 
@@ -54,6 +56,7 @@ class PlainTutor:
         """`public` is the text of the released notebooks. No process starts until a test needs one."""
         self._assignment, self._public, self._deadline = assignment, public, deadline
         self._launcher: Launcher | None = None
+        self._searched: dict[object, StepResult] = {}  # A submission's searches. Several tests may share one.
         open_harness = partial(self._open, files=assignment.support_files, deadline=deadline)
         self._readers = {each.name: SolutionReader(each.cells, open_harness) for each in assignment.notebooks}
 
@@ -64,6 +67,7 @@ class PlainTutor:
     def help(self, tests: list[FailedTest], files: Mapping[str, bytes]) -> list[str]:
         """Adds help to the results of one submission's tests, and returns a sentence on each fault in doing so."""
         deadline, faults = min(time.monotonic() + _SECONDS, self._deadline), []
+        self._searched.clear()
         for test in tests:
             try:
                 if test.result.status == "failed" and test.result.findings and time.monotonic() < deadline:
@@ -81,7 +85,8 @@ class PlainTutor:
         if self._launcher is None:
             numpy = [module for module in worth_preloading(assignment) if module.startswith("numpy")]
             self._launcher = Launcher(Plan("harness", numpy, [str(assignment.folder.parent)], list(spec.readable)))
-        return ConfinedHarness(self._launcher, code, replace(spec.limits, total_seconds=_SECONDS), files, deadline)
+        needed = named_in("\n".join(cell.source for cell in code.cells), dict(files))
+        return ConfinedHarness(self._launcher, code, replace(spec.limits, total_seconds=_SECONDS), needed, deadline)
 
     def _help(self, test: FailedTest, files: Mapping[str, bytes], deadline: float) -> None:
         cells, reader = test.explainer.execution.cells, self._readers[test.notebook]
@@ -92,17 +97,25 @@ class PlainTutor:
             code = Code(needed_cells(statements, [name]))
             is_written = any(name in each.callables for each in code.statements) and is_light(code, files)
             function = reader.read(name, cells[test.index].grade_id) if is_written else None
-            if function and (calls := _suspects(test, function)) and (harness := self._open(code, files, deadline)):
+            if function and function.calls and (harness := self._open(code, files, deadline)):
                 with closing(harness):
-                    student = _student(code, harness)
-                    if not harness.load().skipped and (failing := _repeat_failure(test, calls, student)):
-                        harness.close()  # The next worker holds nothing that a hidden call left behind.
-                        self._show_call(test, function, failing, student)
-                        _add_checked_line(test.result, function, code, harness)
+                    # Advice may point at any cell above, such as a helper's that does not parse.
+                    student = _student(Code([cell for cell in cells[: test.index] if cell.number]), harness)
+                    if not harness.load().skipped and (failing := _repeat_failure(test, function, student)):
+                        self._show_call(test, function, failing, student, restart=harness.close)
+                        self._add_checked_line(test.result, function, code, harness)
                         return
 
-    def _show_call(self, test: FailedTest, function: TestedFunction, failing: CaseResult, student: Student) -> None:
+    def _show_call(
+        self,
+        test: FailedTest,
+        function: FunctionCases,
+        failing: CaseResult,
+        student: Student,
+        restart: Callable[[], None],
+    ) -> None:
         """Explains and traces the failing call, or if that is hidden, a visible or made-up one that fails too."""
+        restart()  # A new worker holds nothing that a hidden call left behind.
         shows_all = self._assignment.spec.show_hidden
         visible = [each.case for each in function.calls if each.is_asserted and (each.is_visible or shows_all)]
         is_own = any(case is failing.case for case in visible)
@@ -117,17 +130,40 @@ class PlainTutor:
         wrong = (r for r in results if not r.passed and (r.run.ending not in RUNAWAY or failing.run.ending in RUNAWAY))
         if shown := failing if is_own else min(wrong, key=unlikeness, default=None):
             passing = [result.case for result in results if result.passed and result.case is not shown.case]
-            judged = judge(_step([*passing[:5], shown.case]), student, 1)
-            if judged.findings and (finding := judged.findings[0]).call == shown.case.call:
-                add_traces(judged, student)
-                if same(shown.case.expected, shown.answer) and finding.expected and finding.actual:
-                    is_bool = isinstance(shown.case.expected, bool)
-                    finding.message = finding.message if is_bool else _NEARLY
+            restart()
+            if finding := _explained(shown, passing[:_MOST_COMPARED], student) or _explained(shown, [], student):
                 _put_first(finding, test, "" if is_own else _ANOTHER_CALL)
 
+    def _add_checked_line(
+        self, result: StepResult, function: FunctionCases, code: Code, harness: ConfinedHarness
+    ) -> None:
+        """Searches for an edit that passes every call of the tests, some made-up ones, and the one that is shown."""
+        first, step = result.findings[0], _step(function.name, [each.case for each in function.calls])
+        shown = [case for case in function.made_up[_MOST_CONFIRMING:] if case.call == first.call]
+        step.derived = function.made_up[:_MOST_CONFIRMING] + shown
+        key = id(function), *code.sources, *result.mistakes, *(case.call for case in shown)
+        # The search wants a finding with a call, and a hidden test's may have none.
+        found = StepResult("failed", 0, 0, result.mistakes, findings=[Finding("", call=step.name)])
+        if function.is_complete and self._searched.setdefault(key, found) is found:
+            add_checked_line(found, step, _student(code, harness), partial(_student, code, harness), function.solution)
+        found = self._searched.get(key, found)
+        result.repair, first.checked_line = found.repair, found.findings[0].checked_line
+        result.message += found.message
 
-def _step(cases: list[Case]) -> Step:
-    step = Step(cases[0].function)
+
+def _explained(shown: CaseResult, passing: list[Case], student: Student) -> Finding | None:
+    """Returns the tutor's finding on a failing call, with its trace. The `passing` calls sharpen the diagnosis."""
+    judged = judge(_step(shown.step.name, [*passing, shown.case]), student, 1)
+    if not judged.findings or (finding := judged.findings[0]).call != shown.case.call:
+        return None  # The function keeps something from one call to the next.
+    add_traces(judged, student)
+    if same(shown.case.expected, shown.answer) and not isinstance(shown.case.expected, bool):
+        finding.message = _NEARLY
+    return finding
+
+
+def _step(name: str, cases: list[Case]) -> Step:
+    step = Step(name)
     step.examples, step.changes_arguments = cases, True
     return step
 
@@ -140,20 +176,16 @@ def _manner(result: CaseResult) -> tuple[object, ...]:
     return result.run.ending, result.run.error, result.run.line, type(result.answer)
 
 
-def _suspects(test: FailedTest, function: TestedFunction) -> list[TestCall]:
-    """Returns the asserted calls of the statement at which a test stopped. A test runner's are in a class above it."""
+def _repeat_failure(test: FailedTest, function: FunctionCases, student: Student) -> CaseResult | None:
+    """Returns the call at which a test failed, made again. None if it passes now, or crashes and did not then."""
     execution = test.explainer.execution
-    calls = [each for each in function.calls if each.is_asserted and each.test == execution.cells[test.index].grade_id]
-    stop = execution.stop_line(test.index)
-    return [each for each in calls if stop in each.lines] or [
-        each for each in calls if not stop or each.lines[0] < stop
-    ]
-
-
-def _repeat_failure(test: FailedTest, calls: list[TestCall], student: Student) -> CaseResult | None:
-    """Returns the first call that fails in the harness, unless it crashes there and did not in the notebook."""
-    cases, shell = [each.case for each in calls], test.explainer.execution.runs[test.index]
-    failing = next((result for result in run_cases(_step(cases), cases, student) if not result.passed), None)
+    shell, stop = execution.runs[test.index], execution.stop_line(test.index) or END
+    own = (each for each in function.calls if each.test == execution.cells[test.index].grade_id)
+    calls = [each for each in own if each.is_asserted and each.lines.start <= stop]
+    # The statement at which it stopped may only start a test runner, whose calls are in a class above.
+    at_stop = [each.case for each in calls if stop in each.lines] or [each.case for each in calls]
+    results = run_cases(_step(function.name, []), [each.case for each in calls], student)
+    failing = next((result for result in results if not result.passed and result.case in at_stop), None)
     if failing is None or failing.run.ending == "returned":
         return failing
     errors = str([(output.get("ename"), output.get("text")) for output in shell.outputs])
@@ -173,15 +205,3 @@ def _put_first(finding: Finding, test: FailedTest, remark: str) -> None:
     result.message = finding.message = " ".join(filter(None, [said, remark, finding.message]))
     result.findings = [finding, *others]
     result.mistakes = list(dict.fromkeys(each.mistake for each in result.findings if each.mistake))
-
-
-def _add_checked_line(result: StepResult, function: TestedFunction, code: Code, harness: ConfinedHarness) -> None:
-    """Searches for an edit that passes every call of the tests, the made-up ones, and the one that is shown."""
-    first, step = result.findings[0], _step([each.case for each in function.calls])
-    shown = [case for case in function.made_up[_MOST_CONFIRMING:] if case.call == first.call]
-    step.derived = function.made_up[:_MOST_CONFIRMING] + shown
-    # The search wants a finding with a call, and a hidden test's may have none.
-    found = replace(result, findings=[replace(first, call=step.name)])
-    if function.is_complete:
-        add_checked_line(found, step, _student(code, harness), partial(_student, code, harness), function.solution)
-    result.repair, result.message, first.checked_line = found.repair, found.message, found.findings[0].checked_line

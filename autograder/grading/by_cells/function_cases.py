@@ -5,11 +5,11 @@ import math
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from autograder.checks.failures import UNSET
 from autograder.checks.harness.requests import CallRequest, View
-from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode, same
 from autograder.checks.steps import Case, Raises
 from autograder.grading.by_cells.effects import Effect, Names, effects_of
@@ -50,7 +50,7 @@ class Matcher:
 
 
 @dataclass
-class TestCall:
+class RecordedCall:
     """A call in the test with this grade id. It `is_asserted` if the test accepts only its expected value."""
 
     test: str
@@ -61,11 +61,12 @@ class TestCall:
 
 
 @dataclass
-class TestedFunction:
+class FunctionCases:
     """`is_complete` says that `calls` has every asserted call, so that a repair can be tried on them all."""
 
+    name: str
     solution: Code
-    calls: list[TestCall]
+    calls: list[RecordedCall]
     made_up: list[Case]
     is_complete: bool
 
@@ -77,9 +78,9 @@ class SolutionReader:
         self._cells = [replace(cell, number=n) for n, cell in enumerate(cells, 1) if cell.kind == "code"]
         self._open = open_harness
         self.functions = Code([cell for cell in self._cells if cell.is_answer]).functions
-        self._read: dict[tuple[str, int], TestedFunction | None] = {}
+        self._read: dict[tuple[str, int], FunctionCases | None] = {}
 
-    def read(self, name: str, test: str) -> TestedFunction | None:
+    def read(self, name: str, test: str) -> FunctionCases | None:
         """Returns the function that the test with this id calls by `name`, or None. It is run once for a class."""
         place = next(cell.number for cell in self._cells if cell.grade_id == test)
         # A later question may define the function anew.
@@ -93,7 +94,7 @@ class SolutionReader:
             self._read[name, start] = self._tested(name, cells, {cell.number for cell in tests})
         return self._read[name, start]
 
-    def _tested(self, name: str, cells: list[Cell], tests: set[int]) -> TestedFunction | None:
+    def _tested(self, name: str, cells: list[Cell], tests: set[int]) -> FunctionCases | None:
         whole = self._run(name, cells, tests, _MOST_MADE_UP)
         if whole is None:
             return None
@@ -107,7 +108,7 @@ class SolutionReader:
             each.is_visible = (each.case.call, each.case.matches) in known
         return whole
 
-    def _run(self, name: str, cells: list[Cell], tests: set[int], count: int) -> TestedFunction | None:
+    def _run(self, name: str, cells: list[Cell], tests: set[int], count: int) -> FunctionCases | None:
         """Runs these tests on the solution, and makes up `count` more calls. None means that it could not be done."""
         needed = needed_cells(_effects(cells), [name], tests)
         needed = [replace(c, source=recording(c, name, self.functions)) if c.number in tests else c for c in needed]
@@ -115,9 +116,10 @@ class SolutionReader:
         if (harness := self._open(code)) is None:
             return None
         with closing(harness):
-            if any(run.error == "AssertionError" for run in harness.load().skipped.values()):
+            skipped = [run for run in harness.load().skipped.values() if not run.finished]  # unittest calls exit().
+            if any(run.error == AssertionError.__name__ for run in skipped):
                 return None  # The solution's values are not the ones that the tests want.
-            ids, calls, is_complete = {cell.number: cell.grade_id for cell in cells}, [], True
+            ids, calls, is_complete = {cell.number: cell.grade_id for cell in cells}, [], not skipped
             for site, arguments, error, value in harness.run(View(), [CallRequest(RECORDED_CALLS)])[0].value:
                 number, first, last, kind, *tolerance = site
                 comparison = Comparison(kind)
@@ -126,11 +128,11 @@ class SolutionReader:
                 if case and case.expected == (Raises(error) if error else _literal(value, case.expected)):
                     is_vague = comparison is Comparison.TRUTH and not isinstance(case.expected, bool)
                     is_asserted = bool(error) or not (is_vague or comparison is Comparison.UNKNOWN)
-                    calls.append(TestCall(ids[number], range(first, last + 1), case, is_asserted))
+                    calls.append(RecordedCall(ids[number], range(first, last + 1), case, is_asserted))
                 else:
                     is_complete &= comparison is Comparison.UNKNOWN
             asserted = [each.case for each in calls if each.is_asserted]
-            return TestedFunction(code, calls, _made_up(asserted, code, harness, count), is_complete)
+            return FunctionCases(name, code, calls, _made_up(asserted, code, harness, count), is_complete)
 
 
 def _made_up(asserted: list[Case], solution: Code, harness: ConfinedHarness, count: int) -> list[Case]:
@@ -145,7 +147,8 @@ def _made_up(asserted: list[Case], solution: Code, harness: ConfinedHarness, cou
         max(1e-12, *(each.absolute for each in matchers)),
     )
     drawn = similar_calls([case.arguments for case in asserted], clues_in(solution.functions[name][-1][1]), count)
-    cases = (_solved(Case(name, each, None, matches=lenient), harness, _TURNS_FOR_MADE_UP) for each in drawn)
+    in_time = takewhile(lambda _: not harness.hit_clock, drawn)
+    cases = (_solved(Case(name, each, None, matches=lenient), harness, _TURNS_FOR_MADE_UP) for each in in_time)
     wanted = [case.expected for case in asserted]
     return [case for case in cases if case and (not isinstance(case.expected, Raises) or case.expected in wanted)]
 
@@ -154,7 +157,7 @@ def _solved(case: Case, harness: ConfinedHarness, turns: int = 0) -> Case | None
     """Returns the case with the solution's answer, or None if that is random, or any value is not plain data."""
     if case.arguments is UNSET or tuple(decode(case.request.arguments)) != case.arguments:
         return None
-    run: Run = harness.run(View(), [replace(case.request, turns=turns)])[0]
+    run = harness.run(View(), [replace(case.request, turns=turns)])[0]
     if run.draws or run.ending not in ("returned", "raised") or not same(run.value, run.value):
         return None
     return replace(case, expected=Raises(run.error) if run.error else run.value)
