@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import mean, median
 from unittest.mock import patch
 
+from autograder.checks.failures import call_text
 from autograder.grading.by_cells.tutoring import PlainTutor
 from autograder.grading.grader import Grader
 from autograder.tutor.render import details_text
@@ -22,18 +23,18 @@ from tests.nbgrader_courses.building import NbgraderCourse, answer, graded, hidd
 from tests.support import as_bytes
 
 
-def assertions(exercise, calls):
+def assertions(exercise):
+    """A case is a whole call, or a tuple of arguments."""
     names, name = {}, exercise["name"]
     exec(exercise["solution"], names)
-    return "\n".join(
-        f"assert {name}({', '.join(map(repr, ast.literal_eval(call)))}) == {names[name](*ast.literal_eval(call))!r}"
-        for call in calls
-    )
+    cases = exercise["examples"] + exercise.get("hidden", [])
+    calls = [case if case.startswith(name) else call_text(name, ast.literal_eval(case)) for case in cases]
+    return "\n".join(f"assert {call} == {eval(call, names)!r}" for call in calls)
 
 
 def measure(exercise, is_hidden, shows):
     """Yields the step of each wrong answer that fails, with the seconds that its help took."""
-    test = assertions(exercise, exercise["examples"] + exercise["hidden"])
+    test = assertions(exercise)
     seconds, give_help = [], PlainTutor.help
 
     def timed(*arguments):
@@ -50,12 +51,12 @@ def measure(exercise, is_hidden, shows):
         handed_in = course.filled()
         with closing(Grader(course.assignment)) as grader:
             for wrong in exercise["wrong"]:
-                handed_in["cells"][0]["source"] = wrong["code"]
+                handed_in["cells"][0]["source"] = code = wrong if isinstance(wrong, str) else wrong["code"]
                 step = grader.grade({"one.ipynb": as_bytes(handed_in)}).steps["test"]
                 if step.status == "failed":
                     yield step, seconds[-1]
                     if shows and not step.findings[0].trace:
-                        print(f"=== {wrong['faults']}\n{wrong['code'].strip()}\n---\n{details_text(step)}")
+                        print(f"===\n{code.strip()}\n---\n{details_text(step)}")
 
 
 def main(path, shows=False):

@@ -84,6 +84,8 @@ def result(tmp_path_factory):
         graded(
             "changes", "items = [2, 1]\nassert least(items) == 1\nassert least([3, 1]) == 1\nassert items == [2, 1]"
         ),
+        answer("months", "def months(dates):\n    return [month for month, _ in dates]"),
+        graded("worded", hidden("assert months([('January', 1), ('March', 2)]) == ['January', 'March']")),
         answer("broken", "def twice(n):\n    return 2 * n"),
         graded("syntax", "assert twice(1) == 2"),
     )
@@ -97,6 +99,7 @@ def result(tmp_path_factory):
             pair="def pair(n):\n    return n, n\nsolved = 1",
             last="def at(items, n):\n    return items[n]\ndef last(items):\n    return at(items, len(items))",
             least="def least(items):\n    items.sort()\n    return items[0]",
+            months="def months(dates):\n    return [month for month, _ in dates if len(month) < 3]",
             broken="def twice(n)\n    return 2 * n",
         )
     )
@@ -111,7 +114,7 @@ def test_each_spelling_shows_the_call_that_failed(result, step):
     assert finding(result, step).call == SPELLINGS[step][1]
 
 
-@pytest.mark.parametrize("step", [*SPELLINGS, "all_hidden", "mixed_hidden", "remembers", "tuple", "crash"])
+@pytest.mark.parametrize("step", [*SPELLINGS, "all_hidden", "mixed_hidden", "remembers", "worded", "tuple", "crash"])
 def test_a_failed_call_has_a_trace(result, step):
     assert finding(result, step).trace
 
@@ -138,7 +141,9 @@ def test_the_instructors_message_is_kept(result):
     assert result.steps["all_hidden"].message.startswith("The test says: Mind equal items.")
 
 
-@pytest.mark.parametrize("secret", ["SECRET", "471", "812", "9000", "1, 5, 10", "907", "quokka", "fjord", "half(11)"])
+@pytest.mark.parametrize(
+    "secret", ["SECRET", "471", "812", "9000", "1, 5, 10", "907", "quokka", "fjord", "Janu", "half(11)"]
+)
 def test_nothing_hidden_is_shown(result, secret):
     assert secret.lower() not in str([asdict(step) for step in result.steps.values()]).lower()
 

@@ -13,16 +13,15 @@ from autograder.checks.harness.requests import CallRequest, View
 from autograder.checks.harness.values import decode, same
 from autograder.checks.steps import Case, Raises
 from autograder.grading.by_cells.effects import Effect, Names, effects_of
+from autograder.grading.by_cells.made_up_calls import made_up_calls
 from autograder.grading.by_cells.needed_code import needed_cells
-from autograder.grading.similar_calls.calls import similar_calls
-from autograder.grading.similar_calls.clues import clues_in
 from autograder.notebooks.asserted_calls import RECORDED_CALLS, RECORDER, Comparison, called_functions, recording
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.regions import has_hidden_part
 from autograder.sandbox.harness_client import ConfinedHarness
 
-_MOST_MADE_UP, _TURNS_FOR_MADE_UP = 300, 2000
+_TURNS_FOR_MADE_UP = 2000
 
 
 @dataclass(frozen=True)
@@ -95,21 +94,21 @@ class SolutionReader:
         return self._read[name, start]
 
     def _tested(self, name: str, cells: list[Cell], tests: set[int]) -> FunctionCases | None:
-        whole = self._run(name, cells, tests, _MOST_MADE_UP)
+        whole = self._run(name, cells, tests, makes_up=True)
         if whole is None:
             return None
         # What the released tests call is no secret, unless they take an argument from a model answer's variable.
         solved = Names().union(*(e.sets for c, e in _effects(cells) if c.is_answer and not _is_definition(e)))
         released = [replace(cell, source=cell.released) if has_hidden_part(cell) else cell for cell in cells]
         visible = {cell.number for cell in released if cell.number in tests and solved.isdisjoint(_inputs(cell))}
-        public = whole if (released, visible) == (cells, tests) else self._run(name, released, visible, 0)
+        public = whole if (released, visible) == (cells, tests) else self._run(name, released, visible)
         known = {(each.case.call, each.case.matches) for each in (public.calls if public else []) if each.is_asserted}
         for each in whole.calls:
             each.is_visible = (each.case.call, each.case.matches) in known
         return whole
 
-    def _run(self, name: str, cells: list[Cell], tests: set[int], count: int) -> FunctionCases | None:
-        """Runs these tests on the solution, and makes up `count` more calls. None means that it could not be done."""
+    def _run(self, name: str, cells: list[Cell], tests: set[int], makes_up: bool = False) -> FunctionCases | None:
+        """Runs these tests on the solution, and returns their calls, or None if that cannot be done."""
         needed = needed_cells(_effects(cells), [name], tests)
         needed = [replace(c, source=recording(c, name, self.functions)) if c.number in tests else c for c in needed]
         code = Code([Cell(RECORDER), *needed])
@@ -131,11 +130,11 @@ class SolutionReader:
                     calls.append(RecordedCall(ids[number], range(first, last + 1), case, is_asserted))
                 else:
                     is_complete &= comparison is Comparison.UNKNOWN
-            asserted = [each.case for each in calls if each.is_asserted]
-            return FunctionCases(name, code, calls, _made_up(asserted, code, harness, count), is_complete)
+            asserted = [each.case for each in calls if each.is_asserted and makes_up]
+            return FunctionCases(name, code, calls, _made_up(asserted, code, harness), is_complete)
 
 
-def _made_up(asserted: list[Case], solution: Code, harness: ConfinedHarness, count: int) -> list[Case]:
+def _made_up(asserted: list[Case], solution: Code, harness: ConfinedHarness) -> list[Case]:
     """Returns cases like the asserted ones, which are compared in the most lenient way that any of those is."""
     if not asserted:
         return []
@@ -146,7 +145,7 @@ def _made_up(asserted: list[Case], solution: Code, harness: ConfinedHarness, cou
         max(1e-9, *(each.relative for each in matchers)),
         max(1e-12, *(each.absolute for each in matchers)),
     )
-    drawn = similar_calls([case.arguments for case in asserted], clues_in(solution.functions[name][-1][1]), count)
+    drawn = made_up_calls([case.arguments for case in asserted], solution, name)
     in_time = takewhile(lambda _: not harness.hit_clock, drawn)
     cases = (_solved(Case(name, each, None, matches=lenient), harness, _TURNS_FOR_MADE_UP) for each in in_time)
     wanted = [case.expected for case in asserted]

@@ -21,8 +21,8 @@ from autograder.course.support_files import named_in
 from autograder.grading.by_cells.effects import END
 from autograder.grading.by_cells.explanations import Explainer
 from autograder.grading.by_cells.function_cases import FunctionCases, SolutionReader
+from autograder.grading.by_cells.made_up_calls import empty_places, showable
 from autograder.grading.by_cells.needed_code import is_light, needed_cells
-from autograder.grading.by_cells.showable_calls import showable_calls
 from autograder.grading.imports import worth_preloading
 from autograder.notebooks.asserted_calls import called_functions
 from autograder.notebooks.code import Code
@@ -119,11 +119,12 @@ class PlainTutor:
         shows_all = self._assignment.spec.show_hidden
         visible = [each.case for each in function.calls if each.is_asserted and (each.is_visible or shows_all)]
         is_own = any(case is failing.case for case in visible)
-        made_up = [] if is_own else showable_calls(function, self._public)
+        hidden = [each.case for each in function.calls if not each.is_visible]
+        made_up = [] if is_own else showable(function.made_up, hidden, visible, self._public)
         results = run_cases(failing.step, visible + sorted(made_up, key=lambda case: len(case.call)), student)
 
         def unlikeness(result: CaseResult) -> tuple[bool, ...]:
-            is_empty = any(each in ([], (), {}, "") for each in result.case.arguments)
+            is_empty = bool(empty_places(result.case.arguments))
             return _manner(result) != _manner(failing), result.case not in visible, is_empty
 
         # A loop limit is ours, and fails a call only if the test was stopped too.
@@ -200,7 +201,7 @@ def _put_first(finding: Finding, test: FailedTest, remark: str) -> None:
     said = ""
     if test.explainer.has_own_words(test.index):
         said, finding.transcript = first.message + ("" if first.message[-1] in ".!?" else "."), first.transcript
-    elif remark and first.error and first.line and (first.cell, first.line) != (finding.cell, finding.line):
+    elif first.error and first.line and (first.cell, first.line) != (finding.cell, finding.line):
         others.insert(0, first)
     result.message = finding.message = " ".join(filter(None, [said, remark, finding.message]))
     result.findings = [finding, *others]
