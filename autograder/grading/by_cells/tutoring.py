@@ -37,7 +37,7 @@ from autograder.tutor.traces import add_traces
 
 _SECONDS = 20  # For all of one submission's help, and for each run of the solution.
 _MOST_CONFIRMING, _MOST_COMPARED = 40, 5
-_ANOTHER_CALL = "The test's own call is hidden, so this is another that goes wrong."
+_ANOTHER_CALL = "The test's own call is hidden, so we tried another."
 _NEARLY = "Your answer is very close, but `==` tells a list from a tuple, and notices the last digit of a decimal."
 
 
