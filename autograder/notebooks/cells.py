@@ -24,6 +24,7 @@ class Cell:
     label: Json = field(default_factory=dict)
     outputs: list[Json] = field(default_factory=list)
     number: int = 0
+    position: int = 0  # Among all the code cells of the file that was handed in, from 1.
     first_line: int | None = None
     released: str = ""
     tags: list[str] = field(default_factory=list)

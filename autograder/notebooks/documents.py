@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Any
 
 from autograder.errors import Unreadable
@@ -66,7 +67,8 @@ def _notebook_cells(text: str) -> list[Cell]:
         cells = [cell for sheet in sheets for cell in _list(_get(sheet, "cells"))]
     if not isinstance(cells, list):
         raise Unreadable("is JSON, but not a notebook: it has no list of cells (line 1).")
-    return [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    positions = count(1)
+    return [_cell(cell, positions) for cell in cells if isinstance(cell, dict)]
 
 
 def _json_problem(text: str, error: json.JSONDecodeError) -> str:
@@ -79,7 +81,7 @@ def _json_problem(text: str, error: json.JSONDecodeError) -> str:
     return f"is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
 
 
-def _cell(cell: dict[str, Any]) -> Cell:
+def _cell(cell: dict[str, Any], positions: Iterator[int]) -> Cell:
     kind = cell.get("cell_type") or ("code" if "outputs" in cell else "markdown")
     metadata, outputs, attachments = _dict(cell.get("metadata")), cell.get("outputs"), _dict(cell.get("attachments"))
     grade_id = _text(_get(metadata["nbgrader"], "grade_id")) if "nbgrader" in metadata else ""
@@ -87,6 +89,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         kind="code" if kind == "code" else "markdown",
         source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n").replace("\r", "\n"),
         id=_text(cell.get("id")) or _text(metadata.get("id")),
+        position=next(positions) if kind == "code" else 0,
         label={"grade_id": grade_id} if grade_id else {},
         outputs=plain_outputs(outputs) if outputs else [],
         tags=[tag for tag in _list(metadata.get("tags")) if isinstance(tag, str)],

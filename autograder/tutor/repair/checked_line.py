@@ -84,7 +84,7 @@ def _search(
     repaired = source(edits[-1].rows)
     lines = difflib.ndiff(source(rows).split("\n"), repaired.split("\n"))
     change = "\n".join(line for line in lines if line[0] in "-+")
-    return Repair(cell.number, min(edit.line for edit in edits), repaired, change), edits
+    return Repair(cell.position or cell.number, min(edit.line for edit in edits), repaired, change), edits
 
 
 def _passes(step: Step, with_edit: Callable[[str], Student], source: str) -> bool:
