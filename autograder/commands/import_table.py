@@ -1,19 +1,18 @@
 """Prints what `autograder new --from` made of each question."""
 
-import shutil
-
 from rich.console import Console
 from rich.table import Table
 
 from autograder.checks.against_solution.spec import QuestionSpec, Trial
-from autograder.commands.output import short
+from autograder.commands.output import WIDTH_IN_A_FILE, short
 from autograder.importer.drafts import Draft
 from autograder.importer.importer import Imported
 from autograder.text import counted
 
 
 def print_import(id: str, imported: Imported) -> None:
-    console = Console(markup=False, emoji=False, highlight=False, width=shutil.get_terminal_size((200, 0)).columns)
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.width = console.width if console.is_terminal else WIDTH_IN_A_FILE
     table = Table(box=None, pad_edge=False)
     for heading in ("Question", "Cell", "Points", "Marked by", "Your cases", "Made up", "Unsure"):
         table.add_column(heading, overflow="fold")

@@ -26,13 +26,13 @@ _SIGNS = {
     "not_attempted": (".", "dim"),
     "needs_review": ("?", "yellow"),
 }
-_WIDTH_IN_A_FILE = 400
+WIDTH_IN_A_FILE = 400
 
 
 def print_scores(assignment: Assignment, grades: list[Grade]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)  # Students' names stay text.
     if not console.is_terminal:
-        console.width = _WIDTH_IN_A_FILE
+        console.width = WIDTH_IN_A_FILE
     table = Table(box=None, pad_edge=False)
     for heading in ("Student", "Score", "Pending", "Steps", "Notes"):
         table.add_column(heading, overflow="fold")

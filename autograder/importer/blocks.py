@@ -59,7 +59,7 @@ class Block:
 
     @property
     def has_body(self) -> bool:
-        return len(words.POINTS.sub("", self.text)) > 30 or "?" in self.text
+        return len(words.POINTS.sub("", self.text)) > 30 or "?" in self.text or self.asks
 
     @property
     def asks(self) -> bool:
@@ -140,11 +140,15 @@ def blocks_in(cells: list[Cell]) -> list[Block]:
                 new[0].is_start, new[0].stated_points, otter_part, points = True, points, "", None
             blocks += new
     openings = Counter(block.text.split()[0].lower() for block in blocks if block.is_start and block.text)
-    for block in (block for block in blocks if block.label and not block.is_code and block.stated_points is None):
+    for block in (
+        block
+        for block in blocks
+        if block.label and not block.is_code and (block.stated_points is None or block is blocks[0])
+    ):
         # "Lab 4" is a title, but "Kata 1" and "Kata 2" are questions.
         if _ANY_WORD_NUMBERED.match(block.text) and not words.NUMBERED.search(block.text[:40]):
             block.is_start &= openings[block.text.split()[0].lower()] > 1
-    if blocks and blocks[0].level and not words.NUMBERED.match(blocks[0].text):
+    if blocks and blocks[0].level and not (blocks[0].label and blocks[0].is_start):  # The title, with the total.
         blocks[0].is_start, blocks[0].label, blocks[0].stated_points = False, "", None
     return blocks
 

@@ -6,7 +6,7 @@ Where it cannot tell, it hides code rather than hand it out, and the table says 
 import ast
 import re
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from autograder.course.question_cells import is_literal
 from autograder.importer import words
@@ -57,7 +57,7 @@ def questions_in(blocks: list[Block]) -> list[Question]:
     for place, block in enumerate(blocks):
         (outliner.add_code if block.is_code else outliner.add_text)(block, blocks[place + 1 :])
     found = outliner.questions
-    return [each for each, after in zip(found, [*found[1:], None], strict=True) if _is_real(each, after)]
+    return [each for each, after in zip_longest(found, found[1:]) if _is_real(each, after)]
 
 
 def _is_real(question: Question, following: Question | None) -> bool:

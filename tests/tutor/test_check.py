@@ -45,7 +45,8 @@ def test_the_bonus_is_labelled_and_the_written_work_is_named(notebook):
     said = notebook(plain, extra, lesson=Lesson(by_hand=["Reflection"], has_team=True)).run(RIGHT).check()
     assert "1 of 1 steps passed" in said
     assert "extra (bonus)" in said
-    assert "3 written answers, and your team's names" in said
+    assert "Reflection: marked by hand" in said
+    assert "your team's names" in said
 
 
 def test_the_stop_button_is_no_failure_even_past_a_bare_except(notebook):

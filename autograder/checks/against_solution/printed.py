@@ -62,7 +62,8 @@ class Printed:
         every = [token for _, token in self.sealed(tokens_in(text))]
         echo = [token for _, token in self.sealed(given)]
         readings = [self.sealed(each) for each in (without_echo(every, echo), every)]
-        if not self.is_listing and echo and Counter(self.tokens) - Counter(each for each, _ in self.sealed(echo)):
+        # Where the result is one of several inputs, as for the largest, repeating them all must not pass.
+        if not self.is_listing and (len(echo) < 2 or Counter(self.tokens) - Counter(a for a, _ in self.sealed(echo))):
             readings = readings[::-1]
         patterns = [pattern_of(line) for line in text.splitlines() if re.search(r"\d", line)]
         # Two lines of one pattern are two results, of which one is wrong.

@@ -1,0 +1,120 @@
+"""What the importer takes for a question, an answer and given code. Nothing is run."""
+
+import pytest
+
+from autograder.course.source import cells_of
+from autograder.course.tutored import expanded
+from autograder.importer.blocks import blocks_in
+from autograder.importer.drafts import Drafter
+from autograder.importer.outline import questions_in
+from autograder.importer.points import points_of
+from autograder.importer.source_notebook import source_notebook, withhold_copies
+from autograder.notebooks.regions import Delimiters
+from tests.importer.notebooks import cells_in
+
+DOUBLE, HALF = "def double(n):\n    return SECRET * n", "def half(n):\n    return n / SECRET"
+
+
+def drafted(text, path):
+    """Returns each question's points by its name, and the text that students would get."""
+    blocks = blocks_in(cells_in(text))
+    questions, drafter = questions_in(blocks), Drafter(blocks)
+    points = points_of(questions, blocks)
+    drafts = [d for n, each in enumerate(questions, 1) for d in drafter.drafts(each, n, points[each] or 1)]
+    withhold_copies(blocks, drafts)
+    cells = cells_of(expanded(source_notebook(blocks, drafts), path, Delimiters()))
+    return {each.spec.name: each.spec.points for each in drafts}, "\n".join(map(Delimiters().released, cells))
+
+
+def two(first, second, between=""):
+    return f"-- text\n{first}\n-- code\n{DOUBLE}\n{between}-- text\n{second}\n-- code\n{HALF}\n"
+
+
+LAYOUTS = {
+    "headings": two("## Q1 (2 points)\nWrite `double`.", "## Q2 [3 pts]\nWrite `half`."),
+    "html": two("<h3>Aufgabe 1 [2 Punkte]</h3><code>double</code>", "<h3>Aufgabe 2 [3 Punkte]</h3><code>half</code>"),
+    "bold": two("**Ejercicio 1.** (2 puntos) `double(n)`", "**Ejercicio 2.** (3 puntos) `half(n)`"),
+    "another script": two("### 問１（2点）\n`double`を作れ", "### 問２（3点）\n`half`を作れ"),
+    "an unknown language": two("### Zadatak 1 (2 boda)\n`double`", "### Zadatak 2 (3 boda)\n`half`"),
+    "a list": f"-- text\n1. Write `double(n)`. (2 marks)\n2. Write `half(n)`. (3 marks)\n-- code\n{DOUBLE}\n-- code\n{HALF}",
+    "answers at the end": "-- text\n## 1. (2 points)\nWrite a function to double.\n-- code\n# your code here\n"
+    "-- text\n## 2. (3 points)\nWrite a function that gives a half.\n-- code\n\n"
+    f"-- text\n# Solutions\n-- code\n# 2.\n{HALF}\n-- code\n# 1.\n{DOUBLE}",
+    "comments": f"-- code\n# 1) write double(n), twice its argument (2 points)\n{DOUBLE}\n"
+    f"-- code\n# 2) write half(n), half its argument (3 points)\n{HALF}",
+    "own markers": "-- text\n## Q1 (2 points)\n`double`\n-- code\ndef double(n):\n    # --- Lösung Anfang ---\n"
+    "    return SECRET * n\n    # --- Lösung Ende ---\n"
+    "-- text\n## Q2 (3 points)\n`half`\n-- code\ndef half(n):\n    return n / SECRET  # SOLUTION",
+    "folded answers": f"-- text\n## Q1 (2 points)\nWrite `double`.\n<details><summary>Solution</summary>\n\n```python\n{DOUBLE}\n```\n"
+    f"</details>\n-- text\n## Q2 (3 points)\nWrite `half`.\n-- code\n{HALF}",
+    "defined twice": two("## Q1 (2 points)\n`double`", "## Q2 (3 points)\n`half`", f"-- code\n{DOUBLE} + 0\n"),
+    "an alternative": two(
+        "## Q1 (2 points)\n`double`",
+        "## Q2 (3 points)\n`half`",
+        "-- text\nAnother way:\n-- code\ndef double2(n):\n    return n + SECRET\n-- code\ndouble2(SECRET)\n",
+    ),
+    "a commentary": two("## Q1 (2 points)\n`double`", "## Q2 (3 points)\n`half`", "-- text\nWe used `SECRET`.\n"),
+    "a table of points": "-- text\n# Sheet\n| Task | 1 | 2 |\n|-|-|-|\n| Marks | 2 | 3 |\n"
+    + two("Task 1\n------\n`double`", "Task 2\n------\n`half`"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_questions_and_their_points_are_found(layout, tmp_path):
+    points, _ = drafted(LAYOUTS[layout], tmp_path / "hw.ipynb")
+    assert points == {"double": 2, "half": 3}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_answer_is_released(layout, tmp_path):
+    _, released = drafted(LAYOUTS[layout], tmp_path / "hw.ipynb")
+    assert "SECRET" not in released
+
+
+GIVEN = """
+-- text
+## Setup
+-- code
+def is_vowel(letter):
+    return letter in "aeiou"
+-- text
+## Q1 (4 points)
+Write `count(text)`.
+-- code
+import string
+def clean(text):
+    return SECRET
+def count(text):
+    "How many vowels."
+    return sum(map(is_vowel, clean(text)))
+count("abc")
+-- text
+## Q2 (2 points)
+a) Print the words that start with s.
+-- code
+line = "some small words"
+print([word for word in line.split() if word[0] == SECRET])
+-- text
+## Q3 (1 point)
+Why is that so?
+
+**Answer:** It is a SECRET.
+"""
+
+
+@pytest.mark.parametrize("kept", ['letter in "aeiou"', "def count(text)", "How many vowels.", "some small words"])
+def test_students_keep_given_code_signatures_and_data(kept, tmp_path):
+    _, released = drafted(GIVEN, tmp_path / "hw.ipynb")
+    assert kept in released
+
+
+@pytest.mark.parametrize("hidden", ["SECRET", "def clean"])
+def test_a_helper_and_a_written_answer_are_hidden(hidden, tmp_path):
+    _, released = drafted(GIVEN, tmp_path / "hw.ipynb")
+    assert hidden not in released
+
+
+def test_a_list_of_requirements_is_one_question(tmp_path):
+    text = f"-- text\n## Q1 (5 points)\nWrite `double(n)`.\n1. Return a number.\n2. Use no loop.\n-- code\n{DOUBLE}"
+    points, _ = drafted(text, tmp_path / "hw.ipynb")
+    assert points == {"double": 5}
