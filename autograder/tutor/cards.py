@@ -24,16 +24,14 @@ def _verdict(result: StepResult) -> tuple[str, str]:
     return result.status, WORDS[result.status]
 
 
-def step_card(name: str, result: StepResult, bonuses: list[str]) -> Card:
+def step_card(name: str, result: StepResult, bonuses: list[str], has_hints: bool) -> Card:
     status, verdict = _verdict(result)
     verdict += ". Well done!" if status == "passed" else ""
     bonus = _BONUS if name in bonuses else ""
     html = f"<b>{sign(status)}<code>{name}</code>{bonus} {verdict}</b>{details_html(result)}"
     if status == "failed":
-        html += (
-            '<p class="ag-soft">After a change, run your cell again before you check. '
-            f'Stuck? Run <code>hint("{name}")</code>.</p>'
-        )
+        offer = f' Stuck? Run <code>hint("{name}")</code>.' if has_hints else ""
+        html += f'<p class="ag-soft">After a change, run your cell again before you check.{offer}</p>'
     text = f"{SIGNS[status]} {name}{bonus}: {verdict}\n{details_text(result)}".strip()
     return Card(status, html, text)
 

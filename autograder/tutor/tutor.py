@@ -52,7 +52,10 @@ class Tutor:
         self._just_passed -= results.keys()
         self._just_passed |= {name for name, result in results.items() if result.status == "passed"}
         bonuses = [name for name, step in self._steps.items() if step.bonus]
-        card = step_card(name, results[name], bonuses) if name else table_card(results, bonuses, self._lesson)
+        if name:
+            card = step_card(name, results[name], bonuses, bool(self._steps[name].hint_texts))
+        else:
+            card = table_card(results, bonuses, self._lesson)
         self._show(card)
         if mode == "validate" and any(r.status != "passed" and n not in bonuses for n, r in results.items()):
             raise CheckFailed(card.text)

@@ -61,6 +61,7 @@ def test_another_right_answer_passes(homework, step, source):
         ("running_total", "def running_total(xs):\n    return xs", "failed", "first difference"),
         ("running_total", "def running_total(xs):\n    return [1, 3, 6]", "needs_review", ""),
         ("q3", LOOP.format("bill = float(text)", "print(bill)"), "needs_review", "not the right one"),
+        ("q3", "bill = 0\nwhile True:\n    bill += float(input())\nprint(bill)", "needs_review", "done"),
         ("q3", "while True:\n    input()", "needs_review", "asks for more input"),
         ("q4", f"{READ}mean_temp = {MEANS}.to_frame()", "failed", "should be a Series, but yours is a DataFrame"),
         ("q4", f"{READ}mean_temp = {MEANS}.head(2)", "failed", "should have 3 rows"),

@@ -34,9 +34,9 @@ def add_to(step: Step, spec: QuestionSpec) -> None:
         step.groups[CALLS] = [case for case, _ in cases]
     others = [trial for trial in spec.trials if trial.call is None]
     if spec.marked_by == "values" and not spec.is_function:
-        step.checks += [(f"`{each.source}` is right", partial(_require, spec, [each])) for each in others]
+        step.checks += [(f"The value of `{each.source}`", partial(_require, spec, [each])) for each in others]
     elif others:
-        step.checks.append((f"The {spec.marked_by} must be right", partial(_require, spec, others)))
+        step.checks.append((f"The {spec.marked_by}", partial(_require, spec, others)))
 
 
 def add_released(fields: dict[str, Any], steps: dict[str, Step]) -> None:

@@ -143,7 +143,7 @@ class Replayer:
         return failure
 
     def _second_tries(self, fresh: ProbeRequest, run: Run) -> Iterator[ProbeRequest]:
-        if run.ending == "raised":  # The line that fails may come after the answer.
+        if run.ending == "raised" and not fresh.inputs:  # The line that fails may come after the answer.
             yield replace(fresh, skips_errors=True)
         if run.error == "NameError" or (
             self._is_live and self.names and not run.crashed
