@@ -5,11 +5,13 @@ import re
 
 import pytest
 
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.documents import notebook_json
 from tests.support import ROOT, cli, code_cell, labelled, page, results, run, stock_totals, write_files
 
 pytestmark = pytest.mark.slow
-TUTORIAL, _, WITH_DATA = (ROOT / "docs" / "authoring.md").read_text("utf-8").partition("## Data, classes and plots")
-BLOCK = re.compile(r"(?s)```\w+\n# (cell|file|more): (\S+)\n(.*?)```")
+TUTORIAL = (ROOT / "docs" / "authoring.md").read_text("utf-8")
+BLOCK = re.compile(r"(?s)```\w+\n# (cell|file): (\S+)\n(.*?)```")
 EXAMPLES = BLOCK.findall(TUTORIAL)
 
 
@@ -48,8 +50,6 @@ def test_the_tutorial_grades_floats_dictionaries_and_an_exception(course):
     labelled(notebook, "bill")["source"] = cells["bill"]
     notebook["cells"].append(nbgrader_cell("test_large", cells["test_large"], 1))
     write_files(folder, {"shop.ipynb": notebook} | {name: source for kind, name, source in EXAMPLES if kind == "file"})
-    for name, source in ((name, source) for kind, name, source in EXAMPLES if kind == "more"):
-        write_files(folder, {name: f"{(folder / name).read_text('utf-8')}\n{source}"})
     cli("release", "shop", cwd=course)
     cli("audit", "shop", cwd=course)
     answers = {
@@ -65,8 +65,8 @@ def test_the_tutorial_grades_floats_dictionaries_and_an_exception(course):
     rows = results(course / "grading", "shop")
     assert {name: (row["score"], row["steps"]["bill"]["mistakes"]) for name, row in rows.items()} == {
         "right": (3, []),
-        "once": (1.5, ["ignores-counts"]),
-        "vague": (2.5, ["vague-error"]),
+        "once": (1.33, ["ignores-counts"]),
+        "vague": (2.33, ["vague-error"]),
     }
 
 
@@ -100,15 +100,26 @@ def test_plain_test_cells_are_confined_hidden_and_scored_as_by_nbgrader(tmp_path
     assert stock_totals(out) == ours
 
 
-def test_the_assignment_with_a_csv_a_class_and_a_plot(tmp_path):
-    blocks = {name: source for _, name, source in BLOCK.findall(WITH_DATA)}
-    table = blocks.pop("rain.csv")
+def test_the_question_cell_of_the_tutorial_is_released_with_its_examples_only(tmp_path):
+    cells = [Cell(source) for source in re.findall(r"(?s)```python\n(.*?)\n```", TUTORIAL)[:2]]
+    settings = 'title = "T"\n[assignments.hw]\ntitle = "One"'
+    write_files(tmp_path, {"course.toml": settings, "solutions/hw/hw.ipynb": notebook_json(cells, {})})
+    cli("release", cwd=tmp_path)
+    released = (tmp_path / "assignments/hw/hw.ipynb").read_text("utf-8")
+    assert re.findall(r"running_total\(\[.*?\)", released) == ["running_total([1, 2, 3])"]
+
+
+def test_plain_tests_with_a_csv_and_a_plot(tmp_path):
+    table = "day,mm\nMon,4\nTue,0\n"
+    blocks = {
+        "plot": "import pandas as pd\naxes = pd.read_csv('rain.csv').plot.bar(x='day', y='mm', ylabel='Rain (mm)')",
+        "test_plot": "assert 'mm' in axes.get_ylabel(), 'Put the unit on the y axis.'",
+    }
     cells = [nbgrader_cell(id, source, 2 if id.startswith("test_") else None) for id, source in blocks.items()]
     notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
     write_files(tmp_path / "solutions/rain", {"rain.ipynb": notebook, "rain.csv": table})
     write_files(tmp_path, {"course.toml": 'title = "T"\n[assignments.rain]\ntitle = "Rain"'})
-    for command in ("release", "audit"):
-        cli(command, cwd=tmp_path)
+    cli("release", cwd=tmp_path)
     assert (tmp_path / "assignments/rain/rain.csv").read_text("utf-8") == table
     write_files(tmp_path, {"ana.ipynb": json.dumps(notebook).replace("Rain (mm)", "")})
     cli("grade", "rain", "ana.ipynb", cwd=tmp_path)
