@@ -1,6 +1,7 @@
 """Reads and writes the question cell, in which an instructor states a question's points, cases and hints."""
 
 import ast
+import difflib
 import re
 from collections.abc import Iterator
 from typing import Any, cast, get_args
@@ -9,12 +10,13 @@ from autograder.checks.against_solution.spec import MarkedBy, QuestionSpec, Tria
 from autograder.course.settings import nearest
 from autograder.notebooks.cells import Cell
 
-_START = re.compile(r"(?i)\s*# *Question *: *\w+ *(\n|$)")
+# One with a slip in its first line must still be known, or it would be released.
+_START = re.compile(r"(?im)\A\s*# *Question *: *\w+ *$|^# *Marked by *:|\A\s*# *Q\w+ *:.*\n# *Points *:")
 _FIELD = re.compile(r"# *([A-Za-z][A-Za-z ]{2,14}?) *: *(.*?) *(\(.*\))? *")
-_SECTION = re.compile(r"(?i)# *(examples?|hidden(?: cases?)?|made[ -]up|hints?)\b *($|[(:].*)")
+_SECTIONS = ["examples", "hidden cases", "hidden tests", "hidden", "made up", "hints"]
 _RAISES = re.compile(r"(?i)# *raises +(\w+)")
 _MAY_CHANGE = re.compile(r"\b(?!(?:str|repr|len|bool|isinstance)\()\w+\(")
-_FIELDS = ["Question", "Points", "Marked by", "Tolerance", "Confirmed"]
+_FIELDS = ["Question", "Points", "Marked by", "Tolerance", "Order", "Confirmed"]
 MADE_UP = "# Made up (delete any that is unfair; to confirm some, move them above this line)"
 
 
@@ -23,7 +25,7 @@ class QuestionCellError(ValueError):
 
 
 def is_question_cell(cell: Cell) -> bool:
-    return cell.kind == "code" and bool(_START.match(cell.source))
+    return cell.kind == "code" and bool(_START.search(cell.source))
 
 
 def read_question(source: str) -> QuestionSpec:
@@ -31,26 +33,36 @@ def read_question(source: str) -> QuestionSpec:
     if cell.error:
         where = f"line {cell.error.lineno or 1}"
         raise QuestionCellError(f"{where} is not Python ({cell.error.msg}). Text, such as a hint, starts with #.")
-    statements = {statement.lineno: statement for statement in cell.statements}
     section, is_made_up, above = "", False, list[ast.stmt]()
     for number, line in enumerate(map(str.strip, lines), 1):
-        if heading := _SECTION.fullmatch(line):
-            is_made_up = heading[1].lower().startswith("made")
-            section = (section or "hid") if is_made_up else heading[1][:3].lower()
-        elif section == "hin" and number in statements:
+        statements = [statement for statement in cell.statements if statement.lineno == number]
+        if (heading := _heading(line, is_among_hints=section == "hints")) == "made up":
+            section, is_made_up = section or "hidden", True
+        elif heading:
+            section, is_made_up = heading.split()[0], False
+        elif section == "hints" and statements:
             raise QuestionCellError(f"line {number} is among the hints. Start it with #, or move it up.")
-        elif section == "hin":
+        elif section == "hints":
             spec.hints += filter(None, [line.lstrip("#").strip()])
-        elif number in statements:
-            statement = statements[number]
+        elif not section and (field := _FIELD.fullmatch(line)):
+            _set(spec, field[1].capitalize(), field[2], number)
+        for statement in statements:
             if trial := _trial(statement, lines[(statement.end_lineno or number) - 1], above, spec):
-                trial.is_hidden, trial.is_made_up = section == "hid", is_made_up
+                trial.is_hidden, trial.is_made_up = section == "hidden", is_made_up
                 spec.trials.append(trial)
             if not trial or _stays(trial):
                 above.append(ast.parse(trial.source).body[0] if trial else statement)
-        elif not section and (field := _FIELD.fullmatch(line)):
-            _set(spec, field[1].capitalize(), field[2], number)
+    if not spec.name.isidentifier():
+        raise QuestionCellError("the first line must be `# Question:` and a name without spaces, such as q3.")
     return spec
+
+
+def _heading(line: str, is_among_hints: bool) -> str:
+    """Returns the section that a comment starts, even if it is misspelt, or ""."""
+    title = re.fullmatch(r"#+ *([A-Za-z -]+?) *(\(.*|:)?", line) or re.match(
+        r"(?i)#+ *(hidden)\b" if not is_among_hints else "$^", line
+    )
+    return "".join(difflib.get_close_matches(title[1].lower(), _SECTIONS, n=1, cutoff=0.8)) if title else ""
 
 
 def _stays(trial: Trial) -> bool:
@@ -70,10 +82,13 @@ def _set(spec: QuestionSpec, key: str, value: str, line: int) -> None:
         spec.tolerance = float(number[1].replace(",", ".")) / 100
     elif key == "Marked by" and value.lower() in get_args(MarkedBy):
         spec.marked_by = cast(MarkedBy, value.lower())
+    elif key == "Order" and value.lower() == "any":
+        spec.order = "any"
     elif key == "Confirmed" and value.lower() in ("yes", "no"):
         spec.is_confirmed = value.lower() == "yes"
     else:
         choices = {"Points": "a number", "Tolerance": "a percentage up to 10%", "Confirmed": "yes or no"}
+        choices["Order"] = "any"
         raise QuestionCellError(f"line {line} needs {choices.get(key, 'values, output, plot or hand')}, not '{value}'.")
 
 
@@ -88,7 +103,9 @@ def _trial(statement: ast.stmt, last_line: str, above: list[ast.stmt], spec: Que
         case ast.Expr(ast.Compare(left, [ast.Eq() | ast.Is()], [value]) as test) | ast.Assert(
             ast.Compare(left, [ast.Eq() | ast.Is()], [value]) as test
         ):
+            is_worked_out = not is_literal(value) and not set(_names(value, ast.Load))  # Such as 5 / 3.
             tried, trial.stated = (left, ast.unparse(value)) if is_literal(value) else (test, "True")
+            tried, trial.stated = (left, "") if is_worked_out else (tried, trial.stated)
         case ast.Expr(tried):
             pass
         case ast.Assert(test):
@@ -150,6 +167,8 @@ def question_text(spec: QuestionSpec) -> str:
     lines.append(f"# Marked by: {spec.marked_by}   (one of: {', '.join(get_args(MarkedBy))})")
     if spec.tolerance:
         lines.append(f"# Tolerance: {spec.tolerance * 100:g}%")
+    if spec.order == "any":
+        lines.append("# Order: any")
     if not spec.is_confirmed:
         lines.append("# Confirmed: no   (yes, if every right answer shows what yours does)")
     if spec.marked_by != "hand" and spec.trials:

@@ -33,6 +33,17 @@ def test_the_settings_and_hints_are_read():
     assert (spec.name, spec.points, spec.hints) == ("mean", 1.5, ["Examples are your friend."])
 
 
+@pytest.mark.parametrize("heading", ["# Hidden tests", "## hiden cases:", "# Hidden: mine"])
+def test_a_heading_in_other_words_still_hides_its_cases(heading):
+    spec = read_question(CELL.replace("# Hidden cases", heading))
+    assert spec == read_question(CELL)
+
+
+def test_a_hint_may_start_like_a_heading():
+    spec = read_question(f"{CELL}# Hint: multiply.\n# Example: 2 * 3")
+    assert spec.hints[1:] == ["Hint: multiply.", "Example: 2 * 3"]
+
+
 def test_a_call_of_a_method_prepares_the_lines_below_it():
     cell = "# Question: Card\ncard = Card()\ncard.add(2)\ncard.total == 2\ncard = Card()\ncard.total == 0"
     setups = [trial.setup for trial in read_question(cell).trials]
@@ -49,6 +60,7 @@ def test_a_cell_that_is_written_again_says_the_same(cell):
     ("old", "new", "words"),
     [
         ("Points: 1,5", "Pionts: 2", "Did you mean 'Points'"),
+        ("question: mean", "Question: mean temp", "a name without spaces"),
         ("1,5", "two", "line 2 needs a number"),
         ("# Examples are your friend.", "Look at the examples.", "line 11 is not Python"),
         ("# Examples are your friend.", "mean([3])", "among the hints"),

@@ -134,7 +134,7 @@ def test_an_assertion_that_fixes_no_value_of_a_call_gets_no_trace(result, step):
 
 def test_a_repair_has_the_students_cell_and_line(result):
     repair = result.steps["all_hidden"].repair
-    assert (repair.cell, repair.line, repair.source) == (4, 5, SEARCH)
+    assert (repair.cell, repair.line, repair.source) == (23, 5, SEARCH)  # Test cells count too.
 
 
 def test_the_instructors_message_is_kept(result):
