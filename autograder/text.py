@@ -11,3 +11,8 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     if count == 1:
         return f"1 {noun}"
     return f"{count} {plural or noun + 's'}"
+
+
+def squeezed(code: str) -> str:
+    """The code without white space and with one kind of quote, for comparing."""
+    return "".join(code.split()).replace('"', "'")

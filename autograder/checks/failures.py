@@ -82,14 +82,18 @@ class Unclear(Failure):
     """Raised by a check that cannot decide. The step goes to the instructor for review."""
 
 
+NO_CASE = "passing no case"  # Ruling every case unfair must not give the points to an answer that is never right.
+
+
 class Unconfirmed(Unclear):
     """A failure only on cases that the instructor has not confirmed. It shows the first, and holds all by name."""
 
-    def __init__(self, failures: dict[str, Failure]) -> None:
+    def __init__(self, failures: dict[str, Failure], passes_none: bool = False) -> None:
         first = next(iter(failures.values()))
         super().__init__(first.finding.message)
         self.finding, self.run, self.turn = first.finding, first.run, first.turn
         self.cases = {name: failure.finding for name, failure in failures.items()}
+        self.cases |= {NO_CASE: first.finding} if passes_none else {}
 
 
 class Untested(Exception):

@@ -78,6 +78,7 @@ class Step:
             raise TypeError('uses takes the names of steps, in quotes: write uses=["name"]')
         self.name, self.uses, self.function = name, list(uses), function
         self.bonus = bonus
+        self.is_all_or_nothing = False
         self.changes_arguments = False  # Whether the solution mutates its arguments.
         self.works_in_place = False  # Whether it also always returns None.
         self.examples: list[Case] = []

@@ -32,7 +32,7 @@ def questions_in(cells: list[Cell]) -> dict[str, QuestionSpec]:
             spec.answers = [answer.grade_id for answer in answers]
             spec.is_function = any(spec.name in each.callables for each in code.statements if _defines(each.node))
             spec.given = [] if spec.is_function else given
-            spec.minds_order = bool(_SORTS.search(source)) or not re.search(r"\w\.\w|\w\[", source)
+            spec.order = "in doubt" if spec.order == "counts" and not _SORTS.search(source) else spec.order
             spec.labels = _labels(source, task)
             above = Code([each for each in cells[:place] if each.kind == "code" and not each.is_test])
             used = above.reachable_from({spec.name}) if spec.is_function else set()

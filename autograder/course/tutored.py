@@ -12,6 +12,7 @@ from autograder.course.source import cells_of
 from autograder.errors import CourseError
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.regions import Delimiters
+from autograder.text import squeezed
 
 NOT_RELEASED = "NOT RELEASED (delete this line to give the cell to students)"
 KEPT = "#| "
@@ -125,10 +126,10 @@ class _Expander:
     def _new_examples(self, spec: QuestionSpec, answers: list[int]) -> str:
         """Returns Markdown for the examples of calls that the question's text does not have already."""
         near = self._cells[max(min(answers, default=len(self._cells)) - 3, 0) :]
-        text = _squeezed("".join(self._delimiters.released(cell) for cell in cells_of({"cells": near})))
+        text = squeezed("".join(self._delimiters.released(cell) for cell in cells_of({"cells": near})))
         calls = [each for each in spec.trials if f"{spec.name}(" in each.code and not each.is_hidden]
         shown = [Trial(each.source, each.typed, each.setup, each.stated, each.raises) for each in calls]
-        if all(_squeezed(trial.source) in text for trial in shown):
+        if all(squeezed(trial.source) in text for trial in shown):
             return ""
         return "\n".join(["For example:", "", "```python", *trial_lines(shown), "```"])
 
@@ -145,7 +146,3 @@ class _Expander:
             place = int(has_title and not cells[1]["id"].startswith("examples-"))
             cells[place:place] = [_new("how_it_works", _HOW, "markdown"), _new("course_setup", setup, locked=True)]
         return [*cells, _new("hand_it_in", _FINISH, "markdown"), _new("check_everything", "check()", locked=True)]
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split()).replace('"', "'")

@@ -20,11 +20,10 @@ def ruled(step: StepResult, rulings: dict[str, CaseRuling]) -> StepResult:
     groups = [_ruled_group(group, fair, rulings) for group in step.groups]
     waiting = {case: step.unconfirmed[case] for group in groups for case in group.waits_on}
     # Those that a case made are known by their evidence, since only the first has a trace.
-    evidence = {(finding.call, finding.message): case for case, finding in step.unconfirmed.items()}
-    findings = [each for each in step.findings if evidence.get((each.call, each.message)) in (None, *fair)]
-    if not fair:
-        findings = [each for each in step.findings if evidence.get((each.call, each.message)) in (None, *waiting)]
-    findings = findings or [step.unconfirmed[case] for case in [*fair, *waiting][:1]]
+    evidence = {(finding.call, finding.message): case for case, finding in reversed(step.unconfirmed.items())}
+    counting = fair or list(waiting)
+    findings = [each for each in step.findings if evidence.get((each.call, each.message)) in (None, *counting)]
+    findings = findings or [step.unconfirmed[case] for case in counting[:1]]
     statuses = {group.status for group in groups}
     gained = sum(old.status != new.status == "passed" for old, new in zip(step.groups, groups, strict=True))
     return replace(

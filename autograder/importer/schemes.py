@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
 
+from autograder.checks.against_solution.checks import PLOTTING
 from autograder.checks.against_solution.replays import changed_by
 from autograder.checks.against_solution.spec import QuestionSpec, Trial
 from autograder.checks.harness.grids import Grid
@@ -25,7 +26,6 @@ from autograder.importer.markers import hidden_part
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Function, Statement
 
-_PLOTS = {"plt", "plot", "hist", "scatter", "sns", "imshow", "pyplot"}
 _CLOCKS = {"now", "today", "time", "perf_counter", "uuid4"}
 _CONSTANTS = (math.pi, math.e, 9.81)
 _PUBLIC, _LONGEST_STATED = 3, 90
@@ -48,12 +48,14 @@ class SchemeMaker:
         used = code.reachable_from({name for each in own for name in each.names})
         if used & _CLOCKS and re.search(r"\b(time|datetime|date|uuid)\.", ast.unparse([each.node for each in own])):  # type: ignore[arg-type]
             raise Untestable("its answer depends on the clock")
+        if _goes_through_a_set([each.node for each in own]):
+            spec.order = "any"
         if spec.is_function:
-            self._for_function("input" in used, bool(used & _PLOTS))
+            self._for_function("input" in used, bool(used & PLOTTING))
         elif "input" in used:
             spec.marked_by, spec.trials = "output", self._dialogues(Trial())
         else:
-            self._for_script(bool(used & _PLOTS))
+            self._for_script(bool(used & PLOTTING))
         spec.trials = read_question(question_text(spec)).trials  # As every later command will read them.
         if spec.marked_by == "values":
             spec.trials = [each for each in spec.trials if self._works([each])] or spec.trials
@@ -148,9 +150,6 @@ class SchemeMaker:
         for trial in made[len(made) // 2 :][:lacking]:
             trial.is_hidden = False
         spec.trials = [self._with_value(each) for each in [*examples, *made]]
-        if isinstance(node, Function) and spec.marked_by == "values" and _has_no_order(node):
-            spec.trials = [replace(each, is_made_up=True) for each in spec.trials]
-            self.draft.remarks.append("its order comes from a set, so another order waits for your ruling")
 
     def _changes_arguments(self, trial: Trial) -> bool:
         match Cell(trial.code).statements:
@@ -311,9 +310,18 @@ def _tolerance(definition: ast.stmt, task: str) -> float:
     return 0.002 if is_rounded or re.search(r"\.pi\b", ast.unparse(definition)) else 0
 
 
-def _has_no_order(function: Function) -> bool:
-    source = ast.unparse(function)
-    return bool(re.search(r"list\(set\(", source)) and "sort" not in source
+def _goes_through_a_set(statements: list[ast.stmt]) -> bool:
+    """Whether some code takes the order of its result from a set, which differs from one Python to the next."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    makes_one = re.compile(r"\(*(set\(|\{[^:]* for )")
+    assigned = (node for node in nodes if isinstance(node, ast.Assign) and makes_one.match(ast.unparse(node.value)))
+    names = {ast.unparse(node.targets[0]) for node in assigned}
+    walked = [node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)]
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    walked += [call.args[0] for call in calls if call.args and ast.unparse(call.func) in ("list", "tuple")]
+    is_sorted = any("sort" in ast.unparse(call.func) for call in calls)
+    texts = map(ast.unparse, walked)
+    return not is_sorted and any(makes_one.match(text) or re.split(r"\W", text)[0] in names for text in texts)
 
 
 def _hints(statements: list[ast.stmt]) -> list[str]:

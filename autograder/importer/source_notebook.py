@@ -12,6 +12,7 @@ from autograder.importer.markers import hidden_part
 from autograder.importer.outline import Question
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json
+from autograder.text import squeezed
 
 _KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 _FENCE = re.compile(r"(?ms)^ *```.*?^ *```")
@@ -74,7 +75,7 @@ def withhold_copies(blocks: list[Block], drafts: list[Draft]) -> None:
     """Keeps a model answer back where other text or code repeats it."""
     for draft in (draft for draft in drafts if not words.FIX.search(draft.question.task)):
         hidden = hidden_part(draft.cell.source).split("\n")
-        lines = [_squeezed(line) for line in hidden if len(_squeezed(line)) > 5 and not line.lstrip().startswith("#")]
+        lines = [squeezed(line) for line in hidden if len(squeezed(line)) > 5 and not line.lstrip().startswith("#")]
         for block in blocks if len("".join(lines)) > 14 else ():
             if block.role in (Role.RELEASED, Role.EXAMPLE) and _has_most(block.cell.source, lines):
                 _withhold(block, draft, lines)
@@ -93,8 +94,4 @@ def _withhold(block: Block, draft: Draft, lines: list[str]) -> None:
 
 
 def _has_most(text: str, lines: list[str]) -> bool:
-    return sum(line in _squeezed(text) for line in lines) * 4 > len(lines) * 3
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split()).replace('"', "'")
+    return sum(line in squeezed(text) for line in lines) * 4 > len(lines) * 3

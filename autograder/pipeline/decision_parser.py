@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograder.checks.failures import NO_CASE
 from autograder.course.settings import nearest, read_deadline
 from autograder.errors import UserError
 from autograder.gradebook.attempts import Attempt, History
@@ -11,6 +12,7 @@ from autograder.gradebook.book import Book
 from autograder.gradebook.events import Event, StudentEvent, WholeComment, WholeQuestion, Work
 from autograder.gradebook.marks import whole_comments
 from autograder.platforms.people import Person
+from autograder.text import squeezed
 from autograder.words import name_key
 
 
@@ -134,9 +136,10 @@ class DecisionParser:
         results = (each.result.steps.get(step) for each in self.book.handed_in() if each.result)
         known = list(dict.fromkeys(case for result in results if result for case in result.unconfirmed))
         named = [case for case in known if case == self.value] or [
-            case for case in known if _squeezed(case) == _squeezed(self.value)
+            case for case in known if squeezed(case) == squeezed(self.value)
         ]
         unruled = [case for case in known if case not in self.book.record.case_rulings(step)]
+        unruled = [case for case in unruled if case != NO_CASE]
         if cases := unruled if self.value == "all" else named[:1]:
             return cases
         raise UserError(
@@ -174,10 +177,6 @@ class DecisionParser:
             return self.book.deadlines.in_utc(read_deadline(self.value)).isoformat()
         except (ValueError, OverflowError) as error:
             raise UserError(str(error)) from None
-
-
-def _squeezed(call: str) -> str:
-    return "".join(call.split()).replace('"', "'")
 
 
 def numbered_attempt(history: History, number: str) -> Attempt:

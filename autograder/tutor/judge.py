@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.checks.failures import Failure, Finding, NotAttempted, Unclear, Unconfirmed, Untested
+from autograder.checks.failures import NO_CASE, Failure, Finding, NotAttempted, Unclear, Unconfirmed, Untested
 from autograder.checks.harness.values import decode
 from autograder.checks.results import GroupResult, Status, StepResult
 from autograder.checks.steps import Raises, Step
@@ -42,6 +42,8 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
                 groups.append(GroupResult(title, "failed"))
                 partly += raised.earned
             failures.append(raised)
+    if step.is_all_or_nothing and len(groups) > 1:
+        groups, failures = _as_one(groups, failures)
     passed = sum(group.status == "passed" for group in groups)
     if passed == len(groups):
         return StepResult("passed", points, points, groups=groups, charts=student.charts)
@@ -56,6 +58,15 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
         result.unconfirmed |= failure.cases if isinstance(failure, Unconfirmed) else {}
     result.score = min(round(points * (passed + partly) / len(groups), 2), points)
     return result
+
+
+def _as_one(groups: list[GroupResult], failures: list[Failure]) -> tuple[list[GroupResult], list[Failure]]:
+    """Joins the groups. Once one of them has failed for certain, the unconfirmed cases no longer matter."""
+    if any(group.status in ("failed", "untested") for group in groups):
+        sure = [failure for failure in failures if not isinstance(failure, Unconfirmed)]
+        return [GroupResult(groups[0].title, "failed")], sure or failures
+    waits_on = [case for group in groups for case in group.waits_on]
+    return [GroupResult(groups[0].title, "needs_review" if failures else "passed", waits_on)], failures
 
 
 def failed(failures: list[Failure], points: float) -> StepResult:
@@ -94,7 +105,11 @@ def try_cases(step: Step, student: Student) -> tuple[list[GroupResult], Failure 
         return groups, _explained(step, student, results, sure[0])
     by_doubt = {result.doubt: result for result in failing[::-1]}
     doubts = dict.fromkeys(result.doubt for result in failing)
-    return groups, Unconfirmed({each: _explained(step, student, results, by_doubt[each]) for each in doubts})
+    is_never_right = _is_constant(results) or not any(result.right for result in results)
+    failure = Unconfirmed({each: _explained(step, student, results, by_doubt[each]) for each in doubts}, is_never_right)
+    for group in (group for group in groups if group.waits_on and is_never_right):
+        group.waits_on.append(NO_CASE)
+    return groups, failure
 
 
 def _explained(step: Step, student: Student, results: list[CaseResult], shown: CaseResult) -> Failure:

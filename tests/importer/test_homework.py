@@ -71,12 +71,19 @@ def test_another_right_answer_passes(homework, step, source):
         ("q4", f"{READ}means = {MEANS}", "failed", "does not set `mean_temp`"),
         ("q5", BARS.format("plot", "mean_temp"), "failed", "draws a line plot"),
         ("q5", BARS.format("bar", "mean_temp * 2"), "failed", "right numbers"),
+        ("q5", BARS.format("bar", "sorted(mean_temp)"), "failed", "under the wrong names"),
+        ("q3", LOOP.format("pass", "print(*(n / 4 for n in range(999)))"), "needs_review", "not the right one"),
         ("q5", "mean_temp.plot.bar()", "failed", "a label on the y axis"),
     ],
 )
 def test_a_wrong_answer_is_told_how_it_differs(homework, step, source, status, words):
     result = homework.grade(**{step: source})[step]
     assert (result.status, words in result.message) == (status, True), result.message
+
+
+def test_an_answer_that_is_never_right_waits_on_that_too(homework):
+    step = homework.grade(q3=LOOP.format("pass", "print(-1)"))["q3"]
+    assert "passing no case" in step.unconfirmed
 
 
 def test_a_wrong_table_does_not_cost_the_plot_of_it(homework):

@@ -32,7 +32,7 @@ card.add(3)
 card.add(4)
 card.total
 -- text
-**Write `parity(n)`, which prints whether n is even or odd.** `parity(4)`, `parity(7)`
+**Write `parity(n)`, which prints whether n is "even" or "odd".** `parity(4)`, `parity(7)`
 -- code
 def parity(n):
     print(n, "is", "odd" if n % 2 else "even")
@@ -47,6 +47,14 @@ volume(2)
 -- code
 for n in range(7, 50, 7):
     print(n)
+-- text
+**Make `unique`, a list of the different letters of "banana", in any order.**
+-- code
+unique = list(set("banana"))
+-- text
+**Print the sum of the numbers up to 100.**
+-- code
+print(sum(range(101)))
 -- text
 **Write `roll()`, which throws a die.**
 -- code
@@ -81,12 +89,21 @@ CARD = "class Card:\n    total = 0\n    def add(self, n):\n        self.total {}
         ("volume", "import math\ndef volume(r):\n    return math.pi * r**3 * 4 / 3", "passed"),
         ("volume", "def volume(r):\n    return 4 * r**3", "failed"),
         ("q4", "print('Multiples of 7:')\nprint([n for n in range(1, 50) if n % 7 == 0])", "passed"),
+        ("q5", "unique = ['n', 'b', 'a']", "passed"),
+        ("q5", "unique = ['a', 'b', 'n']", "passed"),
+        ("q6", "total = sum(range(101))\nprint(f'It is {total:,}.')", "passed"),
+        ("q6", "total = sum(range(101))\nprint(total / 2)", "needs_review"),
         ("q4", "print(list(range(0, 50, 7)))", "needs_review"),
     ],
 )
 def test_each_kind_is_judged(kinds, step, source, status):
     result = graded(kinds[1], step, source).steps[step]
     assert result.status == status, result.message
+
+
+def test_students_who_show_different_things_wait_apart(kinds):
+    one, other = (graded(kinds[1], "q6", f"print({each})").steps["q6"].unconfirmed for each in (1, 2))
+    assert (list(one), list(other)) == (["showing '1'"], ["showing '2'"])
 
 
 def test_a_random_answer_is_marked_by_hand(kinds):
@@ -160,7 +177,7 @@ def test_a_notebook_that_cannot_be_imported_is_refused_and_nothing_is_written(tm
 
 def test_a_file_from_elsewhere_is_taken_along_but_not_one_that_an_answer_writes(tmp_path):
     write_files(tmp_path, {"data/poem.txt": "Roses", "mine/out.txt": "ROSES"})
-    code = "text = open('../data/poem.txt').read().upper()\nopen('out.txt', 'w').write(text)"
+    code = "text = open('../data/poem.txt').read().upper()\nout = 'out.txt'\nopen(out, 'w').write(text)"
     _, assignment = imported(tmp_path, question(code))
     assert list(assignment.support_files) == ["poem.txt"]
 

@@ -8,6 +8,7 @@ from autograder.checks.against_solution.seals import Difference, rounded, seal
 from autograder.checks.reading import pattern_of
 
 _TOKEN = re.compile(r"(?:(?<![\w)])-)?(?:(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])|\d+)(?:\.\d+)?(?:e-?\d\d?\b)?|[^\W\d_]+")
+_MOST_EXTRA = 2  # Numbers that may be printed beside a result and the inputs.
 NUMBER, WORDING, DATA = "n", "w", "d"  # Each sealed token starts with its kind.
 
 
@@ -59,26 +60,28 @@ class Printed:
         return found
 
     def difference(self, text: str, given: list[str]) -> Difference | None:
-        every = [token for _, token in self.sealed(tokens_in(text))]
-        echo = [token for _, token in self.sealed(given)]
-        readings = [self.sealed(each) for each in (without_echo(every, echo), every)]
+        every = self.sealed(tokens_in(text))
+        echo = self.sealed(given)
+        own = self.sealed(without_echo([token for _, token in every], [token for _, token in echo]))
         # Where the result is one of several inputs, as for the largest, repeating them all must not pass.
-        if not self.is_listing and (len(echo) < 2 or Counter(self.tokens) - Counter(a for a, _ in self.sealed(echo))):
-            readings = readings[::-1]
-        patterns = [pattern_of(line) for line in text.splitlines() if re.search(r"\d", line)]
+        is_an_input = len(echo) > 1 and not Counter(self.tokens) - Counter(each for each, _ in echo)
         # Two lines of one pattern are two results, of which one is wrong.
+        patterns = [pattern_of(line) for line in text.splitlines() if re.search(r"\d", line)]
         allows_more = not self.is_listing and len(set(patterns)) == len(patterns)
+        room = _MOST_EXTRA + (0 if is_an_input else len(echo))
         for kinds in (NUMBER + WORDING + DATA, NUMBER + DATA):
             wanted = [each for each in self.tokens if each[0] in kinds]
-            counted = [[each for each, _ in got if each[0] in kinds] for got in readings]
-            if wanted in counted or (allows_more and _is_among(wanted, counted[0])):
+            in_all, in_own = ([each for each, _ in got if each[0] in kinds] for got in (every, own))
+            if wanted in (in_all, in_own) or (
+                allows_more and _is_among(wanted, in_own if is_an_input else in_all, room)
+            ):
                 if WORDING in kinds:
                     return None
                 message = "The words that your code prints are not the ones that belong here."
                 return Difference(message, "wrong-output", "" if self.is_worded else "other wording")
         if not text.strip():
             return Difference("Your code prints nothing here. Use `print` to show the result.", "prints-nothing")
-        return Difference(self._where(readings[0]), "wrong-output")
+        return Difference(self._where(every), "wrong-output")
 
     def _where(self, got: list[tuple[str, str]]) -> str:
         wanted = [each for each in self.tokens if each[0] != WORDING or self.is_worded]
@@ -92,8 +95,8 @@ class Printed:
         return "The result that your code prints is not the right one. Your own wording around it is fine."
 
 
-def _is_among(wanted: list[str], got: list[str]) -> bool:
-    """Whether the wanted tokens are there in order, with no other wording that counts between them."""
+def _is_among(wanted: list[str], got: list[str], room: int) -> bool:
+    """Whether the wanted tokens are there in order, among at most `room` others, none of them wording that counts."""
     remaining, extra = iter(got), Counter(got) - Counter(wanted)
     is_there = all(each in remaining for each in wanted)
-    return is_there and all(each[0] != WORDING for each in extra)
+    return is_there and extra.total() <= room and all(each[0] != WORDING for each in extra)

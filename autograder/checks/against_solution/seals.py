@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from autograder.checks.against_solution.spec import TOLERANCE
+from autograder.checks.against_solution.spec import TOLERANCE, Order
 from autograder.checks.harness.grids import Grid, Scalar
 from autograder.checks.harness.values import brief
 from autograder.text import counted
@@ -67,7 +67,7 @@ class Sealer:
         near = near if isinstance(value, float) or self.tolerance else []
         return any(self._seal(each, place)[:5] == str(sealed)[:5] for each in [value, *near])
 
-    def difference(self, name: str, wanted: Grid, got: Grid, minds_order: bool = True) -> Difference | None:
+    def difference(self, name: str, wanted: Grid, got: Grid, order: Order = "counts") -> Difference | None:
         """Returns the first way in which a value differs from a sealed one. `name` is what to call it."""
         if found := _in_structure(name, wanted, got):
             return found
@@ -82,7 +82,9 @@ class Sealer:
         is_sample = got.places[-1:] > [len(got.places) - 1]
         if (wrong or has_other_labels) and ours.rows == wanted.rows:
             message = f"{name} has the right values, but in another order."
-            return Difference(message, "wrong-order", "" if minds_order else "the order of the rows")
+            is_in_doubt = order == "in doubt" and wanted.kind in ("a Series", "a DataFrame")
+            difference = Difference(message, "wrong-order", "the order of the rows" if is_in_doubt else "")
+            return None if order == "any" else difference
         if has_other_labels:
             return _in_labels(name, wanted, got, ours)
         if wrong:
@@ -93,7 +95,7 @@ class Sealer:
             if not self._fits(total, wanted.sums[column], column):
                 where = f" in the column {sorted(got.columns)[column]!r}" if got.columns else ""
                 return Difference(f"{name} starts right, but has a wrong value further down{where}.", "wrong-value")
-        if got.columns != wanted.columns:
+        if got.columns != wanted.columns and order != "any":
             message = f"{name} has its columns in another order. The order to have is {_listed(wanted.columns)}."
             return Difference(message, "wrong-order", "the order of the columns")
         return None

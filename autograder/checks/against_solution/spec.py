@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 MarkedBy = Literal["values", "output", "plot", "hand"]
+Order = Literal["counts", "in doubt", "any"]  # Of items or rows. It is in doubt where the model answer does not sort.
 TOLERANCE = 1e-6
 
 
@@ -45,6 +46,7 @@ class QuestionSpec:
     trials: list[Trial] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     tolerance: float = 0  # Relative. 0 stands for the usual one.
+    order: Order = "counts"
     is_confirmed: bool = True  # Whether every right answer shows what the model answer does.
 
     # From the cells around it.
@@ -52,7 +54,6 @@ class QuestionSpec:
     answers: list[str] = field(default_factory=list)  # The grade ids of its answer cells.
     given: list[str] = field(default_factory=list)  # A digest of each code cell as it is released.
     uses: list[str] = field(default_factory=list)
-    minds_order: bool = True
     labels: dict[str, bool] = field(default_factory=dict)  # Those that the plot has, and whether the task names them.
     prelude: str = ""  # The model answers that this one builds on. It is never released.
 

@@ -57,7 +57,9 @@ def grid_of(value: Any) -> Grid:
         kinds = {"bool": "`True` or `False`", "NoneType": "`None`", "str": "text"}
         kind = kinds.get(name) or ("a number" if isinstance(value, numbers.Number) else "a date or time")
         return _filled(Grid(kind, brief(value), []), [[value]])
-    return Grid("a type" if isinstance(value, type) else f"a `{name}`")
+    if isinstance(value, type):
+        return _filled(Grid("a type", value.__name__, []), [[value.__name__]])
+    return Grid(f"a `{name}`")
 
 
 def _of_table(table: Any) -> Grid:
@@ -82,7 +84,7 @@ def _filled(grid: Grid, columns: list[list[Any]], labels: Any = None) -> Grid:
     for column in columns:
         texts = sorted(each for each in column if isinstance(each, str))
         figures = [each for each in column if not isinstance(each, str)]
-        grid.sums.append(_digest(texts) if len(texts) > len(figures) else math.fsum(map(abs, figures)))
+        grid.sums.append(_digest(texts) if len(texts) > len(figures) else _size(figures))
     rounded = ([each if isinstance(each, str) else f"{each:.5g}" for each in column] for column in [labels, *columns])
     grid.rows = _digest(sorted(map("\t".join, zip(*filter(None, rounded), strict=False))))
     return grid
@@ -104,6 +106,11 @@ def scalar(value: Any) -> Scalar:
         texts = [repr(each) if isinstance(each, str | int) else f"{each:.9g}" for each in items]
         return scalar(f"[{', '.join(texts if isinstance(value, list | tuple) else sorted(texts))}]")
     return "nan" if type(value).__name__ in _MISSING else str(value).partition(" at 0x")[0][:200]
+
+
+def _size(figures: list[float]) -> float:
+    """Returns a sum that depends on each sign, but in which nothing cancels out."""
+    return math.fsum(2 * abs(each) + each for each in figures)
 
 
 def _digest(texts: list[str]) -> str:

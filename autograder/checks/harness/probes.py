@@ -23,17 +23,20 @@ _MOST_VALUES = 8
 
 @dataclass
 class Seen:
-    """`values` are the fields of grids: the source's value, or else all that the body set and showed, in that order.
+    """`values` are the fields of grids: the source's value, or else all that the body showed.
 
+    `stored` are those of the variables that it set.
     `text` is how a notebook would show the last value, if it is a plain one. `plot` has the kinds that were drawn,
     `plotted` their numbers, and `labels` what they are labelled with.
     """
 
     values: list[dict[str, Any]] = field(default_factory=list)
+    stored: list[dict[str, Any]] = field(default_factory=list)
     text: str = ""
     plot: list[str] = field(default_factory=list)
     plotted: dict[str, Any] = field(default_factory=dict)
     labels: list[str] = field(default_factory=list)
+    bars: dict[str, Any] = field(default_factory=dict)  # The grid of their heights by name.
 
 
 class Probe(ExitStack):
@@ -113,7 +116,8 @@ class Probe(ExitStack):
             figures = [*self._figures, *(each.figure for each in used if hasattr(type(each), "get_xlabel"))]
             _describe_plot([axes for figure in dict.fromkeys(figures) for axes in figure.axes], seen)
         else:
-            shown = [*variables[-_MOST_VALUES:], *self._shown, *([] if last is None else [last])]
+            seen.stored = [] if self._source else [vars(grid_of(value)) for value in variables[-_MOST_VALUES:]]
+            shown = [*self._shown, *([] if last is None else [last])]
             seen.values = [vars(grid_of(value)) for value in ([last] if self._source else shown)]
         return seen
 
@@ -131,6 +135,7 @@ def _describe_plot(every_axes: list[Any], seen: Seen) -> None:
     series = sorted(((kind, list(map(float, data))) for axes in every_axes for kind, data in _series(axes)), key=_order)
     seen.plot = sorted({kind for kind, _ in series})
     seen.plotted = vars(grid_of([number for _, data in series for number in data]))
+    seen.bars = vars(grid_of(dict(pair for axes in every_axes for pair in _named_bars(axes))))
     for axes in every_axes:
         labels = {
             "a title": axes.get_title() or axes.get_title("left") or any(each.get_text() for each in axes.figure.texts),
@@ -139,6 +144,15 @@ def _describe_plot(every_axes: list[Any], seen: Seen) -> None:
             "a legend": axes.get_legend() or axes.figure.legends,
         }
         seen.labels += [name for name, label in labels.items() if label]
+
+
+def _named_bars(axes: Any) -> list[tuple[str, float]]:
+    bars = [bar for group in axes.containers for bar in getattr(group, "patches", ())]
+    is_flat = any(getattr(group, "orientation", "") == "horizontal" for group in axes.containers)
+    axis = axes.yaxis if is_flat else axes.xaxis
+    names = axis.get_major_formatter().format_ticks(axis.get_majorticklocs()) if bars else []
+    sizes = [float(bar.get_width() if is_flat else bar.get_height()) for bar in bars]
+    return list(zip(names, sizes, strict=True)) if len(names) == len(sizes) else []
 
 
 def _order(series: tuple[str, list[float]]) -> tuple[str, list[str]]:

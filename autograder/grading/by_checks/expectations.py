@@ -1,15 +1,14 @@
 """Runs the solution on a question's trials, and fills in what each of them must give."""
 
 import ast
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from autograder.checks.against_solution.checks import given_tokens, output_of, replayer, request_for
-from autograder.checks.against_solution.printed import DATA, WORDING, Printed, is_number, tokens_in, without_echo
+from autograder.checks.against_solution.checks import replayer, request_for
 from autograder.checks.against_solution.replays import setup_for
-from autograder.checks.against_solution.seals import Sealer, seal
+from autograder.checks.against_solution.seals import Sealer
 from autograder.checks.against_solution.spec import QuestionSpec, Trial
+from autograder.checks.against_solution.trials import seen_in
 from autograder.checks.harness.grids import Grid, grid_of
 from autograder.checks.harness.probes import Seen
 from autograder.checks.harness.requests import CallRequest, ProbeRequest, Request
@@ -17,9 +16,8 @@ from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import brief, encode, same
 from autograder.checks.student import Student
 from autograder.course.question_cells import plain_arguments
+from autograder.grading.by_checks.expected_output import expect_output, literals_in
 from autograder.notebooks.cells import Cell
-
-_LONGEST_SHOWN = 200
 
 
 class Untestable(Exception):
@@ -48,9 +46,10 @@ def solve(spec: QuestionSpec, solution: Student, task: str) -> None:
             _expect_plot(spec, trial, Seen(**run.value))
     elif spec.marked_by == "values" or (tried and _shows_one_value(spec, solution, *tried[0])):
         for trial, run in tried:
-            _expect_value(spec, trial, Grid(**Seen(**run.value).values[-1]))
+            _expect_value(spec, trial, Grid(**_values_in(run)[-1]))
     else:
-        _expect_output(spec, tried, solution, task)
+        if not expect_output(tried, literals_in(solution.code, _answers(spec, solution)), task):
+            raise Untestable("it prints no number or word that could be compared")
     spec.prelude, spec.is_solved = "" if spec.is_function else _prelude(spec, solution), True
 
 
@@ -70,8 +69,7 @@ def _run(trial: Trial, request: Request, solution: Student) -> Run:
     run, again = (solution.run([replace(request, seed=seed)])[0] for seed in (0, 1))
     subject = f"`{trial.label}`" if trial.label else "its answer"
     if run.ending == "exited" and trial.typed:
-        run.ending, run.encoded = "returned", encode(vars(Seen()))
-        again.encoded = run.encoded
+        run.ending = "returned"
     if trial.raises and trial.raises not in (run.error, *run.error_parents):
         raise Untestable(f"{subject} raises no {trial.raises}")
     if run.ending == "waiting":
@@ -99,6 +97,11 @@ def _solved_as_a_call(spec: QuestionSpec, trial: Trial, solution: Student) -> bo
     return True
 
 
+def _values_in(run: Run) -> list[dict[str, Any]]:
+    seen = seen_in(run)
+    return seen.values or seen.stored
+
+
 def _disagreement(trial: Trial, actual: str) -> Untestable:
     return Untestable(f"`{trial.source}` gives {actual}, and not {trial.stated}. Correct the answer or that line")
 
@@ -120,15 +123,14 @@ def _expect_plot(spec: QuestionSpec, trial: Trial, seen: Seen) -> None:
     if not seen.plot:
         raise Untestable("it draws no bar chart, histogram, pie chart, line plot, scatter plot or image")
     spec.labels = {label: is_asked for label, is_asked in spec.labels.items() if label in seen.labels}
-    trial.expected = {
-        "plot": seen.plot,
-        "plotted": vars(Sealer(spec.name, spec.tolerance).sealed(Grid(**seen.plotted))),
-    }
+    sealer = Sealer(spec.name, spec.tolerance)
+    grids = {name: vars(sealer.sealed(Grid(**grid))) for name, grid in [("plotted", seen.plotted), ("bars", seen.bars)]}
+    trial.expected = {"plot": seen.plot, **grids}
 
 
 def _shows_one_value(spec: QuestionSpec, solution: Student, trial: Trial, run: Run) -> bool:
     """Whether a cell's result is a value, which students may print or leave on its last line."""
-    if trial.label or not Seen(**run.value).values:
+    if trial.label or not _values_in(run):
         return False
     *others, last = _answers(spec, solution)[-1].statements
     match last:
@@ -137,73 +139,6 @@ def _shows_one_value(spec: QuestionSpec, solution: Student, trial: Trial, run: R
             prints_before = any(getattr(node, "id", "") == "print" for each in others for node in ast.walk(each))
             return is_one and not prints_before and not isinstance(shown, ast.Constant)
     return not run.printed.strip()
-
-
-def _expect_output(spec: QuestionSpec, tried: list[tuple[Trial, Run]], solution: Student, task: str) -> None:
-    literals = [text for text in _literals(spec, solution) if any(map(str.isalnum, text))]
-    wording = {token.lower() for text in literals for token in tokens_in(text)}
-    tokens = [tokens_in(output_of(run, is_last_screen=False)) for _, run in tried]
-    tokens = [[token.lower() if token.lower() in wording else token for token in each] for each in tokens]
-    given = [given_tokens(trial) for trial, _ in tried]
-    if len({repr(each) for each in tokens}) > 1:
-        tokens = _varying(tokens, given, wording)
-    else:  # With nothing to go by, a text counts if the task has it word for word.
-        asked = {token.lower() for text in literals if text.strip() in task for token in tokens_in(text)}
-        tokens = [[token for token in each if token not in wording - asked] or each for each in tokens]
-    pictures = [run.printed for _, run in tried if not any(map(str.isalnum, run.printed))]
-    is_described = any(all(line.strip() in task for line in picture.split("\n")) for picture in pictures if picture)
-    if not any(tokens) or (len(pictures) == len(tried) and not is_described):
-        raise Untestable("it prints no number or word that could be compared")
-    counts = {sum(token not in wording or is_number(token) for token in each) for each in tokens} - {0}
-    is_listing = max(counts, default=0) > 3 or (len(counts) > 1 and max(counts) - min(counts) > 1)
-    words = sorted({token for each in tokens for token in each if not is_number(token)})
-    echoes = [[token for token in each if is_number(token) or token in words] for each in given]
-    if not is_listing and not any(Counter(echo) - Counter(each) for echo, each in zip(echoes, tokens, strict=True)):
-        tokens = list(map(without_echo, tokens, echoes))
-    printed = Printed([], [(WORDING if word in wording else DATA) + seal(word) for word in words], is_listing)
-    printed.is_worded = {word for word in words if word in wording} <= set(tokens_in(task.lower()))
-    ends = (Counter(tokens_in(output_of(run, is_last_screen=True).lower())) for _, run in tried)
-    printed.is_last_screen = not any(
-        Counter(map(str.lower, each)) - end for each, end in zip(tokens, ends, strict=True)
-    )
-    for (trial, run), each in zip(tried, tokens, strict=True):
-        trial.expected = vars(replace(printed, tokens=[sealed for sealed, _ in printed.sealed(each)]))
-        trial.shown = brief(output_of(run, printed.is_last_screen).strip(), _LONGEST_SHOWN) if trial.label else ""
-
-
-def _varying(tokens: list[list[str]], given: list[list[str]], wording: set[str]) -> list[list[str]]:
-    """Returns each run's tokens, without those that all runs have and the words that only introduce a result."""
-    results = [
-        each for each, echo in zip(tokens, given, strict=True) if Counter(each) - Counter(echo) - _endless(wording)
-    ]
-    fixed = set.intersection(*map(set, tokens)) & wording
-    fixed |= set.intersection(*map(set, results)) & wording if len(results) > 1 else set()
-    kept = []
-    for each in tokens:
-        # A number in the wording is taken out only as often as it is always there, since it may be a result too.
-        always = {token: min(other.count(token) for other in tokens) for token in fixed if is_number(token)}
-        each = without_echo([*each, ""], list(Counter(always).elements()))[:-1]
-        kept.append([token for token in each if token not in fixed or is_number(token)])
-    return kept
-
-
-def _endless(tokens: set[str]) -> Counter[str]:
-    return Counter(dict.fromkeys(tokens, 10**9))
-
-
-def _literals(spec: QuestionSpec, solution: Student) -> list[str]:
-    """Returns the strings that the model answer has, and that students are not given."""
-    code, cells = solution.code, _answers(spec, solution)
-    own = [each for each in code.statements if each.cell in cells]
-    used = code.reachable_from({name for each in own for name in each.names})
-    statements = own + [each for each in code.statements if used.intersection(each.callables)]
-    nodes = (node for each in statements for node in ast.walk(each.node) if isinstance(node, ast.Constant))
-    given = "\n".join(cell.released for cell in cells)
-    return [
-        node.value
-        for node in nodes
-        if isinstance(node.value, str) and not (len(node.value) > 3 and node.value in given)
-    ]
 
 
 def _prelude(spec: QuestionSpec, solution: Student) -> str:
