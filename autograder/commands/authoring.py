@@ -83,5 +83,9 @@ def gradescope(
     from autograder.gradescope.pack import pack
 
     to = to or Path(f"{id}-gradescope.zip")
-    pack(find_course(course, [id]), id, to)
+    found = find_course(course, [id])
+    pack(found, id, to)
+    questions = found.assignment(id).questions.values()
+    if unsure := [each.name for each in questions if not each.is_confirmed or any(t.is_made_up for t in each.trials)]:
+        print(f"Warning: on Gradescope, a case that is not confirmed costs the points. Look at: {', '.join(unsure)}")
     print(f"Wrote {to}. It holds the answers, so upload it to Gradescope only.")

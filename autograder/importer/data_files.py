@@ -13,11 +13,18 @@ MOST_BYTES, _MOST_FILES = 100_000_000, 2000
 _QUOTED = re.compile(r"""(["'])([^"'\n]{2,200})\1""")
 _LINKED = re.compile(r"""(?:!\[[^\]]*\]\(|src=["'])([^)"' ]+)""")
 _IMPORTED = re.compile(r"(?m)^\s*(?:from|import) +(\w+)")
-_WRITTEN = re.compile(
-    r"""(?:\.to_\w+|save\w*|\.write\w*)\(\s*["']([^"']+)"""
-    r"""|open\(\s*["']([^"']+)["'],\s*(?:mode=)?["'][wx]|%%writefile +(\S+)"""
-)
+_WRITES = re.compile(r"""(?:\.to_\w+|save\w*|imwrite)\((.*)|open\((.*),\s*(?:mode=)?["'][wx]|%%writefile +(\S+)""")
 _LOAD = re.compile(r"(?m)^#? *%load +(\S+) *$")
+
+
+def _written_by(code: str) -> set[str]:
+    """Returns the paths that the code writes to, by their text or through a variable."""
+    targets = " ".join("".join(groups) for groups in _WRITES.findall(code))
+    assigned = re.findall(r"(?m)^\s*(\w+) *=(.*)", code)
+    values = [
+        value for name, value in assigned if re.search(rf"\b{name}\b", targets) and not re.search("read|load", value)
+    ]
+    return {name for _, name in _QUOTED.findall(" ".join([targets, *values]))} | set(targets.split())
 
 
 @dataclass
@@ -32,7 +39,7 @@ class DataFiles:
         """Reads the files that the cells name, and returns the cells with those paths as they will be."""
         cells = [replace(cell, source=_LOAD.sub(self._loaded, cell.source)) for cell in cells]
         code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-        written = {"".join(groups) for groups in _WRITTEN.findall(code)}  # Those hold an answer.
+        written = _written_by(code)  # Those hold an answer.
         names = [name for _, name in _QUOTED.findall(re.sub(r"(?m)^\s*#.*", "", code)) if name not in written]
         names += [name for cell in cells if cell.kind == "markdown" for name in _LINKED.findall(cell.source)]
         modules = _IMPORTED.findall(code)

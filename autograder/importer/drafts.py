@@ -13,6 +13,8 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
 from autograder.notebooks.regions import Delimiters
 
+_AUTOTEST = re.compile(r"#+ *(HASHED )?AUTOTEST +")
+
 
 @dataclass(eq=False)
 class Draft:
@@ -129,26 +131,22 @@ class Drafter:
 
 
 def _convert(test: Block, draft: Draft) -> bool:
+    """Makes trials of a test cell, and returns whether all of it could be."""
     assert draft.spec
-    visible = Cell(Delimiters().released(test.cell)).statements
-    is_hidden = bool(re.match(r"\s*#+ *HIDDEN", test.cell.source))
-    is_scored = any(
-        isinstance(each, ast.Expr) and "assert" not in ast.unparse(each) for each in test.cell.statements[-1:]
-    )
-    if (
-        test.cell.error
-        or "AUTOTEST" in test.cell.source
-        or (test.cell.is_test and is_scored and "print(" not in test.cell.source)
-    ):
+    cell = replace(test.cell, source=_AUTOTEST.sub("", test.cell.source))  # Its lines are trials already.
+    last = "".join(ast.unparse(each) for each in test.cell.statements[-1:] if isinstance(each, ast.Expr))
+    gives_a_score = test.cell.is_test and last and not re.search(r"assert|print\(|^'", last)
+    if cell.error or gives_a_score:
         return False
     try:
-        trials = trials_in(test.cell.statements, draft.spec.name, is_strict=True)
+        trials = trials_in(cell.statements, draft.spec.name, is_strict=True)
     except NotAnExample:
         return False
-    public = [] if is_hidden else [each.code for each in trials_in(visible, draft.spec.name)]
-    draft.stated += [replace(each, is_hidden=each.code not in public) for each in trials]
-    draft.spec.points += float(test.cell.label.get("points", 0)) if trials else 0
-    draft.spec.tolerance = 0.001 if is_approximate(test.cell.statements) else draft.spec.tolerance
+    is_hidden = re.match(r"\s*#+ *HIDDEN", cell.source)  # As Otter says it.
+    visible = [] if is_hidden else trials_in(Cell(Delimiters().released(cell)).statements, draft.spec.name)
+    draft.stated += [replace(each, is_hidden=each not in visible) for each in trials]
+    draft.spec.points += float(cell.label.get("points", 0)) if trials else 0
+    draft.spec.tolerance = 0.001 if is_approximate(cell.statements) else draft.spec.tolerance
     return bool(trials)
 
 

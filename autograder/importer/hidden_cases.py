@@ -45,6 +45,8 @@ class Candidate:
     trial: Trial
     arguments: Arguments
     covers: set[object] = field(default_factory=set)
+    outcome: Outcome = ("", None)
+    is_loose: bool = False
 
 
 class Template(ast.NodeTransformer):
@@ -112,7 +114,7 @@ class CaseMaker:
         match Cell(examples[0].source).statements:
             case [ast.Expr(ast.Call(ast.Name(), given, []))] if isinstance(own, Function) and not examples[0].raises:
                 defaults = list(zip(own.args.args[::-1], own.args.defaults[::-1], strict=False))[::-1]
-                left = [(name.arg, value) for name, value in defaults if name not in own.args.args[: len(given)]]
+                left = [(name.arg, value) for name, value in defaults if own.args.args.index(name) >= len(given)]
                 more = [f"{name}={ast.unparse(value)}" for name, value in left if is_literal(value)]
                 if more and len({len(Template(each).values) for each in examples}) == 1:
                     call = f"{own.name}({', '.join([*map(ast.unparse, given), *more])})"
@@ -121,33 +123,49 @@ class CaseMaker:
 
     def _candidates(self, group: list[Template], number: int, groups: int) -> list[Candidate]:
         own, template = self.definitions[-1], group[0]
-        clues = clues_in(own if isinstance(own, Function) else None, self.task)
-        known = [tuple(each.values) for each in group]
+        clues, known = (
+            clues_in(own if isinstance(own, Function) else None, self.task),
+            [tuple(each.values) for each in group],
+        )
         strict = similar_calls(known, clues, _CANDIDATES // groups)
         loose = [each for each in similar_calls(known, clues, _CANDIDATES // 3 // groups, True) if each not in strict]
-        calls, source = [*known, *strict, *loose], ast.unparse(ast.Module(self.definitions, []))
-        right, *versions = self._outcomes(template, [source, *(f"{source}\n{each}" for each in self.others)], calls)
-        versions = [each for each in versions if each[: len(known)] == right[: len(known)]]
-        fair = [n for n in range(len(known), len(right)) if self._is_fair(right[n], right[: len(known)])]
-        fair = [n for n in fair if all(each[n] == right[n] for each in versions)]
-        found = [Candidate(replace(template.filled(calls[n]), raises=right[n][0]), calls[n]) for n in fair]
-        answers = Counter(repr(right[n]) for n in fair)
-        traits = {n: {*_traits(calls[n]), *_near_numbers(calls[n], clues)} for n in fair}
-        usual = set().union(*(traits[n] for n in fair if n < len(known) + len(strict)))
-        for candidate, n in zip(found, fair, strict=True):
-            answer = repr(right[n]) if len(answers) < 8 else _is_empty(right[n])
-            if n < len(known) + len(strict):
-                candidate.covers = {(number, each, answer if len(answers) < 4 else "") for each in traits[n]}
-                candidate.covers.add((number, answer))
-            else:  # One that breaks a pattern of the examples must bring something new.
-                candidate.covers = {(number, each) for each in traits[n] - usual}
-        for count, outcomes in enumerate(self._outcomes(template, self._mutants(source), [calls[n] for n in fair])):
-            pairs = zip(found, fair, outcomes, strict=False)
-            killers = [(each, n) for each, n, outcome in pairs if outcome != right[n]]
-            is_strict = any(n < len(known) + len(strict) for _, n in killers)
-            for candidate, n in killers:
-                candidate.covers |= {count} if n < len(known) + len(strict) or not is_strict else set()
+        found = self._fair_ones(template, known, strict + loose)
+        answers = {repr(each.outcome) for each in found}
+        for each in found:
+            each.is_loose, each.covers = (
+                each.arguments in loose,
+                {*_traits(each.arguments), *_near_numbers(each.arguments, clues)},
+            )
+        usual = set().union(*(each.covers for each in found if not each.is_loose))
+        for each in found:
+            answer = repr(each.outcome) if len(answers) < 8 else _is_empty(each.outcome)
+            if each.is_loose:  # It breaks a pattern of the examples, so it must bring something new.
+                each.covers = {(number, trait) for trait in each.covers - usual}
+            else:
+                each.covers = {(number, trait, len(answers) < 4 and answer) for trait in each.covers} | {
+                    (number, answer)
+                }
+        calls = [each.arguments for each in found]
+        for mutant, outcomes in enumerate(self._outcomes(template, self._mutants(self._source), calls)):
+            killers = [each for each, outcome in zip(found, outcomes, strict=False) if outcome != each.outcome]
+            for each in [each for each in killers if not each.is_loose] or killers:
+                each.covers.add(mutant)
         return found
+
+    @property
+    def _source(self) -> str:
+        return ast.unparse(ast.Module(self.definitions, []))
+
+    def _fair_ones(self, template: Template, known: list[Arguments], calls: list[Arguments]) -> list[Candidate]:
+        """Returns the calls whose results are like the examples', and on which all right versions agree."""
+        sources, count = [self._source, *(f"{self._source}\n{each}" for each in self.others)], len(known)
+        right, *versions = self._outcomes(template, sources, known + calls)
+        versions = [each[count:] for each in versions if each[:count] == right[:count]]
+        return [
+            Candidate(replace(template.filled(call), raises=outcome[0]), call, outcome=outcome)
+            for call, outcome, *others in zip(calls, right[count:], *versions, strict=False)
+            if self._is_fair(outcome, right[:count]) and all(other == outcome for other in others)
+        ]
 
     def _mutants(self, source: str) -> list[str]:
         own, found = self.definitions[-1], list(mutated(source))

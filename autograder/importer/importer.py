@@ -17,7 +17,7 @@ from autograder.course.question_cells import is_question_cell, trial_lines
 from autograder.course.scaffold import add_assignment, require_free
 from autograder.course.settings import AssignmentSettings, LimitSettings
 from autograder.course.source import cells_of
-from autograder.errors import Unreadable, UserError
+from autograder.errors import CourseError, Unreadable, UserError
 from autograder.files import decode_text, write_whole
 from autograder.grading.by_checks.check_grader import launcher_for
 from autograder.grading.by_checks.expectations import Untestable
@@ -163,7 +163,12 @@ class _Attempt:
     def _load(self) -> Assignment:
         for name, content in (self._files | {f"{self._id}.ipynb": self.notebook}).items():
             write_whole(self._format.solutions / self._id / name, content)
-        return self._format.load(self._spec)
+        try:
+            return self._format.load(self._spec)
+        except CourseError as error:
+            raise UserError(
+                str(error).replace(str(self._format.solutions / self._id / f"{self._id}.ipynb"), str(self._path))
+            ) from None
 
     def _choose_schemes(self) -> None:
         assignment = self._load()
@@ -224,6 +229,10 @@ class _Attempt:
         given = [block for block in self._blocks if block.role is Role.RELEASED and block.statements]
         withheld = [block for block in self._blocks if block.role is Role.WITHHELD]
         remarks = [f"Students get the code of these cells as it is: {numbers(given)}."] if given else []
+        kept = [
+            block.cell.grade_id for block in self._blocks if block.role is Role.TEST or block.cell.label.get("task")
+        ]
+        remarks += [f"These nbgrader cells keep their own points and tests: {', '.join(kept)}."] if kept else []
         return remarks + (
             [f"Kept from students, since they may give an answer away: {numbers(withheld)}."] if withheld else []
         )

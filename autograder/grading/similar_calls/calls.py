@@ -57,7 +57,7 @@ class _Drawer:
         in_step = {one for rule, one, _ in self._firm if rule is _is_as_long}
         call = [shape.draw(dice, size if place in in_step else None) for place, shape in enumerate(self._shapes)]
         for one, other in self._sources:
-            if dice.happens(0.6):
+            if dice.happens(0.6 if isinstance(call[other], _SIZED) else 0.3 / len(self._sources) ** 0.5):
                 call[one] = self._taken_from(call[other], one, other, dice) or call[one]
         for rule, one, other in self._firm:
             if rule is _is_a_count and not rule(call[one], call[other]):

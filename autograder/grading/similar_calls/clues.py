@@ -32,6 +32,7 @@ class Clues:
     says_not_empty: bool = False
     says_positive: bool = False
     says_negative: bool = False
+    sizes: set[int] = field(default_factory=set)  # The lengths that the solution counts up to or tests for.
     says_most: bool = False
     says_ties: bool = False
     says_spaces: bool = False
@@ -69,6 +70,7 @@ def clues_in(solution: Function | None, task: str = "") -> Clues:
     clues.takes_any_length = loops or bool(names & _WHOLE_SEQUENCE)
     clues.minds_case = bool(names & {"lower", "upper", "casefold", "isupper", "islower", "swapcase"})
     source = ast.unparse(solution)
+    clues.sizes = {int(size) for size in re.findall(r"(?:range\(|len\(\w+\) [!=]= )(\d+)\b(?!,)", source)} - {0, 1}
     clues.wraps_around = bool(re.search(r"%=? (len|n\b)", source))
     clues.takes_fractions = any(isinstance(each, float) for each in clues.numbers) and not _WHOLE.search(source + task)
     clues.parameters = [each.arg for each in solution.args.args]

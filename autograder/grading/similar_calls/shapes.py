@@ -213,7 +213,7 @@ class Text(Shape):
     def _string(self, sample: str, dice: Dice, size: int | None) -> str:
         if len(self._counts) == 1 and max(self._counts) > 1:  # It has to stay so many words.
             return " ".join("".join(dice.sample(word, len(word))) for word in sample.split())
-        if size is None and len(set(map(len, self.samples))) == 1 and len(sample) in self.clues.numbers:
+        if size is None and len(set(map(len, self.samples))) == 1 and len(sample) in self.clues.sizes:
             size = len(sample)
         if size is None and sample and dice.happens(0.45):
             return "".join(_edited(list(sample), dice.choice([*self._letters, _like(sample[0], dice)]), dice))
@@ -260,7 +260,7 @@ class Collection(Shape):
         self._lists = lists = [items_of(each) for each in samples]
         self._item = shape_of([item for each in lists for item in each], clues, is_item=True)
         sizes = set(map(len, lists))
-        is_fixed = len(sizes) == 1 and (not clues.takes_any_length or 2 < len(lists[0]) in clues.numbers)
+        is_fixed = len(sizes) == 1 and (not clues.takes_any_length or len(lists[0]) in clues.sizes)
         self._size = len(lists[0]) if is_fixed and len(lists) > 1 else None
         has_rows = isinstance(self._item, Collection)
         self._is_grid = has_rows and not clues.says_ragged and all(len(set(map(len, each))) <= 1 for each in lists)
