@@ -59,9 +59,8 @@ def read_question(source: str) -> QuestionSpec:
 
 def _heading(line: str, is_among_hints: bool) -> str:
     """Returns the section that a comment starts, even if it is misspelt, or ""."""
-    title = re.fullmatch(r"#+ *([A-Za-z -]+?) *(\(.*|:)?", line) or re.match(
-        r"(?i)#+ *(hidden)\b" if not is_among_hints else "$^", line
-    )
+    title = re.fullmatch(r"#+ *([A-Za-z -]+?) *(\(.*|:)?", line)
+    title = title or (None if is_among_hints else re.match(r"(?i)#+ *(hidden)\b", line))
     return "".join(difflib.get_close_matches(title[1].lower(), _SECTIONS, n=1, cutoff=0.8)) if title else ""
 
 

@@ -61,7 +61,7 @@ def test_another_right_answer_passes(homework, step, source):
         ("running_total", "def running_total(xs):\n    return xs", "failed", "first difference"),
         ("running_total", "def running_total(xs):\n    return [1, 3, 6]", "needs_review", ""),
         ("q3", LOOP.format("bill = float(text)", "print(bill)"), "needs_review", "not the right one"),
-        ("q3", "bill = 0\nwhile True:\n    bill += float(input())\nprint(bill)", "needs_review", "done"),
+        ("q3", "bill = 0\nwhile True:\n    bill += float(input())\nprint(bill)", "needs_review", "error"),
         ("q3", "while True:\n    input()", "needs_review", "asks for more input"),
         ("q4", f"{READ}mean_temp = {MEANS}.to_frame()", "failed", "should be a Series, but yours is a DataFrame"),
         ("q4", f"{READ}mean_temp = {MEANS}.head(2)", "failed", "should have 3 rows"),
@@ -96,10 +96,16 @@ def test_a_later_change_to_a_table_does_not_cost_its_question(homework):
     assert steps["q4"].status == "passed"
 
 
-def test_a_function_is_found_in_a_python_file(homework):
-    source = b"import itertools\ndef running_total(xs):\n    return list(itertools.accumulate(xs))\n"
-    steps = homework.grader.grade({"mine.py": source}).steps
-    assert steps["running_total"].status == "passed"
+def test_each_kind_of_answer_is_found_in_a_python_file(homework):
+    parts = [
+        "import itertools\ndef running_total(xs):\n    return list(itertools.accumulate(xs))",
+        LOOP.format("bill += float(text)", "print(bill)"),
+        "print(input('Anything else? '))",
+        f"{READ}mean_temp = {MEANS}\ndf['more'] = 1",
+        BARS.format("bar", "mean_temp"),
+    ]
+    steps = homework.grader.grade({"mine.py": "\n\n".join(parts).encode()}).steps
+    assert [name for name, step in steps.items() if step.status == "passed"] == ["running_total", "q3", "q4", "q5"]
 
 
 def test_the_audit_passes(homework):

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 from autograder.checks.against_solution.seals import seal
 from autograder.checks.against_solution.spec import QuestionSpec
@@ -14,7 +15,7 @@ from autograder.checks.student import Student
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement, is_placeholder
 
-_MOST_CELLS = 40
+_MOST_ANSWERS = 60
 _UNWRITTEN = "This has not been written yet."
 _ONLY_SHOWS = {"print", "display", "head", "tail", "info", "describe", "show", "check", "hint", "trace"}
 _ON_THE_SOLUTION = "This was graded with correct answers to the questions above, so one mistake costs marks only once."
@@ -51,24 +52,35 @@ def _names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def setup_for(code: Code, cell: Cell, names: set[str]) -> list[Statement]:
-    """Returns the statements above a cell that it, or one of these names, depends on."""
-    body = _statements(code, cell)
+def setup_for(code: Code, body: list[Statement], names: set[str]) -> list[Statement]:
+    """Returns the statements above a body that it, or one of these names, depends on."""
     modules = {name for _, _, name in code.imports}
     found, wanted = [], needs(code, body) | (names - {name for each in body for name in each.binds})
     wanted |= code.reachable_from(wanted)
-    above = [each for each in code.statements if each.cell.number < cell.number and not is_placeholder(each.node)]
+    above = [each for each in code.statements[: body[0].number] if not is_placeholder(each.node)]
     for statement in reversed(above):
         is_needed = statement.is_import or wanted & (changed_by(statement) - modules)
         if (is_needed or "seed" in statement.names) and not code.asks(statement):
             found.append(statement)
             wanted |= code.reachable_from(statement.names)
-    later = (each for each in code.statements if each.cell.number > cell.number and code.is_history)
+    later = (each for each in code.statements if each.number > body[-1].number and code.is_history)
     return [*(each for each in later if each.is_import or each.is_definition), *found[::-1]]
 
 
-def _statements(code: Code, cell: Cell) -> list[Statement]:
+def statements_of(code: Code, cell: Cell) -> list[Statement]:
     return [each for each in code.statements if each.cell is cell and not is_placeholder(each.node)]
+
+
+def _passages(statements: list[Statement]) -> Iterator[list[Statement]]:
+    """Yields the runs of up to three paragraphs, for a cell that holds several answers, as a .py file does."""
+    paragraphs: list[list[Statement]] = []
+    for statement in (each for each in statements if not each.is_definition):
+        is_joined = paragraphs and statement.node.lineno <= (paragraphs[-1][-1].node.end_lineno or 0) + 1
+        paragraphs += [] if is_joined else [[]]
+        paragraphs[-1].append(statement)
+    for size in (1, 2, 3):
+        for start in range(len(paragraphs) - size, -1, -1):
+            yield [each for paragraph in paragraphs[start : start + size] for each in paragraph]
 
 
 @dataclass
@@ -82,20 +94,20 @@ class Replayer:
     names: set[str]
 
     def require(self, judge: Judge) -> None:
-        """Passes if any of the ways to run any of the cells does. Otherwise it raises the likeliest cell's failure."""
-        failures = []
-        cells = self.cells()
-        for cell in cells:
-            failure = self.student.unreadable(cell) if cell.error else self._best_failure(cell, judge)
-            failures.append((failure, cell))
-            if failure is None:
+        """Passes if any of the ways to run any of the answers does. Otherwise it raises the likeliest one's failure."""
+        cells = self._live_cells() if self._is_live else self._submitted_cells()
+        cells = [cell for cell in cells if cell_digest(cell.source) not in self.spec.given]
+        failures: list[tuple[Failure | None, Cell]] = []
+        for cell, body in islice(self._answers(cells), _MOST_ANSWERS):
+            failures.append((self._best_failure(body, judge) if body else self.student.unreadable(cell), cell))
+            if failures[-1][0] is None:
                 break
         if not failures:
             raise NotAttempted("Write your answer, run its cell, then check again." if self._is_live else _UNWRITTEN)
         failure, cell = min(failures, key=lambda each: (each[0] is not None, not isinstance(each[0], Unconfirmed)))
         self.student.graded_lines = [(cell.number, 1, cell.source.count("\n") + 1)]
-        if failure and len(cells) > 3 and not (self.names or self._is_live or self._labelled()):
-            raise Unclear("No cell gives the right answer, and it is not clear which cell is meant to.")
+        if failure and len(failures) > 2 and not (self.names or self._is_live or self._labelled):
+            raise Unclear("No code gives the right answer, and it is not clear which code is meant to.")
         if failure:
             raise failure
 
@@ -103,33 +115,46 @@ class Replayer:
     def _is_live(self) -> bool:
         return self.student.code.is_history
 
+    @property
     def _labelled(self) -> list[Cell]:
-        return [cell for cell in self.student.code.cells if cell.grade_id in self.spec.answers]
+        """The question's own answer cells, the last first."""
+        return [cell for cell in self.student.code.cells[::-1] if cell.grade_id in self.spec.answers]
 
-    def cells(self) -> list[Cell]:
-        """Returns the answer cell, then the student's own that follow it, or else all that fit, the latest first."""
-        code, labelled = self.student.code, self._labelled()
-        own = [cell for cell in code.cells if not cell.is_answer and not cell.is_locked]
-        if labelled and not self._is_live and not self.names:
-            others = (cell.number for cell in code.cells if cell.is_answer and cell.number > labelled[-1].number)
-            end = min(others, default=len(code.cells) + 1)
-            own = [cell for cell in own if labelled[0].number < cell.number < end]
-        elif self._is_live and any(cell.id for cell in code.cells) and not self.names:
-            own = [cell for cell in own if labelled and cell.number > labelled[-1].number][:3]
-        fitting = [cell for cell in own[::-1] if self.fits(_statements(code, cell)) or self._is_broken_try(cell)]
-        cells = (cell for cell in [*labelled[::-1], *fitting] if cell_digest(cell.source) not in self.spec.given)
-        return [cell for cell in cells if cell.error or _statements(code, cell)][:_MOST_CELLS]
+    def _live_cells(self) -> list[Cell]:
+        """Returns the answer cell and those run just after it. Where a kernel gets no ids, any cell may be it."""
+        cells, labelled = self.student.code.cells, self._labelled
+        own = [cell for cell in cells if not cell.is_answer]
+        if any(cell.id for cell in cells) and not self.names:
+            own = [cell for cell in own if labelled and cell.number > labelled[0].number][:3]
+        return labelled + own[::-1]
 
-    def _is_broken_try(self, cell: Cell) -> bool:
-        return bool(cell.error) and any(f"\n{name}=" in f"\n{cell.source}".replace(" ", "") for name in self.names)
+    def _submitted_cells(self) -> list[Cell]:
+        """Returns the answer cell and the student's own below it, or in a file that lacks it, all the cells."""
+        cells, labelled = self.student.code.cells, self._labelled
+        if not labelled:
+            return cells[::-1]
+        below = takewhile(lambda cell: not cell.is_answer, cells[cells.index(labelled[0]) + 1 :])
+        return labelled + [cell for cell in (cells if self.names else below) if not cell.is_answer][::-1]
 
-    def from_scratch(self, cell: Cell) -> ProbeRequest:
-        """Returns the request that runs a cell from scratch."""
-        setup = [each.number for each in setup_for(self.student.code, cell, self.names)]
-        return replace(self.request, setup=setup, body=[each.number for each in _statements(self.student.code, cell)])
+    def _answers(self, cells: list[Cell]) -> Iterator[tuple[Cell, list[Statement]]]:
+        """Yields the statements that may be the answer, with their cell. A cell that cannot be read has none."""
+        for cell in cells:
+            statements, is_own = statements_of(self.student.code, cell), cell.grade_id in self.spec.answers
+            sets_a_name = any(f"\n{name}=" in f"\n{cell.source}".replace(" ", "") for name in self.names)
+            if (cell.error and (is_own or sets_a_name)) or (statements and is_own):
+                yield cell, statements
+            elif cell.first_line or cell.is_answer:
+                singles = [[each] for each in statements[::-1] if self.names and not each.is_definition]
+                yield from ((cell, body) for body in [*singles, *_passages(statements)] if self.fits(body))
+            elif statements and self.fits(statements):
+                yield cell, statements
 
-    def _best_failure(self, cell: Cell, judge: Judge) -> Failure | None:
-        fresh = self.from_scratch(cell)
+    def from_scratch(self, body: list[Statement]) -> ProbeRequest:
+        setup = setup_for(self.student.code, body, self.names)
+        return replace(self.request, setup=[each.number for each in setup], body=[each.number for each in body])
+
+    def _best_failure(self, body: list[Statement], judge: Judge) -> Failure | None:
+        fresh = self.from_scratch(body)
         if (failure := judge(fresh)) is None:
             return None
         for request in self._second_tries(fresh, failure.run or Run()):
@@ -145,9 +170,8 @@ class Replayer:
     def _second_tries(self, fresh: ProbeRequest, run: Run) -> Iterator[ProbeRequest]:
         if run.ending == "raised" and not fresh.inputs:  # The line that fails may come after the answer.
             yield replace(fresh, skips_errors=True)
-        if run.error == "NameError" or (
-            self._is_live and self.names and not run.crashed
-        ):  # Cells were run out of order.
+        # Cells may have been run out of order.
+        if run.error == "NameError" or (self._is_live and self.names and not run.crashed):
             yield replace(fresh, setup=None, body=[] if self.names and self._is_live else fresh.body)
         if self.spec.prelude and (run.finished or run.ending == "raised"):
             yield replace(fresh, prelude=self.spec.prelude)

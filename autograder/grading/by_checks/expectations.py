@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.checks.against_solution.checks import replayer, request_for
-from autograder.checks.against_solution.replays import setup_for
+from autograder.checks.against_solution.replays import setup_for, statements_of
 from autograder.checks.against_solution.seals import Sealer
 from autograder.checks.against_solution.spec import QuestionSpec, Trial
 from autograder.checks.against_solution.trials import seen_in
@@ -56,11 +56,13 @@ def solve(spec: QuestionSpec, solution: Student, task: str) -> None:
 def request_in(spec: QuestionSpec, trial: Trial, solution: Student) -> ProbeRequest:
     if spec.is_function:
         return request_for(spec, trial)
-    return replayer(spec, [trial], solution).from_scratch(_answers(spec, solution)[-1])
+    return replayer(spec, [trial], solution).from_scratch(statements_of(solution.code, _answers(spec, solution)[-1]))
 
 
 def _answers(spec: QuestionSpec, solution: Student) -> list[Cell]:
-    if cells := [cell for cell in solution.code.cells if cell.grade_id in spec.answers and cell.statements]:
+    if cells := [
+        cell for cell in solution.code.cells if cell.grade_id in spec.answers and statements_of(solution.code, cell)
+    ]:
         return cells
     raise Untestable("its answer has no code that Python can read")
 
@@ -144,6 +146,6 @@ def _shows_one_value(spec: QuestionSpec, solution: Student, trial: Trial, run: R
 def _prelude(spec: QuestionSpec, solution: Student) -> str:
     """Returns the code that an answer builds on, if some of that is other questions' answers."""
     names = replayer(spec, spec.trials, solution).names
-    setup = setup_for(solution.code, _answers(spec, solution)[-1], names)
+    setup = setup_for(solution.code, statements_of(solution.code, _answers(spec, solution)[-1]), names)
     answers = {each.cell.grade_id for each in setup if each.cell.is_answer and not each.is_import}
     return "\n".join(ast.unparse(each.node) for each in setup) if answers and answers.isdisjoint(spec.answers) else ""
