@@ -80,7 +80,8 @@ class _Expander:
             return self._add_question(cell)
         if cell.is_test:
             self._label_answers(f"{cell.grade_id}_answer")
-            self._cells += [raw, _new(f"check_{cell.grade_id}", f'check("{cell.grade_id}")', locked=True)]
+            check = _new(f"check_{cell.grade_id}", f'check("{cell.grade_id}")', locked=True)
+            self._cells += [raw, check] if Cell(self._delimiters.released(cell)).statements else [raw]
             return
         if (cell.is_answer or self._delimiters.solution[0] in cell.source) and not cell.is_manual:
             self._waiting[len(self._cells)] = number

@@ -79,4 +79,7 @@ def _about_case(assignment: Assignment, step: str, case: str, grades: list[Grade
         text += f" Theirs: {', '.join(f'`{each}`' for each in theirs)}."
     text += " You have not confirmed that this counts. If it is fair to expect, they lose the points."
     choices = [Choice(Verb.FAIR, case), Choice(Verb.UNFAIR, case)]
-    return Doubt(step, text, choices, steps=[step], example=grades[0].student)
+    ways = {
+        repr((each.actual, each.error, each.transcript)): grade for each, grade in zip(findings, grades, strict=True)
+    }
+    return Doubt(step, text, choices, steps=[step], case=case, students=[grade.student for grade in ways.values()])

@@ -31,7 +31,8 @@ class Doubt:
     choices: list[Choice] = field(default_factory=list)
     holds: Hold = Hold.NEVER
     steps: list[str] = field(default_factory=list)  # Those whose work is under review.
-    example: str = ""  # Whose work to show, if the subject is a step.
+    case: str = ""  # If it is about an unconfirmed case of the step that is its subject.
+    students: list[str] = field(default_factory=list)  # Those who wait on that, one for each way of failing it.
     told: str = ""  # What the student was told of it, for where that work is not shown.
 
     def __str__(self) -> str:

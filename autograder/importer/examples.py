@@ -25,7 +25,9 @@ def trials_in(statements: list[ast.stmt], name: str, is_strict: bool = False) ->
     lines: list[str] = []
     for statement in statements:
         try:
-            lines += _lines(statement, name)
+            # A test's own tolerance must hold, so there its whole assertion is the trial.
+            is_kept = is_strict and isinstance(statement, ast.Assert | ast.Expr) and is_approximate([statement])
+            lines += [ast.unparse(statement)] if is_kept else _lines(statement, name)
         except NotAnExample:
             if is_strict:
                 raise
@@ -93,6 +95,14 @@ def _of_call(statement: ast.stmt, function: str, arguments: list[ast.expr], name
     if function.lower().startswith("assert") or function.startswith("run_"):
         raise NotAnExample
     return [ast.unparse(statement)]
+
+
+def calls_within(trial: Trial, name: str) -> list[Trial]:
+    """Returns the calls inside a condition such as `isclose(f(2), 1.4)`, as made-up trials that the tutor can explain."""
+    (statement,) = Cell(trial.source).statements
+    inner = [node for node in ast.walk(statement) if _is_call(node, name) and all(map(is_literal, node.args))]
+    calls = [call for call in map(ast.unparse, inner) if call != trial.source]
+    return [Trial(call, is_hidden=trial.is_hidden, is_made_up=True) for call in calls]
 
 
 def doctests_in(text: str) -> list[ast.stmt]:

@@ -242,7 +242,16 @@ def _traits(arguments: Arguments) -> Iterator[object]:
             yield place, "gaps", isinstance(value, str) and "   " in value
             yield from ((place, trait) for trait in _of_items(items, type(value)))
         elif type(value) in (int, float):
-            yield place, "sign", (value > 0) - (value < 0), value == 1, value % 2 == 0, value >= 10, value >= 150
+            yield (
+                place,
+                "sign",
+                (value > 0) - (value < 0),
+                value == 1,
+                value % 2 == 0,
+                value >= 10,
+                value >= 50,
+                value >= 150,
+            )
     for (one, value), (other, whole) in permutations(enumerate(arguments), 2):
         if isinstance(whole, _SIZED) and not isinstance(value, list | dict):
             parts = [part for _, part in parts_of(whole) if type(part) is type(value)]

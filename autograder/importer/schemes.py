@@ -18,8 +18,9 @@ from autograder.checks.reading import pattern_of
 from autograder.checks.student import Student
 from autograder.course.question_cells import is_literal, question_text, read_question
 from autograder.grading.by_checks.expectations import Untestable, request_in, solve
+from autograder.importer import words
 from autograder.importer.drafts import Draft
-from autograder.importer.examples import calls_in_prose, doctests_in, trials_in
+from autograder.importer.examples import calls_in_prose, calls_within, doctests_in, trials_in
 from autograder.importer.guesses import dialogues, guessed_calls, typed_in_saved_run
 from autograder.importer.hidden_cases import Candidate, CaseMaker, covering
 from autograder.importer.markers import hidden_part
@@ -48,7 +49,7 @@ class SchemeMaker:
         used = code.reachable_from({name for each in own for name in each.names})
         if used & _CLOCKS and re.search(r"\b(time|datetime|date|uuid)\.", ast.unparse([each.node for each in own])):  # type: ignore[arg-type]
             raise Untestable("its answer depends on the clock")
-        if _goes_through_a_set([each.node for each in own]):
+        if _goes_through_a_set([each.node for each in own]) or words.ANY_ORDER.search(self.task):
             spec.order = "any"
         if spec.is_function:
             self._for_function("input" in used, bool(used & PLOTTING))
@@ -143,7 +144,9 @@ class SchemeMaker:
             if plots
             else [each for each in maker.cases(examples) if spec.marked_by == "output" or self._works([each])]
         )
-        if not made and not plots and not examples[0].is_made_up:  # The examples have nothing to vary.
+        if (
+            not made and not plots and not all(each.is_made_up for each in examples)
+        ):  # The examples have nothing to vary.
             made = [replace(each, is_hidden=True) for each in self._guessed_examples() if each not in examples]
             made += maker.cases(made) if made else []
         lacking = max(_PUBLIC - sum(not each.is_hidden for each in examples), 0)
@@ -164,7 +167,8 @@ class SchemeMaker:
             [question.task, *(each for each in docstrings if isinstance(each, str) and f"{name}(" in each)]
         )
         code = [*self.draft.tried, *(statement for block in question.examples for statement in block.statements)]
-        found = [*self.draft.stated, *trials_in(code, name), *trials_in(doctests_in(text), name)]
+        inner = (each for trial in self.draft.stated for each in calls_within(trial, name))
+        found = [*inner, *self.draft.stated, *trials_in(code, name), *trials_in(doctests_in(text), name)]
         found += [Trial(call, stated=stated) for call, stated in calls_in_prose(text, name)]
         about = [self._inlined(each) for each in found if re.search(rf"\b{name}\(", each.code)]
         about = [each for each in about if not each.source.isidentifier() or not name.islower()]
@@ -276,7 +280,10 @@ class SchemeMaker:
             raise Untestable("it is random, or no lines could be found that end it. List them in its question cell")
         candidates = [Candidate(replace(trial, source=call.source), (), _traits(trial, run)) for trial, run in found]
         trials = [each.trial for each in covering(candidates, most=10)]
-        public = trials[len(trials) // 2 :: 2][:_PUBLIC] if len(trials) > _PUBLIC else trials
+        # Students see one dialogue for each thing that the program can say, and then the longer ones.
+        says = {repr(trial.typed): pattern_of(run.printed) for trial, run in found}
+        public = [*{says[repr(each.typed)]: each for each in trials}.values()][:_PUBLIC]
+        public += [each for each in trials[len(trials) // 2 :] if each not in public][: _PUBLIC - len(public)]
         trials = [replace(each, is_hidden=each not in public) for each in trials]
         blocks = [*self.draft.question.answers, *self.draft.question.examples]
         saved = "".join(output.get("text", "") for block in blocks for output in block.cell.outputs)

@@ -73,3 +73,7 @@ PLACEHOLDER = re.compile(
     r"(?i)\W*((write|type|put|enter|insert|add)\s+)?((your|the)\s+)?(code|answer|solution|response)\s+(goes\s+)?here\b.{0,30}"
 )
 CALLED = r"(?:variables?|called|named|namens|llamad[ao]|appelée?|chiamat[ao]|in|into|to|as)\s+"
+ANY_ORDER = _any(
+    r"""in\sany\sorder order\s(?:\w+\s){0,3}(?:does\s?n.t\smatter|not\simportant|irrelevant)
+    beliebiger\sreihenfolge cualquier\sorden n.importe\squel\sordre в\sлюбом\sпорядке"""
+)

@@ -14,6 +14,8 @@ from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.roster.names import read_names, split_names
 
+_MOST_SHOWN = 6
+
 
 @dataclass
 class AnswerView:
@@ -82,10 +84,15 @@ def other_variants(
     return [(each, answer_of(open_class, part, each[0].student, hides_names).listings) for each in by_variant.values()]
 
 
-def work_under_review(open_class: OpenClass, doubt: Doubt) -> list[tuple[Part, AnswerView]]:
-    """Returns the code and the automatic verdict for each step that a doubt is about."""
+def work_under_review(open_class: OpenClass, doubt: Doubt) -> list[tuple[Part, str, AnswerView]]:
+    """Returns the student, the code and the automatic verdict for each step that a doubt is about."""
     parts = [part for part in open_class.assignment.parts if part.step in doubt.steps]
-    return [(part, answer_of(open_class, part, doubt.example or doubt.subject, hides_names=False)) for part in parts]
+    students = doubt.students[:_MOST_SHOWN] or [doubt.subject]
+    work = [(part, each, answer_of(open_class, part, each, hides_names=False)) for part in parts for each in students]
+    for _, _, answer in work:
+        if answer.verdict and (finding := answer.verdict.unconfirmed.get(doubt.case)):
+            answer.verdict = replace(answer.verdict, findings=[finding])
+    return work
 
 
 def whole_notebook(part: Part, notebooks: GradedNotebooks, hides_names: bool) -> list[Listing]:

@@ -89,6 +89,7 @@ CARD = "class Card:\n    total = 0\n    def add(self, n):\n        self.total {}
         ("volume", "import math\ndef volume(r):\n    return math.pi * r**3 * 4 / 3", "passed"),
         ("volume", "def volume(r):\n    return 4 * r**3", "failed"),
         ("q4", "print('Multiples of 7:')\nprint([n for n in range(1, 50) if n % 7 == 0])", "passed"),
+        ("q6", "for n in range(5045, 5055):\n    print(n)", "needs_review"),
         ("q5", "unique = ['n', 'b', 'a']", "passed"),
         ("q5", "unique = ['a', 'b', 'n']", "passed"),
         ("q6", "total = sum(range(101))\nprint(f'It is {total:,}.')", "passed"),
@@ -180,6 +181,22 @@ def test_a_file_from_elsewhere_is_taken_along_but_not_one_that_an_answer_writes(
     code = "text = open('../data/poem.txt').read().upper()\nout = 'out.txt'\nopen(out, 'w').write(text)"
     _, assignment = imported(tmp_path, question(code))
     assert list(assignment.support_files) == ["poem.txt"]
+
+
+def test_a_tests_own_tolerance_is_kept(tmp_path):
+    test = labelled("assert abs(square(1.5) - 2.25) < 0.01", "t", grade=True, points=1)
+    _, assignment = imported(tmp_path, [*NBGRADER[:2], test])
+    with closing(Grader(assignment)) as grader:
+        step = grader.grade({"a.py": b"def square(n):\n    return n * n + 0.02"}).steps["square"]
+    assert (step.status, step.score) == ("failed", 0)
+
+
+def test_a_verdict_in_the_same_words_passes_without_repeating_the_input(tmp_path):
+    code = "n = int(input())\nprint(n, 'is a multiple' if n % 3 == 0 else 'is not a multiple')"
+    _, assignment = imported(tmp_path, f"-- text\n## Q1\nSay if a number is a multiple of 3.\n-- code\n{code}")
+    with closing(Grader(assignment)) as grader:
+        step = grader.grade({"a.py": b"print('Not so' if int(input()) % 3 else 'Yes')"}).steps["q1"]
+    assert step.status == "passed", step.message
 
 
 def test_a_saved_run_gives_a_hidden_dialogue(tmp_path):

@@ -1,8 +1,11 @@
 """Students who fail only on made-up cases wait together, and one ruling settles them."""
 
+from urllib.request import HTTPCookieProcessor, build_opener
+
 import pytest
 
 from tests.importer.notebooks import write
+from tests.servers import serving
 from tests.support import cli, edit, page, results, write_files
 
 pytestmark = pytest.mark.slow
@@ -47,6 +50,11 @@ def story(tmp_path_factory):
         seen[name, "said"] = done.stdout + done.stderr
 
     note("graded", "grade", "hw", "class")
+    with serving(["autograder", "mark", "--no-browser", "--port", 0], root) as link:
+        browser = build_opener(HTTPCookieProcessor())
+        browser.open(link).close()
+        with browser.open(f"{link.partition('/?')[0]}/class/hw/") as response:
+            seen["site"] = response.read().decode()
     note("unfair", "decide", "hw", "largest", "unfair", "largest([ ])")
     note("fair", "decide", "hw", "largest", "fair", "all")
     seen["page"] = page(root / "grading", "cy", "hw")
@@ -76,6 +84,11 @@ def test_each_ruling_settles_those_who_wait_on_it(story, moment, verdicts):
 
 def test_those_who_wait_are_grouped_by_the_call(story):
     assert "`largest([])` holds up 2 students (ana, bo)" in story["graded", "said"]
+
+
+@pytest.mark.parametrize("words", ["It is unfair", "ValueError", "IndexError"])
+def test_the_site_offers_the_ruling_beside_each_way_of_failing(story, words):
+    assert words in story["site"]
 
 
 def test_a_ruling_is_named_as_the_reason_for_a_change(story):

@@ -79,6 +79,8 @@ class Printed:
                     return None
                 message = "The words that your code prints are not the ones that belong here."
                 return Difference(message, "wrong-output", "" if self.is_worded else "other wording")
+        if allows_more and len(self.tokens) > 1 and _is_among(sorted(self.tokens), sorted(a for a, _ in every), room):
+            return Difference("Your code prints the right results, but in another order.", "wrong-order", "their order")
         if not text.strip():
             return Difference("Your code prints nothing here. Use `print` to show the result.", "prints-nothing")
         return Difference(self._where(every), "wrong-output")

@@ -14,6 +14,7 @@ from autograder.checks.harness.values import brief
 from autograder.checks.reading import words
 from autograder.checks.student import Student
 
+_MOST_SHOWN = 4
 _COUNTED = ("a bar chart", "a scatter plot", "a pie chart")  # Their number of points comes from the data.
 
 
@@ -104,6 +105,7 @@ class TrialJudge:
         if not any(each.kind == wanted.kind for each in values) or wanted.shape:  # It may show just the first rows.
             values[:0] = [Grid(**each) for each in seen.stored]
         values = [each for each in values if each.kind == wanted.kind] or values
+        values = values[-1:] if len(seen.values) > _MOST_SHOWN else values  # Any list has the right number somewhere.
         if not values:
             return Difference("Your cell shows no result. Put it on the last line, or print it.", "prints-nothing")
         found = [self._sealer.difference(name, wanted, each, self.spec.order) for each in reversed(values)]

@@ -64,7 +64,12 @@ def _without_echoes(results: list[Tokens], given: list[Tokens], wording: set[str
     """Leaves out the inputs if every run repeats them beside its result, but not the 3 of a countdown from 3."""
     words = {token for each in results for token in each}
     echoes = [[token for token in each if is_number(token) or token in words] for each in given]
-    rest = list(map(without_echo, results, echoes))
+    # Where wording gives a verdict, as in "2000 is (not) a leap year", nothing else need be left.
+    has_verdict = any(not is_number(token) for token in words & wording)
+    rest = [
+        without_echo([*each, ""], echo)[:-1] if has_verdict else without_echo(each, echo)
+        for each, echo in zip(results, echoes, strict=True)
+    ]
     is_echoed = all(Counter(echo) <= Counter(each) for echo, each in zip(echoes, results, strict=True))
     return rest if is_echoed and not _is_listing(rest, wording) else results
 

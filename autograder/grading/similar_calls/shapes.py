@@ -110,6 +110,7 @@ class Number(Shape):
             _, self._least, self._most = max(stated) if len(clues.parameters) < 2 else min(stated)
             self._marks += [self._least, self._most]
         self._is_bounded = bool(stated) or self._is_fraction or len(clues.parameters) < 2 or clues.says_most
+        self._grows = self._is_whole and not stated and not clues.says_most and len(clues.parameters) == 1
         self._low, self._high = max(low - margin, self._least), high + margin
 
     def draw(self, dice: Dice, size: int | None = None) -> Any:
@@ -129,6 +130,8 @@ class Number(Shape):
             value = -abs(value) - 1
         elif dice.is_loose and not self._is_item and not self._is_bounded and dice.happens(0.1):
             value = value * 10 + 150
+        elif dice.is_loose and not self._is_item and self._most < 150 and self._grows and dice.happens(0.5):
+            value = dice.randint(25, 130)  # Such as past 25 and 49, for primes.
         elif not self._least <= value <= self._most:
             value = dice.choice(self.samples)
         return round(value) if self._is_whole else round(float(value), 6)
