@@ -98,7 +98,7 @@ def _of_call(statement: ast.stmt, function: str, arguments: list[ast.expr], name
 
 
 def calls_within(trial: Trial, name: str) -> list[Trial]:
-    """Returns the calls inside a condition such as `isclose(f(2), 1.4)`, as made-up trials that the tutor can explain."""
+    """Returns the calls inside a condition such as `isclose(f(2), 1.4)`, as made-up trials for the tutor."""
     (statement,) = Cell(trial.source).statements
     inner = [node for node in ast.walk(statement) if _is_call(node, name) and all(map(is_literal, node.args))]
     calls = [call for call in map(ast.unparse, inner) if call != trial.source]

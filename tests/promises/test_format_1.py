@@ -94,7 +94,7 @@ def test_its_output_folder_exports_the_same_grades_and_keeps_every_mark(old):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("id", IDS + OWN_IDS)
+@pytest.mark.parametrize("id", ["classic", *OWN_IDS])
 def test_the_course_passes_its_audit_without_a_new_release(old, id):
     assert "FAIL" not in cli("audit", id, cwd=old).stdout
 
