@@ -65,6 +65,12 @@ def _kinds_for(parameter: ast.arg, function: Function, variables: set[str]) -> l
     ]
     if options := [text for test in tests for text in compared_texts(test) if text]:
         kinds.insert(0, [repr(options[place % len(options)]) for place in range(3)])
+    sought = re.findall(rf"\b{re.escape(name)}(?:\.\w+\(\))?\.(?:count|find|startswith|endswith)\('(\w+)'", code)
+    if letters := "".join(dict.fromkeys(sought)):  # It is a text, which has to hold what is sought in it.
+        other = "A" if letters.isupper() else "a"
+        kinds.insert(
+            0, list(map(repr, [f"{letters}{other}{letters[0]}", other + letters[::-1] + other, letters[-1] + other]))
+        )
     if "np." in code:
         kinds.insert(0, [f"np.array({values})" for values in _KINDS[4][0]])
     return [*kinds, *([variable] * 3 for variable in sorted(variables, key=lambda each: each != name)[:6])]

@@ -47,7 +47,8 @@ class SchemeMaker:
         spec, code = self.spec, self.solution.code
         own = self._definitions() if spec.is_function else self._statements()
         used = code.reachable_from({name for each in own for name in each.names})
-        if used & _CLOCKS and re.search(r"\b(time|datetime|date|uuid)\.", ast.unparse([each.node for each in own])):  # type: ignore[arg-type]
+        modules = {bound for _, package, bound in code.imports if package in ("time", "datetime", "uuid")}
+        if used & _CLOCKS and used & modules:
             raise Untestable("its answer depends on the clock")
         if _goes_through_a_set([each.node for each in own]) or words.ANY_ORDER.search(self.task):
             spec.order = "any"
