@@ -69,7 +69,7 @@ def _student(program: Callable[..., Any]) -> Student:
         except Exception as error:
             return Run("raised", error=type(error).__name__)
 
-    return Student(Code([]), lambda requests: list(map(call, requests)), crashes)
+    return Student(Code([]), lambda requests, edit: list(map(call, requests)), crashes)
 
 
 def misdiagnoses(step: Step) -> list[str]:

@@ -71,6 +71,18 @@ class Failure(Exception):
         self.finding = Finding(message, mistake, call, _value_text(expected), _value_text(actual), lines)
         self.run, self.turn = run, turn  # The run to trace.
         self.earned = 0.0  # Partial credit, from 0 to 1.
+        self.hedge = ""  # The end of the message, which checked advice replaces.
+        self.rewrites: list[tuple[str, str, str]] = []
+
+    def guess(self, pattern: str, replacement: str, advice: str) -> "Failure":
+        """Adds advice that is shown only if this `re.sub` on the code earns more. Returns this failure.
+
+        The code is spelt as `ast.unparse` spells it.
+
+        raise Failure("10 is refused.").guess(r"< 10\\b", "<= 10", "`< 10` leaves out 10 itself.")
+        """
+        self.rewrites.append((pattern, replacement, advice))
+        return self
 
     def at(self, cell: Cell | None, line: int) -> "Failure":
         """Attaches a line of the student's code, and returns this failure."""
@@ -91,7 +103,7 @@ class Unconfirmed(Unclear):
     def __init__(self, failures: dict[str, Failure], passes_none: bool = False) -> None:
         first = next(iter(failures.values()))
         super().__init__(first.finding.message)
-        self.finding, self.run, self.turn = first.finding, first.run, first.turn
+        self.finding, self.run, self.turn, self.hedge = first.finding, first.run, first.turn, first.hedge
         self.cases = {name: failure.finding for name, failure in failures.items()}
         self.cases |= {NO_CASE: first.finding} if passes_none else {}
 

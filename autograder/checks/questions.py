@@ -1,12 +1,11 @@
 """Checks for a function that asks until it gets a legal answer."""
 
-import ast
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.checks import reading, syntax
+from autograder.checks import reading
 from autograder.checks.failures import UNSET, Failure, Untested, call_text, require_id_and_words
 from autograder.checks.harness.runs import Run
 from autograder.checks.student import Student, once
@@ -124,22 +123,19 @@ class Question:
     def _legal_failure(self, student: Student, run: Run, runs: list[Run]) -> Failure:
         if run.ending == "waiting":
             message = f"`{run.typed[0]}` is legal, but your function asks again."
-            return self._failure(message + self._why_refused(student, run, runs), "refuses-valid-guess", run, 0)
+            failure = self._failure(message + self._when_taken(student, run, runs), "refuses-valid-guess", run, 0)
+            advice = "`.split()` finds nowhere to cut this text, so it leaves it in one piece."
+            return failure.guess(r"(input\(.*\)|[\w.]+)\.split\(\)", r"list(\1)", advice)
         if run.ending == "returned":
             message = f"`{self.function}` ends without asking for anything. It has to call `input()`."
             return self._failure(message, "never-asks", run, None)
         return self._crash(student, run)
 
-    def _why_refused(self, student: Student, run: Run, runs: list[Run]) -> str:
+    def _when_taken(self, student: Student, run: Run, runs: list[Run]) -> str:
         if taken := next((other for other in runs if other.finished and other.typed), None):
             return f" It does take `{taken.typed[0]}`: which of your tests treats the two differently?"
         if self._ask(student, [run.typed * 2])[0].finished:
             return " It takes the same answer the second time, so it calls `input()` once too often."
-        if syntax.calls(student, self.function, "split") and run.typed[0].isalnum():
-            return " `.split()` finds nowhere to cut this text, so it leaves it in one piece."
-        converts = syntax.mentions(student, self.function, "int", "float", "eval", "ord")
-        if not converts and syntax.has(student, self.function, _looks_among_numbers):
-            return ' `input()` gives text, and you never convert it: `"3"` is not among any numbers.'
         return ""
 
     def _wrong_value(self, run: Run, typed: str) -> Failure:
@@ -159,9 +155,9 @@ class Question:
     def _require_retry(self, student: Student, script: list[str], run: Run) -> None:
         if run.ending == "waiting":
             message = f"Your function takes `{script[-1]}` on the first try, but refuses it after an illegal answer."
-            if syntax.drops_result(student, self.function, "input"):
-                message += " One `input()` stands alone on its line, so what is typed there is not kept."
-            raise self._failure(message, "refuses-valid-guess", run, -1)
+            advice = "One `input()` stands alone on its line, so what is typed there is not kept."
+            failure = self._failure(message, "refuses-valid-guess", run, -1)
+            raise failure.guess(r"(?s)((\w+) = input\(.*\n +)input\(", r"\1\2 = input(", advice)
         if 0 < len(run.typed) < len(script) and (run.finished or _is_parsing_crash(run)):
             message = f"`{run.typed[-1]}` is refused on the first try, but not on a later one."
             advice = "Every new try has to go through all the tests again."
@@ -170,11 +166,11 @@ class Question:
             raise self._crash(student, run)
         if run.value not in self._answers(script[-1]):
             message = f"After asking again, your function returns `{repr(run.value)[:80]}` instead of the legal answer."
-            if syntax.drops_result(student, self.function, self.function):
-                message += " It calls itself to ask again, so it must `return` what that call gives."
-            elif self._stands_for(run.value, script[0]):
+            if self._stands_for(run.value, script[0]):
                 message += f" That comes from the refused `{script[0]}`."
-            raise self._failure(message, "loses-the-retry", run, -1)
+            advice = "It calls itself to ask again, so it must `return` what that call gives."
+            failure = self._failure(message, "loses-the-retry", run, -1)
+            raise failure.guess(rf"(?m)^( +)({self.function}\()", r"\1return \2", advice)
 
     def _not_refused(self, student: Student, run: Run, rule: Rule) -> Failure | Untested:
         legal = self._legal_runs(student)
@@ -218,11 +214,3 @@ def _characters(text: str) -> str:
 def _is_parsing_crash(run: Run) -> bool:
     is_int_error = run.error == "ValueError" and "int()" in run.error_text
     return is_int_error and bool(run.typed) and not run.typed[-1].isdigit()
-
-
-def _looks_among_numbers(node: ast.AST) -> bool:
-    match node:
-        case ast.Compare(ast.Name() | ast.Subscript(), [ast.In() | ast.NotIn()], [among]):
-            first = getattr(among, "elts", [])[:1]
-            return syntax.called(among) == "range" or any(type(getattr(item, "value", "")) is int for item in first)
-    return False

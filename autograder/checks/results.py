@@ -6,6 +6,7 @@ from typing import Literal
 from autograder.checks.failures import Finding
 
 Status = Literal["passed", "failed", "not_attempted", "needs_review", "pending"]
+SLIP_COST = 0.2  # The share of a step's points.
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Chart:
 
 @dataclass
 class Repair:
-    """The student's whole function with a change that makes it pass. It is for the instructor only.
+    """The student's whole function or cell with a change that makes it pass. It is for the instructor only.
 
     `change` has the lines that differ, each after a - or a +.
     """
@@ -53,4 +54,5 @@ class StepResult:
     hit_clock: bool = False
     graded_lines: list[tuple[int, int, int]] = field(default_factory=list)  # cell, first line, last line
     repair: Repair | None = None
+    slips: int = 0  # How many slips were mended to judge this step, and are charged to it.
     unconfirmed: dict[str, Finding] = field(default_factory=dict)  # For each case that a group waits on.

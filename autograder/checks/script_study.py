@@ -1,7 +1,9 @@
 """Grades top-level code: tries the checks on each candidate script, and keeps the one that does best."""
 
+import ast
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -11,7 +13,7 @@ from autograder.checks.scripts import Script, quiet_script, scripts
 from autograder.checks.steps import Step
 from autograder.checks.student import Student, once
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.code import Code
+from autograder.notebooks.code import Code, is_placeholder
 
 if TYPE_CHECKING:
     from typing import Self
@@ -44,6 +46,7 @@ class ScriptStudy:
     def __init__(self, script: Script) -> None:
         self.script, self.student = script, script.student
         self._problems: dict[StudyCheck, Exception] = {}
+        self._tried: set[StudyCheck] = set()
 
     @classmethod
     def prepares(cls, code: Code, cell: Cell) -> bool:
@@ -68,7 +71,7 @@ class ScriptStudy:
         def register(function: StudyCheck) -> StudyCheck:
             @wraps(function)
             def on_the_best(student: Student) -> None:
-                if problem := cls.best(student)._problems.get(function):
+                if problem := cls.best(student)._try_check(function):
                     raise problem
 
             step.check(on_the_best)
@@ -84,6 +87,8 @@ class ScriptStudy:
 
     @classmethod
     def _choose(cls, student: Student) -> "Self":
+        if student.original:  # An edit is tried on the script that was chosen, one check at a time.
+            return cls(replace(cls.best(student.original).script, student=student))
         ranked = []
         prepares = partial(cls.prepares, student.code)
         for study in map(cls, scripts(student, prepares)):
@@ -98,7 +103,10 @@ class ScriptStudy:
         else:
             best = cls(quiet_script(student, prepares))
             best._problems = dict.fromkeys(cls._checks, NotAttempted(cls.absent))
+        best._blame_silent_program()
         best._blame_unreadable_cell()
+        best._warn_of_answer_cell()
+        best._tried = set(cls._checks)
         return best
 
     def _is_answer(self, cell: Cell) -> bool:
@@ -116,11 +124,17 @@ class ScriptStudy:
 
     def _try_checks(self) -> None:
         for check in self._checks:
+            self._try_check(check)
+
+    def _try_check(self, check: StudyCheck) -> Exception | None:
+        if check not in self._tried:
+            self._tried.add(check)
             try:
                 self.require_start()
                 check(self)
             except (Failure, NotAttempted, Untested) as problem:
                 self._problems[check] = problem
+        return self._problems.get(check)
 
     def _merit(self) -> tuple[bool, bool, bool, float]:
         """Returns the sort key: faultless first, then in the answer cell or on topic, then by checks passed."""
@@ -128,6 +142,34 @@ class ScriptStudy:
         unclear = [problem for problem in self._problems.values() if isinstance(problem, Unclear)]
         signs = self._holds_answer(), self.is_on_topic()
         return not self._problems, all(signs), any(signs), passed + len(unclear) / 2
+
+    def _blame_silent_program(self) -> None:
+        """Fails every check if the intended program asks for nothing, and what was played before it was practice."""
+        code, played = self.student.code, self.script.cells
+        asking = {s.cell.number for s in code.statements if "input" in code.reachable_from(s.names)}
+        for cell in (cell for cell in code.cells if cell.number not in asking and not is_outdated(code, cell)):
+            has_loop = any(isinstance(node, ast.While) and not is_placeholder(node) for node in cell.statements)
+            is_meant = (self.answer and self._is_answer(cell)) or (
+                has_loop and not any(each.is_answer for each in code.cells)
+            )
+            alone = Script(self.student, self.script.setup, [s for s in code.statements if s.cell is cell])
+            others = replace(self.script, body=[s for s in self.script.body if s.cell is not cell])
+            is_attempt = is_meant and not all(map(is_placeholder, cell.statements)) and type(self)(alone).is_on_topic()
+            if self._problems and is_attempt and not (played and type(self)(others).is_on_topic()):
+                failure = Failure(
+                    "Your program never asks for anything. It needs an `input()` of its own.", "never-asks"
+                )
+                self._problems = dict.fromkeys(self._checks, failure.at(cell, cell.statements[0].lineno))
+
+    def _warn_of_answer_cell(self) -> None:
+        """Says so if the answer cell holds an attempt, and another cell was played since it does better."""
+        code = self.student.code
+        for cell in (cell for cell in code.cells if self.answer and self._is_answer(cell) and not self._problems):
+            if cell not in self.script.cells and (cell.error or not all(map(is_placeholder, cell.statements))):
+                self.student.warnings.append(
+                    "The program that works is not the one in your answer cell. Copy it there."
+                )
+                self.student.notes += self.student.warnings[-1:]
 
     def _blame_unreadable_cell(self) -> None:
         """Fails every check with a syntax error, if the intended program seems not to parse."""

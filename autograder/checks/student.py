@@ -1,11 +1,12 @@
 """The handle through which a check talks to a student's code, wherever that code runs."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
 from typing import Any, Protocol, TypeVar
 
 from autograder.checks.failures import Failure, NotAttempted, Untested, call_text
-from autograder.checks.harness.requests import CallRequest, Request
+from autograder.checks.harness.requests import CallRequest, CodeEdit, Request
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import encode
 from autograder.checks.results import Chart
@@ -15,7 +16,7 @@ from autograder.notebooks.code import Code
 Result = TypeVar("Result")
 
 
-Execute = Callable[[Sequence[Request]], list[Run]]
+Execute = Callable[[Sequence[Request], CodeEdit | None], list[Run]]
 
 
 class Explainer(Protocol):
@@ -32,16 +33,29 @@ class Student:
         self.hit_clock = False
         self.charts: list[Chart] = []
         self.notes: list[str] = []
+        self.warnings: list[str] = []  # The notes that even a table of all the steps shows.
         self.graded_lines: list[tuple[int, int, int]] = []
         self.memory: dict[object, Any] = {}
         self.trusted: list[str] = []  # Helpers that have passed their own steps.
         self.batches: list[tuple[Sequence[Request], list[Run]]] = []
         self.failures: list[Failure] = []
+        self.side_answers: list[str] = []  # What a player types at the questions that come before the game.
+        self.original: Student | None = None  # If this is an edited copy.
+        self._edit: CodeEdit | None = None
         self._execute, self._explainer = execute, explainer
+
+    def edited(self, edit: CodeEdit | None) -> "Student":
+        """Returns a copy that runs the code with this edit, and remembers nothing. Its `code` stays as it was."""
+        copy = Student(self.code, self._execute, self._explainer)
+        copy.trusted, copy.side_answers, copy._edit = self.trusted, self.side_answers, edit
+        copy.original = (self.original or self) if edit else None
+        return copy
 
     def run(self, requests: Sequence[Request]) -> list[Run]:
         """Returns a run for each request. Once one hits a limit, its run is repeated for the rest."""
-        runs = self._execute(requests) if requests else []
+        if self.side_answers:
+            requests = [replace(each, side_answers=self.side_answers) if each.as_player else each for each in requests]
+        runs = self._execute(requests, self._edit) if requests else []
         self.batches.append((requests, runs))
         self.hit_clock |= any(run.ending == "time" for run in runs[-1:])
         return runs + runs[-1:] * (len(requests) - len(runs))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from autograder.checks.results import GroupResult, StepResult
+from autograder.checks.results import SLIP_COST, GroupResult, StepResult
 from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.events import CaseRuling, Verb
@@ -26,10 +26,11 @@ def ruled(step: StepResult, rulings: dict[str, CaseRuling]) -> StepResult:
     findings = findings or [step.unconfirmed[case] for case in counting[:1]]
     statuses = {group.status for group in groups}
     gained = sum(old.status != new.status == "passed" for old, new in zip(step.groups, groups, strict=True))
+    is_right = statuses == {"passed"} and not step.slips
     return replace(
         step,
-        status="needs_review" if "needs_review" in statuses else "passed" if statuses == {"passed"} else "failed",
-        score=step.max_score
+        status="needs_review" if "needs_review" in statuses else "passed" if is_right else "failed",
+        score=round(step.max_score * (1 - SLIP_COST * step.slips), 6)
         if statuses == {"passed"}
         else round(step.score + step.max_score * gained / len(groups), 2),
         groups=groups,

@@ -115,6 +115,7 @@ class StoredSubmission:
     inputs: Annotated[Inputs, _OR_TESTS_KEY, BeforeValidator(_from_tests_key)] = field(default_factory=Inputs)
     answers_key: str = ""
     page_key: str = ""
+    lenders_key: str = ""  # Of the classmates' answers that its checked lines were sought in.
 
     @property
     def student(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.grading import summary
+from autograder.grading.borrowing.lenders import Lenders
 from autograder.grading.by_cells.cell_grader import CellGrader
 from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.files import ChosenFile, FileChoice, Files, Selection, choose_files, files_beside
@@ -18,6 +19,7 @@ class Grader:
     def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
         """No student's code runs past the `deadline` (monotonic), whatever the assignment's limits allow."""
         self.assignment = assignment
+        self._classmates: Lenders | None = None
         with ExitStack() as stack:
             self._checks = stack.enter_context(closing(CheckGrader(assignment, deadline))) if assignment.steps else None
             self._cells = (
@@ -27,14 +29,15 @@ class Grader:
             )
             self.close = stack.pop_all().close
 
-    def grade(self, files: Files) -> Result:
-        """The automatic result for one student's files."""
+    def grade(self, files: Files, classmates: Lenders | None = None) -> Result:
+        """The automatic result for one student's files. With `classmates`, checked lines are only borrowed."""
+        self._classmates = classmates
         choice = choose_files(self.assignment, files)
         if not choice.selections:
             return summary.unreadable(self.assignment, choice, files)
         result = max((self._grade(selection, choice, files) for selection in choice.selections), key=_merit)
         if result.add_help:  # Last of all, so that it takes no time from anything that earns points.
-            result.faults, result.add_help = result.faults + result.add_help(), None
+            result.faults, result.add_help = result.faults + result.add_help(result, classmates), None
         return result
 
     def passes(self, content: bytes) -> bool:
@@ -72,8 +75,10 @@ class Grader:
             return summary.complete_restored(result, self.assignment, selection, choice)
         (file,) = selection.values()
         if self._checks:
-            checked = self._checks.grade(file.aligned.code, own_files)
+            checked = self._checks.grade(file.aligned.code, own_files, self._classmates)
             result.steps |= checked.steps
+            result.right_answers |= checked.right_answers
+            result.without_line |= checked.without_line
             result.hit_clock |= checked.hit_clock
             result.notes, result.faults = list(dict.fromkeys(checked.notes + result.notes)), checked.faults
             result.left_open = sorted({*checked.left_open, *result.left_open})

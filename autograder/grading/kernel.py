@@ -12,7 +12,8 @@ from autograder.checks.harness.harness import Harness
 from autograder.course.assignment import Assignment
 from autograder.course.discovery import find_course
 from autograder.course.own_format import OwnFormat
-from autograder.grading.by_checks.check_grader import grade_by_checks, launcher_for
+from autograder.grading.borrowing.lenders import listed_lenders
+from autograder.grading.by_checks.check_grader import Grading, launcher_for
 from autograder.grading.by_checks.solution import Solution
 from autograder.grading.results import Result
 from autograder.grading.summary import complete_aligned
@@ -83,5 +84,8 @@ def _grade_sources(id: str, sources: tuple[str, ...]) -> Result:
 def _grade(id: str, document: list[Cell]) -> Result:
     assignment, solution = _load(id)
     notebook = align(document, assignment.cells)
-    harness = Harness(notebook.code.sources, assignment.spec.limits)
-    return complete_aligned(grade_by_checks(assignment, notebook.code, harness, solution.answer), assignment, notebook)
+    limits = assignment.spec.limits
+    grading = Grading(assignment, notebook.code, lambda code: Harness(code.sources, limits), solution.answer)
+    grading.add_advice()
+    grading.add_lines(lambda name: listed_lenders(assignment, assignment.steps[name]), None)
+    return complete_aligned(grading.result(), assignment, notebook)

@@ -38,9 +38,12 @@ class Result:
     missing_modules: list[str] = field(default_factory=list)  # Those whose import failed, and cost a step.
     doubts: list[str] = field(default_factory=list)
     hit_clock: bool = False  # Whether a wall or CPU clock stopped any cell, statement or call.
+    # Code without its writer's names, for borrowing within the class: see pipeline/borrowing.py.
+    right_answers: dict[str, str] = field(default_factory=dict)  # By the name of the step or function.
+    without_line: dict[str, tuple[str, str]] = field(default_factory=dict)  # By step, that name and the failed code.
     notebooks: Annotated[dict[str, list[Cell]], Field(exclude=True)] = field(default_factory=dict)
     # Adds the tutor's help to the failed plain tests, and returns its faults. The Grader calls it and drops it.
-    add_help: Annotated[Callable[[], list[str]] | None, Field(exclude=True)] = None
+    add_help: Annotated[Callable[..., list[str]] | None, Field(exclude=True)] = None
 
     @property
     def score(self) -> float:

@@ -87,6 +87,11 @@ class Cell:
         lines = self.source.split("\n")
         return lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
 
+    def quoted(self, line: int) -> str:
+        """Returns a line in backticks with its place, since a cell does not show its line numbers."""
+        text = self.text_at(line).replace("`", "'")
+        return f"`{text[:60]}{'…' if text[60:] else ''}` ({self.where(line)})"
+
     def where(self, line: int) -> str:
         if self.is_run:  # A notebook shows this number beside the cell.
             return f"cell [{self.number}], line {line}"

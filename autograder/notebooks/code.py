@@ -2,8 +2,8 @@
 
 import ast
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from autograder.notebooks.cells import Cell
@@ -45,6 +45,10 @@ class Statement:
         return self.cell.where(self.node.lineno)
 
     @property
+    def quoted(self) -> str:
+        return self.cell.quoted(self.node.lineno)
+
+    @property
     def names(self) -> set[str]:
         """Every name and attribute that it mentions."""
         return _survey(self.node).names
@@ -82,6 +86,11 @@ class Code:
 
     def cell(self, number: int) -> Cell | None:
         return next((cell for cell in self.cells if cell.number == number), None)
+
+    def edited(self, sources: Mapping[int, str]) -> "Code":
+        """Returns a copy with other sources in the cells of these numbers."""
+        cells = [replace(cell, source=sources[cell.number]) if cell.number in sources else cell for cell in self.cells]
+        return Code(cells, self.is_history)
 
     @cached_property
     def functions(self) -> dict[str, list[tuple[Statement, Function]]]:

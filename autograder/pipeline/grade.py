@@ -22,6 +22,7 @@ from autograder.grading.results import Result
 from autograder.intake.nbgrader_layout import submitted_in_course
 from autograder.intake.sorter import collect
 from autograder.intake.submissions import Submission
+from autograder.pipeline.borrowing import borrow_from_class
 from autograder.pipeline.class_results import ClassResults, protection_warnings
 from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.decisions import Stale, decision_events, stale_after
@@ -88,6 +89,8 @@ def grade_class(
             for submission in unfinished:
                 (result,) = grade_files([folder.contents(submission.files)])
                 book.keep(jobs.keep_second_try(submission, result))
+            if not scheduler:  # Students' code must then run only on the cluster.
+                borrow_from_class(book, _in_reach(book, scope), pool)
             results = publish(ClassResults(book, [], len(changed), warnings), jobs, pool, registration, watcher)
         write_whole(folder.graded_stamp, "")
     return results
@@ -130,8 +133,11 @@ def _to_grade(book: Book, jobs: Jobs, scope: Scope) -> list[StoredSubmission]:
     for student in scope.students:
         if not any(Scope([student]).includes(history.known_as) for history in book.histories.values()):
             raise UserError(f"No submission of {book.assignment.id} is from '{student}'.")
-    submissions = [each for each in book.handed_in() if scope.includes(book.histories[each.student].known_as)]
-    return [each for each in submissions if scope.force or jobs.needs_grading(each)]
+    return [each for each in _in_reach(book, scope) if scope.force or jobs.needs_grading(each)]
+
+
+def _in_reach(book: Book, scope: Scope) -> list[StoredSubmission]:
+    return [each for each in book.handed_in() if scope.includes(book.histories[each.student].known_as)]
 
 
 def _find_submissions(

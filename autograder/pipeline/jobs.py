@@ -18,6 +18,7 @@ from autograder.gradebook.marked_work import data_digests
 from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.nbgrader.notebook import notebook_copy
 from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs
+from autograder.grading.borrowing.lenders import Lenders
 from autograder.grading.files import Files, files_beside
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
@@ -70,11 +71,11 @@ class Jobs:
         is_stale = submission.inputs != self.inputs.with_files(submission.files)
         return submission.result is None or is_stale or lacks_outputs or submission.hit_clock_under_load
 
-    def grade_files(self, files: Files) -> Result:
+    def grade_files(self, files: Files, classmates: Lenders | None = None) -> Result:
         """Returns the result for one student's files. Whatever is wrong with them stops nobody else's."""
         grader = self._grader
         try:
-            return grader.grade(files)
+            return grader.grade(files, classmates)
         except UserError:
             raise
         except Exception as error:
@@ -102,8 +103,22 @@ class Jobs:
         if self.assignment.executed_notebooks:
             self.folder.save_outputs(submission, result.notebooks)
         submission.result, submission.inputs = replace(result, notebooks={}), self.inputs.with_files(submission.files)
-        submission.page_key, submission.hit_clock_under_load = "", is_under_load
+        submission.page_key, submission.lenders_key, submission.hit_clock_under_load = "", "", is_under_load
         return self.find_answers(submission)
+
+    def borrow(self, submission: StoredSubmission, lenders: Lenders) -> StoredSubmission:
+        """Grades the files again with classmates' answers at hand, and takes over nothing but the checked lines."""
+        assert submission.result
+        again = self.grade_files(self.folder.contents(submission.files), lenders).steps
+        for name in submission.result.without_line.keys() & again.keys():
+            step, new = submission.result.steps[name], again[name]
+            if [each.message for each in step.findings] == [each.message for each in new.findings]:
+                step.message, step.repair = new.message, new.repair
+                for finding, other in zip(step.findings, new.findings, strict=True):
+                    finding.checked_line = other.checked_line
+        submission.lenders_key = digest(lenders)
+        self.folder.save(submission)
+        return submission
 
     def needs_answers(self, submission: StoredSubmission) -> bool:
         return submission.result is not None and submission.answers_key != digest(self.key, submission.inputs)

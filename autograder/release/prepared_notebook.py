@@ -82,7 +82,7 @@ def _fold(cell: Json, source: str) -> None:
 
 def _setup_cell(assignment: Assignment) -> str:
     title, code = "Setup: run this cell first", _setup_code(assignment)
-    left_out = [] if any(step.examples for step in assignment.steps.values()) else ["autograder.tutor.repair"]
+    left_out = []
     if not assignment.parts_of_kind("test"):
         left_out.append("autograder.tutor.visible_tests")
         left_out += [] if assignment.questions else ["autograder.checks.harness.probes"]

@@ -15,7 +15,7 @@ from typing import Any, get_args
 
 from autograder.checks.harness.harness import Harness
 from autograder.checks.harness.patches import IdleShell, display, nothing
-from autograder.checks.harness.requests import CallRequest, Request, View
+from autograder.checks.harness.requests import CallRequest, CodeEdit, Request, View
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import decode
 from autograder.limits import Limits
@@ -47,7 +47,8 @@ class WorkerHarness(Harness):
             batch = self._receive()
             self._one_by_one, self._sent_at = batch["one_by_one"], _clock()
             requests = [_REQUEST_TYPES[name](**fields) for name, fields in batch["requests"]]
-            self.run(View(**batch["view"]), requests, self._ask_grader)
+            edit = batch["view"].pop("edit", None)
+            self.run(View(**batch["view"], edit=edit and CodeEdit(**edit)), requests, self._ask_grader)
             self._send_runs()
 
     def on_statement(self, number: int) -> None:

@@ -1,14 +1,15 @@
 """Judges a function that can't be called: it is unwritten, misnamed, nested, or has a syntax error."""
 
 import ast
-import difflib
 from collections.abc import Collection
 
 from autograder.checks.failures import Failure
 from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.notebooks.code import Code
-from autograder.tutor.advice.slips import return_outside
+from autograder.tutor.advice.definitions import misnamed, return_outside
+from autograder.tutor.advice.guesses import as_failure
+from autograder.tutor.cards import AFTER_A_RESTART
 from autograder.tutor.crashes import explain_syntax_error
 from autograder.tutor.judge import failed
 
@@ -26,22 +27,18 @@ def judge_absent(step: Step, code: Code, defined: bool, others: Collection[str],
     if is_there:
         return None
     if written and (stray := return_outside(step.name, code)):
-        return failed([stray], points)
-    if misnamed := _misnamed(step.name, code, others):
-        return failed([misnamed], points)
+        return failed([as_failure(stray, code)], points)
+    if near := misnamed(step.name, code, others):
+        return failed([as_failure(near, code)], points)
+    if nested := _nested(step.name, code):
+        return failed([nested], points)
     if code.is_history:
-        return StepResult("not_attempted", 0, points, message=f"Write `{step.name}`, run its cell, then check again.")
+        message = f"Write `{step.name}`, run its cell, then check again. {AFTER_A_RESTART}"
+        return StepResult("not_attempted", 0, points, message=message)
     return StepResult("not_attempted", 0, points, message=f"`{step.name}` has not been written yet.")
 
 
-def _misnamed(name: str, code: Code, others: Collection[str]) -> Failure | None:
-    spare = {found.lower(): found for found in code.functions if found not in others and code.written(found)}
-    for close in difflib.get_close_matches(name.lower(), spare, cutoff=0.75):
-        # A name that is nearer to another step's belongs to that step.
-        if difflib.get_close_matches(close, others, n=1) == [name] and not close.startswith("test"):
-            message = f"Your function is called `{spare[close]}`, but the task asks for `{name}`, spelled exactly so."
-            statement, node = code.functions[spare[close]][-1]
-            return Failure(message, "misnamed-function").at(statement.cell, node.lineno)
+def _nested(name: str, code: Code) -> Failure | None:
     for statement, outer in (definitions[-1] for definitions in code.functions.values()):
         for inner in outer.body:
             if isinstance(inner, ast.FunctionDef) and inner.name == name:

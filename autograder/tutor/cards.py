@@ -8,6 +8,7 @@ from autograder.tutor.lesson import Lesson
 from autograder.tutor.render import CSS, SIGNS, WORDS, details_html, details_text, prose, sign, trace_html, trace_text
 
 _BONUS = " (bonus)"
+AFTER_A_RESTART = "A restart forgets all cells: run each of yours again from the top, those with `import` too."
 WAITS = "waits-for-a-helper"  # In place of a mistake, for a step that cannot be judged yet.
 
 
@@ -49,7 +50,7 @@ def table_card(results: dict[str, StepResult], bonuses: list[str], lesson: Lesso
         else f'For the details, check one step: `check("{_first_open(results)}")`.'
     )
     if any(result.status == "not_attempted" for result in results.values()):
-        ending = f"A check sees only cells that have been run since the last restart. {ending}"
+        ending = f"A check sees only cells that have been run. {AFTER_A_RESTART} {ending}"
     notes = [*dict.fromkeys(note for result in results.values() for note in result.notes), ending]
     notes += ["Make sure that your team's names are at the top."] if lesson.has_team else []
     rows, lines = [], []

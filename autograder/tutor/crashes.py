@@ -1,6 +1,7 @@
 """Explains a run that did not finish, in words that a beginner understands."""
 
 import ast
+import difflib
 import re
 import sys
 from collections.abc import Collection
@@ -9,9 +10,10 @@ from autograder.checks.failures import Failure, Unclear, transcript
 from autograder.checks.harness.runs import Run
 from autograder.notebooks.code import Code
 from autograder.tutor.advice.endless import explain_runaway
-from autograder.tutor.advice.errors import explain_error, explain_syntax_error
-from autograder.tutor.advice.lookup_errors import setter_of
+from autograder.tutor.advice.errors import explain_error
+from autograder.tutor.advice.lookup_errors import EVERYDAY_MODULES, setter_of
 from autograder.tutor.advice.scene import Advice, Scene, enclosing
+from autograder.tutor.advice.syntax_errors import explain_syntax_error
 
 __all__ = ["explain_crash", "explain_syntax_error"]
 
@@ -60,7 +62,7 @@ def _caused_by_grading(run: Run, code: Code) -> Failure | None:
         call = run.refused.replace("`", "'")
         failure = Failure(f"This line calls `{call}`, which is not what that function takes.", "wrong-arguments")
     elif name and setter and code.asks(setter) and is_in_function:
-        message = f"This line needs `{name[1]}`, which gets its value from the keyboard at {setter.where}."
+        message = f"This line needs `{name[1]}`, which gets its value from the keyboard at {setter.quoted}."
         failure = Failure(f"{message} That is outside the function, so a check doesn't run it.", "undefined-name")
     else:
         return None
@@ -80,9 +82,10 @@ def _in_a_right_helper(run: Run, code: Code, trusted: Collection[str]) -> Failur
 def _missing_package(run: Run, code: Code) -> str | None:
     quoted = re.search(r"'(\w+)", run.error_text)
     if quoted and run.error == "ModuleNotFoundError":
-        return quoted[1]
+        is_misspelt = difflib.get_close_matches(quoted[1].lower(), EVERYDAY_MODULES, cutoff=0.8)
+        return None if is_misspelt else quoted[1]
     if quoted and run.error == "NameError":
         for statement, package, name in code.imports:
-            if name == quoted[1] and statement.is_import and package not in sys.stdlib_module_names:
+            if name == quoted[1] and statement.is_import and package.lower() not in sys.stdlib_module_names:
                 return package
     return None

@@ -12,8 +12,10 @@ from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
 from autograder.notebooks.code import Code
 from autograder.text import counted
+from autograder.tutor.advice.definitions import return_outside
+from autograder.tutor.advice.guesses import as_failure
 from autograder.tutor.advice.scene import enclosing, kind_of, names_in, quoted, shown
-from autograder.tutor.advice.slips import find_slip, return_outside, unreached
+from autograder.tutor.advice.traits import shared_trait
 from autograder.tutor.case_results import CaseResult, all_alike, run_cases
 
 _FEW_TURNS = 1000
@@ -40,20 +42,24 @@ def diagnose(step: Step, student: Student, results: list[CaseResult], result: Ca
     if run.ending == "raised" and isinstance(result.case.expected, Raises) and _raised_on_purpose(run, student.code):
         return Failure(f"This call should raise a `{result.case.expected.error}`, but yours raises a `{run.error}`.")
     if run.ending != "returned":
-        return student.crash(run)
-    if run_cases(step, [result.case], student)[0].passed:
+        return _with_pattern(student.crash(run), results)
+    if run_cases(step, [result.case], student)[0].passed and "random" not in student.code.reachable_from({name}):
         message = "This call works on its own, but not after other calls: something keeps its value between them."
-        return Failure(f"{message} Start each variable afresh inside the function.", "remembers-earlier-calls")
-    (traced,) = student.run([replace(result.case.request, is_traced=True, steps_over=student.trusted)])
+        return Failure(message, "remembers-earlier-calls")
     if result.answer is None and not result.right and (stray := return_outside(name, student.code)):
-        return stray
-    if slip := find_slip(name, student.code, traced):
-        return slip
+        return as_failure(stray, student.code)
     if result.answer is None and not result.works_in_place:
+        (traced,) = student.run([replace(result.case.request, is_traced=True, steps_over=student.trusted)])
         return _no_value(name, results, result, student.code, traced.trace)
-    failure = _wrong_answer(name, result)
-    if not result.works_in_place and result.case.expected and not result.answer:
-        failure.finding.message += unreached(name, student.code, traced)
+    return _with_pattern(_wrong_answer(name, result), results)
+
+
+def _with_pattern(failure: Failure, results: list[CaseResult]) -> Failure:
+    """Adds what the failing calls have in common, which checked advice replaces."""
+    if failure.hedge or not (pattern := shared_trait(results)):
+        return failure
+    failure.hedge = pattern
+    failure.finding.message += f" {pattern}"
     return failure
 
 

@@ -7,14 +7,39 @@ from autograder.checks.harness.values import decode
 from autograder.checks.results import GroupResult, Status, StepResult
 from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
-from autograder.tutor.advice.slips import uncalled_helper
 from autograder.tutor.case_results import CaseResult, all_alike, run_cases
 from autograder.tutor.diagnosis import diagnose
+from autograder.tutor.side_questions import find_side_questions
 
 _EXAMPLES = "The examples"
 
 
 def judge(step: Step, student: Student, points: float) -> StepResult:
+    """Scores the step. A dialogue that fails is tried again with its side questions answered, if it has any."""
+    result = _judge(step, student, points)
+    if result.status in ("passed", "not_attempted") or student.original or student.side_answers or student.hit_clock:
+        return result
+    if not (side := find_side_questions(student)).answers:
+        return result
+    answered = student.edited(None)
+    answered.side_answers = side.answers
+    again = _judge(step, answered, points)
+    if again.score <= result.score:
+        return result
+    if not side.is_sure:
+        message = f"It is not clear whether `{side.questions[0]}` asks for a move, or is a question before the game."
+        result.status, result.message = "needs_review", f"{message} Read as such a question, it earns more."
+        result.findings.insert(0, Finding(result.message))
+        return result
+    student.side_answers, student.graded_lines = side.answers, answered.graded_lines
+    student.memory, student.notes[:] = answered.memory, list(dict.fromkeys([*student.notes, side.note]))
+    student.batches += answered.batches
+    student.failures += answered.failures
+    answered.batches = student.batches  # What it has remembered goes on running through it.
+    return again
+
+
+def _judge(step: Step, student: Student, points: float) -> StepResult:
     groups: list[GroupResult] = []
     failures: list[Failure] = []
     student.hit_clock, student.charts = False, []
@@ -47,10 +72,6 @@ def judge(step: Step, student: Student, points: float) -> StepResult:
     passed = sum(group.status == "passed" for group in groups)
     if passed == len(groups):
         return StepResult("passed", points, points, groups=groups, charts=student.charts)
-    is_sure = bool(failures) and not isinstance(failures[0], Unconfirmed)
-    if is_sure and step.function and (cause := uncalled_helper(step, student.code, failures[0])):
-        cause.run, cause.turn, cause.finding.call = failures[0].run, failures[0].turn, failures[0].finding.call
-        failures[0] = cause  # What the check saw is only its symptom.
     student.failures += failures
     result = failed(failures, points) if failures else StepResult("failed", 0, points, message=untested)
     result.groups, result.hit_clock, result.charts = groups, student.hit_clock, student.charts

@@ -61,9 +61,9 @@ def _all_cells_run(shell: Any) -> list[Cell]:
 class LiveNotebook:
     """A harness on the kernel's variables, with the latest definitions recompiled so that loops can be stopped."""
 
-    def __init__(self, shell: Any, answers: Mapping[str, str], limits: Limits, functions: Collection[str]) -> None:
-        """Only the variables that these `functions` can reach are copied."""
-        self.code = code = Code(history_cells(shell, answers), is_history=True)
+    def __init__(self, shell: Any, code: Code, limits: Limits, functions: Collection[str]) -> None:
+        """`code` is the history, or an edit of it. Only the variables that these `functions` can reach are copied."""
+        self.code = code
         # What a cell used to define is still in the kernel, but will not be in the file that is handed in.
         gone = Code(_all_cells_run(shell)).functions.keys() - {name for each in code.statements for name in each.binds}
         self.variables = {
@@ -91,8 +91,8 @@ class LiveNotebook:
                 copied[name] = copy.deepcopy(variables[name], self._copied)
         return copied
 
-    def student(self, edited: str = "") -> Student:
-        return Student(self.code, lambda requests: self.harness.run(View(edited=edited), requests), crashes)
+    def student(self) -> Student:
+        return Student(self.code, lambda requests, edit: self.harness.run(View(edit=edit), requests), crashes)
 
 
 def _is_run_again(statement: Statement) -> bool:

@@ -23,7 +23,7 @@ def reminders(step: Step, notebook: LiveNotebook, mention_starter: bool) -> list
         if name in notebook.variables and not callable(value := notebook.variables[name]):
             setter = [statement for statement in code.statements if name in statement.binds][-1]
             shown = brief(decode(encode(value)), 30).replace("`", "'")
-            place = "" if setter.is_definition else f" ({setter.where})"
+            place = "" if setter.is_definition else f" at {setter.quoted}"
             notes.append(
                 f"The name `{name}` has been given the value `{shown}`{place}, so your own calls of the function will "
                 "fail. Call that variable something else, and run the function's cell again."

@@ -15,13 +15,22 @@ _TURNS_OF_A_RUNAWAY = 100
 
 
 def add_traces(result: StepResult, student: Student) -> None:
-    for finding in result.findings:
-        failure = next((each for each in student.failures if each.finding is finding), None)
-        if failure and not finding.trace and (found := _find_run(failure, student)):
-            finding.trace = _trace(*found, failure.turn, student)
+    for failure in explained_failures(result, student):
+        add_trace(failure, student)
 
 
-def _find_run(failure: Failure, student: Student) -> tuple[Sequence[Request], Run] | None:
+def add_trace(failure: Failure, student: Student) -> None:
+    if not failure.finding.trace and (found := find_run(failure, student)):
+        failure.finding.trace = _trace(*found, failure.turn, student)
+
+
+def explained_failures(result: StepResult, student: Student) -> list[Failure]:
+    """Returns the failure behind each of the result's findings."""
+    behind = {id(each.finding): each for each in reversed(student.failures)}
+    return [behind[id(finding)] for finding in result.findings if id(finding) in behind]
+
+
+def find_run(failure: Failure, student: Student) -> tuple[Sequence[Request], Run] | None:
     """Returns a failure's batch up to its request, and its run. Without a run, it matches the author's `call=`."""
     finding, likely = failure.finding, None
     for requests, runs in reversed(student.batches):

@@ -5,20 +5,23 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from types import MethodType
 from typing import Any
 
 from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
-from autograder.checks.student import Student
 from autograder.limits import Limits
-from autograder.tutor.absent import judge_absent
+from autograder.notebooks.code import Code
+from autograder.tutor.advice.checked_advice import add_advice
 from autograder.tutor.cards import WAITS, Card, step_card, table_card, trace_card
-from autograder.tutor.judge import judge
 from autograder.tutor.lesson import Lesson
-from autograder.tutor.live import LiveNotebook, trace_call
+from autograder.tutor.live import LiveNotebook, history_cells, trace_call
+from autograder.tutor.live_attempt import LiveAttempt
+from autograder.tutor.mending import Mending, has_slips
 from autograder.tutor.reminders import reminders
 from autograder.tutor.render import prose
+from autograder.tutor.repair.checked_line import LineFinder
 from autograder.tutor.traces import add_traces
 
 
@@ -95,9 +98,9 @@ class Tutor:
             self.say("You stopped the trace.")
 
     def call(self, function: str, *arguments: Any) -> tuple[Any, str]:
-        """Calls a student's function for a widget. Returns its value, and a problem such as "is missing" or ""."""
+        """Calls a student's function for a widget. Returns its value, and a problem such as "asks for input", or ""."""
         if not callable(self._shell.user_ns.get(function)):
-            return None, "is missing"
+            return None, "has not been run yet. After a restart, run all your cells again from the top"
         run = self._notebook([function]).student().call(function, *arguments)
         if run.error == "NotImplementedError":
             return None, "is not written yet"
@@ -123,53 +126,62 @@ class Tutor:
     def _show(self, card: Card) -> None:
         self._shell.display_pub.publish({"text/html": card.html, "text/plain": card.text})
 
+    def _history(self) -> Code:
+        return Code(history_cells(self._shell, self._lesson.answers), is_history=True)
+
     def _notebook(self, functions: Collection[str]) -> LiveNotebook:
-        return LiveNotebook(self._shell, self._lesson.answers, self._limits, functions)
+        return LiveNotebook(self._shell, self._history(), self._limits, functions)
+
+    def _attempt(self, code: Code) -> LiveAttempt:
+        return LiveAttempt(
+            code, self._steps, lambda version: LiveNotebook(self._shell, version, self._limits, self._steps)
+        )
 
     def _results(self, names: list[str], in_detail: bool) -> dict[str, StepResult]:
         try:
-            notebook = self._notebook(self._steps)
-            student = notebook.student()
-            return {name: self._result(self._steps[name], notebook, student, in_detail) for name in names}
+            attempt, mending = self._attempt(self._history()), None
+            statuses = {attempt.verdict(name).status for name in names}
+            if statuses != {"passed"} and has_slips(attempt, self._steps):
+                mending = Mending(attempt.completed(), self._steps, lambda code: self._attempt(code).completed())
+            return {name: self._result(name, attempt, mending, in_detail) for name in names}
         except Exception as error:
             message = f"The check itself went wrong, which is not your fault. Please tell your instructor: `{error!r}`"
             return {name: StepResult("needs_review", 0, 1, message=message) for name in names}
 
-    def _result(self, step: Step, notebook: LiveNotebook, student: Student, in_detail: bool) -> StepResult:
-        student.trusted = self._helpers(step, notebook)
-        result = self._judge(step, notebook, student)
-        helpers = (self._steps[name] for name in student.trusted if result.status == "failed")
-        broken = next(
-            (each for each in helpers if self._judge(each, notebook, notebook.student()).status != "passed"), None
-        )
-        if broken:
-            _blame_helper(broken.name, step.name, result)
-        elif in_detail:
-            add_traces(result, student)
-            if step.examples:  # A lesson without any is released without the search.
-                from autograder.tutor.repair.checked_line import add_checked_line
-
-                add_checked_line(result, step, student, notebook.student)
-        result.notes += reminders(step, notebook, mention_starter="starter-left-in" not in result.mistakes)
-        result.notes += student.notes if in_detail else []
+    def _result(
+        self, name: str, attempt: LiveAttempt, mending: Mending[LiveAttempt] | None, in_detail: bool
+    ) -> StepResult:
+        step, result, student = self._steps[name], attempt.verdict(name), attempt.student_of(name)
+        slips = mending.slips if mending and result.status != "passed" else []
+        broken = [each for each in attempt.helpers(name) if attempt.verdict(each).status != "passed"]
+        if mending and any(slip.step == name for slip in slips):
+            mending.add_traces()
+            result = mending.result(name)
+            result.groups = []  # They would show as passed, though the code does not run.
+        elif result.status == "failed" and broken:
+            _wait(
+                result, f'`{name}` relies on `{broken[0]}`, which isn\'t right yet. Start with `check("{broken[0]}")`.'
+            )
+        elif mending and slips and mending.best.results[name].score > result.score:
+            result.findings = mending.result(slips[0].step).findings
+            _wait(result, f"`{name}` relies on code that can't run yet. {result.findings[0].message}")
+        elif result.findings:
+            add_advice(result, step, student)
+            if in_detail:
+                add_traces(result, student)
+                LineFinder(result, step, student, regrade=partial(self._regrade, attempt)).add_checked_line()
+        result.notes += filter(None, [attempt.notes.get(name)])
+        result.notes += reminders(step, attempt.notebook, mention_starter="starter-left-in" not in result.mistakes)
+        result.notes += [note for note in student.notes if in_detail or note in student.warnings]
         return result
 
-    def _helpers(self, step: Step, notebook: LiveNotebook) -> list[str]:
-        """The earlier steps that this one calls, directly or not."""
-        allowed = [*step.uses, *(name for used in step.uses for name in self._helpers(self._steps[used], notebook))]
-        return [name for name in dict.fromkeys(allowed) if name in notebook.code.reachable_from({step.name})]
-
-    def _judge(self, step: Step, notebook: LiveNotebook, student: Student) -> StepResult:
-        is_defined = step.name in notebook.defined
-        absent = judge_absent(step, student.code, is_defined, self._steps, 1) if step.function else None
-        result = absent or judge(step, student, 1)
-        # Whatever the instructor will rule, it is safest to do as the examples do.
-        return replace(result, status="failed") if result.unconfirmed else result
+    def _regrade(self, attempt: LiveAttempt, code: Code) -> dict[str, StepResult]:
+        return (attempt if code is attempt.code else self._attempt(code)).completed().results
 
 
-def _blame_helper(helper: str, name: str, result: StepResult) -> None:
-    """Replaces a step's diagnosis with a pointer to its failing helper, which may be the only fault."""
-    result.message = f'`{name}` relies on `{helper}`, which isn\'t right yet. Start with `check("{helper}")`.'
+def _wait(result: StepResult, message: str) -> None:
+    """Replaces a step's diagnosis with a pointer to an earlier fault, which may be the only one."""
+    result.status, result.message = "failed", message
     result.findings = [replace(finding, message=result.message) for finding in result.findings[:1]]
     result.mistakes = [WAITS]
     result.groups = []

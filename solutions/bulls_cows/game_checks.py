@@ -5,7 +5,7 @@ import re
 
 from autograder.checks import Failure, Run, Step, Student, Unclear, Untested, counted, once, reading, syntax
 from autograder.games.claims import fits, what_is_off
-from autograder.games.turn_loops import DRAWS, Loop, draws_in_turn, in_turn_loop, why_one_turn
+from autograder.games.turn_loops import draws_in_turn, in_turn_loop, why_one_turn
 
 from .game_study import ODD_LIST, TURNS, Game, Study, codes_in, counts_of, is_legal, lose_games, play
 
@@ -111,21 +111,17 @@ def draws_secret(student: Student) -> None:
             raise Untested("The game shows too little to tell what its secret is.") from None
         raise
     require_one_secret(student, games)
-    require_legal_secret(student, games)
+    require_legal_secret(games)
     known = [played for played in games if played.revealed or (played.secret and not played.is_doubted)]
     if len(known) < 5:
         raise Untested("The game shows too little to tell what its secret is.")
     secrets = {played.secret for played in known}
     if len(secrets) == 1:
-        message = f"The secret was {min(secrets)} in every game."
-        if syntax.mentions(student, NAME, "seed"):
-            message += " `seed` makes the same draws come again."
-        elif not syntax.mentions(student, NAME, "choice", *DRAWS):
-            message += " Draw it at random inside `bulls_cows`, so that each game is new."
-        raise known[0].failure(message, "secret-not-random")
+        message = f"The secret was {min(secrets)} in every game. Each call of `bulls_cows` has to draw a new one."
+        same = known[0].failure(message, "secret-not-random")
+        raise same.guess(r"\S*seed\(\w+\)", "pass", "`seed` makes the same draws come again.")
     if missing := set("123456").difference(*secrets):
-        message = f"In {len(known)} games the secret never had a {min(missing)}."
-        raise known[0].failure(message + range_advice(student), "secret-out-of-range")
+        raise out_of_range(known[0], f"In {len(known)} games the secret never had a {min(missing)}.")
 
 
 def require_one_secret(student: Student, games: list[Game]) -> None:
@@ -139,7 +135,7 @@ def require_one_secret(student: Student, games: list[Game]) -> None:
         raise games[0].failure(DRAWN_IN_TURN, "secret-changes")
 
 
-def require_legal_secret(student: Student, games: list[Game]) -> None:
+def require_legal_secret(games: list[Game]) -> None:
     lists = [ODD_LIST.search(played.last_words) for played in games if not codes_in(played.last_words)]
     if len({found[0] for found in lists if found}) > len(games) / 2 and (shown := ODD_LIST.search(games[0].last_words)):
         raise games[0].failure(f"The game reveals {shown[0]}, but a secret has 4 digits.", "secret-wrong-length")
@@ -147,26 +143,21 @@ def require_legal_secret(student: Student, games: list[Game]) -> None:
     for played in known:
         if not set(played.secret) <= set("123456"):
             message = f"The secret of this game was {played.secret}, but it may only use the digits 1 to 6."
-            raise played.failure(message + range_advice(student), "secret-out-of-range")
+            raise out_of_range(played, message)
     for played in known:
         if len(set(played.secret)) < 4:
             message = f"The secret of this game was {played.secret}, which repeats a digit."
             raise played.failure(f"{message} `random.sample` draws without repeats.", "secret-repeats")
     impossible = [played for played in games if not played.fitting()]
     if impossible and len(known) < len(games) and all(played.fitting("123456000") for played in games):
-        message = "This feedback fits only a secret with a digit outside 1 to 6."
-        raise impossible[0].failure(message + range_advice(student), "secret-out-of-range")
+        raise out_of_range(impossible[0], "This feedback fits only a secret with a digit outside 1 to 6.")
 
 
-def range_advice(student: Student) -> str:
-    def draws_from_range(node: ast.AST) -> bool:
-        return syntax.called(node) in ("choice", *DRAWS) and "range" in map(syntax.called, ast.walk(node))
-
-    if syntax.calls(student, NAME, "randint"):
-        return " `randint(a, b)` can give both `a` and `b`."
-    if syntax.has(student, NAME, draws_from_range):
-        return " `range(a, b)` starts at `a` and stops just before `b`, and `range(b)` starts at 0."
-    return ""
+def out_of_range(played: Game, message: str) -> Failure:
+    failure = played.failure(message, "secret-out-of-range")
+    failure.guess(r"randint\(\d, \d+\)", "randint(1, 6)", "`randint(a, b)` can give both `a` and `b`.")
+    advice = "`range(a, b)` starts at `a` and stops just before `b`, and `range(b)` starts at 0."
+    return failure.guess(r"((sample|choice|list)\(|rand)range\([\d, ]+\)", r"\1range(1, 7)", advice)
 
 
 @game.check
@@ -180,9 +171,8 @@ def gives_feedback(student: Student) -> None:
             message = "The feedback is not in the letters B, C and X, so it cannot be read automatically."
             raise Unclear(message, run=games[0].run)
         message = "This guess should get four letters of feedback, such as BBCX."
-        if syntax.drops_result(student, NAME, "response"):
-            message += " `response` only returns them: the game has to `print` them."
-        raise games[0].failure(message, "no-feedback", 0)
+        advice = "`response` only returns them: the game has to `print` them."
+        raise games[0].failure(message, "no-feedback", 0).guess(r"(?m)^( +)(response\(.*)", r"\1print(\2)", advice)
     if never_matches(student):
         raise games[0].failure(ALL_MISSES, "text-versus-number", min(2, games[0].turns - 1))
     if changing_secret(student) or not (winnable := winnable_games(student)) and any(played.secret for played in games):
@@ -351,18 +341,13 @@ def announces_loss(student: Student) -> None:
 
 
 def wrong_limit(student: Student, played: Game) -> Failure:
-    def sets_the_limit(loop: Loop) -> bool:
-        match loop:
-            case ast.For(iter=ast.Call(ast.Name("range"), [ast.Constant(1), ast.Constant(stop)])):
-                return stop == played.turns + 1
-        return False
-
-    guesses, advice = counted(played.turns, "guess", "guesses"), ""
+    guesses = counted(played.turns, "guess", "guesses")
     if played.run.ending == "waiting":
         guesses = f"{played.turns} or more guesses"
-    elif played.turns == 1:
-        advice = why_one_turn(student, NAME)
-    elif in_turn_loop(student, NAME, sets_the_limit):
-        advice = f" `range(1, {played.turns + 1})` stops just before {played.turns + 1}."
-    message = f"The player gets {guesses} here, but should get {TURNS}.{advice}"
-    return played.failure(message, "wrong-guess-limit", min(played.turns, TURNS) - 1)
+    why = why_one_turn(student, NAME) if played.turns == 1 and played.run.ending != "waiting" else ""
+    message = f"The player gets {guesses} here, but should get {TURNS}.{why}"
+    failure = played.failure(message, "wrong-guess-limit", min(played.turns, TURNS) - 1)
+    loop = f"range(1, {played.turns + 1})"
+    return failure.guess(
+        f" in {re.escape(loop)}:", f" in range(1, {TURNS + 1}):", f"`{loop}` stops just before its end."
+    )

@@ -105,8 +105,9 @@ def other_lengths(student: Student) -> None:
         except Failure as failure:
             failure.finding.call = f"play({length})"
             if failure.finding.mistake == "continues-after-win" and syntax.has(student, "play", compares_with_four):
-                failure.finding.message += " Your game compares something with 4, but the length is in `length`."
                 failure.finding.mistake = "assumes-length"
+                advice = "Your game compares something with 4, but the length is in a parameter."
+                failure.guess(r"(?s)\A(def play\((\w+).*[=<] )4\b", r"\1\2", advice)
             raise
 
 

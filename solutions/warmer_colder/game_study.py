@@ -70,10 +70,6 @@ class Game(ScriptStudy):
         """All the code that is run, written in one standard way."""
         return "\n".join(ast.unparse(statement.node) for statement in self.script.setup + self.script.body)
 
-    def advice(self, evidence: str, text: str) -> str:
-        """A sentence to add to a message, if the code has this pattern in it."""
-        return f" {text}" if re.search(evidence, self.source) else ""
-
     def play(self, draw: Draw, games: list[list[int]]) -> list[Run]:
         return self.script.play(games, draw.seed, draw.luck)
 
@@ -158,6 +154,8 @@ class Game(ScriptStudy):
                 found.append(Draw(seed, luck, int(secret)))
             if sum(30 < draw.secret < 70 for draw in found) == 2 or (seed and not self.variable):
                 break
+        if not found and (run := self.script.play([[50]])[0]).error == "NameError":
+            raise self.student.crash(run)
         if not found:
             raise Untested("The game can't be tried until it has a whole number from 1 to 100 as its secret.")
         return sorted(found, key=lambda draw: abs(draw.secret - 50))[:2]
@@ -257,7 +255,7 @@ class Game(ScriptStudy):
         if not self.text_comparison:
             return None
         name, cell, line = self.text_comparison
-        advice = f"`{name}` is text from `input()`, and text never equals a number. `int()` turns it into one."
+        advice = f"`{name}` is text from `input()`, and text never equals a number."
         failure = Failure(f"{facts} {advice}", "text-versus-number", run, turn)
         failure.finding.point_at(cell, line)
         return failure

@@ -14,7 +14,7 @@ OPPOSITE = {"warm": "cold", "cold": "warm", "warmer": "colder", "colder": "warme
 ERROR_WORDS = re.compile(r"error|invalid|not (a )?valid|went wrong")
 HEAT_WORDS = re.compile(r"warm|cold|hot|cool|freez|ic[ey]|burn|boil|fire|close|near|far")
 # Turns near the ends of the range, where a sum or a difference with the secret may leave it.
-EDGE_FIRST, EDGE_LATER = [[-1], [1], [10], [11], [85]], [[60, 85, 7, -1, 4]]
+EDGE_FIRST, EDGE_LATER = [[-1], [1], [9], [12], [85]], [[60, 85], [85, 7], [7, -1], [-1, 4]]
 IsWarm = Callable[[list[int]], bool]  # Given each guess so far minus the secret.
 WrongTest = tuple[str, str, IsWarm]  # With the mistake's id and its advice.
 
@@ -77,15 +77,40 @@ WRONG_FIRST: list[WrongTest] = [
 
 @Game.check(first_hint)
 def warm_or_cold(game: Game) -> None:
-    """The first guess gets WARM! within 10 of the secret, else COLD!."""
-    _require_hints(game, _first_turns(game, game.first_turns), WRONG_FIRST)
-    _require_hints(game, _unrefused(_first_turns(game, game.trials(game.edges, EDGE_FIRST))), [])
+    """A first guess gets WARM! if it is near the secret, and COLD! if it is far."""
+    turns = _first_turns(game, game.first_turns)
+    _require_hints(game, turns, WRONG_FIRST, lambda turn: abs(turn.offsets[0]) not in (10, 11))
+
+
+@Game.check(first_hint)
+def ten_is_warm(game: Game) -> None:
+    """10 away is WARM!, and 11 away is COLD!."""
+    turns = _first_turns(game, game.first_turns)
+    _require_hints(game, turns, WRONG_FIRST, lambda turn: abs(turn.offsets[0]) in (10, 11))
+
+
+@Game.check(first_hint)
+def first_near_the_ends(game: Game) -> None:
+    """It works for a secret near 1 or 100 too."""
+    turns = _unrefused(_first_turns(game, game.trials(game.edges, EDGE_FIRST)))
+    _require_at_the_ends(game, turns, warm_or_cold)
+
+
+def _require_at_the_ends(game: Game, turns: list[Turn], ordinary: Callable[[Game], None]) -> None:
+    """A fault that ordinary games show too is explained there. Without such secrets, those games decide."""
+    if not turns or any(turn.given != {turn.wanted} for turn in turns):
+        ordinary(game)
+    _require_hints(game, turns, [])
 
 
 def _first_turns(game: Game, trials: list[tuple[Draw, Run]]) -> list[Turn]:
     for _, run in trials:
         if run.crashed:
             raise game.student.crash(run)
+    ended = [run for _, run in trials if run.finished and run.typed]
+    if ended and len(ended) < len(trials):  # A game that always ends there is a fault of the later hints.
+        message = f"The game ends after the wrong guess {ended[0].typed[0]}. It should ask again."
+        raise Failure(message, "ends-too-early", ended[0], 0)
     turns = [Turn(run, 0, draw.secret, game.said(run, 0)) for draw, run in trials if run.typed]
     for turn in turns:
         if any(len(reading.words(line)) < 4 and hints_in(line)[:1] in (["warmer"], ["colder"]) for line in turn.lines):
@@ -140,9 +165,21 @@ WRONG_LATER: list[WrongTest] = [
 
 @Game.check(later_hints)
 def warmer_or_colder(game: Game) -> None:
-    """Later guesses get WARMER! or COLDER!."""
-    _require_hints(game, _later_turns(game, game.later_turns), WRONG_LATER)
-    _require_hints(game, _unrefused(_later_turns(game, game.trials(game.edges, EDGE_LATER))), [])
+    """The second guess gets WARMER! or COLDER!."""
+    _require_hints(game, _later_turns(game, game.later_turns), WRONG_LATER, lambda turn: turn.number == 1)
+
+
+@Game.check(later_hints)
+def against_the_previous(game: Game) -> None:
+    """Each later guess is compared with the one before it."""
+    _require_hints(game, _later_turns(game, game.later_turns), WRONG_LATER, lambda turn: turn.number > 1)
+
+
+@Game.check(later_hints)
+def later_near_the_ends(game: Game) -> None:
+    """It works for a secret near 1 or 100 too."""
+    turns = _unrefused(_later_turns(game, game.trials(game.edges, EDGE_LATER)))
+    _require_at_the_ends(game, turns, warmer_or_colder)
 
 
 def _later_turns(game: Game, trials: list[tuple[Draw, Run]]) -> list[Turn]:
@@ -163,8 +200,11 @@ def _later_turns(game: Game, trials: list[tuple[Draw, Run]]) -> list[Turn]:
     return turns
 
 
-def _require_hints(game: Game, turns: list[Turn], wrong_tests: list[WrongTest]) -> None:
-    wrong = sorted((turn for turn in turns if turn.given != {turn.wanted}), key=lambda turn: turn.number)
+def _require_hints(
+    game: Game, turns: list[Turn], wrong_tests: list[WrongTest], counts: Callable[[Turn], bool] = lambda turn: True
+) -> None:
+    """Fails if a turn that `counts` has a wrong hint. All the turns serve to name the mistake."""
+    wrong = sorted((t for t in turns if counts(t) and t.given != {t.wanted}), key=lambda turn: turn.number)
     if not wrong:
         return
     if both := next((turn for turn in wrong if len(turn.given) == 2), None):
@@ -173,15 +213,13 @@ def _require_hints(game: Game, turns: list[Turn], wrong_tests: list[WrongTest]) 
         # A missing hint is evidence of a gap between two comparisons, but of no other mistake.
         has_evidence = (any if mistake == "boundary-off-by-one" else all)(turn.given for turn in turns)
         if has_evidence and all(turn.fits(is_warm) for turn in turns):
-            if mistake == "boundary-off-by-one" and wrong[0].wanted == "warm":
-                advice += game.advice(r"< 10\b", "`< 10` leaves out 10 itself.")
-                advice += game.advice(r"range\(.*\+ 10\)", "`range` leaves out its end.")
-            raise wrong[0].failure(advice, mistake)
+            failure = wrong[0].failure(advice, mistake).guess(r"< 10\b", "<= 10", "`< 10` leaves out 10 itself.")
+            raise failure.guess(r"(range\(.*\+) 10\)", r"\1 11)", "`range` leaves out its end.")
     if silent := next((turn for turn in wrong if not turn.lines), None):
         raise silent.failure("Your game gives no hint here.", "no-hint")
     if mistaken := next((turn for turn in wrong if turn.given), None):
         raise mistaken.failure(f"Your game says {min(mistaken.given).upper()}.", None)
-    raise _without_the_words(turns, wrong)
+    raise _without_the_words(turns, [turn for turn in turns if turn.given != {turn.wanted}])
 
 
 def _without_the_words(turns: list[Turn], wrong: list[Turn]) -> Failure:

@@ -46,13 +46,25 @@ def is_random(student: Student) -> None:
         raise Failure(f"{message} The secret should run from 1 to 100.", "secret-out-of-range")
     if (min(values), max(values)) != (1, 100):
         message = f"Your secret runs from {min(values):g} to {max(values):g}, but it should run from 1 to 100."
-        if max(values) == 99:
-            message += game.advice(r"range\(.*100\)|numpy", "The function that you use stops just before its end.")
-        elif min(values) == 0 or max(values) == 101:
-            message += game.advice(rf"randint\({min(values):g}, {max(values):g}\)", "`randint` includes both ends.")
-        raise Failure(message, "secret-out-of-range")
+        failure = Failure(message, "secret-out-of-range")
+        failure.guess(r"(rand\w+|integers|range)\(1, 100\)", r"\1(1, 101)", "That function stops just before its end.")
+        raise failure.guess(r"randint\([01], 10[01]\)", "randint(1, 100)", "`randint` includes both ends.")
     if game.changes_secret([17, 83]):
         raise Failure("The secret changes during the game. Draw it once, before the loop.", "secret-changes")
+    _require_name(game)
+
+
+def _require_name(game: Game) -> None:
+    """The lesson asks for the name `secret`. Another is as good once the student's game uses it."""
+    code = game.student.code
+    drawing = [s for s in game.script.setup if s.cell.grade_id == "secret" and game.variable in s.binds]
+    is_used = any(game.variable in s.names for s in code.statements if drawing and s.cell is not drawing[0].cell)
+    if drawing and not is_used and not any("secret" in s.binds for s in game.script.setup):
+        failure = Failure(
+            f"Your number is called `{game.variable}`, but the task asks for `secret`.", "misnamed-secret"
+        )
+        failure.earned = 0.8
+        raise failure.at(drawing[0].cell, drawing[0].node.lineno)
 
 
 def _before_the_stop(game: Game) -> Game:
@@ -64,9 +76,8 @@ def _before_the_stop(game: Game) -> Game:
 
 def _no_random_secret(game: Game, constant: float | None) -> Exception:
     if constant is not None:
-        advice = game.advice(r"seed\(\w", "A fixed seed makes `random` draw the same number again.")
-        message = f"Your secret is {constant:g} every time.{advice or ' The game should use one from `random`.'}"
-        return Failure(message, "secret-not-random")
+        failure = Failure(f"Your secret is {constant:g} every time. It should be drawn at random.", "secret-not-random")
+        return failure.guess(r"\S*seed\(\w+\)", "pass", "A fixed seed makes `random` draw the same number again.")
     if broken := _unreadable(game.student, "secret", r"rand"):
         return broken
     quiet = [s for s in game.script.setup + game.script.body if not game.student.code.asks(s)]

@@ -22,22 +22,43 @@ win.hints(
 
 
 @Game.check(win)
-def ends_with_count(game: Game) -> None:
-    """The right guess ends the game and reports the number of guesses."""
+def ends(game: Game) -> None:
+    """The right guess ends the game."""
+    secret, runs = game.draws[0].secret, game.wins
+    if len(runs) == 1:
+        _require_end(game, runs[0], secret, wins_later=False)
+        _require_longer_game(game, secret)
+    for run in reversed(runs[1:]):
+        _require_end(game, run, secret, wins_later=False)
+
+
+@Game.check(win)
+def ends_at_once(game: Game) -> None:
+    """So does a right first guess."""
     secret, runs = game.draws[0].secret, game.wins
     if runs[0].crashed:
         raise game.student.crash(runs[0])
-    # Later wins first: where they fail too, the first turn is not the cause.
-    for run in reversed(runs):
-        _require_end(game, run, secret, wins_later=run is runs[0] and len(runs) > 1)
-    if len(runs) == 1:
-        _require_longer_game(game, secret)
-    for run in reversed(runs):
-        _require_count(game, run, secret)
+    if len(runs) == 1 or runs[0].ending == runs[-1].ending == "waiting":
+        ends(game)  # The first turn is not the cause.
+    _require_end(game, runs[0], secret, wins_later=len(runs) > 1)
+    if not reading.lines(runs[0].screens[-1]) and reading.lines(runs[-1].screens[-1]):
+        raise Failure("A right first guess ends the game without a word.", "misses-first-win", runs[0], -1)
     for draw in game.edges:
         (run,) = game.play(draw, [[draw.secret]])
         if "bound" not in run.reply(0).lower():
             _require_end(game, run, draw.secret, wins_later=False)
+
+
+@Game.check(win)
+def counts(game: Game) -> None:
+    """It reports the number of guesses."""
+    secret, runs = game.draws[0].secret, game.wins
+    # A game that misses the first win, or goes on after one, has lost the marks for that.
+    announced = [run for run in runs if not run.crashed and game.unusual(run, len(run.typed) - 1)]
+    if len(runs) == 1 or runs[-1] not in announced:
+        ends(game)
+    for run in reversed(announced or runs):
+        _require_count(game, run, secret)
 
 
 def _require_end(game: Game, run: Run, secret: int, wins_later: bool) -> None:
@@ -46,8 +67,7 @@ def _require_end(game: Game, run: Run, secret: int, wins_later: bool) -> None:
     if run.ending != "waiting" or not _asks_for_a_guess(game, run):
         return
     if game.unusual(run, len(run.typed) - 1) and not game.text_comparison:
-        advice = "" if "break" in game.script.source else " `break` leaves a loop."
-        raise Failure(f"The game goes on after the right guess.{advice}", "continues-after-win", run, -1)
+        raise Failure("The game goes on after the right guess.", "continues-after-win", run, -1)
     if wins_later:
         message = f"{secret} is the secret, but a right first guess isn't noticed."
         if any(map(hints_in, game.said(run, 0))):
@@ -84,17 +104,15 @@ def _require_count(game: Game, run: Run, secret: int) -> None:
     for shown in numbers:
         if abs(shown - count) == 1:
             message = f"{took}, but yours says {shown}."
-            if shown < count:
-                message += " Every guess counts, the first and the winning one too."
-            elif filled := re.search(r"(\w+) = \[(0|None)\]", game.source):
-                message += game.advice(rf"len\({filled[1]}\)", f"`{filled[1]}` has an item before the first guess.")
-            raise Failure(message, "count-off-by-one", run, -1)
-    if count == 1 and not reading.lines(text):
-        raise Failure("A right first guess ends the game without a word.", "misses-first-win", run, -1)
+            message += " Every guess counts, the first and the winning one too." if shown < count else ""
+            advice = "Your list has an item before the first guess."
+            raise Failure(message, "count-off-by-one", run, -1).guess(r"= \[(0|None)\]", "= []", advice)
     own_words = set(reading.words(text)) - set(reading.words(game.wins[-1].screens[-1]))
     if count == 1 and not all(map(PLAIN_WIN.fullmatch, own_words)):
         raise Unclear("It is not clear whether this says that one guess was enough.", run=run)
     if any(number < 20 for number in numbers) and len(numbers) < 3:
         raise Failure(f"{took}, but the number that yours shows is {min(numbers)}.", "count-wrong", run, -1)
-    advice = " Braces are filled in only if the string has an `f` before it." if re.search(r"\{\w", text) else ""
-    raise Failure(f"{took}. Tell the player that number when they win.{advice}", "count-missing", run, -1)
+    failure = Failure(f"{took}. Tell the player that number when they win.", "count-missing", run, -1)
+    raise failure.guess(
+        r"(\(|, )('[^']*\{\w)", r"\1f\2", "Braces are filled in only if the string has an `f` before it."
+    )

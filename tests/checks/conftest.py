@@ -17,6 +17,6 @@ def student_with():
         code = Code(numbered(list(cells)))
         harness = Harness(code.sources, Limits())
         harness.load()
-        return Student(code, lambda requests: harness.run(View(), requests), crashes)
+        return Student(code, lambda requests, edit: harness.run(View(edit=edit), requests), crashes)
 
     return student

@@ -68,7 +68,7 @@ WRONG = [
     ("sevens", "7 * number", "7 + number", "refuses-right"),
     ("sevens", "1, 10", "1, 9", "wrong-range"),
     ("sevens", "import random", "", "failed"),
-    ("sevens", "input", "len", "not_attempted"),
+    ("sevens", "input", "len", "never-asks"),
     ("table", "11", "10", "no-table"),
     ("table", "):", ")", "failed"),
 ]
@@ -114,7 +114,7 @@ def test_each_call_has_an_example():
     used |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     for owner in (checks.Step, checks.Student, checks.Question, checks.ScriptStudy):
         public = {name for name, _ in inspect.getmembers(owner, inspect.isroutine) if not name.startswith("_")}
-        assert public - used <= ({"run"} if owner is checks.Student else set())  # Only the engine makes requests.
+        assert public - used <= ({"run", "edited"} if owner is checks.Student else set())  # The engine's own.
 
 
 @pytest.mark.parametrize("name", RIGHT)

@@ -70,7 +70,7 @@ def test_each_subclass_has_its_own_checks(student_with):
 def test_in_a_kernel_a_cell_is_named_by_its_label_or_a_line():
     label = {"solution": True, "grade_id": "greet"}
     cells = [Cell(RIGHT, id="a", label=label, number=4), Cell("import math\npi = 3", id="b", number=9)]
-    student = Student(Code(cells, is_history=True), lambda requests: [], crashes)
+    student = Student(Code(cells, is_history=True), lambda requests, edit: [], crashes)
     next(scripts(student)).report()
     (note,) = student.notes
     assert note.startswith("Played cell [") and note.endswith("with `pi = 3`.")

@@ -54,7 +54,7 @@ def test_the_own_game_uses_the_students_response_and_says_what_is_wrong(versions
         for cell in ("setup", "board"):
             run(labelled(released(), cell)["source"])
         run(HELPERS + "_course_board.round.secret = '1326'")
-        assert "Your response function is missing" in run("print(_course_board.html())")
+        assert "Your response function has not been run yet" in run("print(_course_board.html())")
         for body, message in bodies.items():
             run(f"def response(first, second):\n    {body}")
             said = run(guess)

@@ -25,11 +25,11 @@ def verdicts(step):
         ("bulls_cows", "asks once, above the loop", "ppppf", "No loop in it asks", "`break`"),
         ("bulls_cows", "five turns", "ppppf", "`range(1, 6)` stops", "No loop"),
         ("bulls_cows", "the right digits win in any order", "pppfp", "Only four bulls win", "last guess"),
-        ("bulls_cows", "crashes after the first feedback", "pfpuu", "joins two strings", "should get 6"),
+        ("bulls_cows", "crashes after the first feedback", "pfpuu", "joins text only to text", "should get 6"),
         ("bulls_cows", "returns its complaint", "pfppp", "ends there", "accepts"),
         ("classic", "returns its complaint", "pfffp", "ends there", "accepts"),
         ("classic", "the score is returned in the first turn", "fuuu", "under no `if`", "`exit`"),
-        ("classic", "crashes in the third turn", "fupu", "joins two strings", "secret"),
+        ("classic", "crashes in the third turn", "fupu", "joins text only to text", "secret"),
         ("classic", "digits from 1 to 9, drawn one by one", "pff", "repeats a digit", "A number"),
     ],
 )

@@ -156,11 +156,11 @@ def test_written_answers_alone_are_pending(grade):
     assert grade(notebook).steps["reflection"].status == "pending"
 
 
-def test_a_script_with_one_broken_block_loses_that_block_only(grade):
+def test_a_script_with_one_broken_block_loses_a_fifth_of_that_step(grade):
     cells = solution_cells(edit={"count_animals": ["in first:", "in first"]})
     result = grade("import random\n!pip install x\n\n" + "\n".join(cells) + "\nbulls_cows()\n", name="work.py")
     (finding,) = result.steps["count_animals"].findings
-    assert (result.score, finding.mistake, finding.where) == (FULL - 2, "syntax-error", "line 16")
+    assert (result.score, finding.mistake, finding.where) == (FULL - 0.4, "syntax-error", "line 16")
 
 
 def test_the_same_file_gets_the_same_result(grade):

@@ -61,7 +61,7 @@ def test_the_answer_cell_is_judged_though_a_draft_does_better(grade):
 
 
 def test_a_broken_copy_does_not_cost_a_nearly_right_game(grade):
-    assert grade(plain(SECRET, INTRO, HISTORY, GAME.replace("<= 10", "< 10"), GAME + "\nif"), ID).score == 8
+    assert grade(plain(SECRET, INTRO, HISTORY, GAME.replace("<= 10", "< 10"), GAME + "\nif"), ID).score == 9.33
 
 
 def test_a_cell_that_is_played_in_part_is_named_so(grade):
@@ -73,7 +73,7 @@ def test_a_cell_that_is_played_in_part_is_named_so(grade):
     ("step", "old", "with_evidence", "without", "advice"),
     [
         ("bounds", "guess < 1 or guess > 100", "guess < 1 and guess > 100", "guess > 100", "at once"),
-        ("bounds", "guess > 100", "guess >= 100", "guess > 99", "`>= 100`"),
+        ("bounds", "guess > 100", "guess >= 100", "guess > 99", "true for the end itself"),
         ("bounds", "continue", "break", "exit()", "`break`"),
         ("first_hint", "distance <= 10", "distance < 10", "distance <= 9", "`< 10`"),
         ("win", "len(guesses))", "'{len(guesses)}')", "'many')", "`f`"),

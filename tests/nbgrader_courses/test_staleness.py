@@ -137,7 +137,7 @@ def test_a_new_package_or_force_has_the_class_graded_again(ps1, tmp_path, monkey
 
 @pytest.mark.parametrize(("tries_that_hit", "load", "is_asked"), [(1, 100, False), (2, 0, False), (2, 100, True)])
 def test_a_clock_failure_is_tried_again_alone(ps1, tmp_path, monkeypatch, tries_that_hit, load, is_asked):
-    def grade_slowly(grader, files, grade=Grader.grade):
+    def grade_slowly(grader, files, lenders=None, grade=Grader.grade):
         result, tries = grade(grader, files), len(list(tmp_path.glob("try-*")))  # Files, since the pool forks.
         write_files(tmp_path, {f"try-{tries}": ""})
         if tries < tries_that_hit:
@@ -154,7 +154,7 @@ def test_a_clock_failure_is_tried_again_alone(ps1, tmp_path, monkeypatch, tries_
 
 
 def test_a_submission_that_breaks_the_grader_stops_nobody_elses(ps1, monkeypatch):
-    def grade_or_fail(grader, files, grade=Grader.grade):
+    def grade_or_fail(grader, files, lenders=None, grade=Grader.grade):
         if files.get("helper.py") == b"odd":
             raise OSError(36, "File name too long")
         return grade(grader, files)

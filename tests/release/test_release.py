@@ -37,7 +37,7 @@ def test_the_committed_release_is_what_the_sources_give(tmp_path):
 
 @pytest.mark.parametrize("id", [*IDS, "play"])
 def test_a_lesson_is_small_and_its_packed_cells_are_calm(id):
-    assert (ROOT / "assignments" / id / f"{id}.ipynb").stat().st_size < 130_000
+    assert (ROOT / "assignments" / id / f"{id}.ipynb").stat().st_size < 150_000
     packed = [cell["source"] for cell in released(id)["cells"] if GENERATED_START in "".join(cell["source"])]
     assert packed
     for lines in packed:
@@ -48,7 +48,8 @@ def test_a_lesson_is_small_and_its_packed_cells_are_calm(id):
 def test_a_lesson_ships_only_the_modules_that_it_uses():
     texts = {id: unpacked("".join(labelled(released(id), "setup")["source"])) for id in ("warmer_colder", "classic")}
     ships = {
-        id: [f"_course.{name}'" in text for name in ("checks.scripts", "tutor.repair")] for id, text in texts.items()
+        id: [f"_course.{name}'" in text for name in ("checks.scripts", "checks.questions")]
+        for id, text in texts.items()
     }
     assert ships == {"warmer_colder": [True, False], "classic": [False, True]}
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.checks.harness.runs import Run
-from autograder.grading.by_checks.check_grader import grade_by_checks
+from autograder.grading.by_checks.check_grader import Grading
 from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
@@ -134,6 +134,6 @@ def test_no_message_crashes_the_grader_or_earns_marks(lines, loads):
     harness = ConfinedHarness(
         Babbler([b'["loaded", {}]', *lines] if loads else lines), notebook.code, assignment().spec.limits, {}
     )
-    result = grade_by_checks(assignment(), notebook.code, harness, lambda request: Run())
+    result = Grading(assignment(), notebook.code, lambda code: harness, lambda request: Run()).result()
     assert result.faults == []
     assert result.score <= assignment().points["style"]

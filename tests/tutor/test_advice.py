@@ -8,19 +8,19 @@ def body(*lines):
 
 
 ERRORS = [
-    (["for i in len(items): pass"], "`len(items)` is just one number", ""),
+    (["for i in len(items): pass"], "To count up to a number, it needs `range()`", ""),
     (["return items(0)"], "To get an item, use square ones", "name has been given"),
     (["sum = 0", "return sum(items)"], "hides the function", "square"),
     (["return items[len(items)]"], "asks for position 1, but `items` has 1 item", "[-2]"),
     (["return items[-2]"], "asks for position -2, but `items` has only 1 item", ""),
     (["n = len(items)", "return 'X' * n - n"], "Brackets change the order", "input()"),
     (["n = '3'", "return n < len(items)"], "`n` is a string, `'3'`", "input()"),
-    (["return 'n: ' + len(items)"], "`+` joins two strings or adds two numbers", "input()"),
+    (["return 'n: ' + len(items)"], "`+` joins text only to text", "input()"),
     (["for item in items: print(items[str(item)])"], "must be a whole number", ""),
     (["for i in range(items): pass"], "`items` is a list, `[4]`, where a whole number", ""),
     (["new = items.sort()", "return new[0]"], "`.sort()` makes its change in place", "ends without"),
     (["new = None", "return new + 1"], "`new` is `None` here", "function"),
-    (["return Items"], "a misspelling of `items`", ""),
+    (["return Items"], "meant for `items`", ""),
     (["return math.fsum(items)"], "only after `import math`", "misspelling"),
     (["for item in items: n += item"], "builds on the old value", "hides"),
     (["return {}[len(items)]"], "looks for a key", ""),
@@ -79,7 +79,7 @@ def test_a_return_that_is_not_indented(notebook, first):
 
 def test_input_is_blamed_only_where_the_value_came_from_it(notebook):
     book = notebook().run("def older():\n    age = input()\n    return age + 1")
-    assert "`input()` always gives text" in book.trace("older", inputs=["7"])
+    assert "`age` is a string from `input()`" in book.trace("older", inputs=["7"])
 
 
 def test_a_name_that_only_typing_would_set_is_no_error_of_the_students(notebook):

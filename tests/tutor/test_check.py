@@ -21,7 +21,7 @@ def test_a_starter_line_that_is_never_reached_is_still_mentioned(notebook):
 def test_a_trial_that_rebinds_the_name_is_mentioned(notebook):
     said = notebook().run(RIGHT).run("total = total([1, 2])").check()
     assert "1 of 1" in said
-    assert "`total` has been given the value `3` (cell [2], line 1)" in said
+    assert "`total` has been given the value `3` at `total = total([1, 2])`" in said
 
 
 def test_a_name_with_the_word_starter_in_it_is_mentioned_beside_a_starter_line(notebook):
@@ -95,3 +95,25 @@ def test_a_table_that_a_loop_has_filled_stays_filled(notebook):
     source = "SIGNS = []\nfor n in range(2):\n    SIGNS.append(n)\ndef total(items):\n    return sum(items) * SIGNS[1]"
     said = notebook().run(source).check("total")
     assert said.startswith("✓")
+
+
+WRONG = "def total(items):\n    return len(items)"
+WITH_ANSWER_CELL = Lesson(answers={"a": "total"})
+
+
+def test_an_old_draft_below_a_right_answer_passes_as_in_grading_and_is_named(notebook):
+    said = notebook(lesson=WITH_ANSWER_CELL).run(RIGHT, id="a").run(WRONG, id="trial").check("total")
+    assert said.startswith("✓")
+    assert "Cell [2] replaces it" in said
+
+
+def test_a_right_copy_does_not_hide_a_broken_answer_cell(notebook):
+    said = notebook(lesson=WITH_ANSWER_CELL).run(WRONG, id="a").run(RIGHT, id="trial").check("total")
+    assert "not the one in your answer cell [1]" in said
+
+
+def test_a_second_return_is_named(notebook):
+    step = Step("ends")
+    step.example([1, 2, 3], returns=(1, 3))
+    said = notebook(step).run("def ends(items):\n    return items[0]\n    return items[-1]").check("ends")
+    assert "`return items[-1]` never runs" in said

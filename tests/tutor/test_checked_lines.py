@@ -19,7 +19,7 @@ def changed(**lines):
         (changed(line_2="    n = 1"), "One small change on line 2 makes this work. It is about a starting value."),
         (changed(line_5="        return n"), "on line 5 makes this work. It is about where the `return` stands."),
         (changed(line_3="    for item in len(items):"), "One small change on line 3"),
-        (changed(line_2="    n = 1", line_5="    print(n)"), "The one on line 2 is about a starting value, and"),
+        (changed(line_2="    n = 1", line_5="    print(n)"), "On line 2 it is about a starting value, and"),
     ],
 )
 def test_check_names_the_line_and_the_kind_of_change(notebook, source, says):
@@ -139,3 +139,14 @@ def test_a_check_that_an_edit_upsets_costs_only_that_edit(notebook):
 
     said = notebook(step).run("def total(items):\n    if len(items) > 9:\n        return sum(items)").check("total")
     assert said.startswith("✗")
+
+
+def test_a_line_must_give_the_solutions_type(notebook):
+    step = Step("has_zero")
+    for items in ([0], [1], [], [2, 0], [3, 4], [0, 5, 6], [7, 8, 9], [1, 1]):
+        step.example(items, returns=0 in items)
+    source = "def has_zero(items):\n    count = items.count(0)\n    return items"
+
+    said = notebook(step).run(source).check("has_zero")
+
+    assert "It is about what is returned" not in said

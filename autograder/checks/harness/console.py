@@ -13,7 +13,7 @@ _REPLAY = re.compile(r"play(ing)? (it )?again|(another|new|one more) (game|round
 _YES_NO = re.compile(r"\by(es)?\W{0,2}\s*(/|or|\|)\s*\W?no?\b")
 _NAME = re.compile(r"\b(your|player'?s?|user) ?name\b")
 _PAUSE = re.compile(r"\b(press|hit) (\W?enter|\W?return|any key)|\bready\b.*\?")
-_MOVE = re.compile(r"guess|number|code|digit")
+MOVE = re.compile(r"guess|number|code|digit")
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -27,13 +27,13 @@ def small_talk(prompt: str, above: str, started: bool) -> str | None:
 def _answer_to(question: str, prompt: str, started: bool) -> str | None:
     yes_no = _YES_NO.search(question)
     yes, no = ("y", "n") if yes_no and not yes_no[1] else ("yes", "no")
-    if started and _REPLAY.search(question) and (yes_no or not _MOVE.search(question)):
+    if started and _REPLAY.search(question) and (yes_no or not MOVE.search(question)):
         return no
     if yes_no:
         return no if re.search(r"\b(quit|exit|give up|hint)\b", question) else yes
-    if not started and _NAME.search(question) and not _MOVE.search(question):
+    if not started and _NAME.search(question) and not MOVE.search(question):
         return "Sam"
-    if _PAUSE.search(prompt) and not _MOVE.search(question):
+    if _PAUSE.search(prompt) and not MOVE.search(question):
         return yes if "?" in question else ""
     return None
 
@@ -49,6 +49,7 @@ class Console(io.TextIOBase):
 
     def start(self, conditions: Conditions) -> None:
         self._conditions, self._room = conditions, self._limit
+        self._side_answers = iter(conditions.side_answers)
         self._screens: list[list[str]] = [[]]
         self._prompts: list[str] = []
         self.copy: list[str] | None = None  # Output is also added here for the tracer.
@@ -77,6 +78,7 @@ class Console(io.TextIOBase):
         self._spend(text + "\n")
         if self._conditions.as_player:
             answer = small_talk(text, "".join(self._screens[-1][-4:]), started=bool(self._prompts))
+            answer = next(self._side_answers, None) if answer is None else answer
             if answer is not None:
                 self.write(f"{text}{answer}\n")
                 return answer

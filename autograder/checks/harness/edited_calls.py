@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from operator import length_hint
+from types import CodeType
 from typing import Any
 
 from autograder.checks.harness.inspection import arguments_after
@@ -37,13 +38,21 @@ class _Guard(ast.NodeTransformer):
         return ast.Call(ast.Name(_PRODUCT, ast.Load()), [node.left, node.right, is_power], [])
 
 
-def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Callable[[], None]) -> list[list[Outcome]]:
-    """Returns an outcome for each source and call. `reset` restores the notebook's variables between sources."""
+def compile_guarded(source: str, filename: str) -> CodeType:
+    """Compiles a blind edit, which needs the names of `guards` to run."""
+    is_plain = "*" not in source and not _COMPREHENSION.search(source)
+    program = source if is_plain else ast.fix_missing_locations(_Guard().visit(ast.parse(source)))
+    code: CodeType = compile(program, filename, "exec", dont_inherit=True)
+    return code
+
+
+def guards(loops: LoopCounter, turns: int) -> Names:
+    """Returns the functions that stop a blind edit before it fills the memory."""
 
     def tick() -> None:
         loops.tick()
         # A value that doubles in each iteration would fill the memory long before the loop limit.
-        is_watched = request.turns - loops.left > _UNWATCHED_TURNS
+        is_watched = turns - loops.left > _UNWATCHED_TURNS
         if is_watched and max(map(sys.getsizeof, sys._getframe(1).f_locals.values()), default=0) > _MOST_BYTES:
             loops.stop("memory")
 
@@ -55,6 +64,12 @@ def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Cal
         ):
             loops.stop("memory")
         return left**right if is_power else left * right
+
+    return {TICK: tick, _PRODUCT: product}
+
+
+def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Callable[[], None]) -> list[list[Outcome]]:
+    """Returns an outcome for each source and call. `reset` restores the notebook's variables between sources."""
 
     def call(encoded: Any) -> Outcome:
         loops.start(request.turns)
@@ -70,11 +85,9 @@ def try_edits(request: EditRequest, names: Names, loops: LoopCounter, reset: Cal
     outcomes: list[list[Outcome]] = []
     for source in request.sources:
         reset()
-        names.update({TICK: tick, _PRODUCT: product})
+        names.update(guards(loops, request.turns))
         try:
-            is_plain = "*" not in source and not _COMPREHENSION.search(source)
-            program = source if is_plain else ast.fix_missing_locations(_Guard().visit(ast.parse(source)))
-            exec(compile(program, EDIT, "exec", dont_inherit=True), names)
+            exec(compile_guarded(source, EDIT), names)
         except Exception:
             outcomes.append([])
         else:

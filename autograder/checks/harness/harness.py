@@ -12,15 +12,14 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import partial, reduce
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from autograder.checks.harness.console import Console
-from autograder.checks.harness.edited_calls import try_edits
+from autograder.checks.harness.edited_calls import compile_guarded, guards, try_edits
 from autograder.checks.harness.inspection import Refused, arguments_after, describe, numbers_in
-from autograder.checks.harness.patches import Patch, notebook_names, nothing, patched
+from autograder.checks.harness.patches import Input, Patch, notebook_names, nothing, patched
 from autograder.checks.harness.program import (
-    EDIT,
     TICK,
     LoopCounter,
     Program,
@@ -33,6 +32,7 @@ from autograder.checks.harness.randomness import Randomness, generators_kept
 from autograder.checks.harness.requests import (
     AskSolution,
     CallRequest,
+    CodeEdit,
     Conditions,
     EditRequest,
     ProbeRequest,
@@ -50,6 +50,7 @@ from autograder.notebooks.syntax import no_warnings, parse
 
 _BUILT_ON_NUMPY = ("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn")
 _IMPORT = builtins.__import__
+_NO_EDIT = CodeEdit("", 0)
 
 
 class Harness:
@@ -61,8 +62,12 @@ class Harness:
         self._program = Program(cells)
         self._loops = LoopCounter()
         self._console = Console(self._loops, limits.output_kb * 1000)
-        self._randomness = Randomness()
-        self._base = notebook_names() | {TICK: self._loops.tick}
+        self._randomness, self._input = Randomness(), Input(self._ask)
+        self._counters: Names = {TICK: self._loops.tick}
+        self._base = notebook_names() | self._counters
+        self._edit = _NO_EDIT
+        self._replacement: CodeType | None = None  # Of the edited cell.
+        self._has_replaced = False
         self.module = ModuleType("__main__")
         self._names = vars(self.module)
         self._names.update(self._base)
@@ -100,11 +105,10 @@ class Harness:
         names = self._snapshots.names_in(view)
         names |= {name: self._stand_in(name, names.get(name), ask) for name in view.stand_ins}
         runs: list[Run] = []
-        with self._patched_python():
-            if view.edited:
-                self._snapshots.restore(names)
-                exec(compile_counted(parse(view.edited), EDIT), self._names)
-                names = dict(self._names)
+        with self._patched_python(), self._edited(view.edit or _NO_EDIT, names) as refusal:
+            if refusal:
+                self.on_run(refusal)
+                return [refusal]
             for request in requests:
                 # Calls without input share their variables, which exposes a counter that is never reset.
                 if not runs or request.inputs:
@@ -114,6 +118,28 @@ class Harness:
                 if runs[-1].ending in RUNAWAY:
                     break
         return runs
+
+    @contextmanager
+    def _edited(self, edit: CodeEdit, names: Names) -> Iterator[Run | None]:
+        """Puts an edit into effect, and its definitions into `names`. Yields a failed run if that can't be done."""
+
+        def install() -> None:
+            file = f"<cell {edit.cell}>"
+            code = compile_guarded(edit.source, file) if edit.turns else compile_counted(parse(edit.source), file)
+            self._snapshots.restore(names | self._counters)
+            if edit.replaces_cell:
+                self._replacement = code
+            else:
+                exec(code, self._names)
+            names.update(self._names)
+
+        plain, self._edit = self._counters, edit
+        self._counters = guards(self._loops, edit.turns) if edit.turns else plain
+        try:
+            has_failed = edit.source and self._run_limited(Conditions(), install).ending != "returned"
+            yield Run("died") if has_failed else None
+        finally:
+            self._counters, self._edit, self._replacement = plain, _NO_EDIT, None
 
     def trace(self, name: str, arguments: list[Any], named: Names, inputs: list[str], seed: int) -> Run:
         """Traces one call. Its arguments are not encoded, so this works only in the caller's own process."""
@@ -176,7 +202,7 @@ class Harness:
             with suppress(ImportError):
                 importlib.import_module("numpy.random")
         patches: list[Patch] = [(sys, stream, self._console) for stream in ("stdin", "stdout", "stderr")]
-        patches += [(builtins, "input", self._ask), (time, "sleep", nothing), (builtins, "__import__", self._import)]
+        patches += [(builtins, "input", self._input), (time, "sleep", nothing), (builtins, "__import__", self._import)]
         patches += [(builtins, name, nothing) for name in ("check", "hint", "trace")]
         with (
             no_warnings(),
@@ -241,7 +267,7 @@ class Harness:
                     is_import = isinstance(self._program.statements[number][1], ast.Import | ast.ImportFrom)
                     (self._execute_or_skip if is_import else self._execute)(number)
                 if request.function:
-                    self._names[TICK] = self._loops.tick
+                    self._names.update(self._counters)
                     self._names["_"] = self._function(request.function)()
             if type(last_value := self._names.get("_")) is str:
                 print(last_value)  # A notebook shows it.
@@ -281,13 +307,17 @@ class Harness:
         except Stop:
             if self._loops.reason not in ("steps", "output"):
                 raise
-            self._runaways.update([number] if is_final else [])
-            self._loops.start(self.limits.steps)
+            self._runaways.update([number] if is_final and not self._edit.source else [])
+            self._loops.start(self._edit.turns or self.limits.steps)
             self._console.clear()
 
     def _execute(self, number: int) -> None:
         code = self._program.compiled(number)
-        self._names[TICK] = self._loops.tick  # An earlier statement may have cleared the variables.
+        if self._replacement and self._program.statements[number][0] == self._edit.cell:
+            if self._has_replaced:
+                return
+            code, self._has_replaced = self._replacement, True
+        self._names.update(self._counters)  # An earlier statement may have cleared the variables.
         result = eval(code, self._names)
         if code.co_flags & inspect.CO_COROUTINE:
             importlib.import_module("asyncio").run(result)
@@ -304,7 +334,8 @@ class Harness:
     def _run_limited(self, conditions: Conditions, action: Callable[[], object]) -> Run:
         """Calls `action` within the limits, and returns a record of what it did."""
         run = Run()
-        self._loops.start(conditions.turns or self.limits.steps)
+        self._has_replaced = False
+        self._loops.start(conditions.turns or self._edit.turns or self.limits.steps)
         self._console.start(conditions)
         self._tracer = Tracer(self._program, self._loops, conditions.steps_over) if conditions.is_traced else None
         if isinstance(conditions, Request):
@@ -350,6 +381,7 @@ class Harness:
                 raise Refused(f"{name}({', '.join(map(brief, decode(request.arguments)))})")
             return run.value
 
+        stand_in.__name__ = stand_in.__qualname__ = name
         return stand_in
 
 

@@ -1,7 +1,7 @@
 """Temporary monkey patches, and stubs for the names that a notebook offers without an import."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
@@ -32,6 +32,24 @@ def nothing(*arguments: object, **options: object) -> None:
 def display(*things: object, **options: object) -> None:
     for thing in things:
         print(getattr(thing, "data", thing))
+
+
+class Input:
+    """Stands in for `input`, and shows itself in errors and prints as the real one does."""
+
+    def __init__(self, ask: Callable[[object], str]) -> None:
+        self._ask = ask
+
+    def __call__(self, /, *prompts: object, **named: object) -> str:
+        if named.keys() - {"prompt"} or len(prompts) + len(named) > 1:
+            raise TypeError(f"input expected at most 1 argument, got {len(prompts) + len(named)}")
+        return self._ask([*prompts, *named.values(), ""][0])
+
+    def __repr__(self) -> str:
+        return "<built-in function input>"
+
+
+Input.__name__ = Input.__qualname__ = type(len).__name__
 
 
 class IdleShell:

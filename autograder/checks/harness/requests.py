@@ -11,12 +11,14 @@ from autograder.checks.harness.runs import Loaded, Run
 class Conditions:
     """The scripted input, the randomness and the tracing options of one run.
 
-    `as_player` also answers side questions, such as "Play again?". A `luck` from 0 to 1 steers every draw.
+    `as_player` also answers side questions, such as "Play again?", and types `side_answers` before the `inputs`.
+    A `luck` from 0 to 1 steers every draw.
     `turns` stops loops sooner than the limits would. A traced run does not enter the functions in `steps_over`.
     """
 
     inputs: list[str] = field(default_factory=list)
     as_player: bool = False
+    side_answers: list[str] = field(default_factory=list)
     seed: int = 0
     luck: float | None = None
     turns: int = 0
@@ -78,17 +80,30 @@ AskSolution = Callable[[CallRequest], Run]
 
 
 @dataclass
+class CodeEdit:
+    """Source that is run first, to replace some definitions, or else wherever the cell that it replaces is run.
+
+    With `turns`, it is a blind edit, which counts its own loops and runs under tight limits on turns and memory.
+    """
+
+    source: str
+    cell: int
+    replaces_cell: bool = False
+    turns: int = 0
+
+
+@dataclass
 class View:
     """Which state of the notebook a request sees.
 
     `moment` is the statement after which the variables are taken, by default the last. `pins` take single names
-    from other statements. `stand_ins` are answered by the solution. `edited` is source that replaces a function.
+    from other statements. `stand_ins` are answered by the solution.
     """
 
     moment: int | None = None
     pins: dict[str, int] = field(default_factory=dict)
     stand_ins: list[str] = field(default_factory=list)
-    edited: str = ""
+    edit: CodeEdit | None = None
 
 
 def no_solution(request: CallRequest) -> Run:

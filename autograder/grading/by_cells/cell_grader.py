@@ -62,6 +62,7 @@ class CellGrader:
             steps = {part.cell.grade_id: result.steps[part.step] for part in parts}
             tests = ((index, steps.get(cell.grade_id)) for index, cell in enumerate(execution.cells))
             failed += [FailedTest(name, explainer, n, step) for n, step in tests if step and step.status == "failed"]
+            result.right_answers |= self._tutor.right_answers(name, execution.cells, steps)
             notes = _run_notes(execution, {part.cell.grade_id: self._assignment.titles[part.key] for part in parts})
             result.notes += [f"{name}: {note}" if len(notebooks) > 1 else note for note in notes]
             result.missing_modules += execution.missing_modules

@@ -16,8 +16,9 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.safe_html import plain_text
 from autograder.sandbox.shell_client import CellRun
-from autograder.tutor.advice.errors import explain_error, explain_syntax_error
+from autograder.tutor.advice.errors import explain_error
 from autograder.tutor.advice.scene import Scene
+from autograder.tutor.advice.syntax_errors import explain_syntax_error
 
 STOPPED = {
     "interrupted": "was still running when its time was up",

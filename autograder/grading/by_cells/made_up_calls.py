@@ -8,7 +8,7 @@ from itertools import cycle
 from typing import Any
 
 from autograder.checks.steps import Case
-from autograder.grading.similar_calls.calls import Arguments, similar_calls
+from autograder.grading.similar_calls.calls import Arguments, similar_calls, without_new_empties
 from autograder.grading.similar_calls.clues import clues_in
 from autograder.grading.similar_calls.shapes import items_of
 from autograder.notebooks.code import Code
@@ -29,13 +29,7 @@ def made_up_calls(examples: list[Arguments], solution: Code, name: str) -> list[
     reworded = ast.literal_eval(_WORD.sub(lambda word: others.get(word[0], word[0]), repr(examples)))
     clues = clues_in(solution.functions[name][-1][1])
     calls = similar_calls(examples, clues, _MOST_DRAWN) + (similar_calls(reworded, clues, _MOST_DRAWN) if words else [])
-    # The task may rule out an empty argument, unless a test has one.
-    may_be_empty = set().union(*map(empty_places, examples))
-    return [call for call in calls if empty_places(call) <= may_be_empty]
-
-
-def empty_places(arguments: Arguments) -> set[int]:
-    return {place for place, each in enumerate(arguments) if each in ([], (), {}, set(), "")}
+    return without_new_empties(calls, examples)
 
 
 def showable(made_up: list[Case], hidden: list[Case], visible: list[Case], public: str) -> list[Case]:

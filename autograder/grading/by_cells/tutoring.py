@@ -18,25 +18,31 @@ from autograder.checks.steps import Case, Step
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.course.support_files import named_in
+from autograder.grading.borrowing.help import find_line
+from autograder.grading.borrowing.lenders import Lenders, anonymous
 from autograder.grading.by_cells.effects import END
 from autograder.grading.by_cells.explanations import Explainer
 from autograder.grading.by_cells.function_cases import FunctionCases, SolutionReader
-from autograder.grading.by_cells.made_up_calls import empty_places, showable
+from autograder.grading.by_cells.made_up_calls import showable
 from autograder.grading.by_cells.needed_code import is_light, needed_cells
 from autograder.grading.imports import worth_preloading
+from autograder.grading.results import Result
+from autograder.grading.similar_calls.calls import empty_places
 from autograder.notebooks.asserted_calls import called_functions
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.plan import Plan
 from autograder.tutor import crashes
+from autograder.tutor.advice.checked_advice import add_advice
 from autograder.tutor.case_results import CaseResult, run_cases
 from autograder.tutor.judge import judge
-from autograder.tutor.repair.checked_line import add_checked_line
+from autograder.tutor.repair.checked_line import LineFinder
 from autograder.tutor.traces import add_traces
 
 _SECONDS = 20  # For all of one submission's help, and for each run of the solution.
-_MOST_CONFIRMING, _MOST_COMPARED = 40, 5
+_MOST_CONFIRMING, _MOST_COMPARED = 80, 5
 _ANOTHER_CALL = "The test's own call is hidden, so we tried another."
 _NEARLY = "Your answer is very close, but `==` tells a list from a tuple, and notices the last digit of a decimal."
 
@@ -56,7 +62,7 @@ class PlainTutor:
         """`public` is the text of the released notebooks. No process starts until a test needs one."""
         self._assignment, self._public, self._deadline = assignment, public, deadline
         self._launcher: Launcher | None = None
-        self._searched: dict[object, StepResult] = {}  # A submission's searches. Several tests may share one.
+        self._searched: dict[object, tuple[StepResult, str]] = {}  # Several tests may share a search.
         open_harness = partial(self._open, files=assignment.support_files, deadline=deadline)
         self._readers = {each.name: SolutionReader(each.cells, open_harness) for each in assignment.notebooks}
 
@@ -64,7 +70,18 @@ class PlainTutor:
         if self._launcher:
             self._launcher.close()
 
-    def help(self, tests: list[FailedTest], files: Mapping[str, bytes]) -> list[str]:
+    def right_answers(self, notebook: str, cells: list[Cell], steps: Mapping[str, StepResult]) -> dict[str, str]:
+        """Returns each of the student's functions that has passed all the tests that call it."""
+        verdicts: dict[str, bool] = {}
+        for cell in (cell for cell in cells if cell.grade_id in steps):
+            for name in called_functions(cell, self._readers[notebook].functions):
+                verdicts[name] = verdicts.get(name, True) and steps[cell.grade_id].status == "passed"
+        code = Code([cell for cell in cells if cell.number])
+        return {name: anonymous(code.written(name)[-1]) for name in verdicts if verdicts[name] and code.written(name)}
+
+    def help(
+        self, tests: list[FailedTest], files: Mapping[str, bytes], result: Result, classmates: Lenders | None
+    ) -> list[str]:
         """Adds help to the results of one submission's tests, and returns a sentence on each fault in doing so."""
         deadline, faults = min(time.monotonic() + _SECONDS, self._deadline), []
         self._searched.clear()
@@ -72,7 +89,9 @@ class PlainTutor:
             try:
                 if test.result.status == "failed" and test.result.findings and time.monotonic() < deadline:
                     with suppress(OutOfTime, RecursionError):
-                        self._help(test, files, deadline)
+                        if left := self._help(test, files, deadline, classmates):
+                            step = next(name for name, step in result.steps.items() if step is test.result)
+                            result.without_line[step] = left
             except Exception as error:
                 name = test.explainer.execution.cells[test.index].grade_id
                 faults.append(f"The help for {name} could not be completed ({error!r}). Its mark is not affected.")
@@ -88,7 +107,10 @@ class PlainTutor:
         needed = named_in("\n".join(cell.source for cell in code.cells), dict(files))
         return ConfinedHarness(self._launcher, code, replace(spec.limits, total_seconds=_SECONDS), needed, deadline)
 
-    def _help(self, test: FailedTest, files: Mapping[str, bytes], deadline: float) -> None:
+    def _help(
+        self, test: FailedTest, files: Mapping[str, bytes], deadline: float, classmates: Lenders | None
+    ) -> tuple[str, str] | None:
+        """Returns the failing function's name and code, if no checked line was found for it."""
         cells, reader = test.explainer.execution.cells, self._readers[test.notebook]
         # Tests are left out, since a trace would show their variables.
         links = (link for link in test.explainer.flow.links if link.index < test.index and link.has_finished)
@@ -103,8 +125,9 @@ class PlainTutor:
                     student = _student(Code([cell for cell in cells[: test.index] if cell.number]), harness)
                     if not harness.load().skipped and (failing := _repeat_failure(test, function, student)):
                         self._show_call(test, function, failing, student, restart=harness.close)
-                        self._add_checked_line(test.result, function, code, harness)
-                        return
+                        own = self._add_checked_line(test.result, function, _student(code, harness), classmates)
+                        return (name, own) if own else None
+        return None
 
     def _show_call(
         self,
@@ -136,28 +159,33 @@ class PlainTutor:
                 _put_first(finding, test, "" if is_own else _ANOTHER_CALL)
 
     def _add_checked_line(
-        self, result: StepResult, function: FunctionCases, code: Code, harness: ConfinedHarness
-    ) -> None:
+        self, result: StepResult, function: FunctionCases, student: Student, classmates: Lenders | None
+    ) -> str:
         """Searches for an edit that passes every call of the tests, some made-up ones, and the one that is shown."""
         first, step = result.findings[0], _step(function.name, [each.case for each in function.calls])
         shown = [case for case in function.made_up[_MOST_CONFIRMING:] if case.call == first.call]
         step.derived = function.made_up[:_MOST_CONFIRMING] + shown
-        key = id(function), *code.sources, *result.mistakes, *(case.call for case in shown)
+        key = id(function), *student.code.sources, *result.mistakes, *(case.call for case in shown)
         # The search wants a finding with a call, and a hidden test's may have none.
         found = StepResult("failed", 0, 0, result.mistakes, findings=[Finding("", call=step.name)])
-        if function.is_complete and self._searched.setdefault(key, found) is found:
-            add_checked_line(found, step, _student(code, harness), partial(_student, code, harness), function.solution)
-        found = self._searched.get(key, found)
+        if key not in self._searched and function.is_complete and (classmates is None or step.name in classmates):
+            listed = [anonymous(each) for each in function.solution.written(step.name)[-1:]]
+            lenders = classmates[step.name] if classmates else None
+            self._searched[key] = found, find_line(LineFinder(found, step, student), listed, lenders)
+        found, own = self._searched.get(key, (found, ""))
         result.repair, first.checked_line = found.repair, found.findings[0].checked_line
         result.message += found.message
+        return own
 
 
 def _explained(shown: CaseResult, passing: list[Case], student: Student) -> Finding | None:
     """Returns the tutor's finding on a failing call, with its trace. The `passing` calls sharpen the diagnosis."""
-    judged = judge(_step(shown.step.name, [*passing, shown.case]), student, 1)
+    step = _step(shown.step.name, [*passing, shown.case])
+    judged = judge(step, student, 1)
     if not judged.findings or (finding := judged.findings[0]).call != shown.case.call:
         return None  # The function keeps something from one call to the next.
     add_traces(judged, student)
+    add_advice(judged, step, student)
     if same(shown.case.expected, shown.answer) and not isinstance(shown.case.expected, bool):
         finding.message = _NEARLY
     return finding
@@ -169,8 +197,8 @@ def _step(name: str, cases: list[Case]) -> Step:
     return step
 
 
-def _student(code: Code, harness: ConfinedHarness, edited: str = "") -> Student:
-    return Student(code, partial(harness.run, View(edited=edited)), crashes)
+def _student(code: Code, harness: ConfinedHarness) -> Student:
+    return Student(code, lambda requests, edit: harness.run(View(edit=edit), requests), crashes)
 
 
 def _manner(result: CaseResult) -> tuple[object, ...]:

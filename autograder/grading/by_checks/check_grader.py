@@ -1,26 +1,30 @@
-"""Grades the steps that have checks, in the notebook's order."""
+"""Grades the steps that have checks: it judges them, mends slips, and then adds the help."""
 
 import math
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, closing, suppress
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache, partial
 
 from autograder.checks.harness.requests import AskSolution, Runner
 from autograder.checks.results import StepResult
-from autograder.checks.steps import Step
-from autograder.course.assignment import Assignment, Part
-from autograder.course.own_format import describe_fault
+from autograder.course.assignment import Assignment
 from autograder.errors import CourseError, UserError
+from autograder.grading.borrowing.help import find_line
+from autograder.grading.borrowing.lenders import Lenders, anonymous, lendable, listed_lenders
+from autograder.grading.by_checks.attempt import GradedAttempt
 from autograder.grading.by_checks.skips import skip_notes
 from autograder.grading.by_checks.solution import Solution
-from autograder.grading.by_checks.variants import StepJudge
 from autograder.grading.imports import worth_preloading
-from autograder.grading.results import Result, left_out_notes, out_of_time
-from autograder.notebooks.code import Code
+from autograder.grading.results import Result, left_out_notes
+from autograder.notebooks.code import Code, Function
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.plan import Plan
-
-_COURSE_FAULT = "The check for this step has a fault. That is the course's error, not yours."
+from autograder.tutor.advice.checked_advice import add_advice
+from autograder.tutor.mending import Mending
+from autograder.tutor.repair.checked_line import LineFinder
+from autograder.tutor.traces import add_traces
 
 
 def launcher_for(assignment: Assignment) -> Launcher:
@@ -31,6 +35,7 @@ def launcher_for(assignment: Assignment) -> Launcher:
 class CheckGrader:
     def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
         self._assignment, self._launcher, self._deadline = assignment, launcher_for(assignment), deadline
+        self._listed = cache(lambda name: listed_lenders(assignment, assignment.steps[name]))
         try:
             self._solution = Solution(assignment, self._launcher)
         except BaseException:
@@ -40,80 +45,109 @@ class CheckGrader:
     def close(self) -> None:
         self._launcher.close()
 
-    def grade(self, code: Code, own_files: Mapping[str, bytes]) -> Result:
-        with self._open(code, own_files) as runner:
-            result = grade_by_checks(self._assignment, code, runner, self._solution.answer)
-        result.left_open, result.hit_clock = self._launcher.left_open, runner.hit_clock
-        result.notes += left_out_notes(runner.left_out)
+    def grade(self, code: Code, own_files: Mapping[str, bytes], classmates: Lenders | None = None) -> Result:
+        """With `classmates`, lines are only borrowed, and only for the steps that they name."""
+        runners: list[ConfinedHarness] = []
+        deadline = min(self._deadline, time.monotonic() + self._assignment.spec.limits.total_seconds)
+        with ExitStack() as stack:
+
+            def open_runner(version: Code) -> Runner:
+                runners.append(stack.enter_context(closing(self._open(version, own_files, deadline))))
+                return runners[-1]
+
+            grading = Grading(self._assignment, code, open_runner, self._solution.answer)
+            hit_clock = any(runner.hit_clock for runner in runners)
+            grading.add_advice()
+            grading.add_lines(self._listed, classmates)
+            result = grading.result()
+        result.left_open, result.hit_clock = self._launcher.left_open, hit_clock
+        result.notes += left_out_notes(runners[0].left_out)
         return result
 
     def passes(self, code: Code) -> bool:
-        with self._open(code, {}) as runner:
-            return passes_checks(self._assignment, code, runner, self._solution.answer)
+        """Whether every step passes. It stops at the first that fails, and raises a check's fault as a CourseError."""
+        with closing(self._open(code, {}, self._deadline)) as runner:
+            attempt = GradedAttempt(self._assignment, code, runner, self._solution.answer)
+            passes = all(result.status == "passed" for result in attempt.verdicts())
+        if attempt.faults:
+            raise CourseError(attempt.faults[0])
+        return passes
 
-    def _open(self, code: Code, own_files: Mapping[str, bytes]) -> AbstractContextManager[ConfinedHarness]:
+    def _open(self, code: Code, own_files: Mapping[str, bytes], deadline: float) -> ConfinedHarness:
         given = self._assignment.support_files  # These go first, to win any clash of names.
         files = given | {name: content for name, content in own_files.items() if name not in given}
-        return closing(ConfinedHarness(self._launcher, code, self._assignment.spec.limits, files, self._deadline))
+        return ConfinedHarness(self._launcher, code, self._assignment.spec.limits, files, deadline)
 
 
-def grade_by_checks(assignment: Assignment, code: Code, runner: Runner, ask: AskSolution) -> Result:
-    parts = assignment.parts_of_kind("check")
-    try:
-        judge = StepJudge(assignment, code, runner, ask)
-    except OutOfTime:
-        return Result("graded", {part.step: out_of_time(part.points) for part in parts})
-    result = Result("graded", {})
-    for part in parts:
-        result.steps[part.step] = _judge(assignment, part, judge, result.faults)
-    if any(step.status != "passed" for step in result.steps.values()):
-        result.missing_modules = sorted(judge.missing_modules)
-    # The marks are settled, and running out of time now costs only some help.
-    with suppress(OutOfTime):
-        for explain in (judge.add_traces, judge.add_checked_line):
-            for part in parts:
-                _explain(explain, assignment.steps[part.step], result.steps[part.step], result.faults)
-    plays_cells = bool(assignment.steps) and not any(step.function for step in assignment.steps.values())
-    plays_cells |= any(trial.typed for spec in assignment.questions.values() for trial in spec.trials)
-    result.notes = judge.student.notes + skip_notes(code, judge.loaded, plays_cells)
-    return result
+class Grading:
+    """One submission's grading. Constructing it settles the marks, so running out of time later costs only help."""
 
+    def __init__(
+        self, assignment: Assignment, code: Code, open_runner: Callable[[Code], Runner], ask: AskSolution
+    ) -> None:
+        self._assignment, self._steps, self._open, self._ask = assignment, assignment.steps, open_runner, ask
+        self._mending = Mending(self._attempt(code), self._steps, self._attempt)
+        self._result = Result("graded", {}, faults=self._mending.first.faults)
+        self._attempts = {name: self._mending.attempt_for(name) for name in self._mending.first.results}
+        self._failed = {name: each for name, each in self._attempts.items() if each.results[name].findings}
 
-def passes_checks(assignment: Assignment, code: Code, runner: Runner, ask: AskSolution) -> bool:
-    """Whether every step passes. It stops at the first that fails, and raises a fault in a check as a CourseError."""
-    try:
-        judge = StepJudge(assignment, code, runner, ask)
-    except OutOfTime:
-        return False
-    for part in assignment.parts_of_kind("check"):
-        faults: list[str] = []
-        status = _judge(assignment, part, judge, faults).status
-        if faults:
-            raise CourseError(faults[0])
-        if status != "passed":
-            return False
-    return True
+    def add_advice(self) -> None:
+        with suppress(OutOfTime):
+            for name, attempt in self._failed.items():
+                with self._helping(name):
+                    add_traces(attempt.results[name], attempt.student_of(name))
+                    add_advice(attempt.results[name], self._steps[name], attempt.student_of(name))
+            self._mending.add_traces()
 
+    def add_lines(self, listed: Callable[[str], list[str]], classmates: Lenders | None) -> None:
+        """Call it last, since it sends parts of right answers to the student's process."""
+        with suppress(OutOfTime):
+            for name, attempt in self._failed.items():
+                graded = attempt.judge.graded_definition(name) if attempt.judge else None
+                regrade = partial(self._regrade, attempt)
+                finder = LineFinder(attempt.results[name], self._steps[name], attempt.student_of(name), graded, regrade)
+                if classmates is not None and name not in classmates:
+                    continue
+                with self._helping(name):
+                    if own := find_line(finder, listed(name), classmates[name] if classmates else None):
+                        self._result.without_line[name] = name, own
 
-def _explain(explain: Callable[[Step, StepResult], None], step: Step, result: StepResult, faults: list[str]) -> None:
-    try:
-        if result.findings:
-            explain(step, result)
-    except (OutOfTime, UserError, OSError):
-        raise
-    except RecursionError:
-        pass  # An expression is nested too deeply to walk through.
-    except Exception as error:
-        faults.append(f"The help for {step.name} could not be completed ({error!r}). Its mark is not affected.")
+    def result(self) -> Result:
+        result, first, best = self._result, self._mending.first, self._mending.best
+        result.steps = {name: self._mending.result(name) for name in self._attempts}
+        for name, attempt in self._attempts.items():
+            if result.steps[name].status == "passed" and (function := self._answer_to(name, attempt)):
+                result.right_answers[name] = anonymous(function)
+        if first.judge and best.judge:
+            if any(step.status != "passed" for step in result.steps.values()):
+                result.missing_modules = sorted(best.judge.missing_modules)
+            plays_cells = bool(self._steps) and not any(step.function for step in self._steps.values())
+            plays_cells |= any(trial.typed for spec in self._assignment.questions.values() for trial in spec.trials)
+            result.notes = best.judge.student.notes + skip_notes(best.code, best.judge.loaded, plays_cells)
+        return result
 
+    def _attempt(self, code: Code) -> GradedAttempt:
+        return GradedAttempt(self._assignment, code, self._open(code), self._ask).completed()
 
-def _judge(assignment: Assignment, part: Part, judge: StepJudge, faults: list[str]) -> StepResult:
-    try:
-        return judge.judge(assignment.steps[part.step], part.points)
-    except OutOfTime:
-        return out_of_time(part.points)
-    except (UserError, OSError):
-        raise
-    except Exception as error:
-        faults.append(describe_fault(error, assignment.folder))
-        return StepResult("needs_review", 0, part.points, message=_COURSE_FAULT)
+    def _regrade(self, attempt: GradedAttempt, code: Code) -> dict[str, StepResult]:
+        return (attempt if code is attempt.code else self._attempt(code)).results
+
+    def _answer_to(self, name: str, attempt: GradedAttempt) -> Function | None:
+        if self._steps[name].function:
+            graded = attempt.judge.graded_definition(name) if attempt.judge else None
+            return graded.node if graded and isinstance(graded.node, Function) else None
+        played = {number for number, *_ in attempt.results[name].graded_lines}
+        return lendable(self._steps[name], Code([cell for cell in attempt.code.cells if cell.number in played]))
+
+    @contextmanager
+    def _helping(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (OutOfTime, UserError, OSError):
+            raise
+        except RecursionError:
+            pass  # An expression is nested too deeply to walk through.
+        except Exception as error:
+            self._result.faults.append(
+                f"The help for {name} could not be completed ({error!r}). Its mark is not affected."
+            )

@@ -1,10 +1,8 @@
 """The instructor's solution, run in a confined worker: it gives the expected values, and answers for stand-ins."""
 
-import random
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from autograder.checks.against_solution.checks import add_to
 from autograder.checks.against_solution.spec import QuestionSpec
@@ -16,6 +14,8 @@ from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.errors import CourseError, UserError
 from autograder.grading.by_checks.expectations import Untestable, solve
+from autograder.grading.similar_calls.calls import similar_calls, without_new_empties
+from autograder.grading.similar_calls.clues import Clues, clues_in
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
@@ -26,7 +26,7 @@ _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500
 _TURNS_FOR_DERIVED = 2000
 _MOST_RELOADS = 3
-MOST_DERIVED, _LONGEST_CALL = 30, 200
+MOST_DERIVED, _MOST_SHIPPED = 100, 30
 
 
 class Solution:
@@ -80,8 +80,8 @@ class Solution:
         self._note_changes(step, cases, runs)
         returns = any(case.expected is not None and not isinstance(case.expected, Raises) for case in step.cases)
         step.works_in_place = step.changes_arguments and not returns
-        step.derived = self._solved(derived_cases(step.cases))
-        step.derived_examples = self._solved(derived_cases(step.examples))
+        step.derived = self._solved(derived_cases(step.cases, self._code, MOST_DERIVED))
+        step.derived_examples = self._solved(derived_cases(step.examples, self._code, _MOST_SHIPPED))
 
     def _solved(self, cases: list[Case]) -> list[Case]:
         """The cases on which the solution returns a value, with that as the expected one."""
@@ -146,7 +146,7 @@ class Solution:
 
 
 def as_student(harness: ConfinedHarness, code: Code) -> Student:
-    return Student(code, lambda requests: harness.run(View(), requests), crashes)
+    return Student(code, lambda requests, edit: harness.run(View(edit=edit), requests), crashes)
 
 
 def _first_stop(assignment: Assignment, loaded: Loaded) -> str:
@@ -168,44 +168,12 @@ def name_line(cell: Cell, line: int) -> str:
     return f"line {line} of the cell '{cell.grade_id}'" if cell.grade_id else cell.where(line)
 
 
-def derived_cases(cases: list[Case]) -> list[Case]:
-    """More calls like these. They earn no points, and only tell a real repair from a lucky one.
-
-    Items are dropped or reordered, in all the arguments alike, and only where the cases show that they may be.
-    """
-    short = [case for case in cases if len(case.call) < _LONGEST_CALL]
-    cases = [replace(case, arguments=tuple(decode(case.request.arguments))) for case in short]  # As plain values.
-    columns = list(zip(*(case.arguments for case in cases), strict=False))
-    varying = {
-        n for n, column in enumerate(columns) if len(set(map(_size, column))) > 1 and -1 not in map(_size, column)
-    }
-    may_reorder = not any(all(map(_is_sorted, columns[n])) for n in varying)
-    dice, found = random.Random(0), {case.call: case for case in cases}
-    known = len(found)
-    for case in cases * MOST_DERIVED if varying else ():
-        size = max(_size(case.arguments[n]) for n in varying)
-        places = dice.sample(range(size), dice.randint(max(size - 2, min(size, 1)), size))
-        places = places if may_reorder else sorted(places)
-        arguments = (_picked(each, places) if n in varying else each for n, each in enumerate(case.arguments))
-        new = Case(case.function, tuple(arguments), None)
-        found.setdefault(new.call, new)
-        if len(found) == known + MOST_DERIVED:
-            break
-    return list(found.values())[known:]
-
-
-def _size(value: object) -> int:
-    return len(value) if isinstance(value, str | list | tuple | dict) else -1
-
-
-def _is_sorted(items: Any) -> bool:
-    try:
-        return list(items) == sorted(items)
-    except TypeError:
-        return False
-
-
-def _picked(whole: Any, places: list[int]) -> Any:
-    items: list[Any] = list(whole.items() if isinstance(whole, dict) else whole)
-    picked = [items[place] for place in places if place < len(items)]
-    return "".join(picked) if isinstance(whole, str) else type(whole)(picked)
+def derived_cases(cases: list[Case], solution: Code, count: int) -> list[Case]:
+    """More calls like these. They earn no points, and only tell a real repair from a lucky one."""
+    if not cases:
+        return []
+    name = cases[0].function
+    examples = [tuple(decode(case.request.arguments)) for case in cases]
+    clues = clues_in(solution.functions[name][-1][1]) if name in solution.functions else Clues()
+    calls = without_new_empties(similar_calls(examples, clues, 2 * count), examples)
+    return [Case(name, arguments, None, matches=cases[0].matches) for arguments in calls[:count]]

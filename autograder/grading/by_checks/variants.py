@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.checks.harness.requests import AskSolution, CallRequest, Request, Runner, View
+from autograder.checks.harness.requests import AskSolution, CallRequest, CodeEdit, Request, Runner, View
 from autograder.checks.harness.runs import Loaded, Run
 from autograder.checks.harness.values import encode
 from autograder.checks.results import StepResult
@@ -12,12 +12,10 @@ from autograder.checks.steps import Shape, Step
 from autograder.checks.student import Student
 from autograder.course.assignment import Assignment
 from autograder.grading.imports import missing_module
-from autograder.notebooks.code import Code, Function, is_stub
+from autograder.notebooks.code import Code, Function, Statement, is_stub
 from autograder.tutor import crashes
 from autograder.tutor.absent import judge_absent
 from autograder.tutor.judge import judge
-from autograder.tutor.repair.checked_line import add_checked_line
-from autograder.tutor.traces import add_traces
 
 MAX_DEFINITIONS = 12
 MAX_STAND_IN_SETS = 8
@@ -78,24 +76,18 @@ class StepJudge:
         result.graded_lines = self._graded_lines(step, result)
         return result
 
-    def add_traces(self, step: Step, result: StepResult) -> None:
-        add_traces(result, self._students.get(step.name, self.student))
+    def student_of(self, step: str) -> Student:
+        """Returns the version of the student's code on which the step was judged."""
+        return self._students.get(step, self.student)
 
-    def add_checked_line(self, step: Step, result: StepResult) -> None:
-        """Searches for a checked line. Call it last, since it sends parts of the solution to the student's process."""
-        if (variant := self._best.get(step.name)) and step.name in self.loaded.definitions:
-            number = self.loaded.definitions[step.name][-1] if variant.definition is None else variant.definition
-
-            def with_edit(source: str) -> Student:
-                return self._student(replace(variant, view=replace(variant.view, edited=source)))
-
-            student, graded = self._students[step.name], self._code.statements[number]
-            add_checked_line(result, step, student, with_edit, self._assignment.solution, graded)
+    def graded_definition(self, step: str) -> Statement | None:
+        if step not in self._best or step not in self.loaded.definitions:
+            return None
+        number = self._best[step].definition
+        return self._code.statements[self.loaded.definitions[step][-1] if number is None else number]
 
     def _graded_lines(self, step: Step, result: StepResult) -> list[tuple[int, int, int]]:
-        if step.name in self._best and step.name in self.loaded.definitions:
-            number = self._best[step.name].definition
-            statement = self._code.statements[self.loaded.definitions[step.name][-1] if number is None else number]
+        if statement := self.graded_definition(step.name):
             return [(statement.cell.number, statement.node.lineno, statement.node.end_lineno or statement.node.lineno)]
         cell = self._code.cell(result.findings[0].cell) if result.findings else None
         return [(cell.number, 1, cell.source.count("\n") + 1)] if cell else []
@@ -198,9 +190,10 @@ class StepJudge:
             variant.used.add(request.function)
             return by_name[request.function].adapt(self._ask(request))
 
-        def run(requests: Sequence[Request]) -> list[Run]:
-            runs = self._runner.run(variant.view, requests, ask)
-            self.missing_modules.update(filter(None, (missing_module(each.error, each.error_text) for each in runs)))
+        def run(requests: Sequence[Request], edit: CodeEdit | None) -> list[Run]:
+            runs = self._runner.run(replace(variant.view, edit=edit), requests, ask)
+            errors = (missing_module(each.error, each.error_text) for each in runs if each.error and not edit)
+            self.missing_modules.update(filter(None, errors))
             return runs
 
         return Student(self._code, run, crashes)

@@ -24,15 +24,26 @@ def similar_calls(examples: list[Arguments], clues: Clues, count: int, is_loose:
     """
     dice, found = Dice(), {repr(example): example for example in examples}
     known, arities = len(found), sorted(set(map(len, examples)))
+    longest = max([_LONGEST, *(2 * len(text) for text in found)])
     drawers = [_Drawer([each for each in examples if len(each) == arity], clues) for arity in arities]
     for _ in range(count * _TRIES if drawers else 0):
         dice.start_call(is_loose)
         with suppress(TypeError, ValueError, LookupError):  # Such as a set of lists.
-            if (call := dice.choice(drawers).draw(dice)) is not None and len(repr(call)) < _LONGEST:
+            if (call := dice.choice(drawers).draw(dice)) is not None and len(repr(call)) < longest:
                 found.setdefault(repr(call), call)
         if len(found) == known + count:
             break
     return list(found.values())[known:]
+
+
+def without_new_empties(calls: list[Arguments], examples: list[Arguments]) -> list[Arguments]:
+    """Drops the calls with an empty argument where no example has one, since the task may rule that out."""
+    may_be_empty = set().union(*map(empty_places, examples))
+    return [call for call in calls if empty_places(call) <= may_be_empty]
+
+
+def empty_places(arguments: Arguments) -> set[int]:
+    return {place for place, each in enumerate(arguments) if each in ([], (), {}, set(), "")}
 
 
 class _Drawer:

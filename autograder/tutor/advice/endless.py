@@ -10,6 +10,7 @@ from autograder.tutor.advice.scene import enclosing, is_call, names_in, nodes_in
 # Calls that can't change a loop's condition.
 _PURE = ("print", "len", "int", "str", "set", "list", "abs", "all", "any", "range", "sorted", "sum", "min", "max")
 _PURE_METHODS = ("isdigit", "isnumeric", "isdecimal", "isalpha", "count", "lower", "upper", "strip", "format")
+_EITHER = "Either it never gets to its end, or it does far more work than it needs to."
 
 
 def explain_runaway(run: Run, code: Code) -> Failure:
@@ -17,15 +18,14 @@ def explain_runaway(run: Run, code: Code) -> Failure:
     loops = [(cell, node) for cell, line in places for node in enclosing(code, cell, line)]
     unbounded = [(cell, node) for cell, node in loops if isinstance(node, ast.While) or _feeds_itself(node)]
     for cell, loop in unbounded:
-        if reason := _why_endless(loop, code, cell):
+        if reason := _why_endless(loop, code):
             return Failure(f"This loop never ends. {reason}", "never-ends").at(code.cell(cell), loop.lineno)
     if unbounded:
         cell, loop = unbounded[0]
         message = "Your code was still in this loop after a great many turns, and had to be stopped."
-        advice = "Either it never gets to its end, or it does far more work than it needs to."
-        if isinstance(loop, ast.While) and isinstance(loop.test, ast.Constant) and not _may_ask(loop, code):
-            advice += _input_above(loop, names_in(loop), code, cell)
-        return Failure(f"{message} {advice}", "never-ends").at(code.cell(cell), loop.lineno)
+        failure = Failure(f"{message} {_EITHER}", "never-ends")
+        failure.hedge = _EITHER
+        return failure.at(code.cell(cell), loop.lineno)
     if run.ending == "output":
         failure = Failure("Your code printed so much that it had to be stopped.", "prints-too-much")
     else:
@@ -42,7 +42,7 @@ def _feeds_itself(loop: ast.stmt) -> bool:
     return quoted(loop.iter) in map(quoted, grown) or is_call(loop.iter, "count", "cycle", "iter")
 
 
-def _why_endless(loop: ast.stmt, code: Code, cell: int) -> str:
+def _why_endless(loop: ast.stmt, code: Code) -> str:
     if isinstance(loop, ast.For):
         return "" if isinstance(loop.iter, ast.Call) else f"It adds to {quoted(loop.iter)} while it goes through it."
     assert isinstance(loop, ast.While)
@@ -62,20 +62,7 @@ def _why_endless(loop: ast.stmt, code: Code, cell: int) -> str:
     names = set().union(*map(names_in, deciding)).difference(_PURE, *map(names_in, targets))
     if not names or not all(is_call(call, *_PURE, *_PURE_METHODS) for call in calls) or _may_change(loop, names, code):
         return ""
-    reason = f"Nothing inside it changes {' or '.join(f'`{name}`' for name in sorted(names)[:3])}."
-    return reason + _input_above(loop, names, code, cell)
-
-
-def _input_above(loop: ast.While, names: set[str], code: Code, cell: int) -> str:
-    """Returns a sentence of advice if one of the names was read by `input()` before the loop, or else ""."""
-    for node in nodes_in(enclosing(code, cell, loop.lineno)[0], ast.Assign):
-        if node.lineno < loop.lineno and names & names_in(node.targets[0]) and "input" in names_in(node.value):
-            return " The `input()` stands above the loop, so it is not asked again."
-    return ""
-
-
-def _may_ask(loop: ast.While, code: Code) -> bool:
-    return "input" in code.reachable_from(names_in(loop))
+    return f"Nothing inside it changes {' or '.join(f'`{name}`' for name in sorted(names)[:3])}."
 
 
 def _may_change(loop: ast.While, names: set[str], code: Code) -> bool:

@@ -2,15 +2,14 @@
 
 import ast
 import builtins
-import difflib
-import sys
 
 from autograder.checks.failures import UNSET
 from autograder.notebooks.code import Code, Statement
 from autograder.text import counted
 from autograder.tutor.advice.scene import Advice, Scene, is_call, kind_named, local_names, nodes_in, quoted, shown
+from autograder.tutor.advice.usual_slips import shrinks
 
-_EVERYDAY = ["True", "False", "None", "len", "range", "print", "input", "sorted", "append"]
+EVERYDAY_MODULES = ("random", "math", "string", "time")
 
 
 def undefined_name(scene: Scene, name: str) -> Advice:
@@ -20,27 +19,18 @@ def undefined_name(scene: Scene, name: str) -> Advice:
 def _why_unknown(scene: Scene, name: str) -> str:
     code = scene.code
     if broken := code.broken_cell(name):
-        return f"Python can't read the cell that defines it ({broken.where(getattr(broken.error, 'lineno', 1) or 1)})."
+        return (
+            f"Python can't read the cell that defines it, at {broken.quoted(getattr(broken.error, 'lineno', 1) or 1)}."
+        )
     if setter := setter_of(name, code):
-        return f"It is meant to get its value at {setter.where}, but has none by then."
-    if any(getattr(node.value, "id", "") == name for node in scene.parts(ast.Attribute)) and (
-        name in sys.stdlib_module_names
-    ):
-        return f"A module can be used only after `import {name}`."
-    is_called = any(is_call(call, name) for call in scene.parts(ast.Call))
-    if is_called and name in ("append", "lower", "upper", "split", "remove", "count"):
-        return f"It is a method, so it follows a value and a dot, as in `something.{name}(...)`."
-    own = local_names(scene.function) if scene.function else set()
-    known = {*own, *_EVERYDAY, *code.functions, *(each for s in code.statements for each in s.binds)}
-    if close := difflib.get_close_matches(name, sorted(known - {name}), n=1, cutoff=0.75):
-        return f"Either no cell that sets it has been run, or it is a misspelling of `{close[0]}`."
+        return f"It is meant to get its value at {setter.quoted}, but has none by then."
     for other, definitions in code.functions.items():
         function = definitions[-1][1]
         if any(name in node.names for node in nodes_in(function, ast.Global)):
             return f"`{other}` is meant to give it a value, but hasn't by then."
         if name in local_names(function) and other != getattr(scene.function, "name", ""):
             return f"`{other}` has a variable of that name, but it exists only inside that function."
-    return "Nothing that has been run in this notebook gives it a value." if code.cells and name not in own else ""
+    return ""
 
 
 def setter_of(name: str, code: Code) -> Statement | None:
@@ -53,7 +43,7 @@ def used_before_set(scene: Scene, name: str) -> Advice:
     if is_called and (name in scene.code.functions or name in vars(builtins)):
         message += " A variable has the same name as the function, and hides it. Call the variable something else."
     elif setter := setter_of(name, scene.code):
-        message += f" The one at {setter.where} is outside: a function that assigns to a name has its own."
+        message += f" The one at {setter.quoted} is outside: a function that assigns to a name has its own."
     elif any(quoted(node.target) == f"`{name}`" for node in scene.parts(ast.AugAssign)):
         message += " This line builds on the old value, so there has to be one to start from."
     else:
@@ -69,9 +59,7 @@ def missing_position(scene: Scene, *_: str) -> Advice:
             facts = f"has {size}, and the last is at position {len(whole) - 1}" if index >= 0 else f"has only {size}"
             message = f"{quoted(node)} asks for position {index}, but {quoted(node.value)} "
             message += f"{facts if whole else 'is empty'}."
-            if isinstance(node.ctx, ast.Store) and isinstance(whole, list) and not whole:
-                message += " Assigning can't make a list longer, but `.append()` can."
-            elif any(shrinks(loop, node.value) for loop in scene.around if isinstance(loop, ast.For)):
+            if any(shrinks(loop, node.value) for loop in scene.around if isinstance(loop, ast.For)):
                 message += " Your loop takes items out, but its positions were counted before it began."
             return "index-out-of-range", message
     for call in scene.parts(ast.Call):
@@ -81,14 +69,6 @@ def missing_position(scene: Scene, *_: str) -> Advice:
                 facts = f"{quoted(call.func.value)} has {counted(len(whole), 'item')} by now"
                 return "index-out-of-range", f"{quoted(call)} asks for position {index}, but {facts}."
     return "index-out-of-range", "This line asks for a position that doesn't exist."
-
-
-def shrinks(loop: ast.stmt, items: ast.expr) -> list[int]:
-    """Returns the lines of this loop that remove something from `items`."""
-    calls = [call for call in nodes_in(loop, ast.Call) if is_call(call, "remove", "pop")]
-    wholes = [call.func.value for call in calls if isinstance(call.func, ast.Attribute)]
-    wholes += [node.value for node in nodes_in(loop, ast.Subscript) if isinstance(node.ctx, ast.Del)]
-    return [whole.lineno for whole in wholes if quoted(whole) == quoted(items)]
 
 
 def missing_key(scene: Scene, key: str) -> Advice:
@@ -115,10 +95,5 @@ def missing_method(scene: Scene, kind: str, name: str) -> Advice:
     nodes = [node.value for node in scene.parts(ast.Attribute) if node.attr == name]
     subject = quoted(nodes[0]) if len(nodes) == 1 else "The value before the dot"
     message = f"{subject} is {kind_named(kind)}, which has no `.{name}`."
-    if "function" in kind:
-        return "function-not-called", f"{message} A function gives its result only when brackets follow its name."
-    offered = [each for each in dir(getattr(builtins, kind, None)) if not each.startswith("_")]
-    if close := difflib.get_close_matches(name, offered, n=1, cutoff=0.8):
-        return None, f"{message} It does have `.{close[0]}`."
     owners = [kind_named(each.__name__) for each in (list, str, dict, set) if hasattr(each, name)]
     return None, message + (f" That belongs to {owners[0]}." if owners else "")

@@ -1,124 +1,191 @@
-"""Tells the student on which line a change is known to work, and of what kind it is, but never the change."""
+"""Tells the student on which lines a change is known to work, and of what kind it is, but never the change."""
 
 import ast
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from statistics import fmean
 
+from autograder.checks.harness.requests import CodeEdit
 from autograder.checks.results import Repair, StepResult
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Function, Statement
+from autograder.tutor.advice.checked_advice import played_statements
 from autograder.tutor.advice.scene import nodes_in
 from autograder.tutor.judge import judge
+from autograder.tutor.repair.dialogue_search import DialogueSearch
 from autograder.tutor.repair.edits import Editor
-from autograder.tutor.repair.rows import Rows, rows_of, students_text
-from autograder.tutor.repair.search import Abandoned, Search
+from autograder.tutor.repair.rows import CELL, Rows, as_function, rows_of, students_text
+from autograder.tutor.repair.search import FEWEST_CASES, Abandoned, Search
 from autograder.tutor.repair.statement_edits import Edit
+from autograder.tutor.traces import explained_failures, find_run
 
-FEWEST_CASES = 8  # With fewer, an edit may pass them all by luck.
 _SAID_IN_FULL = ("return-outside-function", "starter-left-in")
-_MOST_ROWS, _MOST_FUNCTIONS = 30, 2
-_UNSAFE = {"open", "exec", "eval", "input", "__import__", "get_ipython", "write"}
+_MOST_ROWS, _MOST_DIALOGUE_ROWS, _MOST_SUSPECTS = 30, 60, 2
+_UNSAFE = {"open", "exec", "eval", "__import__", "get_ipython", "write"}
 _PURE_MODULES = {"bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math", "operator"}
-_PURE_MODULES |= {"random", "re", "statistics", "string", "typing"}
+_PURE_MODULES |= {"random", "re", "statistics", "string", "sys", "time", "typing", "IPython"}
+_COUNTS = {2: "Two", 3: "Three"}
 
 
-def add_checked_line(
-    result: StepResult,
-    step: Step,
-    student: Student,
-    with_edit: Callable[[str], Student],
-    solution: Code | None = None,
-    statement: Statement | None = None,
-) -> None:
-    """Searches for a small edit that makes a failed step pass, and adds it to the result.
+@dataclass
+class Suspect:
+    """A function or a cell that may hold the fault, with the search that can judge its edits."""
 
-    `with_edit(source)` returns the student with that function replaced. `statement` is the graded definition.
+    cell: Cell
+    function: Function
+    rows: Rows = field(init=False)
+    search: Search | DialogueSearch = field(init=False)
+
+    def source(self, edited: Rows) -> str:
+        return students_text(edited, self.rows, self.function, self.cell.python)
+
+
+@dataclass
+class LineFinder:
+    """Searches for small edits that make a failed step pass. `graded` is the definition that was judged.
+
+    `regrade(code)` judges all the steps on a version of the notebook. Top-level code gets no line without it.
     """
-    written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
-    if (
-        (result.status != "failed" and not result.unconfirmed)
-        or not result.findings
-        or not result.findings[0].call
-        or written.intersection(result.mistakes)
-    ):
-        return
-    if (
-        not step.cases
-        or len(step.cases) + len(step.derived) < FEWEST_CASES
-        or not _is_harmless(step.name, student.code)
-    ):
-        return
-    for holder, function in _suspects(step, student, statement):
-        lender = next(reversed(solution.written(function.name)), None) if solution else None
-        if found := _search(step, student, with_edit, holder.cell, function, lender):
-            result.repair, edits = found
-            owner = "" if function.name == step.name else f" of `{function.name}`"
-            result.findings[0].checked_line = _in_words(edits, (holder.cell.first_line or 1) - 1, owner)
-            result.message += f" {result.findings[0].checked_line}"
-            return
 
+    result: StepResult
+    step: Step
+    student: Student
+    graded: Statement | None = None
+    regrade: Callable[[Code], Mapping[str, StepResult]] | None = None
 
-def _search(
-    step: Step,
-    student: Student,
-    with_edit: Callable[[str], Student],
-    cell: Cell,
-    function: Function,
-    lender: Function | None,
-) -> tuple[Repair, list[Edit]] | None:
-    def source(edited: Rows) -> str:
-        return students_text(edited, rows, function, cell.python)
-
-    rows = rows_of(function)
-    if not 1 < len(rows) <= _MOST_ROWS:
-        return None
-    search = Search(step, student, lambda edited: _passes(step, with_edit, source(edited)))
-    try:
-        edits = search.repair(rows, Editor(function, lender), cell.number)
-    except Abandoned:
-        return None
-    if not edits:
-        return None
-    repaired = source(edits[-1].rows)
-    lines = difflib.ndiff(source(rows).split("\n"), repaired.split("\n"))
-    change = "\n".join(line for line in lines if line[0] in "-+")
-    return Repair(cell.position or cell.number, min(edit.line for edit in edits), repaired, change), edits
-
-
-def _passes(step: Step, with_edit: Callable[[str], Student], source: str) -> bool:
-    try:
-        return judge(step, with_edit(source), 1).status == "passed"
-    except Exception:  # The author's checks were not written with this edit in mind.
+    def add_checked_line(self, lender_for: Callable[[Function], Function | None] = lambda function: None) -> bool:
+        """Adds a line if there is one. `lender_for` gives a right version of a suspect, in the suspect's names."""
+        for suspect in self.suspects():
+            # Steps about one program often fail by one fault.
+            key = LineFinder, suspect.cell.number, suspect.function.name, self.result.findings[0].message
+            earlier: list[Edit] | None = self.student.memory.get(key) if not self.step.function else None
+            with suppress(Abandoned):
+                if earlier and suspect.search.confirms(earlier[-1].rows):
+                    edits = earlier
+                elif earlier != []:
+                    edits = suspect.search.repair(suspect.rows, Editor(suspect.function, lender_for(suspect.function)))
+                else:
+                    continue
+                self.student.memory[key] = edits
+                if edits:
+                    self.report(suspect, edits)
+                    return True
         return False
 
+    def suspects(self) -> Iterator[Suspect]:
+        result, step = self.result, self.step
+        written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
+        if (result.status != "failed" and not result.unconfirmed) or written.intersection(result.mistakes):
+            return
+        has_call = bool(step.cases and result.findings and result.findings[0].call)
+        if has_call and len(step.cases) + len(step.derived) < FEWEST_CASES:
+            return
+        for suspect in self._places()[:_MOST_SUSPECTS] if result.findings else ():
+            suspect.rows = rows_of(suspect.function)
+            if 1 < len(suspect.rows) <= (_MOST_ROWS if has_call else _MOST_DIALOGUE_ROWS):
+                suspect.search = self._search(suspect, has_call)
+                try:
+                    suspect.search.start(suspect.rows)
+                except Abandoned:
+                    continue
+                yield suspect
 
-def _is_harmless(name: str, code: Code) -> bool:
-    """Whether the function uses no files, input or impure modules, so that random edits are safe to run."""
-    foreign = {bound for _, package, bound in code.imports if package not in _PURE_MODULES}
-    return "*" not in foreign and code.reachable_from({name}).isdisjoint(foreign | _UNSAFE)
+    def report(self, suspect: Suspect, edits: list[Edit]) -> None:
+        cell, name = suspect.cell, suspect.function.name
+        line = min(edit.line for edit in edits)
+        self.result.repair = make_repair(cell, line, suspect.source(suspect.rows), suspect.source(edits[-1].rows))
+        self.say(_in_words(edits, cell, "" if name in (self.step.name, CELL) else f" of `{name}`"))
+
+    def say(self, sentence: str) -> None:
+        self.result.findings[0].checked_line = sentence
+        self.result.message += f" {sentence}"
+
+    def _places(self) -> list[Suspect]:
+        """Returns the step's function or the cells that were played, and then the student's helpers."""
+        code, step = self.student.code, self.step
+        runs = (find_run(failure, self.student) for failure in explained_failures(self.result, self.student))
+        played = [] if step.function else played_statements(next(filter(None, runs), ([], None))[0], code)
+        names = code.reachable_from({step.name}.union(*(each.names for each in played)))
+        foreign = {bound for _, package, bound in code.imports if package not in _PURE_MODULES}
+        if "*" in foreign or names & (foreign | _UNSAFE):
+            return []  # Blind edits of such code are not safe to run.
+        if not step.function:
+            cells = {each.cell.number: each.cell for each in played}.values()
+            by_size = sorted(cells, key=lambda cell: -len(cell.python))
+            return [Suspect(cell, as_function(cell.statements)) for cell in by_size[:1]]
+        own = [pair for pair in code.functions.get(step.name, []) if self.graded in (None, pair[0])][-1:]
+        helpers = sorted(names & code.functions.keys() - {step.name, *step.uses, *self.student.trusted})
+        found = own + [code.functions[name][-1] for name in helpers]
+        return [Suspect(holder.cell, node) for holder, node in found if not nodes_in(node, ast.Yield)]
+
+    def _search(self, suspect: Suspect, has_call: bool) -> Search | DialogueSearch:
+        number, is_cell = suspect.cell.number, suspect.function.name == CELL
+
+        def passes(rows: Rows) -> bool:
+            try:
+                return (
+                    judge(self.step, self.student.edited(CodeEdit(suspect.source(rows), number)), 1).status == "passed"
+                )
+            except (LookupError, ValueError, TypeError, AttributeError, AssertionError):
+                return False  # The author's checks were not written with this edit in mind.
+
+        if has_call:
+            return Search(self.step, self.student, number, passes)
+        worth = partial(self._worth, suspect) if is_cell else passes
+        return DialogueSearch(self.step, self.student, CodeEdit("", number, is_cell), self._suspicion(suspect), worth)
+
+    def _worth(self, suspect: Suspect, rows: Rows) -> float:
+        """Returns the share of all points that an edited cell earns, or 0 if this step fails or another loses."""
+        if not self.regrade:
+            return 0
+        code = self.student.code
+        before, after = self.regrade(code), self.regrade(code.edited({suspect.cell.number: suspect.source(rows)}))
+        if after[self.step.name].status != "passed" or any(after[each].score < before[each].score for each in before):
+            return 0
+        return fmean(each.score / each.max_score if each.max_score else 1 for each in after.values())
+
+    def _suspicion(self, suspect: Suspect) -> dict[int, float]:
+        """Scores the lines that the findings point at, and those that the failing dialogue ran last."""
+        cell, findings = suspect.cell, self.result.findings
+        ran = [line.line - (cell.first_line or 1) + 1 for line in findings[0].trace if line.cell == cell.number]
+        suspicion = dict.fromkeys(ran, 0.3) | dict.fromkeys(ran[-8:], 0.6)
+        return suspicion | {each.line: 1.6 for each in findings if each.cell == cell.number}
 
 
-def _suspects(step: Step, student: Student, graded: Statement | None) -> list[tuple[Statement, Function]]:
-    """Returns the functions to edit: the step's own, and then the student's helpers."""
-    code = student.code
-    own = [pair for pair in code.functions.get(step.name, []) if graded in (None, pair[0])][-1:]
-    names = sorted(code.reachable_from({step.name}) & code.functions.keys() - {step.name, *step.uses, *student.trusted})
-    found = own + [code.functions[name][-1] for name in names]
-    return [(holder, node) for holder, node in found if not nodes_in(node, ast.Yield)][:_MOST_FUNCTIONS]
+def make_repair(cell: Cell, line: int, old: str, new: str) -> Repair:
+    change = (each for each in difflib.ndiff(old.split("\n"), new.split("\n")) if each[0] in "-+")
+    return Repair(cell.position or cell.number, line, new, "\n".join(change))
 
 
-def _in_words(edits: list[Edit], offset: int, owner: str) -> str:
-    first, *others = sorted(edits, key=lambda edit: edit.line)
-    place = f"line {first.line + offset}{owner}"
-    if not others:
-        return f"One small change on {place} makes this work. It is about {first.kind}."
-    (second,) = others
-    if second.line == first.line:
-        kinds = " and ".join(dict.fromkeys([first.kind, second.kind]))
-        return f"Two small changes on {place} make this work. They are about {kinds}."
-    changes = (
-        f"The one on {place} is about {first.kind}, and the one on line {second.line + offset} about {second.kind}."
-    )
-    return f"Two small changes make this work. {changes}"
+def line_in_words(cell: Cell, line: int) -> str:
+    return f"One small change on line {shown_number(cell, line)} makes this work."
+
+
+def shown_number(cell: Cell, line: int) -> int:
+    return line + (cell.first_line or 1) - 1
+
+
+def quoted_line(cell: Cell, line: int) -> str:
+    """Returns a sentence that quotes the line, since a cell does not show its line numbers."""
+    text = cell.text_at(line).replace("`", "'")
+    return f"Line {shown_number(cell, line)} is `{text[:70]}{'…' if text[70:] else ''}`."
+
+
+def _in_words(edits: list[Edit], cell: Cell, owner: str) -> str:
+    kinds: dict[int, dict[str, None]] = {}
+    for edit in sorted(edits, key=lambda edit: edit.line):
+        kinds.setdefault(edit.line, {})[edit.kind] = None
+    first, *others = [(f"line {shown_number(cell, line)}{owner}", " and ".join(each)) for line, each in kinds.items()]
+    if len(edits) == 1:
+        words = f"One small change on {first[0]} makes this work. It is about {first[1]}."
+    elif not others:
+        words = f"{_COUNTS[len(edits)]} small changes on {first[0]} make this work. They are about {first[1]}."
+    else:
+        words = f"{_COUNTS[len(edits)]} small changes make this work. On {first[0]} it is about {first[1]}"
+        words += "".join(f", and on {place} about {kind}" for place, kind in others) + "."
+    return " ".join([words, *(quoted_line(cell, line) for line in kinds)])

@@ -9,9 +9,10 @@ from functools import lru_cache
 from autograder.notebooks.code import Function
 from autograder.notebooks.syntax import parse
 from autograder.tutor.advice.scene import called_names, names_in, nodes_in
-from autograder.tutor.repair.expression_edits import CALCULATION, CONDITION, RANGE, RowEditor
-from autograder.tutor.repair.rows import CodeRow, Rows, parents
-from autograder.tutor.repair.statement_edits import Edit, statement_edits
+from autograder.tutor.advice.usual_slips import CONDITION, RANGE
+from autograder.tutor.repair.expression_edits import CALCULATION, RowEditor
+from autograder.tutor.repair.rows import CELL, CodeRow, Rows, parents, rows_of
+from autograder.tutor.repair.statement_edits import Edit, lent_statements, statement_edits
 
 _ROLES = {"test": CONDITION, "iter": RANGE, "value": CALCULATION}
 _LONGEST_LENT, _MOST_RENAMINGS, _LENT_COST = 16, 20, 3.2
@@ -22,15 +23,17 @@ class Editor:
         parameters = [node.arg for node in function.args.args]
         names = sorted(nodes_in(function, ast.Name), key=lambda node: (node.lineno, not isinstance(node.ctx, ast.Load)))
         stored = [node.id for node in names if isinstance(node.ctx, ast.Store)]
-        self._variables = list(dict.fromkeys(parameters + stored))
+        outer = [node.id for node in names if node.id not in {*called_names(function), *vars(builtins)}]
+        self._variables = list(dict.fromkeys(parameters + stored + (outer if function.name == CELL else [])))
         assigned, called = set().union(*map(_initialised_by, ast.walk(function))), called_names(function)
         known = {*assigned, *parameters, *called, *vars(builtins)} - (set(stored) - assigned - set(parameters))
         self._unset = [name for name in dict.fromkeys(node.id for node in names) if name not in known]
         self._lent = list(_lent(solution, parameters, self._variables)) if solution else []
+        self._lent_rows = rows_of(solution) if solution else []
         self._row_edits = lru_cache(maxsize=None)(self._edit_row)
 
     def edits(self, rows: Rows) -> list[Edit]:
-        found = list(statement_edits(rows, self._variables, self._unset))
+        found = [*statement_edits(rows, self._variables, self._unset), *lent_statements(rows, self._lent_rows)]
         for index, row in enumerate(rows[1:], 1):
             is_in_loop = any(rows[parent].is_loop for parent in parents(rows, index))
             for cost, kind, code in self._row_edits(row.code, is_in_loop):
@@ -50,6 +53,10 @@ class Editor:
             # Only in place of something like it: a whole answer would be no small change.
             if isinstance(own, ast.expr) and names & _variables_in(own):
                 changes.append((_LENT_COST, _ROLES[role], own, text))
+                joined = (
+                    f"{editor.operand(own)} {word} ({text})" for word in ("or", "and not", "and") if role == "test"
+                )
+                changes += [(_LENT_COST + 0.2, CONDITION, own, each) for each in joined]
         edited: dict[str, tuple[float, str, str]] = {}
         for cost, kind, node, text in sorted(changes, key=lambda change: change[0]):
             new = editor.applied(node, text)
@@ -86,7 +93,7 @@ def _lent(solution: Function, parameters: list[str], variables: list[str]) -> It
         lent = getattr(statement, role, None)
         if not isinstance(lent, ast.expr) or len(nodes_in(lent, ast.expr)) > _LONGEST_LENT:
             continue
-        free = sorted(own & names_in(lent))
+        free = sorted(own & names_in(lent)) if parameters else []  # A dialogue has too many variables to try.
         if isinstance(statement, ast.Return) and choices and not free:
             continue  # It would pass over all of the student's work.
         for chosen in itertools.islice(itertools.permutations(choices, len(free)), _MOST_RENAMINGS):

@@ -6,8 +6,9 @@ import re
 from typing import NamedTuple
 
 from autograder.checks.harness.program import TICK
-from autograder.notebooks.code import Function
+from autograder.notebooks.code import Function, is_placeholder
 
+CELL = "__cell__"
 _COUNTED = ("for ", "while ", "def ", "except")
 _CONTINUES = ("else:", "elif ", "except", "finally:")
 
@@ -57,13 +58,25 @@ def rows_of(function: Function) -> Rows:
     return rows
 
 
+def as_function(statements: list[ast.stmt]) -> Function:
+    """Returns top-level code as the body of a function called `CELL`, so that it can be edited like one."""
+    function = ast.parse(f"def {CELL}(): pass").body[0]
+    assert isinstance(function, ast.FunctionDef)
+    function.body = [statement for statement in statements if not is_placeholder(statement)] or function.body
+    return function
+
+
 def text_of(rows: Rows, is_counted: bool = False) -> str:
     lines = []
-    for depth, code, _ in rows:
+    for depth, code, _ in _without_wrapper(rows):
         lines.append(" " * depth + code)
         if is_counted and code.startswith(_COUNTED) and code[-1] == ":":
             lines.append(f"{' ' * depth} {TICK}()")
     return "\n".join(lines)
+
+
+def _without_wrapper(rows: Rows) -> Rows:
+    return [row._replace(depth=row.depth - 1) for row in rows[1:]] if rows[0].code == f"def {CELL}():" else rows
 
 
 def block_end(rows: Rows, index: int) -> int:
@@ -109,19 +122,26 @@ def tidied(rows: Rows) -> Rows:
 
 
 def students_text(edited: Rows, original: Rows, function: Function, source: str) -> str:
-    """The edited function, with the student's own spacing and comments wherever a row is as it was."""
+    """The edited function or cell, with the student's own spacing and comments wherever a row is as it was."""
     lines, kept = source.expandtabs(4).split("\n"), {row[1:] for row in original}
-    unit = " " * (len(lines[function.body[0].lineno - 1]) - len(lines[function.body[0].lineno - 1].lstrip()) or 4)
+    indented = (lines[row.line - 1] for row in _without_wrapper(original) if row.depth == 1)
+    unit = next((line[: len(line) - len(line.lstrip())] for line in indented), "") or "    "
+    is_cell = function.name == CELL
     result, commented = [], set[int]()
-    for row in edited:
+    for row in _without_wrapper(edited):
         start = row.line - 1
-        while row.depth and row.line not in commented and lines[start - 1].strip()[:1] in ("#", "") and start > 0:
+        while (
+            (row.depth or is_cell)
+            and row.line not in commented
+            and lines[start - 1].strip()[:1] in ("#", "")
+            and start > 0
+        ):
             start -= 1
         commented.add(row.line)
         own = lines[row.line - 1].strip()
         is_same = row[1:] in kept and _squeezed(own.partition("#")[0]) == _squeezed(row.code)
         result += [*lines[start : row.line - 1], unit * row.depth + (own if is_same else row.code)]
-        if not row.depth and ast.get_docstring(function):
+        if not (row.depth or is_cell) and ast.get_docstring(function):
             docstring = function.body[0]
             result.append(unit + (ast.get_source_segment(source, docstring) or ast.unparse(docstring)))
     return "\n".join(result)

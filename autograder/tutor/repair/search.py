@@ -9,11 +9,12 @@ from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.runs import Run
 from autograder.checks.steps import Case, Step
 from autograder.checks.student import Student
-from autograder.tutor.case_results import CaseResult
+from autograder.tutor.case_results import CaseResult, run_cases
 from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import Rows, has_dead_row, text_of
 from autograder.tutor.repair.statement_edits import Edit
 
+FEWEST_CASES = 8  # With fewer, an edit may pass them all by luck.
 MOST_SINGLES, MOST_FIRST_EDITS, MOST_SECOND_EDITS = 700, 8, 150
 _MOST_RANKED, _MOST_CASES, _PROBES, _BATCH, _MOST_VERIFIED = 250, 30, 4, 50, 3
 _PROBE_TURNS, _TURNS = 150, 3000
@@ -24,9 +25,9 @@ class Abandoned(Exception):
 
 
 class Search:
-    def __init__(self, step: Step, student: Student, passes: Callable[[Rows], bool]) -> None:
+    def __init__(self, step: Step, student: Student, cell: int, passes: Callable[[Rows], bool]) -> None:
         """`passes` runs the step's full checks on an edit that gets all the cases right."""
-        self._step, self._student, self._passes = step, student, passes
+        self._step, self._student, self._cell, self.confirms = step, student, cell, passes
         self._probes: list[CaseResult] = []
         self._tried: set[str] = set()
         self._failing: set[str] = set()
@@ -45,11 +46,17 @@ class Search:
         picks = [failing[len(failing) // 2], failing[0], *passing[-1:], *failing[1::3], *passing]
         return list({id(result): result for result in picks}.values())[:_PROBES]
 
-    def repair(self, rows: Rows, editor: Editor, cell: int) -> list[Edit]:
-        """Returns the one or two edits that make the function pass, or none. The last one's rows have both."""
+    def start(self, rows: Rows) -> None:
         self._probes = self._choose_probes(rows)
+
+    def works(self, rows: Rows) -> bool:
+        """Whether this version gets all the cases right."""
+        return any(map(self._gets_all_right, self._passing_probes([(Edit(0, "", 0, rows), text_of(rows, True))])))
+
+    def repair(self, rows: Rows, editor: Editor) -> list[Edit]:
+        """Returns the one or two edits that make the function pass, or none. The last one's rows have both."""
         cases = [result.case for result in self._probes]
-        singles = self._likeliest(editor.edits(rows), self._suspiciousness(cell), MOST_SINGLES)
+        singles = self._likeliest(editor.edits(rows), self._suspiciousness(self._cell), MOST_SINGLES)
         progress: dict[str, tuple[float, Edit]] = {}
         for edit, results in self._try(singles[:_MOST_RANKED], cases):
             if all(result.passed for result in results) and self._is_right(edit):
@@ -100,15 +107,19 @@ class Search:
                 yield edit
 
     def _is_right(self, edit: Edit) -> bool:
+        if self._verified == _MOST_VERIFIED or not self._gets_all_right(edit):
+            return False
+        self._verified += 1
+        return self.confirms(edit.rows)
+
+    def _gets_all_right(self, edit: Edit) -> bool:
         cases = [*self._step.cases, *self._step.derived]
         for _, results in self._try([(edit, text_of(edit.rows, is_counted=True))], cases, _TURNS):
             # An edit that merely happens to crash with the wanted error has mended nothing.
             by_chance = (
                 each.case.call in self._failing and each.run.error and not each.run.encoded for each in results
             )
-            if all(result.passed for result in results) and not any(by_chance) and self._verified < _MOST_VERIFIED:
-                self._verified += 1
-                return self._passes(edit.rows)
+            return all(map(_is_exact, results)) and not any(by_chance)
         return False
 
     def _try(
@@ -124,6 +135,25 @@ class Search:
                 if isinstance(outcomes, list) and len(outcomes) == len(cases):
                     pairs = zip(cases, outcomes, strict=True)
                     yield edit, [CaseResult(self._step, case, _as_run(outcome)) for case, outcome in pairs]
+
+
+def is_confirmed(step: Step, student: Student) -> bool:
+    """Whether code that passes a step is right on the made-up calls too, and there are enough of those to tell."""
+    cases = [*step.cases, *step.derived]
+    return not cases or (len(cases) >= FEWEST_CASES and all(map(_is_exact, run_cases(step, cases, student))))
+
+
+def _is_exact(result: CaseResult) -> bool:
+    return result.passed and _has_same_types(result.case.expected, result.answer)
+
+
+def _has_same_types(expected: Any, actual: Any) -> bool:
+    """Whether two equal values have the same types too. `0 == False`, but a count is no answer to a question."""
+    if type(expected) is not type(actual):
+        return {type(expected), type(actual)} == {int, float}
+    if isinstance(expected, dict):
+        return all(_has_same_types(value, actual.get(key, value)) for key, value in expected.items())
+    return not isinstance(expected, list | tuple) or all(map(_has_same_types, expected, actual))
 
 
 def _fingerprint(results: list[CaseResult]) -> str:

@@ -1,0 +1,1 @@
+"""Finds checked lines by borrowing from right answers. None of this ships to students."""

@@ -1,0 +1,81 @@
+"""Gives a failed step its checked line in grading: by small edits first, and then by borrowing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+
+from autograder.grading.borrowing.differences import Difference
+from autograder.grading.borrowing.lenders import anonymous, in_names_of, nearest
+from autograder.notebooks.code import Function
+from autograder.tutor.repair.checked_line import LineFinder, Suspect, quoted_line, shown_number
+from autograder.tutor.repair.rows import CELL, rows_of
+from autograder.tutor.repair.search import Abandoned, Search
+
+MOST_LINES = 3
+# The lenders, the tries with each, and the most lines that may differ. A dialogue is far slower to judge.
+_FUNCTION_BUDGET, _DIALOGUE_BUDGET = (12, 60, 40), (2, 15, 8)
+
+
+def find_line(finder: LineFinder, listed: Sequence[str], classmates: Sequence[str] | None = None) -> str:
+    """Adds a checked line, if there is one. Otherwise returns the student's code, for which the class may have one.
+
+    `listed` starts with the solution. With `classmates`, the small edits have already been tried.
+    """
+
+    def is_own(function: Function) -> bool:
+        return function.name in (finder.step.name, CELL)
+
+    def lender_for(function: Function) -> Function | None:
+        return in_names_of(function, listed[0]) if listed and is_own(function) else None
+
+    if classmates is None and finder.add_checked_line(lender_for):
+        return ""
+    suspect = next(finder.suspects(), None)
+    if not suspect or not is_own(suspect.function):
+        return ""
+    own, difference = anonymous(suspect.function), None
+    with suppress(Abandoned):
+        difference = _smallest_difference(suspect, nearest(own, [*listed, *(classmates or ())]))
+    if difference and suspect.search.confirms(difference.rows()):
+        if difference.size <= MOST_LINES:
+            finder.report(suspect, difference.edits())
+            return ""
+        if words := _what_to_rethink(suspect, difference):
+            finder.say(words)
+    return own
+
+
+def _smallest_difference(suspect: Suspect, lenders: list[str]) -> Difference | None:
+    most_lenders, most_tries, most_lines = _FUNCTION_BUDGET if isinstance(suspect.search, Search) else _DIALOGUE_BUDGET
+    works, best = suspect.search.works, None
+    for source in lenders[:most_lenders]:
+        if not (lent := rows_of(in_names_of(suspect.function, source))):
+            continue
+        difference = Difference(suspect.rows, lent)
+        if not 0 < difference.size <= most_lines or not works(difference.rows()):
+            continue
+        difference.shrink(works, most_tries)
+        is_rewrite = len(suspect.rows) > 2 and works(difference.borrowed_only())
+        if not is_rewrite and (best is None or difference.size < best.size):
+            best = difference
+        if best and best.size < MOST_LINES:
+            break
+    return best
+
+
+def _what_to_rethink(suspect: Suspect, difference: Difference) -> str:
+    """Returns a sentence on which lines can stay, or "" if too few can for that to help."""
+    staying, changing = difference.lines_to_rethink()
+    if len(staying) < 2 or len(staying) * 2 < len(changing):
+        return ""
+    order = sorted(staying + changing)
+
+    def listed(lines: list[int]) -> str:
+        runs = [list(run) for is_listed, run in groupby(order, lines.__contains__) if is_listed]
+        ends = [dict.fromkeys(str(shown_number(suspect.cell, line)) for line in (run[0], run[-1])) for run in runs]
+        return ("lines " if lines[1:] else "line ") + ", ".join("–".join(each) for each in ends)
+
+    return (
+        f"We found no small change that mends this. There is a right answer in which {listed(staying)} stay as they "
+        f"are. Rethink {listed(changing)}, and what follows there. {quoted_line(suspect.cell, changing[0])}"
+    )
