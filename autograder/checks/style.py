@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from autograder.checks.failures import Failure, NotAttempted
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
+from autograder.notebooks.code import Function, is_stub
 
 BEYOND_BASIC = ("numpy", "pandas", "scipy", "sklearn", "sympy", "torch", "tensorflow")
 
@@ -27,7 +28,11 @@ def style_step(functions: Sequence[str]) -> Step:
     def docstrings(student: Student) -> None:
         """Each function has a docstring."""
         code = student.code
-        if bare := [name for name in written(student) if not any(map(ast.get_docstring, code.written(name)))]:
+        # A kernel knows only the last definition, which may be a draft below the answer cell.
+        answers = [each.node for each in code.statements if each.cell.is_answer and isinstance(each.node, Function)]
+        versions = answers + [node for name in functions for node in code.written(name)]
+        documented = {node.name for node in versions if ast.get_docstring(node) and not is_stub(node)}
+        if bare := [name for name in written(student) if name not in documented]:
             names = ", ".join(f"`{name}`" for name in bare)
             advice = "Put a sentence in triple quotes on the line right under `def`. A `#` comment doesn't count."
             failure = Failure(f"There is no docstring in {names}. {advice}", "missing-docstring")

@@ -89,8 +89,11 @@ class Cell:
 
     def quoted(self, line: int) -> str:
         """Returns a line in backticks with its place, since a cell does not show its line numbers."""
+        return f"{self.excerpt(line)} ({self.where(line)})"
+
+    def excerpt(self, line: int) -> str:
         text = self.text_at(line).replace("`", "'")
-        return f"`{text[:60]}{'…' if text[60:] else ''}` ({self.where(line)})"
+        return f"`{text[:60]}{'…' if text[60:] else ''}`"
 
     def where(self, line: int) -> str:
         if self.is_run:  # A notebook shows this number beside the cell.

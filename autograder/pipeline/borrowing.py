@@ -17,8 +17,8 @@ def borrow_from_class(book: Book, borrowers: list[StoredSubmission], pool: Pool)
     calls: list[tuple[StoredSubmission, Lenders]] = []
     for submission in borrowers:
         failed = submission.result.without_line.values() if submission.result else ()
-        lenders = {name: nearest(own, right[name]) for name, own in failed if name in right}
-        if lenders and digest(lenders) != submission.lenders_key:
+        lenders = {name: nearest(own, right.get(name, ())) for name, own in failed}
+        if (any(lenders.values()) or submission.lenders_key) and digest(lenders) != submission.lenders_key:
             calls.append((submission, lenders))
     for submission in pool.each(Jobs.borrow, calls):
         book.keep(submission)

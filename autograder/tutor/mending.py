@@ -1,5 +1,6 @@
 """Mends the slips that keep code from running, so that the rest can be judged and each slip costs once."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -19,6 +20,7 @@ from autograder.tutor.advice.guesses import Guess, as_failure
 from autograder.tutor.advice.syntax_errors import explain_syntax_error, syntax_guesses
 from autograder.tutor.repair.checked_line import line_in_words, make_repair
 from autograder.tutor.repair.search import is_confirmed
+from autograder.tutor.side_effects import may_run
 from autograder.tutor.traces import add_trace, explained_failures
 
 _MOST_SLIPS, _MOST_GUESSES = 3, 8
@@ -44,17 +46,20 @@ class Slip:
     failure: Failure
     student: Student
     step: str = ""
+    is_confirmed: bool = False  # Whether the mended code is right on made-up calls too.
 
 
 class Mending(Generic[Tried]):
-    """`best` is the notebook with its `slips` mended, or `first` if it has none. `attempt` judges other code."""
+    """After `mend`, `best` is the notebook with its `slips` mended. `attempt` judges other code."""
 
     def __init__(self, first: Tried, steps: dict[str, Step], attempt: Callable[[Code], Tried]) -> None:
         self.first, self.best, self._steps, self._attempt = first, first, steps, attempt
         self.slips: list[Slip] = []
-        while len(self.slips) < _MOST_SLIPS and (found := self._next_slip()):
-            self.best, slip = found
-            self.slips.append(slip)
+
+    def mend(self) -> None:
+        while len(self.slips) < _MOST_SLIPS and (found := self._search(self.best, [])):
+            self.best = found[0]
+            self.slips += found[1]
 
     def attempt_for(self, name: str) -> Tried:
         """Returns the attempt whose verdict on this step counts. Mending never lowers one."""
@@ -75,45 +80,63 @@ class Mending(Generic[Tried]):
         result.status = "needs_review" if after.status == "needs_review" else "failed"
         result.mistakes = list(dict.fromkeys(each.mistake for each in findings if each.mistake))
         result.notes = [*after.notes, "The rest was judged with this slip mended, so that it costs marks only once."]
-        if after.status == "passed" and len(own) == 1:
+        if own[0].is_confirmed and len(own) == 1:
             self._add_repair(result, own[0])
         return result
 
-    def add_traces(self) -> None:
+    def add_help(self) -> None:
         for slip in self.slips:
             add_trace(slip.failure, slip.student)
+            if self.best.results[slip.step].status == "passed":
+                slip.is_confirmed = is_confirmed(self._steps[slip.step], self.best.student_of(slip.step))
 
-    def _next_slip(self) -> tuple[Tried, Slip] | None:
-        before, found, most = self.best.results, None, 0.0
-        distinct = {repr(slip.guess.sources): slip for slip in reversed(list(_candidates(self.best, self._steps)))}
+    def _search(self, attempt: Tried, earlier: list[Slip]) -> tuple[Tried, list[Slip]] | None:
+        """Returns the slips whose mending earns most. `earlier` are mended in `attempt`, but have earned nothing."""
+        found, most, fruitless = None, 0.0, []
+        distinct = {repr(slip.guess.sources): slip for slip in reversed(list(_candidates(attempt, self._steps)))}
         for slip in islice(reversed(distinct.values()), _MOST_GUESSES):
-            other = self._attempt(self.best.code.edited(slip.guess.sources))
-            # Mending may show a docstring, which is no sign that it was right.
-            gains = {name: other.results[name].score - before[name].score for name in before if name != "style"}
-            gains = {name: gain for name, gain in gains.items() if gain > 0}
-            if sum(gains.values()) > most:
-                holder = _function_at(other.code, slip.guess)
-                is_open = holder and holder[1].name in before and before[holder[1].name].status != "passed"
-                slip.step = holder[1].name if holder and is_open else next(iter(gains))
-                found, most = (other, slip), sum(gains.values())
+            if not may_run(code := attempt.code.edited(slip.guess.sources), slip.guess.sources):
+                continue
+            other = self._attempt(code)
+            if not (gains := self._gains(other)):
+                fruitless += [] if slip.guess.is_bold else [(other, slip)]
+                continue
+            charged = [replace(each, step=self._step_to_charge(each, other, gains)) for each in [*earlier, slip]]
+            step = self._steps[charged[-1].step]
+            if sum(gains.values()) > most and (other.results[step.name].status == "passed" or not slip.guess.is_bold):
+                found, most = (other, charged), sum(gains.values())
                 # Top-level steps share their code, so a wrong guess may satisfy some of them.
-                concerned = [*gains, slip.step] if self._steps[slip.step].function else list(before)
+                concerned = [*gains, step.name] if step.function else list(other.results)
                 if all(other.results[name].status == "passed" for name in concerned):
                     break
+        if not found and fruitless and len(self.slips) + len(earlier) + 1 < _MOST_SLIPS:
+            other, slip = fruitless[0]  # One slip may stand behind another.
+            return self._search(other, [*earlier, slip])
         return found
+
+    def _gains(self, other: Tried) -> dict[str, float]:
+        """Returns what each step has gained. Mending may show a docstring, which is no sign that it was right."""
+        gains = {name: other.results[name].score - old.score for name, old in self.best.results.items()}
+        return {name: gain for name, gain in gains.items() if gain > 0 and name != "style"}
+
+    def _step_to_charge(self, slip: Slip, mended: Tried, gains: dict[str, float]) -> str:
+        holder, before = _function_at(mended.code, slip.guess), self.best.results
+        is_open = holder and holder[1].name in before and before[holder[1].name].status != "passed"
+        return holder[1].name if holder and is_open else next(iter(gains))
 
     def _add_repair(self, result: StepResult, slip: Slip) -> None:
         guess, step = slip.guess, self._steps[slip.step]
         old, new = slip.student.code.cell(guess.cell), self.best.code.cell(guess.cell)
-        if not (old and new and is_confirmed(step, self.best.student_of(step.name))):
+        if not (old and new):
             return
         result.repair = make_repair(old, guess.line, old.python, new.source)
         if old.python.count("\n") != new.source.count("\n"):
             return  # A line was added, and the advice has said which.
         if (holder := _function_at(self.best.code, guess)) and holder[1].name == step.name:
             result.repair.source = "\n".join(new.source.split("\n")[holder[1].lineno - 1 : holder[1].end_lineno])
-        result.findings[0].checked_line = line_in_words(old, guess.line)
-        result.message += f" {result.findings[0].checked_line}"
+        if sum(map(str.__ne__, old.python.split("\n"), new.source.split("\n"))) == 1:
+            result.findings[0].checked_line = line_in_words(old, guess.line)
+            result.message += f" {result.findings[0].checked_line}"
 
 
 def has_slips(attempt: Attempt, steps: dict[str, Step]) -> bool:
@@ -162,4 +185,5 @@ def _may_matter(cell: Cell, step: Step, code: Code) -> bool:
         return step.name != "style" and (cell.is_answer or not cell.is_example)
     needed = code.reachable_from({step.name}) - code.functions.keys() | {step.name}
     mended = Code([Cell(guess.sources[cell.number]) for guess in syntax_guesses(cell)[:1]])
-    return any(needed & each.binds for each in mended.statements)
+    defined = set(re.findall(r"(?m)^def +(\w+)", cell.source))  # With a second error, it still has no statements.
+    return bool(needed & defined) or any(needed & each.binds for each in mended.statements)

@@ -34,7 +34,10 @@ class SideQuestions:
 def find_side_questions(student: Student) -> SideQuestions:
     """Returns the first prompts at which all moves have one effect, and some answer leads on to a new prompt."""
     found = SideQuestions()
-    played = [pair for batch in student.batches for pair in zip(*batch, strict=False) if pair[0].as_player]
+    pairs = (pair for batch in student.batches for pair in zip(*batch, strict=False))
+    played = [
+        (request, run) for request, run in pairs if request.as_player and run.prompts and not request.side_answers
+    ]
     if not played:
         return found
     request, opening = played[-1]

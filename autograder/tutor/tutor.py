@@ -143,6 +143,7 @@ class Tutor:
             statuses = {attempt.verdict(name).status for name in names}
             if statuses != {"passed"} and has_slips(attempt, self._steps):
                 mending = Mending(attempt.completed(), self._steps, lambda code: self._attempt(code).completed())
+                mending.mend()
             return {name: self._result(name, attempt, mending, in_detail) for name in names}
         except Exception as error:
             message = f"The check itself went wrong, which is not your fault. Please tell your instructor: `{error!r}`"
@@ -155,9 +156,9 @@ class Tutor:
         slips = mending.slips if mending and result.status != "passed" else []
         broken = [each for each in attempt.helpers(name) if attempt.verdict(each).status != "passed"]
         if mending and any(slip.step == name for slip in slips):
-            mending.add_traces()
+            mending.add_help()
             result = mending.result(name)
-            result.groups = []  # They would show as passed, though the code does not run.
+            result.groups, result.notes = [], []  # They would speak of mended code, which the student does not have.
         elif result.status == "failed" and broken:
             _wait(
                 result, f'`{name}` relies on `{broken[0]}`, which isn\'t right yet. Start with `check("{broken[0]}")`.'

@@ -94,7 +94,7 @@ def other_lengths(student: Student) -> None:
         if played.problem and not usual.problem:
             played.problem.finding.call = f"play({length})"
             raise played.problem
-        if not played.secret:
+        if not played.secret or played.problem:
             raise usual.problem if isinstance(usual.problem, Unclear) else Untested("Other lengths can't be tried yet.")
         try:
             require_score(student, usual)

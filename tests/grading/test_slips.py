@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.sandbox.harness_client import OutOfTime
 from tests.support import filled
 
 FULL = {"bulls_cows": 22, "warmer_colder": 10}
@@ -65,3 +66,62 @@ def test_advice_whose_edit_only_makes_another_error_is_not_given(grade):
 
     assert "stands above the loop" in step.message
     assert "`int()`" not in step.message
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ["range(6):", "range(6)", "== secret:", "== secret"],
+        ["range(6):", "range(6)", "(secret, guess)", "(secert, guess)"],
+        ["def bulls_cows", "def bulls_cows_play", "get_guess()", "get_guess"],
+    ],
+)
+def test_two_slips_in_one_function_cost_two_fifths(grade, edits):
+    step = grade(filled(edit={"bulls_cows": edits})).steps["bulls_cows"]
+
+    assert (step.score, step.slips) == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("id", "cell", "old", "new"),
+    [
+        ("bulls_cows", "bulls_cows", "secret = random.sample(range(1, 7), 4)", "pass"),
+        ("bulls_cows", "bulls_cows", "response(secret, guess)", "feedback"),
+        ("warmer_colder", "game", "len(guesses))", "attempts)"),
+    ],
+)
+def test_work_that_is_missing_is_no_slip(grade, id, cell, old, new):
+    steps = grade(filled(id, edit={cell: [old, new]}), id).steps.values()
+
+    assert not any(step.slips for step in steps)
+    assert not any("nothing keeps it" in step.message or "needs quotes" in step.message for step in steps)
+
+
+def test_time_that_runs_out_during_the_help_costs_no_mark(grade, monkeypatch):
+    def run_out(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr("autograder.tutor.mending.is_confirmed", run_out)
+
+    assert grade(filled(edit={"count_bulls": ["bulls += 1", "bulls ++"]})).score == 21.6
+
+
+def test_an_expression_too_deep_to_guess_at_is_graded_as_it_is(grade):
+    result = grade(filled(edit={"count_cows": ["return ", f"return ({' + '.join(['str(1)'] * 400)}).lower + "]}))
+
+    assert result.steps["count_bulls"].status == "passed"
+
+
+@pytest.mark.parametrize("question", ["¿Cómo te llamas? ", "What should I call you? "])
+def test_a_script_may_greet_its_player_first(grade, question):
+    greeting = f"player = input({question!r})\nprint('Hola', player)\nwhile True:"
+
+    assert grade(filled("warmer_colder", edit={"game": ["while True:", greeting]}), "warmer_colder").score == 10
+
+
+def test_an_unclear_question_holds_every_step_that_it_upsets(grade):
+    asking = "age = int(input('How old are you? '))\nprint('You are', age)\nwhile True:"
+
+    steps = grade(filled("warmer_colder", edit={"game": ["while True:", asking]}), "warmer_colder").steps
+
+    assert {step.status for step in steps.values()} == {"passed", "needs_review"}

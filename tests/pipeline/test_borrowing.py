@@ -66,3 +66,13 @@ def test_the_borrower_is_shown_nothing_of_the_lenders(graded):
 
     assert any("One small change on line 4" in text for text in given)
     assert not any(sign in text for text in given for sign in ("Ada", "adas_letter", "streak", "else 1"))
+
+
+def test_a_line_goes_when_its_lender_does(graded):
+    alone, _, out = graded
+    cli("grade", "drills", "in", "--out", "later", cwd=out.parent)
+    resubmitted = write_files(out.parent / "again", {"ada.ipynb": plain(RIGHT.replace("max(", "min("))})
+
+    cli("grade", "drills", resubmitted, "--out", "later", cwd=out.parent)
+
+    assert results(out.parent / "later", "drills")["bob"]["steps"]["longest_run"] == alone

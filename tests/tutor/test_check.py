@@ -117,3 +117,10 @@ def test_a_second_return_is_named(notebook):
     step.example([1, 2, 3], returns=(1, 3))
     said = notebook(step).run("def ends(items):\n    return items[0]\n    return items[-1]").check("ends")
     assert "`return items[-1]` never runs" in said
+
+
+def test_no_guess_is_run_that_could_touch_the_students_files(notebook, tmp_path):
+    (kept := tmp_path / "scores.txt").touch()
+    book = notebook().run(f"import os\ndef wipe():\n    os.remove({str(kept)!r})")
+    book.run("def total(items):\n    cleanup = wipe\n    return 0").check("total")
+    assert kept.exists()

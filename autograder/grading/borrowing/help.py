@@ -36,7 +36,7 @@ def find_line(finder: LineFinder, listed: Sequence[str], classmates: Sequence[st
     own, difference = anonymous(suspect.function), None
     with suppress(Abandoned):
         difference = _smallest_difference(suspect, nearest(own, [*listed, *(classmates or ())]))
-    if difference and suspect.search.confirms(difference.rows()):
+    if difference and suspect.search.worth(difference.rows()) == 1:
         if difference.size <= MOST_LINES:
             finder.report(suspect, difference.edits())
             return ""

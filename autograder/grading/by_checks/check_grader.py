@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from functools import cache, partial
 
 from autograder.checks.harness.requests import AskSolution, Runner
@@ -88,6 +88,8 @@ class Grading:
         self._assignment, self._steps, self._open, self._ask = assignment, assignment.steps, open_runner, ask
         self._mending = Mending(self._attempt(code), self._steps, self._attempt)
         self._result = Result("graded", {}, faults=self._mending.first.faults)
+        with self._guarded("Slips could not be mended ({!r}), so a mark may be too low."):
+            self._mending.mend()
         self._attempts = {name: self._mending.attempt_for(name) for name in self._mending.first.results}
         self._failed = {name: each for name, each in self._attempts.items() if each.results[name].findings}
 
@@ -97,7 +99,8 @@ class Grading:
                 with self._helping(name):
                     add_traces(attempt.results[name], attempt.student_of(name))
                     add_advice(attempt.results[name], self._steps[name], attempt.student_of(name))
-            self._mending.add_traces()
+            with self._helping("a slip"):
+                self._mending.add_help()
 
     def add_lines(self, listed: Callable[[str], list[str]], classmates: Lenders | None) -> None:
         """Call it last, since it sends parts of right answers to the student's process."""
@@ -139,8 +142,12 @@ class Grading:
         played = {number for number, *_ in attempt.results[name].graded_lines}
         return lendable(self._steps[name], Code([cell for cell in attempt.code.cells if cell.number in played]))
 
+    def _helping(self, name: str) -> AbstractContextManager[None]:
+        return self._guarded(f"The help for {name} could not be completed ({{!r}}). Its mark is not affected.")
+
     @contextmanager
-    def _helping(self, name: str) -> Iterator[None]:
+    def _guarded(self, fault: str) -> Iterator[None]:
+        """Records an unforeseen error as a fault, in a sentence with a place for it."""
         try:
             yield
         except (OutOfTime, UserError, OSError):
@@ -148,6 +155,4 @@ class Grading:
         except RecursionError:
             pass  # An expression is nested too deeply to walk through.
         except Exception as error:
-            self._result.faults.append(
-                f"The help for {name} could not be completed ({error!r}). Its mark is not affected."
-            )
+            self._result.faults.append(fault.format(error))

@@ -15,7 +15,7 @@ from autograder.notebooks.code import Code, Statement
 from autograder.tutor.advice.guesses import Guess, renamed, spliced
 from autograder.tutor.advice.lookup_errors import EVERYDAY_MODULES
 from autograder.tutor.advice.scene import Scene, called_names, is_call, local_names, names_in, nodes_in, quoted
-from autograder.tutor.advice.usual_slips import usual_slips
+from autograder.tutor.advice.usual_mistakes import usual_mistakes
 
 _EVERYDAY = ["True", "False", "None", "break", "continue", "pass", "return"]
 _EVERYDAY += ["len", "range", "print", "input", "sorted", "int", "str", "list", "set", "abs"]
@@ -32,7 +32,7 @@ def guesses_for(failure: Failure, code: Code, suspects: list[Statement]) -> Iter
             if re.search(pattern, plain := ast.unparse(each.node)):
                 source = spliced(each.cell.python, each.node, re.sub(pattern, replacement, plain))
                 yield Guess({each.cell.number: source}, each.cell.number, 0, None, advice, is_bold=True)
-        for node, text, _, mistake, advice in usual_slips(each.node):
+        for node, text, _, mistake, advice in usual_mistakes(each.node):
             yield _guess(each.cell, node, text, mistake, advice)
         yield from _of_structure(each, code)
 
@@ -102,19 +102,23 @@ def _of_unknown_name(scene: Scene, cell: Cell, name: str, suspects: list[Stateme
     }
     for close in _near(name, known):
         yield slip(
-            renamed(cell, name, close), f"It seems to be meant for `{close}`. A name is always spelled the same."
+            renamed(cell, name, close), f"It may be meant for `{close}`. A name has to be spelled the same everywhere."
         )
-    for each in [*suspects, *(other for other in code.statements if not other.is_definition and other not in suspects)]:
+    is_labelled = any(each.is_answer for each in code.cells)
+    earlier = [each for each in code.statements if not each.is_definition and (each.cell.is_answer or not is_labelled)]
+    for each in [*suspects, *(other for other in earlier if other not in suspects and not scene.function)]:
         for node in nodes_in(each.node, ast.Expr):
             if is_call(node.value, *dir(random), "input", "int", *code.functions) and not is_call(node.value, "seed"):
                 advice = f"{quoted(node)} gives a value, but nothing keeps it. Give it the name with `=`."
                 edit = node, f"{name} = {ast.unparse(node)}", "result-not-kept", advice
                 yield _guess(each.cell, *edit)._replace(is_slip=True, is_bold=True)
-    if statement and scene.run.error == "NameError":
+    if statement and scene.run.error == "NameError" and ast.unparse(statement) != name:
         source = cell.python
         for unknown in sorted(names_in(scene.around[0]) - known - set(vars(builtins))):
             source = renamed(Cell(source), unknown, repr(unknown))
-        yield slip(source, f"Text needs quotes. Without them, Python takes `{name}` for a variable.", is_bold=True)
+        yield slip(
+            source, f"If `{name}` is meant as text, it needs quotes, or Python takes it for a variable.", is_bold=True
+        )
 
 
 def _uncalled(root: ast.AST, functions: set[str]) -> Iterator[_Edit]:

@@ -16,6 +16,7 @@ from autograder.tutor.advice.causes import guesses_for
 from autograder.tutor.advice.guesses import Guess
 from autograder.tutor.case_results import run_cases
 from autograder.tutor.judge import judge
+from autograder.tutor.side_effects import may_run
 from autograder.tutor.traces import explained_failures, find_run
 
 _MOST_GUESSES, _MOST_FINDINGS = 16, 3
@@ -75,13 +76,13 @@ class _Trial:
                     continue
                 if run.crashed and not guess.is_bold and (not again.crashed or _gets_further(again, run)):
                     removing = removing or guess
-            if self._works(edited):
+            if self._works(edited, guess):
                 return guess
         return removing
 
     def _edited(self, guess: Guess) -> Student | None:
         old, new = self._student.code.cell(guess.cell), Cell(guess.sources[guess.cell])
-        if old is None or new.error:
+        if old is None or new.error or not may_run(self._student.code.edited(guess.sources), guess.sources):
             return None
         is_played = any(each.cell is old and not each.is_definition for each in self._suspects)
         same = set() if is_played else set(map(ast.dump, old.statements))
@@ -94,7 +95,7 @@ class _Trial:
         source = "\n".join(line if number in wanted else "" for number, line in enumerate(lines, 1))
         return self._student.edited(CodeEdit(source, guess.cell, is_played)) if wanted else None
 
-    def _works(self, edited: Student) -> bool:
+    def _works(self, edited: Student, guess: Guess) -> bool:
         """Whether the failing call passes now, or else more checks do and this finding is gone."""
         finding, step = self._failure.finding, self._step
         if shown := [case for case in step.cases if case.call == finding.call][:1]:
@@ -108,6 +109,8 @@ class _Trial:
         is_gone = all(
             (each.mistake or each.message) != (finding.mistake or finding.message) for each in result.findings
         )
+        if guess.is_slip and guess.is_bold:  # Getting past a crash proves nothing.
+            return result.status == "passed"
         return is_gone and _passed(result) > self._passed
 
 

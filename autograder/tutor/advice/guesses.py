@@ -14,7 +14,7 @@ class Guess(NamedTuple):
     """`sources` are the edited cells, by number. The advice is about `line` of `cell`, if that is not 0.
 
     A slip keeps code from running at all, so grading may mend it. A bold guess can remove an error by chance, and
-    counts only if it makes more cases or checks pass.
+    counts only if it makes more cases or checks pass. A bold slip must make its whole step pass.
     """
 
     sources: Mapping[int, str]

@@ -7,7 +7,7 @@ from autograder.checks.failures import UNSET
 from autograder.notebooks.code import Code, Statement
 from autograder.text import counted
 from autograder.tutor.advice.scene import Advice, Scene, is_call, kind_named, local_names, nodes_in, quoted, shown
-from autograder.tutor.advice.usual_slips import shrinks
+from autograder.tutor.advice.usual_mistakes import shrinks
 
 EVERYDAY_MODULES = ("random", "math", "string", "time")
 
@@ -30,7 +30,11 @@ def _why_unknown(scene: Scene, name: str) -> str:
             return f"`{other}` is meant to give it a value, but hasn't by then."
         if name in local_names(function) and other != getattr(scene.function, "name", ""):
             return f"`{other}` has a variable of that name, but it exists only inside that function."
-    return ""
+    return (
+        "If a cell above sets it, run that cell: a restart forgets it."
+        if code.is_history and not scene.function
+        else ""
+    )
 
 
 def setter_of(name: str, code: Code) -> Statement | None:

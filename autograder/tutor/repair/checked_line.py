@@ -22,13 +22,12 @@ from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import CELL, Rows, as_function, rows_of, students_text
 from autograder.tutor.repair.search import FEWEST_CASES, Abandoned, Search
 from autograder.tutor.repair.statement_edits import Edit
+from autograder.tutor.side_effects import may_have_side_effects
 from autograder.tutor.traces import explained_failures, find_run
 
 _SAID_IN_FULL = ("return-outside-function", "starter-left-in")
 _MOST_ROWS, _MOST_DIALOGUE_ROWS, _MOST_SUSPECTS = 30, 60, 2
-_UNSAFE = {"open", "exec", "eval", "__import__", "get_ipython", "write"}
-_PURE_MODULES = {"bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math", "operator"}
-_PURE_MODULES |= {"random", "re", "statistics", "string", "sys", "time", "typing", "IPython"}
+_MOST_PARTIAL_LINES = 2
 _COUNTS = {2: "Two", 3: "Three"}
 
 
@@ -65,7 +64,7 @@ class LineFinder:
             key = LineFinder, suspect.cell.number, suspect.function.name, self.result.findings[0].message
             earlier: list[Edit] | None = self.student.memory.get(key) if not self.step.function else None
             with suppress(Abandoned):
-                if earlier and suspect.search.confirms(earlier[-1].rows):
+                if earlier and suspect.search.worth(earlier[-1].rows):
                     edits = earlier
                 elif earlier != []:
                     edits = suspect.search.repair(suspect.rows, Editor(suspect.function, lender_for(suspect.function)))
@@ -111,9 +110,8 @@ class LineFinder:
         runs = (find_run(failure, self.student) for failure in explained_failures(self.result, self.student))
         played = [] if step.function else played_statements(next(filter(None, runs), ([], None))[0], code)
         names = code.reachable_from({step.name}.union(*(each.names for each in played)))
-        foreign = {bound for _, package, bound in code.imports if package not in _PURE_MODULES}
-        if "*" in foreign or names & (foreign | _UNSAFE):
-            return []  # Blind edits of such code are not safe to run.
+        if may_have_side_effects(code, names):
+            return []
         if not step.function:
             cells = {each.cell.number: each.cell for each in played}.values()
             by_size = sorted(cells, key=lambda cell: -len(cell.python))
@@ -147,7 +145,11 @@ class LineFinder:
         before, after = self.regrade(code), self.regrade(code.edited({suspect.cell.number: suspect.source(rows)}))
         if after[self.step.name].status != "passed" or any(after[each].score < before[each].score for each in before):
             return 0
-        return fmean(each.score / each.max_score if each.max_score else 1 for each in after.values())
+        share = fmean(each.score / each.max_score if each.max_score else 1 for each in after.values())
+        # While other steps fail, an edit may only dodge this one's checks. Then it is large, or the game still crashes.
+        is_large = len({row.line for row in set(rows) ^ set(suspect.rows)}) > _MOST_PARTIAL_LINES
+        crashes = any(finding.error for each in after.values() for finding in each.findings)
+        return 0 if share < 1 and (is_large or crashes) else share
 
     def _suspicion(self, suspect: Suspect) -> dict[int, float]:
         """Scores the lines that the findings point at, and those that the failing dialogue ran last."""
@@ -172,8 +174,7 @@ def shown_number(cell: Cell, line: int) -> int:
 
 def quoted_line(cell: Cell, line: int) -> str:
     """Returns a sentence that quotes the line, since a cell does not show its line numbers."""
-    text = cell.text_at(line).replace("`", "'")
-    return f"Line {shown_number(cell, line)} is `{text[:70]}{'…' if text[70:] else ''}`."
+    return f"Line {shown_number(cell, line)} is {cell.excerpt(line)}."
 
 
 def _in_words(edits: list[Edit], cell: Cell, owner: str) -> str:

@@ -23,8 +23,7 @@ _TURNS = 1500
 # For the first, second and third edit: how many are played, and how many of those are judged.
 _MOST_PLAYED, _MOST_JUDGED = (280, 160, 80), (20, 10, 6)
 _BATCH, _MOST_FOLLOWED, _MOST_CONFIRMED, _MOST_REFUTED = 40, 2, 5, 6
-# How many more are judged after an edit that earns more, and after one that mends this step and not all others.
-_AFTER_PROGRESS, _AFTER_PARTIAL = 3, 6
+_AFTER_PROGRESS = 3  # How many more are judged after an edit that earns more.
 # New lines that may mend a function, but only ever wreck a dialogue.
 _WRECKING = re.compile(
     r"^return (f?['\"]|[\d[{-]\W*$|float|\w+\.\w+\()|^(while|if) (not )?(True|False):|range\(0\)|(input|print)\(\)"
@@ -52,10 +51,7 @@ class DialogueSearch:
         It gives 0 to refuse the edit, 1 if nothing fails any more, and something between if other steps still do.
         """
         self._step, self._student, self._place, self._suspicion = step, student, place, suspicion
-        self._worth, self._confirmed = worth, 0
-
-    def confirms(self, rows: Rows) -> bool:
-        return self._worth(rows) > 0
+        self.worth, self._confirmed = worth, 0
 
     def start(self, rows: Rows) -> None:
         self._verdict = self._judge(rows)
@@ -84,9 +80,9 @@ class DialogueSearch:
             new, left = self._judge(edit.rows), left - 1
             if new.passes and self._confirmed < _MOST_CONFIRMED:
                 self._confirmed += 1
-                if worth := self._worth(edit.rows):
+                if worth := self.worth(edit.rows):
                     mending.append((worth, edit))
-                    left = 0 if worth == 1 else min(left, _AFTER_PARTIAL)
+                    left = 0 if worth == 1 else left
             elif new.request:
                 new.has_new_course = _course(new.run) != _course(self._play(rows, new))
                 refuted.append(new)
@@ -108,7 +104,7 @@ class DialogueSearch:
         *done, first, second = found
         change = set(second.rows) ^ set(first.rows)
         alone = next((edit for edit in edits if set(edit.rows) ^ set(rows) == change), None)
-        is_enough = alone and self._judge(alone.rows).passes and self._worth(alone.rows) >= self._worth(second.rows)
+        is_enough = alone and self._judge(alone.rows).passes and self.worth(alone.rows) >= self.worth(second.rows)
         return [*done, alone] if alone and is_enough else found
 
     def _promising(self, edits: list[Edit], verdict: _Verdict) -> Iterator[Edit]:

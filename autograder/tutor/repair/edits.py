@@ -9,7 +9,7 @@ from functools import lru_cache
 from autograder.notebooks.code import Function
 from autograder.notebooks.syntax import parse
 from autograder.tutor.advice.scene import called_names, names_in, nodes_in
-from autograder.tutor.advice.usual_slips import CONDITION, RANGE
+from autograder.tutor.advice.usual_mistakes import CONDITION, RANGE
 from autograder.tutor.repair.expression_edits import CALCULATION, RowEditor
 from autograder.tutor.repair.rows import CELL, CodeRow, Rows, parents, rows_of
 from autograder.tutor.repair.statement_edits import Edit, lent_statements, statement_edits
@@ -52,7 +52,8 @@ class Editor:
             own = getattr(statement, role, None)
             # Only in place of something like it: a whole answer would be no small change.
             if isinstance(own, ast.expr) and names & _variables_in(own):
-                changes.append((_LENT_COST, _ROLES[role], own, text))
+                kind = "what is returned" if isinstance(statement, ast.Return) else _ROLES[role]
+                changes.append((_LENT_COST, kind, own, text))
                 joined = (
                     f"{editor.operand(own)} {word} ({text})" for word in ("or", "and not", "and") if role == "test"
                 )

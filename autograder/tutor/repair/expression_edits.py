@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from autograder.tutor.advice.scene import is_call, nodes_in
-from autograder.tutor.advice.usual_slips import BRACKETS, CONDITION, RANGE, STORING, TEXT, usual_slips
+from autograder.tutor.advice.usual_mistakes import BRACKETS, CONDITION, RANGE, STORING, TEXT, usual_mistakes
 
 Change = tuple[float, str, ast.AST, str]  # Its cost, its kind, the part that it replaces, and the new text.
 
@@ -57,7 +57,7 @@ class RowEditor:
         return (self._code[: node.col_offset] + text.encode() + self._code[node.end_col_offset :]).decode()  # type: ignore[attr-defined]
 
     def changes(self) -> Iterator[Change]:
-        for slip in usual_slips(self._statement):
+        for slip in usual_mistakes(self._statement):
             yield 0.5 if slip.mistake else 1.5, slip.kind, slip.node, slip.text
         yield from self._of_statement(self._statement)
         for parent in ast.walk(self._statement):
@@ -186,11 +186,14 @@ class RowEditor:
                 if isinstance(node.ctx, ast.Load) and self._is_in_loop:
                     for other in (other for other in self._variables if other != name):
                         yield from ((2.6, POSITION, new) for new in (f"{other}[{name}]", f"{name}[{other}]"))
+            case ast.Tuple([first, second]):
+                swapped = f"{text(second)}, {text(first)}"
+                yield 1, "the order of two values", f"({swapped})" if text(node)[0] == "(" else swapped
             case ast.Attribute(owner, name):
                 yield from ((1.8, CALL, f"{text(owner)}.{new}") for new in _related(name))
             case ast.Subscript(whole, index):
                 yield from ((2, POSITION, text(part)) for part in (whole, index) if not isinstance(part, ast.Slice))
-                yield 2, BRACKETS, f"{text(whole)}({text(index)})"
+                yield 0.5 if isinstance(parent, ast.Expr) else 2, BRACKETS, f"{text(whole)}({text(index)})"
                 if isinstance(node.ctx, ast.Load):
                     yield 2.5, CALL, f"{text(whole)}.get({text(index)}, 0)"
                     yield 2.5, CALL, f"{text(whole)}.setdefault({text(index)}, [])"
@@ -208,6 +211,11 @@ class RowEditor:
                 for at in range(len(arguments) - 1):
                     order = [*arguments[:at], arguments[at + 1], arguments[at], *arguments[at + 2 :]]
                     yield 2, "the order of the arguments", f"{text(function)}({', '.join(map(text, order))})"
+                names = [at for at, each in enumerate(arguments) if isinstance(each, ast.Name)]
+                if len(names) == 2 and not node.keywords:  # They may stand between the texts of a `print`.
+                    order = list(arguments)
+                    order[names[0]], order[names[1]] = order[names[1]], order[names[0]]
+                    yield 1.2, "the order of the arguments", f"{text(function)}({', '.join(map(text, order))})"
                 if is_call(node, "range") and len(arguments) == 1:
                     yield 1.5, RANGE, f"range(1, {text(arguments[0])})"
 

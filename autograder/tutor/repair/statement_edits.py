@@ -102,7 +102,13 @@ def _additions(rows: Rows, variables: list[str], unset: list[str]) -> Iterator[E
             yield added(1, "a `return` that is missing after it", len(rows), 1, f"return {value}")
     for name in unset:
         for value in ("0", "[]", "''", "{}", "1"):
-            yield added(0.5, "a starting value that is missing after it", 1, 1, f"{name} = {value}")
+            yield added(
+                0.5,
+                f"a starting value that is missing {'above' if CELL in rows[0].code else 'after'} it",
+                1,
+                1,
+                f"{name} = {value}",
+            )
     for index, row in enumerate([] if is_dialogue else rows):
         if named := re.match(r"def \w+\((\w+)|(\w+) = \w+.*\)$", row.code) if row.depth < 2 else None:
             name = named[1] or named[2]
@@ -148,7 +154,7 @@ def _missing_turns(rows: Rows) -> Iterator[Edit]:
 
 def lent_statements(rows: Rows, lent: Rows) -> Iterator[Edit]:
     """Yields edits that end the function with the last line of a right one, or add one of its tests of an input."""
-    if lent and lent[-1].depth == 1 and (rows[-1].depth > 1 or not rows[-1].code.startswith("return")):
+    if len(lent) > 2 and lent[-1].depth == 1 and (rows[-1].depth > 1 or not rows[-1].code.startswith("return")):
         kind = "a `return` that is missing after it" if lent[-1].code.startswith("return") else _MISSING
         yield Edit(1.6, kind, rows[-1].line, [*rows, lent[-1]._replace(line=rows[-1].line)])
     for index in [index for index, row in enumerate(rows) if "input(" in row.code and not row.opens][:1]:

@@ -21,7 +21,7 @@ class Rewrite(NamedTuple):
     advice: str
 
 
-def usual_slips(root: ast.AST) -> Iterator[Rewrite]:
+def usual_mistakes(root: ast.AST) -> Iterator[Rewrite]:
     called = [call.func for call in nodes_in(root, ast.Call)]
     for node in ast.walk(root):
         yield from _in_statement(node) if isinstance(node, ast.stmt) else _in_expression(node, node in called)
