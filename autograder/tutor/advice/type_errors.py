@@ -36,6 +36,8 @@ def mixed_operands(scene: Scene, *_: str) -> Advice | None:
     else:
         return None
     verb = "compare" if "not supported between" in scene.text else "combine"
+    if "function" in re.findall(r"'(\w+)'", scene.text):
+        return "function-not-called", f"{facts} A function gives a value only when it is called, with brackets."
     is_text_and_number = "str" in kinds and bool(_NUMBERS.intersection(kinds))
     return "text-versus-number" if is_text_and_number else None, f"{facts} Python can't {verb} those."
 
