@@ -11,6 +11,7 @@ from autograder.text import counted
 MAX_SYMBOLS = 26
 MAX_LENGTH = 9
 MAX_GUESSES = 99
+LETTERS = "BCX"
 
 
 class RulesError(ValueError):
@@ -36,12 +37,13 @@ def score(secret: str, guess: str) -> Feedback:
 
 @dataclass(frozen=True)
 class Rules:
-    """The settings of a game. A `limit` of 0 means any number of guesses."""
+    """The settings of a game. A `limit` of 0 means any number of guesses. `letters` mean bull, cow and miss."""
 
     symbols: str
     length: int
     repeats: bool = False
     limit: int = 0
+    letters: str = LETTERS
 
     def __post_init__(self) -> None:
         count = len(self.symbols)
@@ -57,6 +59,8 @@ class Rules:
             raise RulesError(f"{count} symbols can't fill {self.length} places. Add symbols, or allow repeats.")
         if not 0 <= self.limit <= MAX_GUESSES:
             raise RulesError(f"Allow from 1 to {MAX_GUESSES} guesses, or 0 for no limit.")
+        if len(self.letters) != 3 or len({*filter(str.isupper, self.letters)}) != 3:
+            raise RulesError("Give three different capital letters: for a bull, a cow and a miss.")
 
     @property
     def size(self) -> int:
@@ -78,6 +82,19 @@ class Rules:
         if self.repeats:
             return f"{counted(self.length, self.noun)} from {self.choices}, repeats allowed"
         return f"{counted(self.length, f'different {self.noun}')} from {self.choices}"
+
+    def spelled(self, feedback: Feedback | str) -> str:
+        """Returns feedback in this game's letters. A text must be in B, C and X."""
+        return str(feedback).translate(str.maketrans(LETTERS, self.letters))
+
+    @property
+    def example(self) -> tuple[str, str]:
+        """A secret and a guess to explain the game with. The guess has a bull, a cow and, if it can, a miss."""
+        if self.repeats or self.length < 3:
+            return PRESETS["course"].example
+        first, second, third, *rest = self.symbols
+        spare, end = rest[: len(self.symbols) - self.length], rest[len(self.symbols) - self.length :]
+        return f"{first}{third}{second}{''.join(end)}", f"{spare[0] if spare else second}{third}{first}{''.join(end)}"
 
     def draw(self, dice: random.Random) -> str:
         return "".join((dice.choices if self.repeats else dice.sample)(self.symbols, k=self.length))
