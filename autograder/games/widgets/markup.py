@@ -1,4 +1,4 @@
-"""HTML fragments for the boards. The script in assets.py acts on their data attributes.
+"""HTML fragments for the boards. The code in script.py acts on their data attributes.
 
 A part that comes and goes is hidden rather than removed, so that a redraw keeps the others in place.
 """

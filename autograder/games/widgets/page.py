@@ -8,7 +8,8 @@ from html import escape
 import ipywidgets as widgets
 from IPython.display import display
 
-from autograder.games.widgets.assets import SCRIPT, STYLE
+from autograder.games.widgets.script import SCRIPT
+from autograder.games.widgets.style import STYLE
 
 _SILENCE = (
     "Python is not answering. It may be busy with another cell, or it may have stopped. "
