@@ -38,19 +38,27 @@ class SharedBoard(Board):
     """A board on which every game has a `name` that determines its secret."""
 
     def __init__(self, rules: Rules) -> None:
-        self.coach, self.name = Coach(), ""
-        self._begun: set[tuple[str, Rules]] = set()  # The games in which a guess has been made.
+        self.coach, self.name, self._is_chosen = Coach(), "", False
+        self._begun: set[tuple[str, str]] = set()  # The name and secret of each game in which a guess has been made.
         super().__init__(rules)
 
     def start(self, name: str = "") -> None:
         if name and name == self.name and self.is_under_way and self.rules == self.round.rules:
             self.tell(f"You are already playing {name}.")
             return
-        self.name = name or f"game {random.Random().choice(_NUMBERS)}"
-        self._was_coached, self._is_replay = self.coach.is_on, (self.name, self.rules) in self._begun
-        self._begin(secret_of(self.name, self.rules))
-        if name:
-            self.tell(f"This is {name}. Whoever plays it by these rules gets the same secret.")
+        if name or not self._keeps_name():
+            self.name, self._is_chosen = name or f"game {random.Random().choice(_NUMBERS)}", bool(name)
+        secret = secret_of(self.name, self.rules)
+        self._was_coached, self._is_replay = self.coach.is_on, (self.name, secret) in self._begun
+        self._begin(secret)
+        if self._is_chosen:
+            self.tell(f"This is {self.name}. Whoever plays it by these rules gets the same secret.")
+
+    def _keeps_name(self) -> bool:
+        """Whether the next game is this one under new rules. Friends choose a name and rules in either order."""
+        if not self.name or self.rules == self.round.rules:
+            return False
+        return self._is_chosen or not self.round.history
 
     def switch_coach(self, is_on: bool) -> None:
         self.coach.is_on = is_on
@@ -69,7 +77,7 @@ class SharedBoard(Board):
         else:
             super().act(move)
             if self.round.history:
-                self._begun.add((self.name, self.round.rules))
+                self._begun.add((self.name, self.round.secret))
 
     def html(self, *extras: str) -> str:
         name = f"{self.name}, played again" if self._is_replay else self.name

@@ -1,0 +1,55 @@
+"""The app's state after a player's moves."""
+
+import pytest
+
+from autograder.games.rules import PRESETS
+from autograder.games.widgets.app import App
+from autograder.games.widgets.shared_board import secret_of
+from tests.games.moves import guess, move, text_of
+
+
+@pytest.fixture
+def app():
+    """The app in game 7, whose secret is 6321."""
+    app = App()
+    move(app, "guess", "numbered", number="7")
+    return app
+
+
+def test_a_preset_keeps_the_game_number(app):
+    move(app, "app", "preset", value="letters")
+    assert app.board.round.secret == secret_of("game 7", PRESETS["letters"])
+
+
+def test_own_rules_keep_the_code_of_the_day(app):
+    move(app, "guess", "daily", today="2026-01-01")
+    move(app, "app", "preset", value="own")
+    move(app, "app", "rules", symbols="1-9", length="3", limit="0")
+    assert app.board.name == "the code of 2026-01-01"
+
+
+def test_a_preset_that_waits_for_a_new_game_keeps_the_game_number(app):
+    guess(app, "1234")
+    move(app, "app", "preset", value="letters")
+    move(app, "guess", "new")
+    assert app.board.round.secret == secret_of("game 7", PRESETS["letters"])
+
+
+def test_a_preset_keeps_a_drawn_number_that_friends_may_have_been_told():
+    app = App()
+    name = app.board.name
+    move(app, "app", "preset", value="letters")
+    assert app.board.name == name
+
+
+def test_a_new_game_by_the_same_rules_leaves_the_game_number(app):
+    move(app, "guess", "new")
+    assert app.board.name != "game 7"
+
+
+def test_a_known_secret_under_another_limit_counts_as_played_again(app):
+    guess(app, "6321")
+    move(app, "app", "preset", value="own")
+    move(app, "app", "rules", symbols="1-6", length="4", limit="9")
+    guess(app, "6321")
+    assert "game 7, played again: 1/9" in text_of(app.board.html())
