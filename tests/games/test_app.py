@@ -53,3 +53,32 @@ def test_a_known_secret_under_another_limit_counts_as_played_again(app):
     move(app, "app", "rules", symbols="1-6", length="4", limit="9")
     guess(app, "6321")
     assert "game 7, played again: 1/9" in text_of(app.board.html())
+
+
+@pytest.mark.parametrize("extra", ["1256", "99"])
+def test_a_guess_too_many_leaves_the_ending(app, extra):
+    guess(app, *["1234"] * 6, extra)
+    assert "The secret was 6321. This game is over." in text_of(app.board.html())
+
+
+def test_enter_after_the_ending_starts_another_game(app):
+    guess(app, "6321", "")
+    assert not app.board.round.over
+
+
+def win_the_hunt(app):
+    app.hunt.game.secret = 42
+    move(app, "hunt", "submit", text="42")
+
+
+def test_an_illegal_number_leaves_the_hunt_won(app):
+    win_the_hunt(app)
+    move(app, "hunt", "submit", text="420")
+    assert app.hunt.game.over
+
+
+def test_a_number_that_opens_the_next_hunt_repeats_the_ending(app, monkeypatch):
+    win_the_hunt(app)
+    monkeypatch.setattr("random.Random.choice", lambda dice, numbers: 99)
+    move(app, "hunt", "submit", text="7")
+    assert "It was 42. You win in 1 guess. New game: 7 is cold!" in text_of(app.hunt.html())

@@ -39,18 +39,24 @@ class Board:
     def tell(self, text: str, tone: str = "plain") -> None:
         self._message = markup.say(text, tone)
 
+    def _end(self, text: str, tone: str = "plain") -> None:
+        self.tally.add(self.round.won, len(self.round.history))
+        self.tell(text, tone)
+        self._reminder = markup.say(f"{text} {markup.GAME_OVER}", tone)
+
     def act(self, move: Move) -> None:
         if move.verb == "new":
             self.start()
         elif move.verb == "give-up" and not self.round.over:
             self.round.given_up = True
-            self.tally.add(False, len(self.round.history))
-            self.tell(f"Next time! The secret was {self.round.secret}.")
-        elif move.verb == "submit":
-            if self.round.over and move.seen == self.seen:  # A stale move must not skip the end screen.
-                self.start()
-            if move.text and not self.round.over:
+            self._end(f"Next time! The secret was {self.round.secret}.")
+        elif move.verb == "submit" and move.text:
+            if self.round.over:
+                self._message = self._reminder
+            else:
                 self._guess(move.text)
+        elif move.verb == "submit" and self.round.over and move.seen == self.seen:
+            self.start()  # Only for a player who has seen the ending.
 
     def _guess(self, text: str) -> None:
         game = self.round
@@ -60,13 +66,11 @@ class Board:
             self.tell(f"{text[:20]} cost no guess. {refusal}", "bad")
             return
         count, said = len(game.history), f"{game.history[-1][0]} has {markup.in_words(feedback)}."
-        if game.over:
-            self.tally.add(game.won, count)
         if game.won:
             praise = "Phew, just in time!" if game.guesses_left == 0 and count > 1 else _PRAISE.get(count, "Got it!")
-            self.tell(f"{praise} It was {game.secret}. You win in {guesses(count)}.", "good")
+            self._end(f"{praise} It was {game.secret}. You win in {guesses(count)}.", "good")
         elif game.over:
-            self.tell(f"{said} Out of guesses. The secret was {game.secret}.")
+            self._end(f"{said} Out of guesses. The secret was {game.secret}.")
         else:
             self.tell(said)
 

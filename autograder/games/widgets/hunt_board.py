@@ -62,24 +62,32 @@ class HuntBoard:
         self._message = markup.say("I am hiding a number from 1 to 100. Find it!")
 
     def act(self, move: Move) -> None:
-        # A stale move must not skip the end screen.
-        if move.verb == "new" or (self.game.over and move.seen == self.seen):
-            self.start()
-        if move.text and not self.game.over:
+        if self.game.over and move.verb == "submit" and move.seen != self.seen:
+            return  # A stale move must not skip the ending.
+        if move.text:
             self._guess(move.text)
+        elif move.verb == "new" or self.game.over:
+            self.start()
 
     def _guess(self, text: str) -> None:
+        """Plays a number. After a win, a legal one opens the next game, whose message repeats the ending."""
+        ending = f"{self._ending()} " if self.game.over else ""
+        game = Hunt(random.Random().choice(NUMBERS)) if self.game.over else self.game
         try:
-            self.game.guess(text)
+            game.guess(text)
         except RulesError as refusal:
-            self._message = markup.say(f"{text[:20]} cost no guess. {refusal}", "bad")
+            self._message = markup.say(f"{ending}{text[:20]} cost no guess. {refusal}", "bad")
             return
-        count, (number, hint) = len(self.game.history), self.game.history[-1]
-        if self.game.over:
-            self.tally.add(True, count)
-            self._message = markup.say(f"It was {number}. You win in {guesses(count)}.", "good")
+        self.game = game
+        if game.over:
+            self.tally.add(True, len(game.history))
+            self._message = markup.say(self._ending(), "good")
         else:
-            self._message = markup.say(f"{number} {_MEANINGS[hint]}")
+            number, hint = game.history[-1]
+            self._message = markup.say(f"{ending and f'{ending}New game: '}{number} {_MEANINGS[hint]}")
+
+    def _ending(self) -> str:
+        return f"It was {self.game.secret}. You win in {guesses(len(self.game.history))}."
 
     def html(self) -> str:
         history = self.game.history

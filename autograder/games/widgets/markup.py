@@ -8,6 +8,8 @@ from html import escape
 from autograder.games.rules import Feedback
 from autograder.text import counted
 
+GAME_OVER = "This game is over. For another, press Enter or New game."
+
 
 def peg(letter: str) -> str:
     return f'<span class="bc-peg bc-{letter}">{letter}</span>'
