@@ -121,11 +121,17 @@ def listed_symbols(text: str) -> str:
 
     def written_out(span: re.Match[str]) -> str:
         first, last = span[1], span[2]
+        if len(first + last) > 2:
+            raise RulesError(f"{first}-{last} is no range: a symbol is one character. For ten digits, write 0-9.")
         if first > last or first.isdigit() != last.isdigit():
-            raise RulesError(f"{first}-{last} is no range. Write it like 1-6 or A-F.")
+            raise RulesError(f"{first}-{last} is no range. Write it like 0-9 or A-F.")
         return "".join(map(chr, range(ord(first), ord(last) + 1)))
 
-    return tidy(re.sub(r"([0-9A-Z])(?: ?[-–] ?| TO |\.\.)([0-9A-Z])", written_out, text.upper()))
+    numbers = [word for word in re.split("[ ,]+", text) if word.isdigit()]
+    symbols = tidy(re.sub(r"(\d+|\w)(?: *[-–] *| TO |\.{2,3})(\d+|\w)", written_out, text.upper()))
+    if set(map(len, numbers)) == {1, 2}:  # In "8, 9, 10", the 10 is meant as one symbol.
+        raise RulesError(f"{max(numbers, key=len)} is no symbol: a symbol is one character.")
+    return symbols
 
 
 PRESETS = {

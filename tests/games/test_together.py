@@ -33,7 +33,17 @@ def test_the_review_names_the_guess_and_the_row_that_ruled_it_out():
     ]
 
 
-@pytest.mark.parametrize(("typed", "symbols"), [("1-6", "123456"), ("a–c, 0 - 2", "ABC012"), ("+-*", "+-*")])
+@pytest.mark.parametrize(
+    ("typed", "symbols"),
+    [
+        ("1-6", "123456"),
+        ("a–c, 0 - 2", "ABC012"),
+        ("+-*", "+-*"),
+        ("0-2a-c", "012ABC"),
+        ("а-в", "АБВ"),
+        ("123 456", "123456"),
+    ],
+)
 def test_symbols_may_be_ranges(typed, symbols):
     assert listed_symbols(typed) == symbols
 
@@ -41,6 +51,12 @@ def test_symbols_may_be_ranges(typed, symbols):
 def test_a_backward_range_is_refused():
     with pytest.raises(RulesError, match="no range"):
         listed_symbols("6-1")
+
+
+@pytest.mark.parametrize("typed", ["1-10", "1 to 12", "10-15", "a-c, 1..10", "2, 4, 6, 8, 10"])
+def test_a_number_of_two_digits_is_refused_as_a_symbol(typed):
+    with pytest.raises(RulesError, match="a symbol is one character"):
+        listed_symbols(typed)
 
 
 def test_a_named_game_is_not_restarted_by_accident_and_a_replay_says_so():

@@ -119,7 +119,7 @@ class Settings:
             text_field("Symbols", "symbols", rules.symbols),
             text_field("Guesses", "limit", rules.limit),
             check_box("Symbols may repeat", "repeats", rules.repeats, f'data-key="{rules.repeats}"'),
-            markup.soft("Symbols may be ranges, such as 1-6 or A-F. 0 guesses means no limit."),
+            markup.soft("Symbols may be ranges, such as 0-9 or A-F. 0 guesses means no limit."),
             shown=is_own,
         )
         length = markup.side_by_side(text_field("Length", "length", rules.length), button("Use these rules", "rules"))
