@@ -82,3 +82,10 @@ def test_a_number_that_opens_the_next_hunt_repeats_the_ending(app, monkeypatch):
     monkeypatch.setattr("random.Random.choice", lambda dice, numbers: 99)
     move(app, "hunt", "submit", text="7")
     assert "It was 42. You win in 1 guess. New game: 7 is cold!" in text_of(app.hunt.html())
+
+
+def test_a_long_review_counts_and_folds_the_rest(app):
+    move(app, "app", "preset", value="mastermind")
+    guess(app, *["1111"] * 10)
+    folded = text_of(app.board.html()).partition("4 more that could not have been the secret")[2]
+    assert folded.count("1111, could not have been") == 4

@@ -11,7 +11,7 @@ from autograder.games.solver import MAX_CODES, can_solve, narrowing, ruled_out
 from autograder.games.widgets import markup
 from autograder.games.widgets.markup import button
 
-_MOST_LESSONS = 5
+_MOST_UNFOLDED = 5
 
 
 class Coach:
@@ -53,10 +53,13 @@ def _advice(rules: Rules, history: tuple[tuple[str, Feedback], ...]) -> tuple[li
 
 
 def _lessons(game: Round) -> list[str]:
-    sentences = ruled_out(game.history)[:_MOST_LESSONS]
+    sentences = ruled_out(game.history)
     if not sentences and len(game.history) > 1:
         sentences = ["Each of your guesses fitted all the rows above it. That is careful play!"]
-    return [f"<p>{escape(sentence)}</p>" for sentence in sentences]
+    lessons = [f"<p>{escape(sentence)}</p>" for sentence in sentences]
+    if rest := lessons[_MOST_UNFOLDED:]:
+        lessons[_MOST_UNFOLDED:] = [markup.folded(f"{len(rest)} more that could not have been the secret", *rest)]
+    return lessons
 
 
 def _chart(labels: list[str], sizes: list[int]) -> str:
