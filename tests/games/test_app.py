@@ -89,3 +89,44 @@ def test_a_long_review_counts_and_folds_the_rest(app):
     guess(app, *["1111"] * 10)
     folded = text_of(app.board.html()).partition("4 more that could not have been the secret")[2]
     assert folded.count("1111, could not have been") == 4
+
+
+def coach(app, value):
+    move(app, "app", "coach", value=value)
+
+
+def is_coach_credited(app):
+    guess(app, app.board.round.secret)
+    return "with the coach" in app.board.html()
+
+
+def test_a_coach_that_was_switched_off_before_the_first_guess_gets_no_credit(app):
+    coach(app, "on")
+    move(app, "guess", "new")
+    coach(app, "")
+    credited = is_coach_credited(app)
+    assert not credited
+
+
+def test_a_coach_that_had_too_many_codes_gets_no_credit(app):
+    coach(app, "on")
+    move(app, "app", "preset", value="classic")
+    move(app, "app", "rules", length="7", limit="")
+    credited = is_coach_credited(app)
+    assert not credited
+
+
+def test_a_coach_that_suggested_the_first_guess_gets_credit(app):
+    coach(app, "on")
+    move(app, "guess", "suggest")
+    coach(app, "")
+    credited = is_coach_credited(app)
+    assert credited
+
+
+def test_a_coach_that_was_glanced_at_between_guesses_gets_credit(app):
+    guess(app, "1234")
+    coach(app, "on")
+    coach(app, "")
+    credited = is_coach_credited(app)
+    assert credited

@@ -18,6 +18,9 @@ class Coach:
     def __init__(self) -> None:
         self.is_on = False
 
+    def helps(self, game: Round) -> bool:
+        return self.is_on and not game.over and can_solve(game.rules)
+
     def suggestion(self, game: Round) -> str:
         _, guess, may_win = _advice(game.rules, tuple(game.history))
         why = "It could be the secret." if may_win else "It can't be the secret, but it splits the codes best."

@@ -6,7 +6,6 @@ from html import escape
 
 from autograder.games.rounds import Round
 from autograder.games.rules import Rules
-from autograder.games.solver import can_solve
 from autograder.games.widgets import markup
 from autograder.games.widgets.board import Board
 from autograder.games.widgets.coach import Coach
@@ -49,7 +48,7 @@ class SharedBoard(Board):
         if name or not self._keeps_name():
             self.name, self._is_chosen = name or f"game {random.Random().choice(_NUMBERS)}", bool(name)
         secret = secret_of(self.name, self.rules)
-        self._was_coached, self._is_replay = self.coach.is_on, (self.name, secret) in self._begun
+        self._was_coached, self._is_replay = False, (self.name, secret) in self._begun
         self._begin(secret)
         if self._is_chosen:
             self.tell(f"This is {self.name}. Whoever plays it by these rules gets the same secret.")
@@ -62,7 +61,12 @@ class SharedBoard(Board):
 
     def switch_coach(self, is_on: bool) -> None:
         self.coach.is_on = is_on
-        self._was_coached |= is_on and not self.round.over
+        self._was_coached |= self.coach.helps(self.round) and self.is_under_way
+
+    def _guess(self, text: str) -> None:
+        had_help = self.coach.helps(self.round)
+        super()._guess(text)
+        self._was_coached |= had_help and bool(self.round.history)
 
     def act(self, move: Move) -> None:
         number = move.fields.get("number", "").strip().removeprefix("#")
@@ -72,7 +76,8 @@ class SharedBoard(Board):
             self.start(f"game {int(number)}")
         elif move.verb == "numbered":
             self.tell("A game number is a whole number of up to 9 digits, such as 2026.", "bad")
-        elif move.verb == "suggest" and not self.round.over and can_solve(self.round.rules):
+        elif move.verb == "suggest" and self.coach.helps(self.round):
+            self._was_coached = True
             self.tell(self.coach.suggestion(self.round))
         else:
             super().act(move)
