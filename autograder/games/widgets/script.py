@@ -8,11 +8,16 @@ const view = this.parentNode.querySelector('.bc-view');
 const one = (selector, root = view) => root?.querySelector(selector);
 const all = (selector, root = view) => [...root.querySelectorAll(selector)];
 const player = Math.random().toString(36).slice(2);
-let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, wantsAdvice;
+let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, wantsAdvice, advice;
 const panel = () => one(`[data-board=${tab}]`);
 const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
 // On a touch screen, that would bring up a keyboard over the keypad.
 const reachBox = event => event.pointerType == 'touch' || box()?.focus({preventScroll: true});
+// The next key or tap replaces the advice.
+const advise = () => {
+  box().value = advice = one('[data-fill]', panel())?.dataset.fill ?? '';
+  if (box() == document.activeElement) box().select();
+};
 
 const redraw = (old, fresh) => {
   const nodes = [...fresh.childNodes];
@@ -56,7 +61,7 @@ const receive = () => {
     silence = sent = view.previousSibling.textContent = '';
   }
   redraw(view, letter.content.cloneNode(true));
-  if (wantsAdvice && !silence && box() && !box().value) box().value = one('[data-fill]', panel())?.dataset.fill ?? '';
+  if (wantsAdvice && !silence && box() && !box().value) advise();
   wantsAdvice &&= silence;
   paint();
   if (count && hadFocus) one('.bc-bad', panel())?.scrollIntoView({block: 'nearest'});
@@ -102,23 +107,24 @@ view.onclick = event => {
   const data = control.dataset, entry = box();
   if (data.do) clicked = {x, y, timeStamp};
   if ('type' in data || 'erase' in data || 'fill' in data) {
-    const symbols = [...entry.value];
-    const longer = symbols.length < entry.dataset.length ? entry.value + data.type : entry.value;
+    const symbols = data.fill || (data.type && entry.value == advice) ? [] : [...entry.value];
+    if ('erase' in data) symbols.pop();
+    else if (data.type && symbols.length < entry.dataset.length) symbols.push(data.type);
+    entry.value = symbols.join('');
     wantsAdvice = data.fill && silence;  // The advice at hand is for the turn before.
-    entry.value = wantsAdvice ? '' : data.fill ?? ('erase' in data ? symbols.slice(0, -1).join('') : longer);
     last = {};
-    sent = '';
+    sent = advice = '';
   }
-  if (data.tab) { tab = data.tab; sent = ''; }
+  if (data.tab) { tab = data.tab; sent = ''; paint(); }
   if (data.copy) {
     one('textarea', panel()).select();
     control.textContent = document.execCommand('copy') ? 'Copied' : 'Press Ctrl+C';
   }
   if (data.do && !data.fill && !control.form?.contains(entry) && entry && panel().contains(control)) entry.value = '';
   if (data.do) act(control, !event.detail);
-  paint();
   if (!data.copy && !(data.tab && !event.detail)) reachBox(event);
-  if (data.fill && entry == document.activeElement) entry.select();  // Typing then replaces the advice.
+  if (data.fill && !wantsAdvice) advise();
+  paint();
 };
 
 view.onkeydown = event => {
@@ -137,7 +143,7 @@ view.onkeydown = event => {
     else if (target.matches('button, summary, [type=checkbox]')) box()?.focus();
   }
 };
-view.oninput = () => { last = {}; sent = ''; paint(); };
+view.oninput = () => { last = {}; sent = advice = ''; paint(); };
 view.onsubmit = event => event.preventDefault();
 view.onchange = ({target}) => {
   if (target.dataset.do) send(target, {value: target.type == 'checkbox' && !target.checked ? '' : target.value});

@@ -1,0 +1,56 @@
+"""The boards' script in Chromium. The app runs in this process, so that no test waits for a server or a kernel."""
+
+import pytest
+from playwright.sync_api import expect
+
+from autograder.games.widgets.app import App
+from tests.browser.players import Player
+from tests.games.moves import move
+
+pytestmark = pytest.mark.slow
+# The three widgets, in a pane that does not hold its place when content shrinks, like JupyterLab's.
+FRONT_END = """<body style="margin:0"><div style="height:100vh;overflow:auto;overflow-anchor:none">
+<div class="bc"><div class="widget-html-content">{shell}</div><div class="bc-mail">{mail}</div>
+<div class="bc-outbox"><input oninput="
+  window.isBusy || kernel(this.value).then(html => document.querySelector('.bc-mail').innerHTML = html)
+"></div></div><div style="height:100vh"></div></div>"""
+
+
+@pytest.fixture
+def player(page):
+    """A player in game 7, whose secret is 6321."""
+    app = App()
+    move(app, "guess", "numbered", number="7")
+
+    def kernel(letter):
+        app.page.outbox.value = letter
+        return app.page.mail.value
+
+    page.expose_function("kernel", kernel)
+    page.clock.install(time=0)
+    page.set_content(FRONT_END.format(shell=app.widget.children[0].value, mail=app.page.mail.value))
+    player = Player(page)
+    player.box.click()
+    return player
+
+
+def test_taps_replace_a_suggestion(player):
+    player.card.get_by_label("Coach").check()
+    player.press("Suggest a guess", "6", "5", "4", "3", "Guess")
+    player.expect_guesses("6543")
+
+
+def test_typing_replaces_a_suggestion_that_came_late(player):
+    player.card.get_by_label("Coach").check()
+    player.settle()
+    player.page.evaluate("window.isBusy = true")
+    player.enter("1234")
+    player.press("Suggest a guess")
+    wake_the_kernel(player.page)
+    expect(player.box).not_to_have_value("")
+    player.type("6543\n")
+    player.expect_guesses("1234", "6543")
+
+
+def wake_the_kernel(page):
+    page.evaluate("window.isBusy = false; document.querySelector('.bc-outbox input').oninput()")
