@@ -54,3 +54,11 @@ def test_typing_replaces_a_suggestion_that_came_late(player):
 
 def wake_the_kernel(page):
     page.evaluate("window.isBusy = false; document.querySelector('.bc-outbox input').oninput()")
+
+
+def test_typing_just_after_choosing_a_preset_is_a_guess(player):
+    presets = player.card.get_by_label("Rules", exact=True)
+    presets.focus()
+    presets.select_option("Letters")
+    player.type("cabd\n")
+    player.expect_guesses("CABD")

@@ -140,7 +140,7 @@ view.onkeydown = event => {
   } else if (/^[^ ]$|Backspace/.test(event.key) && !event.ctrlKey && !event.metaKey) {
     const choice = target.type == 'radio' && one(`[name=${target.name}][value="${+event.key}"]`, target.form);
     if (choice) choice.click(), choice.focus();
-    else if (target.matches('button, summary, [type=checkbox]')) box()?.focus();
+    else if (target.matches('button, summary, select, [type=checkbox]')) box()?.focus();
   }
 };
 view.oninput = () => { last = {}; sent = advice = ''; paint(); };
