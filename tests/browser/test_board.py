@@ -62,3 +62,12 @@ def test_typing_just_after_choosing_a_preset_is_a_guess(player):
     presets.select_option("Letters")
     player.type("cabd\n")
     player.expect_guesses("CABD")
+
+
+def test_each_answer_to_the_computer_starts_at_bulls(player):
+    player.press("Computer guesses")
+    player.type("1")
+    player.page.keyboard.press("Tab")
+    player.type("2\n")
+    expect(player.rows.locator(".bc-pegs")).to_have_text("BCCX")
+    expect(player.board.get_by_role("group", name="Bulls").get_by_label("0")).to_be_focused()

@@ -11,8 +11,9 @@ const player = Math.random().toString(36).slice(2);
 let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, wantsAdvice, advice;
 const panel = () => one(`[data-board=${tab}]`);
 const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
+const input = () => all('.bc-box, [name=bulls]:checked', panel()).find(each => each.offsetParent);
 // On a touch screen, that would bring up a keyboard over the keypad.
-const reachBox = event => event.pointerType == 'touch' || box()?.focus({preventScroll: true});
+const reachInput = event => event.pointerType == 'touch' || input()?.focus({preventScroll: true});
 // The next key or tap replaces the advice.
 const advise = () => {
   box().value = advice = one('[data-fill]', panel())?.dataset.fill ?? '';
@@ -101,8 +102,8 @@ view.onclick = event => {
   const control = event.target.closest('button, input, summary'), {x, y, timeStamp} = event;
   // By the second click of a double click, the answer to the first may have moved another control under the pointer.
   const isSecond = event.detail && timeStamp - clicked.timeStamp < 500 && Math.hypot(x - clicked.x, y - clicked.y) < 9;
-  if (isSecond) return event.preventDefault(), reachBox(event);
-  if (!event.target.closest('button, label, select, input, textarea, summary') && !`${getSelection()}`) reachBox(event);
+  if (isSecond) return event.preventDefault(), reachInput(event);
+  if (!event.target.closest('button, label, select, input, textarea, summary') && !`${getSelection()}`) reachInput(event);
   if (!control?.matches('button')) return;
   const data = control.dataset, entry = box();
   if (data.do) clicked = {x, y, timeStamp};
@@ -122,7 +123,7 @@ view.onclick = event => {
   }
   if (data.do && !data.fill && !control.form?.contains(entry) && entry && panel().contains(control)) entry.value = '';
   if (data.do) act(control, !event.detail);
-  if (!data.copy && !(data.tab && !event.detail)) reachBox(event);
+  if (!data.copy && !(data.tab && !event.detail)) reachInput(event);
   if (data.fill && !wantsAdvice) advise();
   paint();
 };
@@ -135,12 +136,13 @@ view.onkeydown = event => {
     event.preventDefault();
     const control = one('button[data-do]', target.form);
     if (target.type == 'checkbox') target.click();
-    else if (control && !event.repeat) act(control, true), reachBox(event);
+    else if (control && !event.repeat) act(control, true), reachInput(event);
     paint();
   } else if (/^[^ ]$|Backspace/.test(event.key) && !event.ctrlKey && !event.metaKey) {
-    const choice = target.type == 'radio' && one(`[name=${target.name}][value="${+event.key}"]`, target.form);
+    if (target.matches('button, summary, select, [type=checkbox]')) input()?.focus();
+    const {type, name, form} = document.activeElement;
+    const choice = type == 'radio' && one(`[name=${name}][value="${+event.key}"]`, form);
     if (choice) choice.click(), choice.focus();
-    else if (target.matches('button, summary, select, [type=checkbox]')) box()?.focus();
   }
 };
 view.oninput = () => { last = {}; sent = advice = ''; paint(); };
@@ -157,7 +159,7 @@ const start = tries => {
   new MutationObserver(receive).observe(mail, {childList: true, subtree: true});
   receive();
   const isOwnPage = document.body.dataset.voila && matchMedia('(pointer: fine)').matches;
-  if (isOwnPage) setTimeout(() => view.contains(document.activeElement) || reachBox({}), 300);
+  if (isOwnPage) setTimeout(() => view.contains(document.activeElement) || reachInput({}), 300);
 };
 start(2400);
 """
