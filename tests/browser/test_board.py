@@ -71,3 +71,22 @@ def test_each_answer_to_the_computer_starts_at_bulls(player):
     player.type("2\n")
     expect(player.rows.locator(".bc-pegs")).to_have_text("BCCX")
     expect(player.board.get_by_role("group", name="Bulls").get_by_label("0")).to_be_focused()
+
+
+def test_enter_pressed_steadily_starts_another_game(player):
+    player.page.clock.pause_at(3600)
+    player.guess("6321")
+    for _ in range(2):
+        player.page.clock.run_for(600)
+        player.type("\n")
+    expect(player.rows).to_have_count(0)
+
+
+def test_a_double_enter_leaves_the_computers_win(player):
+    player.page.clock.pause_at(3600)
+    player.press("Computer guesses")
+    player.type("4\n")
+    expect(player.button("New game")).to_be_focused()
+    player.type("\n")
+    player.settle()
+    expect(player.message).to_contain_text("I cracked it")

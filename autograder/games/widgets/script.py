@@ -85,10 +85,11 @@ const send = (control, fields) => {
 
 const act = (control, byKey) => {
   const now = performance.now(), form = control.form, entry = one('.bc-box', form);
-  const isEmptyEnter = entry && !entry.value && byKey && last.byKey;
-  const isRepeat = (last.control == control || isEmptyEnter) && now - last.time < 900;
+  // A bounce is timed from the last press that acted, so steady pressing gets through.
+  const isSecondEnter = byKey && last.byKey && !entry?.value;
+  const isBounce = now - last.time < (isSecondEnter ? 900 : last.control == control ? 500 : 0);
+  if (isBounce || (entry && !entry.value.trim() && !byKey)) return;
   last = {control, time: now, byKey};
-  if (isRepeat || (entry && !entry.value.trim() && !byKey)) return;
   send(control, form ? Object.fromEntries(new FormData(form)) : {});
   if (entry) sent = entry.value;
   if (form?.dataset.clears) form.reset();
@@ -132,6 +133,7 @@ view.onkeydown = event => {
   const target = event.target;
   event.stopPropagation();  // Or a notebook would move to another cell.
   clicked = {};  // Two clicks with a key between them are no double click.
+  if (event.key != 'Enter') last = {};
   if (event.key == 'Enter' && (target.matches('input') || target.tabIndex < 0) && !event.isComposing) {
     event.preventDefault();
     const control = one('button[data-do]', target.form);
