@@ -131,3 +131,13 @@ def test_a_second_click_misses_whatever_has_moved_under_it(page, voila):
     player.button("Answer").dblclick(delay=90)
     player.settle()
     assert [radio.input_value() for radio in player.board.locator(":checked").all()] == ["0", "0"]
+
+
+def test_the_first_feedback_is_in_sight_on_a_laptop(page, lab):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    lab(page)
+    player = Player(page)
+    player.box.click()
+    player.guess("1234")
+    for part in (player.rows, player.message):
+        expect(part).to_be_in_viewport(ratio=0.99)

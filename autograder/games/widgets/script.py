@@ -14,6 +14,11 @@ const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
 const input = () => all('.bc-box, [name=bulls]:checked', panel()).find(each => each.offsetParent);
 // On a touch screen, that would bring up a keyboard over the keypad.
 const reachInput = event => event.pointerType == 'touch' || input()?.focus({preventScroll: true});
+// Where they don't all fit on the screen, the later ones win.
+const showTurn = () => {
+  const row = all(':scope > .bc-rows .bc-pegs', panel()).at(-1)?.parentNode;
+  [input()?.form, row, one('.bc-say', panel())].forEach(each => each?.scrollIntoView({block: 'nearest'}));
+};
 // The next key or tap replaces the advice.
 const advise = () => {
   box().value = advice = one('[data-fill]', panel())?.dataset.fill ?? '';
@@ -57,7 +62,8 @@ const paint = () => {
 const receive = () => {
   const letter = one('template', mail), focused = document.activeElement, hadFocus = view.contains(focused);
   if (!letter) return;
-  if (JSON.parse(letter.dataset.heard)[player] == count) {
+  const isAnswer = silence && JSON.parse(letter.dataset.heard)[player] == count;
+  if (isAnswer) {
     clearTimeout(silence);
     silence = sent = view.previousSibling.textContent = '';
   }
@@ -65,7 +71,8 @@ const receive = () => {
   if (wantsAdvice && !silence && box() && !box().value) advise();
   wantsAdvice &&= silence;
   paint();
-  if (count && hadFocus) one('.bc-bad', panel())?.scrollIntoView({block: 'nearest'});
+  const isWatched = hadFocus || focused == document.body;  // On some touch screens, a tap focuses nothing.
+  if (isAnswer && isWatched && moves.at(-1).board != 'app') showTurn();
   if (hadFocus && !focused.offsetParent) {
     const choices = [...all(`[name="${focused.name}"]`), box(), ...all(':checked, button', panel())];
     choices.find(each => each?.offsetParent)?.focus({preventScroll: true});
@@ -96,6 +103,7 @@ const act = (control, byKey) => {
   if (entry && sent && tab == 'guess' && !view.dataset.isPlaying) {
     view.dataset.isPlaying = true;
     all('.bc-help').forEach(help => help.open = false);
+    showTurn();
   }
 };
 

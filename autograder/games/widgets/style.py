@@ -9,6 +9,7 @@ background:#16352c;color:var(--ink);border:1px solid #3b6557}
 .bc.bc .widget-html{margin:0;overflow:visible;min-width:0}
 .bc.bc .widget-html-content{font-size:15px;line-height:1.4;color:var(--ink);min-width:0;overflow-wrap:break-word}
 .bc-view,.bc-stack{display:flex;flex-direction:column;gap:10px;margin:0}.bc.bc p{margin:0}
+.bc-row,.bc-say,.bc form{scroll-margin:12px}
 .bc-side{display:flex;gap:6px;align-items:center}.bc-wrap{flex-wrap:wrap;justify-content:center}
 .bc.bc button,.bc-pick span{flex:1 1 0;min-width:0;min-height:44px;padding:2px 4px;border:0;border-radius:10px;
 background:var(--key);color:var(--ink);font-size:15px;font-weight:600;line-height:1.15;cursor:pointer;
