@@ -11,15 +11,16 @@ from voila.app import Voila
 _PAGE = """<style>
 body,body.jp-Notebook,#rendered_cells,#rendered_cells>div,.jp-Cell{background:#0b1c17!important;padding:0!important;margin:0!important}
 .bc.bc{margin:min(3vw,24px) auto!important}.jp-OutputArea-output{overflow:visible!important}
-</style><img hidden alt="" src="data:," onerror="
+.bc-alarm{position:fixed;inset:0 0 auto;z-index:9;padding:14px;text-align:center;background:#ffe1db;color:#6b1607}
+.bc-alarm:empty{display:none}
+</style><div class="bc-alarm" role="alert"></div><img hidden alt="" src="data:," onerror="
 const kernel = JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId;
 const watch = setInterval(() => fetch('/api/kernels/' + kernel).then(reply => reply.ok, () => false).then(isUp => {
   if (isUp) return;
   clearInterval(watch);
   const alarm = document.querySelector('.bc-alarm');
-  alarm.textContent = alarm.dataset.words = 'The game has stopped. Run autograder play again, and reload this page.';
+  alarm.textContent = 'The game has stopped. Run autograder play again, and reload this page.';
   document.querySelector('.bc-view').inert = true;
-  alarm.scrollIntoView();
 }), 1500);
 ">"""
 _SECONDS_TO_COME_BACK = 120  # How long a kernel outlives a page that closed without ending it.

@@ -90,3 +90,21 @@ def test_a_double_enter_leaves_the_computers_win(player):
     player.type("\n")
     player.settle()
     expect(player.message).to_contain_text("I cracked it")
+
+
+def guess_while_python_is_busy(player):
+    player.page.evaluate("window.isBusy = true")
+    player.enter("1234")
+    player.page.clock.run_for(5000)
+
+
+def test_pythons_silence_is_announced_in_sight(player):
+    player.page.set_viewport_size({"width": 800, "height": 400})
+    guess_while_python_is_busy(player)
+    expect(player.board.get_by_text("Python is not answering")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_late_answer_replaces_the_warning(player):
+    guess_while_python_is_busy(player)
+    wake_the_kernel(player.page)
+    expect(player.message).to_have_text("1234 has 0 bulls and 3 cows.")

@@ -12,13 +12,13 @@ from autograder.games.widgets.script import SCRIPT
 from autograder.games.widgets.style import STYLE
 
 _SILENCE = (
-    "Python is not answering. It may be busy with another cell, or it may have stopped. "
+    "⚠ Python is not answering. It may be busy with another cell, or it may have stopped. "
     "If this stays, start the game again."
 )
 # The picture fails to load, which is how a widget's HTML gets to run a script.
 _SHELL = (
-    f'<div class="bc-alarm" role="alert" data-words="{_SILENCE}"></div>'
-    '<div class="bc-view" data-lm-suppress-shortcuts="true">The board is loading. It needs scripts to be allowed.</div>'
+    f'<div class="bc-view" data-lm-suppress-shortcuts="true" data-silence="{_SILENCE}">'
+    "The board is loading. It needs scripts to be allowed.</div>"
     f'<img hidden alt="" src="data:," onerror="{escape(SCRIPT)}">'
 )
 

@@ -8,12 +8,14 @@ const view = this.parentNode.querySelector('.bc-view');
 const one = (selector, root = view) => root?.querySelector(selector);
 const all = (selector, root = view) => [...root.querySelectorAll(selector)];
 const player = Math.random().toString(36).slice(2);
-let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, wantsAdvice, advice;
+let tab, outbox, mail, moves = [], count = 0, last = {}, clicked = {}, sent = '', silence, isLate, wantsAdvice, advice;
 const panel = () => one(`[data-board=${tab}]`);
 const box = () => all('.bc-box', panel()).find(each => each.offsetParent);
 const input = () => all('.bc-box, [name=bulls]:checked', panel()).find(each => each.offsetParent);
 // On a touch screen, that would bring up a keyboard over the keypad.
 const reachInput = event => event.pointerType == 'touch' || input()?.focus({preventScroll: true});
+// On some touch screens, a tap focuses nothing.
+const isWatched = () => view.contains(document.activeElement) || document.activeElement == document.body;
 // Where they don't all fit on the screen, the later ones win.
 const showTurn = () => {
   const row = all(':scope > .bc-rows .bc-pegs', panel()).at(-1)?.parentNode;
@@ -48,6 +50,10 @@ const paint = () => {
   tab ??= one('[data-board]').dataset.board;
   all('[data-tab]').forEach(each => each.setAttribute('aria-pressed', each.dataset.tab == tab));
   all('[data-for]').forEach(each => each.hidden = !each.dataset.for.includes(tab));
+  const message = one('.bc-say', panel());
+  if (isLate && message.textContent != view.dataset.silence) {
+    Object.assign(message, {className: 'bc-say bc-bad', textContent: view.dataset.silence});
+  }
   const typed = [...(box()?.value || sent).toUpperCase().replace(/[ ,\\ufe0f]/g, '')];
   const tiles = all('.bc-typing .bc-tile', panel());
   tiles.forEach((tile, place) => {
@@ -65,14 +71,13 @@ const receive = () => {
   const isAnswer = silence && JSON.parse(letter.dataset.heard)[player] == count;
   if (isAnswer) {
     clearTimeout(silence);
-    silence = sent = view.previousSibling.textContent = '';
+    silence = isLate = sent = '';
   }
   redraw(view, letter.content.cloneNode(true));
   if (wantsAdvice && !silence && box() && !box().value) advise();
   wantsAdvice &&= silence;
   paint();
-  const isWatched = hadFocus || focused == document.body;  // On some touch screens, a tap focuses nothing.
-  if (isAnswer && isWatched && moves.at(-1).board != 'app') showTurn();
+  if (isAnswer && isWatched() && moves.at(-1).board != 'app') showTurn();
   if (hadFocus && !focused.offsetParent) {
     const choices = [...all(`[name="${focused.name}"]`), box(), ...all(':checked, button', panel())];
     choices.find(each => each?.offsetParent)?.focus({preventScroll: true});
@@ -87,7 +92,11 @@ const send = (control, fields) => {
   moves = [...moves.slice(-49), {...move, fields: {...fields, today}}];
   outbox.value = JSON.stringify({player, moves});
   outbox.dispatchEvent(new Event('input', {bubbles: true}));
-  silence ||= setTimeout(() => view.previousSibling.textContent = view.previousSibling.dataset.words, 5000);
+  silence ||= setTimeout(() => {
+    isLate = true;
+    paint();
+    if (isWatched()) showTurn();
+  }, 5000);
 };
 
 const act = (control, byKey) => {

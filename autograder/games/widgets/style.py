@@ -5,7 +5,7 @@ STYLE = """
 box-sizing:border-box;width:100%;max-width:440px;margin:0 auto!important;padding:min(14px,3vw);border-radius:20px;
 background:#16352c;color:var(--ink);border:1px solid #3b6557}
 .bc.bc *{font-family:system-ui,sans-serif;box-sizing:border-box}
-.bc.bc :is([hidden],.bc-mail,.bc-outbox,.bc-alarm:empty){display:none!important}
+.bc.bc :is([hidden],.bc-mail,.bc-outbox){display:none!important}
 .bc.bc .widget-html{margin:0;overflow:visible;min-width:0}
 .bc.bc .widget-html-content{font-size:15px;line-height:1.4;color:var(--ink);min-width:0;overflow-wrap:break-word}
 .bc-view,.bc-stack{display:flex;flex-direction:column;gap:10px;margin:0}.bc.bc p{margin:0}
@@ -28,7 +28,6 @@ touch-action:manipulation}
 font-size:16px;border:1px solid #4d7a6b;border-radius:10px;background:var(--well);color:var(--ink);appearance:auto}
 .bc.bc summary{display:list-item;padding:8px 0;cursor:pointer;font-weight:600}
 .bc.bc ::placeholder{color:var(--soft)}
-.bc-alarm{margin-bottom:10px;padding:8px 12px;border-radius:10px;background:#ffe1db;color:#6b1607}
 .bc-top{display:flex;align-items:baseline;justify-content:space-between;gap:4px 12px;flex-wrap:wrap}
 .bc-legend{display:flex;flex-wrap:wrap;gap:2px 12px;font-size:13px}
 .bc.bc h2{margin:0;font-size:22px;font-weight:800;color:inherit}.bc-soft{color:var(--soft);font-size:14px}
