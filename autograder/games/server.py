@@ -8,6 +8,7 @@ from traitlets.config import Config
 from voila.app import Voila
 
 # Styles Voilà's whole page, and polls the kernel so that the player is told when the server stops.
+# A poll can fail while the game lives, as when a laptop wakes, so it takes three in a row, and polling goes on.
 _PAGE = """<style>
 body,body.jp-Notebook,#rendered_cells,#rendered_cells>div,.jp-Cell{background:#0b1c17!important;padding:0!important;margin:0!important}
 .bc.bc{margin:min(3vw,24px) auto!important}.jp-OutputArea-output{overflow:visible!important}
@@ -15,13 +16,14 @@ body,body.jp-Notebook,#rendered_cells,#rendered_cells>div,.jp-Cell{background:#0
 .bc-alarm:empty{display:none}
 </style><div class="bc-alarm" role="alert"></div><img hidden alt="" src="data:," onerror="
 const kernel = JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId;
-const watch = setInterval(() => fetch('/api/kernels/' + kernel).then(reply => reply.ok, () => false).then(isUp => {
-  if (isUp) return;
-  clearInterval(watch);
-  const alarm = document.querySelector('.bc-alarm');
-  alarm.textContent = 'The game has stopped. Run autograder play again, and reload this page.';
-  document.querySelector('.bc-view').inert = true;
-}), 1500);
+let failures = 0;
+setInterval(async () => {
+  failures = await fetch('/api/kernels/' + kernel).then(reply => reply.ok, () => false) ? 0 : failures + 1;
+  const isDown = failures >= 3, alarm = document.querySelector('.bc-alarm');
+  const words = isDown ? 'The game has stopped. Run autograder play again, and reload this page.' : '';
+  if (alarm.textContent != words) alarm.textContent = words;
+  document.querySelector('.bc-view').inert = isDown;
+}, 1000);
 ">"""
 _SECONDS_TO_COME_BACK = 120  # How long a kernel outlives a page that closed without ending it.
 

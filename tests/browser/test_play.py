@@ -141,3 +141,14 @@ def test_the_first_feedback_is_in_sight_on_a_laptop(page, lab):
     player.guess("1234")
     for part in (player.rows, player.message):
         expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_game_goes_on_once_its_polls_get_through_again(page, voila):
+    voila(page)
+    player, alarm = Player(page), page.get_by_text("The game has stopped")
+    player.box.click()
+    page.route("**/api/kernels/*", lambda route: route.abort())
+    expect(alarm).to_be_in_viewport()
+    page.unroute("**/api/kernels/*")
+    expect(alarm).to_have_count(0)
+    player.guess("1234")
