@@ -1,6 +1,7 @@
 """Optimal play in the course's game, by branch and bound. Run it as a module to recompute `SECOND`."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 from autograder.games.rules import PRESETS
@@ -29,7 +30,7 @@ def advised_guess(field: Field) -> str:
     """Returns the optimal guess where the search is quick enough, and otherwise the most informative one."""
     if len(field.history) + 1 == field.rules.limit:  # Only a code that fits can still win.
         return field.codes[0]
-    if field.rules != RULES:
+    if replace(field.rules, limit=RULES.limit, letters=RULES.letters) != RULES:  # Neither changes the best guess.
         return field.best_guess()
     if not field.history:
         return FIRST

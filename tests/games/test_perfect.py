@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.games import perfect
-from autograder.games.rules import PRESETS, score
+from autograder.games.rules import PRESETS, Rules, score
 from autograder.games.solver import full_field
 
 
@@ -16,6 +16,11 @@ def game_lengths(field, first=None):
 def test_the_advice_cracks_all_codes_in_the_fewest_guesses_whatever_the_first(first):
     lengths = list(game_lengths(full_field(PRESETS["course"]), first))
     assert (len(lengths), sum(lengths), max(lengths)) == (360, 1446, 5)
+
+
+def test_play_stays_perfect_with_other_letters_and_another_limit():
+    lengths = game_lengths(full_field(Rules("123456", 4, limit=8, letters="HNM")))
+    assert sum(lengths) == 1446
 
 
 @pytest.mark.slow
