@@ -117,13 +117,15 @@ def narrowing(rules: Rules, history: Iterable[tuple[str, Feedback]]) -> list[Fie
     return fields
 
 
-def ruled_out(history: History) -> list[str]:
+def ruled_out(rules: Rules, history: History) -> list[str]:
     """Returns a sentence for each guess that earlier feedback had already ruled out."""
     sentences = []
     for turn, (guess, _) in enumerate(history):
         for row, (earlier, got) in enumerate(history[:turn], 1):
             if (would := score(guess, earlier)) != got:
-                reason = f"If it were, row {row}, {earlier}, would have got {would}. But it got {got}."
-                sentences.append(f"Guess {turn + 1}, {guess}, could not have been the secret. {reason}")
+                sentences.append(
+                    f"Guess {turn + 1}, {guess}, could not have been the secret. If it were, row {row}, {earlier}, "
+                    f"would have got {rules.spelled(would)}. But it got {rules.spelled(got)}."
+                )
                 break
     return sentences

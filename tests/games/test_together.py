@@ -27,7 +27,7 @@ def test_the_result_to_paste_holds_no_guess():
 
 
 def test_the_review_names_the_guess_and_the_row_that_ruled_it_out():
-    sentences = ruled_out(played("1326", "4316", "1234", "1326").history)
+    sentences = ruled_out(PRESETS["course"], played("1326", "4316", "1234", "1326").history)
     assert sentences == [
         "Guess 2, 1234, could not have been the secret. If it were, row 1, 4316, would have got CCCX. But it got BBCX."
     ]

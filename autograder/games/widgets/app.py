@@ -1,5 +1,6 @@
 """The app: a tab for each game, and the form that chooses the rules."""
 
+from dataclasses import replace
 from html import escape
 
 from autograder.games.rules import PRESETS, Rules, RulesError, listed_symbols
@@ -33,8 +34,8 @@ color:var(--ink);white-space:nowrap}
 
 
 class App:
-    def __init__(self) -> None:
-        self.settings = Settings()
+    def __init__(self, rules: Rules = PRESETS["course"]) -> None:
+        self.settings = Settings(rules)
         self.board, self.breaker = SharedBoard(self.settings.rules), BreakerBoard(self.settings.rules)
         self.hunt = HuntBoard()
         self.page = Page(self._html, self._act, _APP_STYLE)
@@ -76,22 +77,25 @@ class App:
         )
 
 
-def show_app() -> App:
-    app = App()
+def show_app(rules: Rules = PRESETS["course"]) -> App:
+    """Shows the app, with `rules` as its course game. Their letters are used in every game."""
+    app = App(rules)
     app.page.show()
     return app
 
 
 class Settings:
-    def __init__(self) -> None:
-        self.rules, self._preset = PRESETS["course"], "course"
+    def __init__(self, course: Rules) -> None:
+        self._presets = {name: replace(rules, letters=course.letters) for name, rules in PRESETS.items()}
+        self._presets["course"] = course
+        self.rules, self._preset = course, "course"
         self.remark = ""
 
     def act(self, move: Move) -> None:
         self.remark = ""
         if move.verb == "preset":
             self._preset = move.fields["value"]
-            self.rules = PRESETS.get(self._preset, self.rules)
+            self.rules = self._presets.get(self._preset, self.rules)
             return
         try:
             self.rules = self._typed(move.fields)
@@ -104,10 +108,10 @@ class Settings:
         except ValueError:
             raise RulesError("The length and the guesses must be whole numbers.") from None
         if self._preset == _OWN:
-            return Rules(listed_symbols(fields["symbols"]), length, "repeats" in fields, limit)
+            return Rules(listed_symbols(fields["symbols"]), length, "repeats" in fields, limit, self.rules.letters)
         if not 2 <= length <= 9:
             raise RulesError("The classic game has a length from 2 to 9.")
-        return Rules(PRESETS["classic"].symbols, length)
+        return replace(self._presets["classic"], length=length)
 
     def html(self, beside: str) -> str:
         rules, is_own = self.rules, self._preset == _OWN

@@ -5,6 +5,7 @@ import random
 from autograder.games.rounds import Round, Scorer, Tally, guesses
 from autograder.games.rules import Rules, RulesError, score
 from autograder.games.widgets import markup
+from autograder.games.widgets.how_to_play import how_to_play
 from autograder.games.widgets.markup import button, choices, keypad
 from autograder.games.widgets.page import Move
 
@@ -82,7 +83,7 @@ class Board:
         return markup.board(
             "guess",
             self.seen,
-            markup.EXAMPLE,
+            how_to_play(rules),
             markup.heading(str(rules), "No limit" if left is None else f"{guesses(left)} left"),
             self._rows(),
             self._message,
@@ -91,19 +92,19 @@ class Board:
                 button("New game", "new", "main" if game.over else "quiet"),
                 button("Give up", "give-up", shown=self.is_under_way),
             ),
-            markup.LEGEND,
+            markup.legend(rules),
             markup.folded(f"Cross out {rules.noun}s", notes),
             *extras,
             markup.soft(self.tally),
         )
 
     def _rows(self) -> str:
-        game, length = self.round, self.round.rules.length
-        rows = [markup.row(turn, code, length, feedback) for turn, (code, feedback) in enumerate(game.history, 1)]
+        game, rules = self.round, self.round.rules
+        rows = [markup.row(turn, code, rules, feedback) for turn, (code, feedback) in enumerate(game.history, 1)]
         if not game.over:
-            rows.append(markup.row(len(rows) + 1, "", length, kind="now bc-typing"))
+            rows.append(markup.row(len(rows) + 1, "", rules, kind="now bc-typing"))
             empty = range(len(rows) + 1, min(game.rules.limit, _MOST_EMPTY_ROWS) + 1)
-            rows += [markup.row(turn, "", length, kind="empty") for turn in empty]
+            rows += [markup.row(turn, "", rules, kind="empty") for turn in empty]
         elif not game.won:
-            rows.append(markup.row("=", game.secret, length, kind="won"))
+            rows.append(markup.row("=", game.secret, rules, kind="won"))
         return markup.panel(rows)

@@ -85,8 +85,9 @@ class BreakerBoard:
             self._changed()
         elif move.verb == "submit" and move.text:
             self._corrections = game.corrections(move.text)
+            spelled = game.rules.spelled
             slips = (
-                f"Guess {turn + 1} should have had {right}, not {game.history[turn][1]}."
+                f"Guess {turn + 1} should have had {spelled(right)}, not {spelled(game.history[turn][1])}."
                 for turn, right in self._corrections.items()
             )
             self._message = markup.say(" ".join(slips))
@@ -115,9 +116,9 @@ class BreakerBoard:
             self._rows(game),
             self._message,
             form(
-                f"<p>{markup.peg('B')} <b>Bulls</b>: right, and in place</p>",
+                f"<p>{markup.peg('B', rules)} <b>Bulls</b>: right, and in place</p>",
                 choices("bulls", counts, "radio"),
-                f"<p>{markup.peg('C')} <b>Cows</b>: right, but elsewhere</p>",
+                f"<p>{markup.peg('C', rules)} <b>Cows</b>: right, but elsewhere</p>",
                 choices("cows", counts, "radio"),
                 markup.side_by_side(button("Answer", "answer", "main")),
                 shown=bool(game.guess),
@@ -131,11 +132,11 @@ class BreakerBoard:
         )
 
     def _rows(self, game: Breaker) -> str:
-        rows, length = [], game.rules.length
+        rows, rules = [], game.rules
         for turn, (code, said) in enumerate(game.history):
-            rows.append(markup.row(turn + 1, code, length, said))
+            rows.append(markup.row(turn + 1, code, rules, said))
             if turn in self._corrections:
-                rows.append(markup.row("⚠", code, length, self._corrections[turn], "now"))
+                rows.append(markup.row("⚠", code, rules, self._corrections[turn], "now"))
         if game.guess:
-            rows.append(markup.row(len(game.history) + 1, game.guess, length, kind="now"))
+            rows.append(markup.row(len(game.history) + 1, game.guess, rules, kind="now"))
         return markup.panel(rows)

@@ -56,7 +56,7 @@ def _advice(rules: Rules, history: tuple[tuple[str, Feedback], ...]) -> tuple[li
 
 
 def _lessons(game: Round) -> list[str]:
-    sentences = ruled_out(game.history)
+    sentences = ruled_out(game.rules, game.history)
     if not sentences and len(game.history) > 1:
         sentences = ["Each of your guesses fitted all the rows above it. That is careful play!"]
     lessons = [f"<p>{escape(sentence)}</p>" for sentence in sentences]

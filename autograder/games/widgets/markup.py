@@ -5,35 +5,38 @@ A part that comes and goes is hidden rather than removed, so that a redraw keeps
 
 from html import escape
 
-from autograder.games.rules import Feedback
+from autograder.games.rules import Feedback, Rules
 from autograder.text import counted
 
 GAME_OVER = "This game is over. For another, press Enter or New game."
 
 
-def peg(letter: str) -> str:
-    return f'<span class="bc-peg bc-{letter}">{letter}</span>'
+def peg(kind: str, rules: Rules) -> str:
+    """Returns a peg of the kind B, C or X, which shows the rules' own letter."""
+    return f'<span class="bc-peg bc-{kind}">{rules.spelled(kind)}</span>'
 
 
-_MEANINGS = {"B": "in place", "C": "elsewhere", "X": "absent"}
-LEGEND = f'<div class="bc-soft bc-legend">{"".join(f"<span>{peg(k)} {v}</span>" for k, v in _MEANINGS.items())}</div>'
+def legend(rules: Rules) -> str:
+    meanings = {"B": "in place", "C": "elsewhere", "X": "absent"}
+    items = "".join(f"<span>{peg(kind, rules)} {meaning}</span>" for kind, meaning in meanings.items())
+    return f'<div class="bc-soft bc-legend">{items}</div>'
 
 
 def in_words(feedback: Feedback) -> str:
     return f"{counted(feedback.bulls, 'bull')} and {counted(feedback.cows, 'cow')}"
 
 
-def pegs(feedback: Feedback) -> str:
-    """Returns the feedback's pegs, always in the order B, C, X, so that they give away no positions."""
-    return (
-        f'<span class="bc-pegs" role="img" aria-label="{in_words(feedback)}">{"".join(map(peg, str(feedback)))}</span>'
-    )
+def pegs(feedback: Feedback, rules: Rules) -> str:
+    """Returns the feedback's pegs, always in the order bull, cow, miss, so that they give away no positions."""
+    marks = "".join(peg(kind, rules) for kind in str(feedback))
+    return f'<span class="bc-pegs" role="img" aria-label="{in_words(feedback)}">{marks}</span>'
 
 
-def row(label: object, code: str, length: int, feedback: Feedback | None = None, kind: str = "") -> str:
+def row(label: object, code: str, rules: Rules, feedback: Feedback | None = None, kind: str = "") -> str:
+    length = rules.length
     tiles = "".join(f'<span class="bc-tile">{escape(symbol)}</span>' for symbol in code[:length].ljust(length))
     marks = (
-        pegs(feedback)
+        pegs(feedback, rules)
         if feedback
         else f'<span style="width:{min(length * 26 + 6, 110) if length < 5 else 84}px;flex:none"></span>'
     )
@@ -73,19 +76,6 @@ def folded(title: str, *parts: str, attributes: str = "") -> str:
 
 def board(name: str, seen: str, *parts: str) -> str:
     return f'<div class="bc-stack" data-board="{name}" data-for="{name}" data-seen="{seen}">{"".join(parts)}</div>'
-
-
-EXAMPLE = folded(
-    "How to play",
-    "<p>Crack my secret code. Say that it is 1326, and you guess 4316:</p>",
-    panel([row("=", "1326", 4, kind="won"), row(1, "4316", 4, Feedback(2, 1, 1))]),
-    f"<p>{peg('B')} A <b>bull</b> is right, and in its place: the 3 and the 6.</p>",
-    f"<p>{peg('C')} A <b>cow</b> is right, but in another place: the 1.</p>",
-    f"<p>{peg('X')} A <b>miss</b> is not in the secret: the 4.</p>",
-    "<p>Where repeats are allowed, each digit of the secret is matched only once. Any more are misses.</p>",
-    "<p>The pegs <b>don't line up</b> with the digits. Bulls always come first, and which is which is your puzzle.</p>",
-    attributes='class="bc-help" open',
-)
 
 
 def button(label: str, verb: str, style: str = "quiet", shown: bool = True, attributes: str = "") -> str:
