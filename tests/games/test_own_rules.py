@@ -70,3 +70,9 @@ def test_a_correction_uses_the_courses_letters():
     move(app, "break", "answer", bulls="0", cows="0")
     move(app, "break", "submit", text="153")
     assert "should have had GYY, not BBB." in app.breaker.html()
+
+
+@pytest.mark.parametrize(("limit", "labels"), [(5, "2 3 4 5"), (8, "2 3 4 5 6 7 8"), (99, "2 3 ⋮ 99"), (0, "")])
+def test_the_empty_rows_run_to_the_limit(limit, labels):
+    html = App(Rules("13579", 3, limit=limit)).board.html()
+    assert re.findall('bc-empty"><small>(.*?)<', html) == labels.split()

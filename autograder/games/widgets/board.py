@@ -9,7 +9,7 @@ from autograder.games.widgets.how_to_play import how_to_play
 from autograder.games.widgets.markup import button, choices, keypad
 from autograder.games.widgets.page import Move
 
-_MOST_EMPTY_ROWS = 6
+_MOST_EMPTY_ROWS = 9
 _PRAISE = {1: "Unbelievable!", 2: "Brilliant!", 3: "Sharp work!", 4: "Well cracked!"}
 
 
@@ -103,7 +103,9 @@ class Board:
         rows = [markup.row(turn, code, rules, feedback) for turn, (code, feedback) in enumerate(game.history, 1)]
         if not game.over:
             rows.append(markup.row(len(rows) + 1, "", rules, kind="now bc-typing"))
-            empty = range(len(rows) + 1, min(game.rules.limit, _MOST_EMPTY_ROWS) + 1)
+            empty = list(map(str, range(len(rows) + 1, rules.limit + 1)))
+            if len(empty) > _MOST_EMPTY_ROWS:
+                empty[2:-1] = ["⋮"]
             rows += [markup.row(turn, "", rules, kind="empty") for turn in empty]
         elif not game.won:
             rows.append(markup.row("=", game.secret, rules, kind="won"))

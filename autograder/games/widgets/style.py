@@ -37,6 +37,7 @@ font-size:16px;border:1px solid #4d7a6b;border-radius:10px;background:var(--well
 .bc-tile{flex:0 1 54px;min-width:0;height:40px;display:grid;place-items:center;border-radius:9px;font-size:21px;
 font-weight:700;background:var(--ink);color:#16352c}
 .bc-empty .bc-tile,.bc-now .bc-tile{background:none;color:var(--ink);box-shadow:inset 0 0 0 1px #3b6557}
+.bc-rows:has(>:nth-child(7)) .bc-empty .bc-tile{height:20px;border-radius:6px}
 .bc-now .bc-tile{box-shadow:inset 0 0 0 2px var(--gold)}.bc-won .bc-tile{background:var(--mint)}
 .bc-pegs{display:flex;flex-wrap:wrap;gap:3px;flex:none;max-width:113px;padding-left:8px;border-left:1px solid #3b6557}
 .bc-long .bc-pegs{width:84px}.bc-long .bc-tile{font-size:min(16px,3.6vw)}.bc-long .bc-code{gap:2px}
