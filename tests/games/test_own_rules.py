@@ -8,6 +8,8 @@ from autograder.games.rounds import example_turn
 from autograder.games.rules import PRESETS, Rules
 from autograder.games.widgets.app import App
 from autograder.games.widgets.how_to_play import how_to_play
+from autograder.games.widgets.own_game import show_own_game
+from autograder.games.widgets.page import Move
 from tests.games.moves import guess, move, text_of
 
 FIVE = Rules("0123456789", 5, limit=8, letters="HNM")
@@ -76,3 +78,20 @@ def test_a_correction_uses_the_courses_letters():
 def test_the_empty_rows_run_to_the_limit(limit, labels):
     html = App(Rules("13579", 3, limit=limit)).board.html()
     assert re.findall('bc-empty"><small>(.*?)<', html) == labels.split()
+
+
+def own_board(rules, answer):
+    """A student's board, whose `response` always returns this answer."""
+    return show_own_game({"_course_call": lambda name, first, second: (answer, "")}, rules)
+
+
+def test_the_own_board_reads_the_courses_letters():
+    board = own_board(ODD, "GBB")
+    board.round.secret = "135"
+    board.act(Move("guess", "submit", {"text": "179"}))
+    assert "179 has 1 bull and 0 cows." in board.html()
+
+
+def test_the_own_board_refuses_the_default_letters():
+    board = own_board(FIVE, "BBBCX")
+    assert "gave 'BBBCX', which can't be the feedback" in text_of(board.html())

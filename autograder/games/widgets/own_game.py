@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from autograder.games.rules import PRESETS, Feedback, RulesError
+from autograder.games.rounds import example_turn
+from autograder.games.rules import PRESETS, Feedback, Rules, RulesError
 from autograder.games.widgets.board import Board
 from autograder.games.widgets.page import Page
 
 ADVICE = 'Go back to step 5, and run check("response").'
 
 
-def own_score(names: dict[str, Any], secret: str, guess: str) -> Feedback:
+def own_score(names: dict[str, Any], secret: str, guess: str, rules: Rules) -> Feedback:
     # The setup cell's way of calling student code stops endless loops and never waits for the keyboard.
     call: Callable[..., tuple[object, str]] | None = names.get("_course_call")
     if call is None:
@@ -19,16 +20,19 @@ def own_score(names: dict[str, Any], secret: str, guess: str) -> Feedback:
     value, problem = call("response", list(map(int, secret)), list(map(int, guess)))
     if problem:
         raise RulesError(f"Your response function {problem}. {ADVICE}")
-    is_feedback = isinstance(value, str) and len(value) == len(secret) and re.fullmatch("B*C*X*", value)
-    if not is_feedback or (value == "B" * len(secret)) != (guess == secret):
+    bull, cow, miss = rules.letters
+    is_feedback = isinstance(value, str) and len(value) == len(secret) and re.fullmatch(f"{bull}*{cow}*{miss}*", value)
+    if not is_feedback or (value == bull * len(secret)) != (guess == secret):
         raise RulesError(f"Your response function gave {repr(value)[:40]}, which can't be the feedback. {ADVICE}")
-    return Feedback(*map(str(value).count, "BCX"))
+    return Feedback(*map(str(value).count, rules.letters))
 
 
-def show_own_game(names: dict[str, Any]) -> Board:
-    board = Board(PRESETS["course"], lambda secret, guess: own_score(names, secret, guess))
+def show_own_game(names: dict[str, Any], rules: Rules = PRESETS["course"]) -> Board:
+    """Shows a board that is scored by `response` in `names`, which must answer in the letters of `rules`."""
+    board = Board(rules, lambda secret, guess: own_score(names, secret, guess, rules))
+    secret, guess, _ = example_turn(rules)
     try:
-        own_score(names, "1326", "4316")
+        own_score(names, secret, guess, rules)
     except RulesError as problem:
         board.tell(str(problem), "bad")
     Page(lambda: f"<h2>🐂 Your own game 🐄</h2>{board.html()}", board.act).show()
