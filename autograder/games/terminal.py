@@ -3,16 +3,20 @@
 import random
 
 from autograder.games.perfect import advised_guess
-from autograder.games.rounds import Round, guesses
+from autograder.games.rounds import Round, example_turn, guesses
 from autograder.games.rules import Rules, RulesError
-from autograder.games.solver import narrowing
+from autograder.games.solver import can_solve, narrowing
 
 
 def play_in_terminal(rules: Rules) -> None:
     game = Round(rules, rules.draw(random.Random()))
     print(f"Crack my code: {rules}.")
-    print("B is right and in place, C is right but elsewhere, X is a miss. You can also type hint or quit.")
-    print("The letters don't line up with your guess: for the secret 1326, the guess 4316 gets BBCX.")
+    bull, cow, miss = rules.letters
+    secret, guess, feedback = example_turn(rules)
+    example = f"for the secret {secret}, the guess {guess} gets {rules.spelled(feedback)}"
+    legend = f"{bull} is right and in place, {cow} is right but elsewhere, {miss} is a miss"
+    print(f"{legend}. You can also type hint or quit.")
+    print(f"The letters don't line up with your guess: {example}.")
     while not game.over:
         try:
             text = input(f"Guess {len(game.history) + 1}{f' of {rules.limit}' if rules.limit else ''}: ")
@@ -27,9 +31,11 @@ def play_in_terminal(rules: Rules) -> None:
 
 def _reply(game: Round, text: str) -> str:
     if text.strip().lower() == "hint":
+        if not can_solve(game.rules):
+            return f"{game.rules.size:,} codes are too many for a hint."
         field = narrowing(game.rules, game.history)[-1]
         return f"Codes that still fit: {len(field):,}. Try {advised_guess(field)}."
     try:
-        return str(game.guess(text))
+        return game.rules.spelled(game.guess(text))
     except RulesError as refusal:
         return str(refusal)

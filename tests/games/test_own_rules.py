@@ -1,11 +1,13 @@
 """Under a course's own rules, nothing that a player sees shows the default ones."""
 
+import io
 import re
 
 import pytest
 
 from autograder.games.rounds import example_turn
 from autograder.games.rules import PRESETS, Rules
+from autograder.games.terminal import play_in_terminal
 from autograder.games.widgets.app import App
 from autograder.games.widgets.how_to_play import how_to_play
 from autograder.games.widgets.own_game import show_own_game
@@ -95,3 +97,20 @@ def test_the_own_board_reads_the_courses_letters():
 def test_the_own_board_refuses_the_default_letters():
     board = own_board(FIVE, "BBBCX")
     assert "gave 'BBBCX', which can't be the feedback" in text_of(board.html())
+
+
+def test_the_terminal_shows_only_the_courses_game(monkeypatch, capsys):
+    monkeypatch.setattr(Rules, "draw", lambda rules, dice: "01234")
+    monkeypatch.setattr("sys.stdin", io.StringIO("02189\n"))
+    play_in_terminal(FIVE)
+    assert capsys.readouterr().out.splitlines()[1:4] == [
+        "H is right and in place, N is right but elsewhere, M is a miss. You can also type hint or quit.",
+        "The letters don't line up with your guess: for the secret 02189, the guess 32089 gets HHHNM.",
+        "Guess 1 of 8:   HNNMM",
+    ]
+
+
+def test_the_terminal_declines_a_hint_among_too_many_codes(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\n"))
+    play_in_terminal(Rules("0123456789", 9))
+    assert "3,628,800 codes are too many" in capsys.readouterr().out
