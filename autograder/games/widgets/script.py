@@ -121,7 +121,7 @@ view.onclick = event => {
   // By the second click of a double click, the answer to the first may have moved another control under the pointer.
   const isSecond = event.detail && timeStamp - clicked.timeStamp < 500 && Math.hypot(x - clicked.x, y - clicked.y) < 9;
   if (isSecond) return event.preventDefault(), reachInput(event);
-  if (!event.target.closest('button, label, select, input, textarea, summary') && !`${getSelection()}`) reachInput(event);
+  if (!control && !event.target.closest('label, select, textarea') && !`${getSelection()}`) reachInput(event);
   if (!control?.matches('button')) return;
   const data = control.dataset, entry = box();
   if (data.do) clicked = {x, y, timeStamp};
