@@ -12,14 +12,17 @@ from voila.app import Voila
 _PAGE = """<style>
 body,body.jp-Notebook,#rendered_cells,#rendered_cells>div,.jp-Cell{background:#0b1c17!important;padding:0!important;margin:0!important}
 .bc.bc{margin:min(3vw,24px) auto!important}.jp-OutputArea-output{overflow:visible!important}
-.bc-alarm{position:fixed;inset:0 0 auto;z-index:9;padding:14px;text-align:center;background:#ffe1db;color:#6b1607}
+.bc-alarm{position:fixed;inset:0 0 auto;z-index:9;padding:14px;text-align:center;
+font:16px system-ui,sans-serif;background:#ffe1db;color:#6b1607}
 .bc-alarm:empty{display:none}
 </style><div class="bc-alarm" role="alert"></div><img hidden alt="" src="data:," onerror="
 const kernel = JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId;
+// Inside the page's scrolling panel, even a fixed element scrolls away.
+const alarm = document.body.appendChild(this.previousSibling);
 let failures = 0;
 setInterval(async () => {
   failures = await fetch('/api/kernels/' + kernel).then(reply => reply.ok, () => false) ? 0 : failures + 1;
-  const isDown = failures >= 3, alarm = document.querySelector('.bc-alarm');
+  const isDown = failures >= 3;
   const words = isDown ? 'The game has stopped. Run autograder play again, and reload this page.' : '';
   if (alarm.textContent != words) alarm.textContent = words;
   document.querySelector('.bc-view').inert = isDown;

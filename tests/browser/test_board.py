@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from autograder.games import server
 from autograder.games.widgets.app import App
 from tests.browser.players import Player
 from tests.games.moves import move
@@ -108,3 +109,22 @@ def test_a_late_answer_replaces_the_warning(player):
     guess_while_python_is_busy(player)
     wake_the_kernel(player.page)
     expect(player.message).to_have_text("1234 has 0 bulls and 3 cows.")
+
+
+def frozen_after_each(page, polls):
+    """Whether the served board is frozen after each poll, which gets through or fails as listed."""
+    page.set_content('<script id="jupyter-config-data">{}</script><div class="bc-view"></div>')
+    page.evaluate("window.setInterval = poll => window.poll = poll; null")
+    page.evaluate("html => document.body.insertAdjacentHTML('beforeend', html)", server._PAGE)
+    page.wait_for_function("'poll' in window")
+    poll = """async ok => {
+        window.fetch = () => ok ? Promise.resolve({ok}) : Promise.reject();
+        await poll();
+        return document.querySelector('.bc-view').inert;
+    }"""
+    return [page.evaluate(poll, ok) for ok in polls]
+
+
+def test_a_served_game_is_frozen_only_while_three_polls_in_a_row_have_failed(page):
+    frozen = frozen_after_each(page, [False, True, False, False, False, True])
+    assert frozen == [False, False, False, False, True, False]

@@ -107,13 +107,14 @@ def test_own_rules_and_crossing_out_on_a_small_dark_phone(page, voila):
 def test_a_reloaded_page_ends_its_kernel_and_a_stopped_server_is_announced(page, tmp_path):
     kernel = "JSON.parse(document.getElementById('jupyter-config-data').textContent).kernelId"
     with serving(["autograder", "play", "--port", free_port()], tmp_path) as address:
+        page.set_viewport_size({"width": 800, "height": 500})
         page.goto(address)
         Player(page).guess("1234")
         first = page.evaluate(kernel)
         page.reload()
         Player(page).guess("1234")
         assert page.request.get(f"{address}api/kernels/{first}").status == 404
-    expect(page.get_by_role("alert").filter(has_text="The game has stopped")).to_be_visible()
+    expect(page.get_by_role("alert").filter(has_text="The game has stopped")).to_be_in_viewport()
 
 
 def test_checks_and_the_own_board_in_the_student_notebook(page, lab):
@@ -141,14 +142,3 @@ def test_the_first_feedback_is_in_sight_on_a_laptop(page, lab):
     player.guess("1234")
     for part in (player.rows, player.message):
         expect(part).to_be_in_viewport(ratio=0.99)
-
-
-def test_a_game_goes_on_once_its_polls_get_through_again(page, voila):
-    voila(page)
-    player, alarm = Player(page), page.get_by_text("The game has stopped")
-    player.box.click()
-    page.route("**/api/kernels/*", lambda route: route.abort())
-    expect(alarm).to_be_in_viewport()
-    page.unroute("**/api/kernels/*")
-    expect(alarm).to_have_count(0)
-    player.guess("1234")
