@@ -11,7 +11,7 @@ from autograder.games.solver import can_solve, narrowing
 def play_in_terminal(rules: Rules) -> None:
     game = Round(rules, rules.draw(random.Random()))
     print(f"Crack my code: {rules}.")
-    bull, cow, miss = rules.letters
+    bull, cow, miss = tuple(rules.letters)
     secret, guess, feedback = example_turn(rules)
     example = f"for the secret {secret}, the guess {guess} gets {rules.spelled(feedback)}"
     legend = f"{bull} is right and in place, {cow} is right but elsewhere, {miss} is a miss"

@@ -20,7 +20,7 @@ def own_score(names: dict[str, Any], secret: str, guess: str, rules: Rules) -> F
     value, problem = call("response", list(map(int, secret)), list(map(int, guess)))
     if problem:
         raise RulesError(f"Your response function {problem}. {ADVICE}")
-    bull, cow, miss = rules.letters
+    bull, cow, miss = tuple(rules.letters)
     is_feedback = isinstance(value, str) and len(value) == len(secret) and re.fullmatch(f"{bull}*{cow}*{miss}*", value)
     if not is_feedback or (value == bull * len(secret)) != (guess == secret):
         raise RulesError(f"Your response function gave {repr(value)[:40]}, which can't be the feedback. {ADVICE}")
