@@ -1,5 +1,22 @@
 """Small helpers for text. Standard library only, since they ship inside notebooks."""
 
+CARDINALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+ORDINALS = [
+    "zeroth",
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+]
+
 
 def clean(text: str) -> str:
     """The text without lone surrogates, which no file can hold."""

@@ -4,25 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-_CARDINALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_ORDINALS = [
-    "zeroth",
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-]
-_NUMBER_WORDS = {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words)}
+from autograder.text import CARDINALS, ORDINALS
+
+_NUMBER_WORDS = {word: value for words in (CARDINALS, ORDINALS) for value, word in enumerate(words)}
 _DIGITS = re.compile(r"\d+")
-_COUNT = r"(\d{1,2}|no|" + "|".join(_CARDINALS) + ")"
+_COUNT = r"(\d{1,2}|no|" + "|".join(CARDINALS) + ")"
 
 
 def words(text: str) -> list[str]:

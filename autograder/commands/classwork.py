@@ -54,6 +54,9 @@ def grade(
     use_source: Annotated[
         bool, typer.Option("--use-source", help="In an nbgrader course, change to the tests that are in source/ now.")
     ] = False,
+    new_rules: Annotated[
+        bool, typer.Option("--new-rules", help="Grade by today's `rules` even those who were graded by others.")
+    ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print results.json instead of a table.")] = False,
     course: CourseOption = None,
 ) -> None:
@@ -70,7 +73,7 @@ def grade(
     from autograder.sheets import read_sheet
 
     people = read_roster(read_sheet(roster)) if roster else None
-    found, scope = find_course(course, [id]), Scope(student or (), force, use_source)
+    found, scope = find_course(course, [id]), Scope(student or (), force, use_source, new_rules)
     try:
         with redirect_stdout(sys.stderr if json else sys.stdout):  # A check may print.
             results = grade_class(found, id, paths or None, out, output.Printer(not json), people, scheduler, scope)

@@ -38,19 +38,26 @@ def play(
 
 
 def _play_in_terminal(rules: str) -> None:
+    from autograder.course.discovery import find_course
     from autograder.course.settings import nearest
-    from autograder.errors import UserError
-    from autograder.games.rules import PRESETS
+    from autograder.errors import CourseError, UserError
+    from autograder.games.custom_rules import read_rules
+    from autograder.games.rules import PRESETS, RulesError
     from autograder.games.terminal import play_in_terminal
 
     if rules not in PRESETS:
         raise UserError(f"There are no rules called '{rules}'. {nearest(rules, list(PRESETS))}")
-    play_in_terminal(PRESETS[rules])
+    try:
+        course_game = read_rules(find_course().settings.custom_rules.get("bulls_cows", {}))
+    except RulesError as error:
+        raise CourseError(f"course.toml: assignments.bulls_cows.rules: {error}") from None
+    play_in_terminal(course_game if rules == "course" else PRESETS[rules])
 
 
 def _play_in_browser(port: int) -> None:
-    from autograder.course.discovery import bundled_root
+    from autograder.course.discovery import bundled_root, find_course
     from autograder.games.server import serve
 
     print("Starting the game. Press Ctrl-C to stop it.", flush=True)
-    serve(bundled_root() / "assignments" / "play" / "play.ipynb", port)
+    notebooks = (root / "assignments" / "play" / "play.ipynb" for root in (find_course().root, bundled_root()))
+    serve(next(path for path in notebooks if path.is_file()), port)

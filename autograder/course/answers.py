@@ -44,7 +44,7 @@ class Answers(Table):
 
 def read_answers(assignment: Assignment) -> Answers:
     path = assignment.folder / "answers.toml"
-    return read_table(path, Answers) if path.exists() else Answers()
+    return read_table(path, Answers, assignment.edition.rewritten) if path.exists() else Answers()
 
 
 def answer_cells(assignment: Assignment, answer: Answer) -> dict[str, str]:

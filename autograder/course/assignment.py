@@ -11,6 +11,7 @@ from typing import Literal
 
 from autograder.checks.against_solution.spec import QuestionSpec
 from autograder.checks.steps import Step
+from autograder.course.edition import Edition
 from autograder.course.nbgrader.conversion import Conversion
 from autograder.course.nbgrader.database import DueDates
 from autograder.course.nbgrader.layout import Layout
@@ -83,6 +84,7 @@ class Assignment:
     executed_notebooks: list[SourceNotebook]  # Those whose copies are restored and run from top to bottom.
     warnings: list[str] = field(default_factory=list)
     questions: dict[str, QuestionSpec] = field(default_factory=dict)  # Those from question cells, by step.
+    edition: Edition = field(default_factory=Edition)  # `notebooks` and `steps` follow it, and `files` do not.
 
     @property
     def id(self) -> str:
@@ -183,13 +185,14 @@ class Assignment:
         ]
         used = {name: each for name, each in self.files.items() if name.endswith(".py") or name in self.support_files}
         files = {name: hashlib.sha256(content).digest() for name, content in used.items()}
+        files |= {name: text.encode() for name, text in self.edition.modules.items()}
         return digest(self.spec.limits, self.spec.cell_limits, self.spec.rules, code, files)
 
     @cached_property
     def fingerprint(self) -> str:
         cells = [(cell.source, cell.released, cell.label, cell.tags) for each in self.notebooks for cell in each.cells]
         files = {name: hashlib.sha256(content).digest() for name, content in self.files.items()}
-        return digest(self.spec, cells, files)
+        return digest(self.spec, cells, files | {name: text.encode() for name, text in self.edition.modules.items()})
 
 
 @dataclass

@@ -85,6 +85,8 @@ class Course:
         entry, spec = self.entry(id), self.spec_for(id, self.entry(id))
         if id in self._nbgrader_ids:
             self._require_known_ids()
+            if entry.rules:
+                raise CourseError(f"{self.root / 'course.toml'}: {id} is nbgrader's, so it cannot have rules.")
         assignment = self.format_of(id).load(spec)
         if seconds := entry.limits.wall_seconds or self.settings.limits.wall_seconds:
             rules = replace(assignment.spec.rules, timeout=seconds, timeouts={})
@@ -98,7 +100,7 @@ class Course:
             raise CourseError(f"{self.root / 'course.toml'}: readable names {missing}, which does not exist.")
         points, cell_limits = tuple(entry.points.items()), replace(CELL_LIMITS, **limits)
         spec = Spec(id, entry.title, Limits(**limits), points, cell_limits, readable=tuple(map(str, readable)))
-        spec = replace(spec, show_hidden=entry.show_hidden)
+        spec = replace(spec, show_hidden=entry.show_hidden, custom_rules=self.settings.custom_rules)
         if self.nbgrader is None:
             return spec
         return replace(spec, rules=self.nbgrader.rules(id, {}), delimiters=self.nbgrader.delimiters)

@@ -12,11 +12,13 @@ from dataclasses import asdict, dataclass, replace
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
+from types import ModuleType
 
 from pydantic import TypeAdapter
 
 from autograder.checks.steps import Step, steps_in
 from autograder.course.assignment import Assignment, Format, Generated, Part, SourceNotebook
+from autograder.course.edition import Edition, edition_of
 from autograder.course.nbgrader.conversion import convert, generator_for
 from autograder.course.nbgrader.database import DueDates
 from autograder.course.questions import questions_in
@@ -55,7 +57,10 @@ class OwnFormat(Format):
     def load(self, spec: Spec) -> Assignment:
         """Imports the checks, but runs none of the notebook's code."""
         folder = self.solutions / spec.id
-        document, cells = read_source(folder / f"{spec.id}.ipynb")
+        document, _ = read_source(folder / f"{spec.id}.ipynb")
+        edition = edition_of(folder, spec.custom_rules)
+        document = edition.notebook(document)
+        cells = cells_of(document)
         if is_tutored(document, cells):
             document = expanded(document, folder / f"{spec.id}.ipynb", spec.delimiters)
             cells = unique_cells(document, folder / f"{spec.id}.ipynb")
@@ -63,7 +68,7 @@ class OwnFormat(Format):
         questions = questions_in(cells)
         has_checks = any("hidden_score(" in cell.source and cell.grade_id not in questions for cell in cells)
         has_checks |= any(cell.is_setup for cell in cells) and (folder / "checks.py").is_file()
-        steps = _import_steps(folder) if has_checks else {}
+        steps = _import_steps(folder, edition) if has_checks else {}
         for each in questions.values():
             steps.setdefault(each.name, Step(each.name, uses=each.uses, function=each.is_function))
         names = {id: each.name for id, each in questions.items()}
@@ -73,6 +78,7 @@ class OwnFormat(Format):
         support, executed = used_files(files, cells), notebooks if any(part.kind == "test" for part in parts) else []
         assignment = Assignment(self, folder, spec, notebooks, steps, parts, files, support, notebooks, executed)
         assignment.questions = {each.name: each for each in questions.values()}
+        assignment.edition, assignment.warnings = edition, [edition.notice] if edition.notice else []
         _validate(assignment)
         return assignment
 
@@ -106,6 +112,7 @@ class OwnFormat(Format):
         }
         sources = {
             **{name: assignment.files[name] for name in private},
+            **{name: source.encode() for name, source in assignment.edition.modules.items()},
             **assignment.support_files,
             path.name: text.encode(),
             _SPEC_FILE: json.dumps(settings).encode(),
@@ -187,7 +194,7 @@ def _validate(assignment: Assignment) -> None:
         raise CourseError(f"{assignment.source_path} has no test cell for the step {name}. {fix}")
 
 
-def _import_steps(folder: Path) -> dict[str, Step]:
+def _import_steps(folder: Path, edition: Edition) -> dict[str, Step]:
     """The steps of checks.py, by name. It and hidden.py are imported afresh, into a package of their own."""
     if not (folder / "checks.py").is_file():
         raise CourseError(f"{folder / 'checks.py'} is missing. It defines the assignment's steps.")
@@ -199,6 +206,10 @@ def _import_steps(folder: Path) -> dict[str, Step]:
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         importlib.invalidate_caches()
+        for file, source in edition.modules.items():
+            module = ModuleType(f"{name}.{Path(file).stem}")
+            sys.modules[module.__name__] = module
+            exec(source, vars(module))
         with redirect_stdout(sys.stderr):  # A print must not end up in --json.
             checks = importlib.import_module(f"{name}.checks")
             steps = [step for step in vars(checks).values() if isinstance(step, Step)]

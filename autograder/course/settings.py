@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
@@ -78,6 +79,7 @@ class AssignmentSettings(Table):
     extensions: dict[str, Deadline] = {}
     points: dict[str, Points] = {}
     limits: LimitSettings = LimitSettings()
+    rules: dict[str, object] = {}  # The assignment's custom_rules.py checks these.
 
 
 class CourseSettings(Table):
@@ -91,6 +93,10 @@ class CourseSettings(Table):
     late: LateSettings = LateSettings()
     aliases: dict[str, str] = {}
     readable: list[str] = []
+
+    @property
+    def custom_rules(self) -> dict[str, dict[str, object]]:
+        return {id: entry.rules for id, entry in self.assignments.items() if entry.rules}
 
     @field_validator("time_zone")
     @classmethod
@@ -126,9 +132,9 @@ class NbgraderCourseSettings(CourseSettings):
     assignments: dict[str, NbgraderAssignmentSettings] = {}  # type: ignore[assignment]
 
 
-def read_table(path: Path, kind: type[Kind]) -> Kind:
+def read_table(path: Path, kind: type[Kind], rewrite: Callable[[str], str] = str) -> Kind:
     try:
-        return kind.model_validate(tomllib.loads(decode_text(path.read_bytes()).replace("\u00a0", " ")))
+        return kind.model_validate(tomllib.loads(rewrite(decode_text(path.read_bytes()).replace("\u00a0", " "))))
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path} is not valid TOML: {error}") from None
     except ValidationError as error:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from autograder.course.edition import CustomRules
 from autograder.limits import CELL_LIMITS, Limits
 from autograder.notebooks.regions import Delimiters
 
@@ -40,3 +41,4 @@ class Spec:
     delimiters: Delimiters = Delimiters()
     readable: tuple[str, ...] = ()
     show_hidden: ShowHidden | None = None
+    custom_rules: CustomRules = field(default_factory=dict, repr=False)  # What they change is hashed, and not these.

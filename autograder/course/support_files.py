@@ -6,10 +6,11 @@ A file counts only if the notebook names it, so that notes and old solutions are
 import re
 from pathlib import Path, PurePosixPath
 
+from autograder.course.edition import HOOK
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 
-_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "rubric.toml", "settings.json")
+_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "rubric.toml", "settings.json", HOOK)
 _PATTERN = re.compile(r"""["']([\w./-]*(?:(?:\*|\{[^}"']*\})[\w./-]*)+)["']""")
 
 

@@ -92,7 +92,7 @@ class Rules:
         """A secret and a guess to explain the game with. The guess has a bull, a cow and, if it can, a miss."""
         if self.repeats or self.length < 3:
             return PRESETS["course"].example
-        first, second, third, *rest = self.symbols
+        first, second, third, *rest = list(self.symbols)
         spare, end = rest[: len(self.symbols) - self.length], rest[len(self.symbols) - self.length :]
         return f"{first}{third}{second}{''.join(end)}", f"{spare[0] if spare else second}{third}{first}{''.join(end)}"
 

@@ -28,11 +28,13 @@ class Inputs:
     files: str = ""  # The submission's.
     packages: str = ""  # The names and versions of what is installed.
     readable: str = ""  # The files that course.toml lets students' code read.
+    rules: str = ""  # The course's own rules in words, if it has set any.
 
     def outdated_by(self, today: "Inputs") -> str:
         """Returns what has changed that could change a verdict, or "". What was never recorded has not changed."""
         changes = {
-            "the tests or their data": self.tests != today.tests,
+            "the rules": self.rules != today.rules,
+            "the tests or their data": self.tests != today.tests and self.rules == today.rules,
             "the installed packages": self.packages not in ("", today.packages),
             "the files under `readable`": self.readable not in ("", today.readable),
         }
@@ -52,6 +54,7 @@ def current_inputs(assignment: Assignment, output_folder: Path) -> Inputs:
         package_fingerprint(),
         packages=digest(_installed(), sorted(set(importable))),
         readable=digest([_folder_digest(path, output_folder) for path in readable]),
+        rules=assignment.edition.description,
     )
 
 

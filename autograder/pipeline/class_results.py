@@ -11,6 +11,7 @@ from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.submissions import current_inputs
+from autograder.grading.by_checks.other_rules import OTHER_RULES
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
 
@@ -68,7 +69,15 @@ class ClassResults:
             *self.course_warnings,
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *protection_warnings(results),
+            *self._about_other_rules(),
         ]
+
+    def _about_other_rules(self) -> list[str]:
+        who = [
+            each.student for each in self.grades if any(OTHER_RULES in step.mistakes for step in each.steps.values())
+        ]
+        text = "This work is right for the usual rules, and not for this course's. It may be from another term"
+        return [f"{text}: {', '.join(who)}."] if who else []
 
     def _about_dates(self) -> list[str]:
         unused = sorted(self.book.deadlines.unused_extensions)

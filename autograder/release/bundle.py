@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import autograder
+from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
 
 PACKAGE = Path(autograder.__file__).parent
@@ -20,15 +21,18 @@ _REMARK = re.compile(r"\s*(#|$)")
 
 
 class Bundle:
-    """`sources` are this package's modules that `code` imports, and those of `folder` as autograder.assignment.
+    """`sources` are this package's modules that `code` imports, and the assignment's as autograder.assignment.
 
     Modules whose names start as in `left_out` are imported only where they are needed, which here is nowhere.
     """
 
-    def __init__(self, code: str, title: str, folder: Path | None = None, left_out: Collection[str] = ()) -> None:
+    def __init__(
+        self, code: str, title: str, assignment: Assignment | None = None, left_out: Collection[str] = ()
+    ) -> None:
         self.sources: dict[str, str] = {}
         self.needs_widgets = False
-        self._folder, self._left_out = folder, tuple(left_out)
+        self._folder, self._left_out = assignment.folder if assignment else None, tuple(left_out)
+        self._replaced = assignment.edition.modules if assignment else {}
         self._api_lines: set[str] = set()
         self._collect(code, "autograder.main", Path(title))
         if _API in self.sources:
@@ -71,6 +75,7 @@ class Bundle:
         if module in self.sources or not exists or module.startswith(self._left_out):
             return
         text = path.read_text(encoding="utf-8-sig") if parts and path.is_file() and module != _API else ""
+        text = self._replaced.get(path.name, text) if is_theirs else text
         self.sources[module] = text if is_theirs else _trimmed(text)
         if parts:
             self._add(module.rpartition(".")[0])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment, Generated
 from autograder.course.course import Course
+from autograder.course.edition import edition_of
 from autograder.course.settings import PLAY, CourseSettings
 from autograder.course.source import read_source
 from autograder.course.support_files import candidates
@@ -57,7 +58,8 @@ def _play_source(course: Course) -> Path:
 
 def build_play(course: Course) -> bytes:
     """The finished game's notebook. It has no answers to remove, so only its code is inlined."""
-    return to_text(finish(read_source(_play_source(course))[0], PLAY, course.settings)).encode()
+    edition = edition_of(_play_source(course).parent, course.settings.custom_rules)
+    return to_text(finish(edition.notebook(read_source(_play_source(course))[0]), PLAY, course.settings)).encode()
 
 
 def release(course: Course, ids: list[str], to: Path | None, tell: Callable[[str], None] = print) -> list[Path]:
@@ -73,6 +75,8 @@ def release(course: Course, ids: list[str], to: Path | None, tell: Callable[[str
         _require_room(course, assignment, target)
         require_full_marks(assignment)
         given = students_files(course, assignment)
+        if assignment.edition.notice:
+            tell(assignment.edition.notice)
         files |= {target / name: content for name, content in given.items()}
         large = assignment.format.released_data(assignment).keys() - packed_files(assignment).keys()
         if large and assignment.has_tutor:

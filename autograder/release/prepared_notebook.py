@@ -87,9 +87,7 @@ def _setup_cell(assignment: Assignment) -> str:
         left_out.append("autograder.tutor.visible_tests")
         left_out += [] if assignment.questions else ["autograder.checks.harness.probes"]
     left_out += [] if assignment.questions else ["autograder.checks.against_solution"]
-    return generated_cell(
-        title, _SETUP, "_course", code, Bundle(code, title, assignment.folder, left_out), packs_code=True
-    )
+    return generated_cell(title, _SETUP, "_course", code, Bundle(code, title, assignment, left_out), packs_code=True)
 
 
 def _setup_code(assignment: Assignment) -> str:

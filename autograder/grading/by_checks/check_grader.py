@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from functools import cache, partial
 
 from autograder.checks.harness.requests import AskSolution, Runner
@@ -13,6 +14,7 @@ from autograder.errors import CourseError, UserError
 from autograder.grading.borrowing.help import find_line
 from autograder.grading.borrowing.lenders import Lenders, anonymous, lendable, listed_lenders
 from autograder.grading.by_checks.attempt import GradedAttempt
+from autograder.grading.by_checks.other_rules import may_follow_other_rules, name_other_rules
 from autograder.grading.by_checks.skips import skip_notes
 from autograder.grading.by_checks.solution import Solution
 from autograder.grading.imports import worth_preloading
@@ -36,6 +38,7 @@ class CheckGrader:
     def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
         self._assignment, self._launcher, self._deadline = assignment, launcher_for(assignment), deadline
         self._listed = cache(lambda name: listed_lenders(assignment, assignment.steps[name]))
+        self._usual: CheckGrader | None = None  # For the assignment without its custom rules.
         try:
             self._solution = Solution(assignment, self._launcher)
         except BaseException:
@@ -44,6 +47,8 @@ class CheckGrader:
 
     def close(self) -> None:
         self._launcher.close()
+        if self._usual:
+            self._usual.close()
 
     def grade(self, code: Code, own_files: Mapping[str, bytes], classmates: Lenders | None = None) -> Result:
         """With `classmates`, lines are only borrowed, and only for the steps that they name."""
@@ -62,16 +67,31 @@ class CheckGrader:
             result = grading.result()
         result.left_open, result.hit_clock = self._launcher.left_open, hit_clock
         result.notes += left_out_notes(runners[0].left_out)
+        if (rules := self._assignment.edition.description) and may_follow_other_rules(result):
+            name_other_rules(result, self._usually_passed(code), rules)
         return result
+
+    def _usually_passed(self, code: Code) -> list[str]:
+        """Returns the steps that pass under the assignment's usual rules."""
+        if self._usual is None:
+            spec = replace(self._assignment.spec, custom_rules={})
+            self._usual = CheckGrader(self._assignment.format.load(spec), self._deadline)
+        with self._usual._attempt(code) as attempt:
+            return [name for name, step in attempt.completed().results.items() if step.status == "passed"]
 
     def passes(self, code: Code) -> bool:
         """Whether every step passes. It stops at the first that fails, and raises a check's fault as a CourseError."""
-        with closing(self._open(code, {}, self._deadline)) as runner:
-            attempt = GradedAttempt(self._assignment, code, runner, self._solution.answer)
+        with self._attempt(code) as attempt:
             passes = all(result.status == "passed" for result in attempt.verdicts())
         if attempt.faults:
             raise CourseError(attempt.faults[0])
         return passes
+
+    @contextmanager
+    def _attempt(self, code: Code) -> Iterator[GradedAttempt]:
+        deadline = min(self._deadline, time.monotonic() + self._assignment.spec.limits.total_seconds)
+        with closing(self._open(code, {}, deadline)) as runner:
+            yield GradedAttempt(self._assignment, code, runner, self._solution.answer)
 
     def _open(self, code: Code, own_files: Mapping[str, bytes], deadline: float) -> ConfinedHarness:
         given = self._assignment.support_files  # These go first, to win any clash of names.
