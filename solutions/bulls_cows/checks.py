@@ -3,9 +3,12 @@
 from autograder.checks import Question, Rule, Step, style_step
 from autograder.games.guess_rules import length_rule, letters_rule, repeats_rule
 
-from . import game_checks
+from . import ending_checks, samples, secret_checks, turn_checks
+from .game_rules import RULES
+from .game_study import BULL, COW, MISS, NAME
 
 FIRST, SECOND = [11, 3, 17, 5, 1], [20, 2, 17, 3, 1]
+spelled = RULES.spelled
 
 bulls = Step("count_bulls")
 bulls.example(FIRST, SECOND, returns=2)
@@ -62,35 +65,35 @@ cows.hints(
 )
 
 letters = Step("build_response_str")
-letters.example(4, 3, 9, returns="BBBBCCCXX")
-letters.example(2, 1, 4, returns="BBCX")
-letters.example(0, 0, 3, returns="XXX")
-letters.example(0, 2, 2, returns="CC")
-letters.example(1, 0, 5, returns="BXXXX")
-letters.example(3, 0, 3, returns="BBB")
-letters.example(0, 1, 1, returns="C")
-letters.example(1, 1, 2, returns="BC")
-letters.example(1, 4, 6, returns="BCCCCX")
-letters.example(0, 3, 7, returns="CCCXXXX")
-letters.example(5, 2, 10, returns="BBBBBCCXXX")
+letters.example(4, 3, 9, returns=spelled("BBBBCCCXX"))
+letters.example(2, 1, 4, returns=spelled("BBCX"))
+letters.example(0, 0, 3, returns=spelled("XXX"))
+letters.example(0, 2, 2, returns=spelled("CC"))
+letters.example(1, 0, 5, returns=spelled("BXXXX"))
+letters.example(3, 0, 3, returns=spelled("BBB"))
+letters.example(0, 1, 1, returns=spelled("C"))
+letters.example(1, 1, 2, returns=spelled("BC"))
+letters.example(1, 4, 6, returns=spelled("BCCCCX"))
+letters.example(0, 3, 7, returns=spelled("CCCXXXX"))
+letters.example(5, 2, 10, returns=spelled("BBBBBCCXXX"))
 letters.hints(
     'You can multiply a string by a number: `"ha" * 3` is `"hahaha"`.',
     "`+` joins strings. You need three pieces.",
-    "The Bs and Cs have used up some of the length. How many places are left for Xs?",
+    f"The {BULL}s and {COW}s have used up some of the length. How many places are left for {MISS}s?",
 )
 
 response = Step("response", uses=["count_bulls", "count_animals", "count_cows", "build_response_str"])
-response.example(FIRST, SECOND, returns="BBCXX")
-response.example([1, 3, 2, 6], [4, 3, 1, 6], returns="BBCX")
-response.example([1, 2, 3, 4], [2, 1, 4, 3], returns="CCCC")
-response.example([7, 8], [9, 8], returns="BX")
-response.example([4, 9, 2, 7, 1, 8], [8, 5, 2, 6, 10, 4], returns="BCCXXX")
-response.example([3], [4], returns="X")
-response.example([6, 1, 5], [6, 1, 5], returns="BBB")
-response.example([6, 1, 5], [2, 4, 6], returns="CXX")
-response.example([5, 1, 4, 2], [3, 4, 1, 2], returns="BCCX")
-response.example([0, 500, 9, 2, 14], [500, 0, 9, 41, 2], returns="BCCCX")
-response.example([1, 2, 3, 4, 5, 6, 7], [7, 2, 3, 9, 1, 6, 8], returns="BBBCCXX")
+response.example(FIRST, SECOND, returns=spelled("BBCXX"))
+response.example([1, 3, 2, 6], [4, 3, 1, 6], returns=spelled("BBCX"))
+response.example([1, 2, 3, 4], [2, 1, 4, 3], returns=spelled("CCCC"))
+response.example([7, 8], [9, 8], returns=spelled("BX"))
+response.example([4, 9, 2, 7, 1, 8], [8, 5, 2, 6, 10, 4], returns=spelled("BCCXXX"))
+response.example([3], [4], returns=spelled("X"))
+response.example([6, 1, 5], [6, 1, 5], returns=spelled("BBB"))
+response.example([6, 1, 5], [2, 4, 6], returns=spelled("CXX"))
+response.example([5, 1, 4, 2], [3, 4, 1, 2], returns=spelled("BCCX"))
+response.example([0, 500, 9, 2, 14], [500, 0, 9, 41, 2], returns=spelled("BCCCX"))
+response.example([1, 2, 3, 4, 5, 6, 7], [7, 2, 3, 9, 1, 6, 8], returns=spelled("BBBCCXX"))
 response.hints(
     "You have already written all the hard parts. Which function builds the string?",
     "That function needs three numbers. Where can you get each of them?",
@@ -98,30 +101,44 @@ response.hints(
 )
 
 RANGE = Rule(
-    ["1237", "0123"], "accepts-out-of-range", "has a digit outside 1 to 6", "Asks again if a digit is not from 1 to 6"
+    samples.OUT_OF_RANGE[:2],
+    "accepts-out-of-range",
+    f"has a digit outside {RULES.choices}",
+    f"Asks again if a digit is not from {RULES.choices}",
 )
 GUESS = Question(
     "get_guess",
     title="Returns the first legal guess, as a list of its digits",
-    legal=["2653", "1326"],
+    legal=list(samples.LEGAL),
     answers=lambda typed: [list(map(int, typed)), list(typed)],
     wanted="a list with one item for each digit, in the order in which they were typed",
     rules=[
-        length_rule(4, ["123", "12345", "12341"]),
-        RANGE,
-        repeats_rule(["1123", "4564"]),
-        letters_rule(["12a4", "moo!"]),
+        length_rule(RULES.length, list(samples.WRONG_LENGTH)),
+        *([RANGE] if RANGE.texts else []),
+        repeats_rule(list(samples.REPEATING)),
+        letters_rule(list(samples.NOT_DIGITS)),
     ],
 )
 guess = Step("get_guess")
 guess.asks(GUESS)
 guess.hints(
     "Use `while True:` to keep asking, and `return` only when the guess has passed every test.",
-    "There are three things to test: the length, that each character is one of 1 to 6, and that none repeats.",
-    'Test the text before you convert it: `"x" in "123456"` is simply `False`, but `int("x")` crashes.',
+    f"Test three things: the length, that each character is one of {RULES.choices}, and that none repeats.",
+    f'Test the text before you convert it: `"x" in "{RULES.symbols}"` is simply `False`, but `int("x")` crashes.',
     "A `set` drops repeats, so compare its length with the length of the guess.",
 )
 
-game = game_checks.game
+game = Step(NAME, uses=["get_guess", "response"])
+game.hints(
+    f"Draw the secret once, before the loop. Then loop {RULES.limit} times: get a guess, and compare the two.",
+    '`3` and `"3"` are not equal. Does your secret hold the same type of thing as your guess?',
+    "`return` ends the function at once, which is just what a win needs.",
+    "Code after the loop runs only if the player never won. That is the place for the bad news.",
+)
+game.check(secret_checks.draws_secret)
+game.check(turn_checks.gives_feedback)
+game.check(turn_checks.illegal_guesses_are_free)
+game.check(ending_checks.announces_win)
+game.check(ending_checks.announces_loss)
 
 style = style_step([step.name for step in (bulls, animals, cows, letters, response, guess, game)])

@@ -1,62 +1,31 @@
 """Loses some games on purpose, and works out each secret from what the game printed."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import cached_property
 
-from autograder.checks import Failure, Run, Student, reading
-from autograder.games.claims import counts_in, fits
-from autograder.games.turn_loops import why_one_turn
+from autograder.checks import Failure, Run, Student, once, reading
+from autograder.games.claims import fits
+from autograder.games.turn_loops import draws_in_turn, why_one_turn
 
-TURNS = 6
-# The feedback to the first six differs for every one of the 360 secrets. The rest show up extra turns.
-PROBES = ["2536", "5263", "5321", "2165", "1635", "1426", "6152", "2416", "5314", "3625", "4163", "1542"]
+from .deduction import Clue, suspects
+from .game_rules import RULES
+from .samples import GAMES, PROBES
+from .screen import Reader, codes_in, readers, wording
 
-_LETTERS = re.compile(
-    r"(?<![A-Z])[BCX]{4}(?![A-Za-z])"  # as asked for
-    r"|(?<![A-Za-z'])(?:[bcx]{4}|[BCX]{2,12})(?![A-Za-z])"  # in lower case, or of the wrong length
-    r"|(?<![A-Za-z])[BCX](?:[ ,'\"|-]{1,4}[BCX]){3}(?![A-Za-z])"  # spaced out, or as a list
-)
-_CODE = re.compile(r"(?<!\d)(\d)(\W{0,4})(\d)\2(\d)\2(\d)(?!\d)")
-ODD_LIST = re.compile(r"\[(?:(?:'?\d'?, ){2}|(?:'?\d'?, ){4,})'?\d'?\]")  # Of 3 digits, or of 5 and more.
-
-Clue = tuple[str, str]  # A guess and its feedback.
+NAME, TURNS = "bulls_cows", RULES.limit
+BULL, COW, MISS = tuple(RULES.letters)
+ALL_BULLS = BULL * RULES.length
+WITH_STRANGERS = RULES.symbols + "?" * (RULES.length - 1)  # For a secret that has digits outside the rules.
 
 
 def is_legal(code: str) -> bool:
-    return len(code) == len(set(code) & set("123456")) == 4
+    return len(code) == len(set(code) & set(RULES.symbols)) == RULES.length
 
 
 def counts_of(letters: str) -> tuple[int, int]:
-    return letters.count("B"), letters.count("C")
-
-
-@lru_cache(maxsize=4096)
-def suspects(clues: tuple[Clue, ...], digits: str) -> tuple[str, ...]:
-    """The secrets that could give these clues. None uses a digit more often than `digits` has it."""
-    if not clues:
-        texts = map("".join, product(sorted(set(digits)), repeat=4))
-        return tuple(text for text in texts if all(text.count(digit) <= digits.count(digit) for digit in text))
-    probe, counts = clues[-1][0], counts_of(clues[-1][1])
-    return tuple(code for code in suspects(clues[:-1], digits) if fits(code, probe, *counts))
-
-
-@lru_cache(maxsize=4096)
-def letters_in(text: str) -> tuple[str, ...]:
-    return tuple(re.sub("[^BCX]", "", match.upper()) for match in _LETTERS.findall(text))
-
-
-def codes_in(text: str) -> list[str]:
-    text = ODD_LIST.sub("", re.sub(r"np\.\w+\((\W?\d\W?)\)", r"\1", text))
-    return [match[1] + match[3] + match[4] + match[5] for match in _CODE.finditer(text)]
-
-
-@lru_cache(maxsize=4096)
-def wording(text: str) -> str:
-    """A reply without its feedback letters, so that two replies can be compared as messages."""
-    return _LETTERS.sub("#", text)
+    return letters.count(BULL), letters.count(COW)
 
 
 @dataclass
@@ -83,13 +52,22 @@ class Game:
         returned = "" if isinstance(self.run.value, bool | None) else f"\n{self.run.value}"
         return self.run.screens[self.turns] + returned
 
-    def fitting(self, digits: str = "123456", turns: int | None = None) -> tuple[str, ...]:
-        shown = [*zip(self.run.typed, self.feedback[:turns], strict=False), *self.more_clues]
-        return suspects(tuple(clue for clue in shown if clue[1]), digits)
+    def clues(self, turns: int | None = None) -> tuple[Clue, ...]:
+        shown = zip(self.run.typed, self.feedback[:turns], strict=False)
+        return *(Clue(guess, *counts_of(letters)) for guess, letters in shown if letters), *self.more_clues
+
+    def fitting(self, pool: str = RULES.symbols) -> tuple[str, ...]:
+        return suspects(self.clues(), pool)
+
+    def could_be(self, code: str, turns: int | None = None) -> bool:
+        """Whether this code fits the feedback to that many turns."""
+        return all(fits(code, *clue) for clue in self.clues(turns))
 
     @cached_property
     def secret(self) -> str:
         """The secret as deduced or revealed, legal or not; "" if unknown."""
+        if self.revealed and self.could_be(self.revealed):
+            return self.revealed
         fitting = self.fitting()
         if len(fitting) == 1 and (not self.revealed or (is_legal(self.revealed) and not self.is_doubted)):
             return fitting[0]
@@ -99,17 +77,14 @@ class Game:
     def was_lucky(self) -> bool:
         """Whether the feedback says that a probe may have been the secret itself."""
         for turn, letters in enumerate(self.feedback):
-            won = letters == "BBBB" or (not letters and turn == self.turns - 1 and self.run.finished)
-            if won and self.run.typed[turn] in self.fitting(turns=turn) and not self.revealed:
+            won = letters == ALL_BULLS or (not letters and turn == self.turns - 1 and self.run.finished)
+            if won and self.could_be(self.run.typed[turn], turn) and not self.revealed:
                 return True
-        return "BBBB" in self.feedback and self.revealed in self.run.typed
+        return ALL_BULLS in self.feedback and self.revealed in self.run.typed
 
     def failure(self, message: str, mistake: str, turn: int | None = None) -> Failure:
         """Shows this game up to that turn, or else up to its last guess."""
         return Failure(message, mistake, self.run, self.turns - 1 if turn is None else turn)
-
-
-Reader = Callable[[str], str]
 
 
 @dataclass
@@ -145,33 +120,10 @@ def _prompt_pattern(prompt: str) -> str:
 
 
 def play(student: Student, seeds: Iterable[int], guesses: list[str]) -> list[Run]:
-    return student.play("bulls_cows", games=[(seed, guesses) for seed in seeds])
+    return student.play(NAME, games=[(seed, guesses) for seed in seeds])
 
 
-def _readers(runs: list[Run]) -> list[Reader]:
-    """The ways that a game may show its feedback. Letters that stand in every reply are a legend."""
-    found = [letters_in(run.reply(turn)) for run in runs[:6] for turn in range(len(run.typed) - 1)]
-    legend = set(found[0]).intersection(*found) if found and all(len(each) > 1 for each in found) else set()
-
-    def letters_at(index: int) -> Reader:
-        def read(text: str) -> str:
-            letters = list(letters_in(text))
-            for example in legend.intersection(letters):
-                if len(letters) > 1:
-                    letters.remove(example)
-            return letters[index] if letters else ""
-
-        return read
-
-    def from_counts(text: str) -> str:
-        bulls, cows = counts_in(text) or (0, -1)
-        # Roundabout, since the direct way is an exercise.
-        return "" if cows < 0 else "".join("BCX"[(n >= bulls) + (n >= bulls + cows)] for n in range(4))
-
-    return [letters_at(-1), letters_at(0), from_counts]
-
-
-def _study(seeds: Sequence[int], runs: list[Run]) -> Study:
+def _study(runs: list[Run]) -> Study:
     prompts = {_prompt_pattern(prompt) for run in runs for prompt in run.prompts[: TURNS - 1]}
 
     def merit(read: Reader) -> tuple[int, int]:
@@ -179,11 +131,11 @@ def _study(seeds: Sequence[int], runs: list[Run]) -> Study:
         shown = [sum(map(bool, game.feedback)) for game in games]
         return sum(count for count, game in zip(shown, games, strict=True) if game.fitting()), sum(shown)
 
-    readers = _readers(runs)
-    fitting, shown = merit(readers[0])
-    study = Study([], readers[0] if fitting == shown > 3 * TURNS else max(readers, key=merit), prompts)
-    games = [study.game(seed, run) for seed, run in zip(seeds, runs, strict=True)]
-    # Four digits that stay the same while the feedback changes are part of the wording.
+    usual, *others = readers(runs)
+    fitting, shown = merit(usual)
+    study = Study([], usual if fitting == shown > 3 * TURNS else max([usual, *others], key=merit), prompts)
+    games = [study.game(seed, run) for seed, run in enumerate(runs)]
+    # Digits that stay the same while the feedback changes are part of the wording.
     if len({game.revealed for game in games}) == 1 and len({tuple(game.feedback) for game in games}) > 1:
         for game in games:
             game.revealed = ""
@@ -198,7 +150,7 @@ def _without_wins(games: list[Game]) -> list[Game]:
     most_reveal = sum(bool(game.revealed) for game in games) > len(games) / 2
 
     def is_odd(game: Game) -> bool:
-        if game.run.crashed and game.run.typed[-1] not in game.fitting(turns=game.turns - 1):
+        if game.run.crashed and not game.could_be(game.run.typed[-1], game.turns - 1):
             return False
         return game.turns < longest or (most_reveal and not game.revealed)
 
@@ -207,28 +159,99 @@ def _without_wins(games: list[Game]) -> list[Game]:
 
 
 def _add_clues(student: Student, study: Study, probes: list[str]) -> None:
-    """A game that stops early gives its secret away all the same, if it is started again for each probe."""
-    games = study.games
-    if any(game.revealed for game in games) or not any(game.feedback[0] for game in games):
-        return
-    for probe in probes[max(game.turns for game in games) : TURNS]:
-        for game, run in zip(games, play(student, [game.seed for game in games], [probe]), strict=True):
-            game.more_clues.append((probe, study.read(run.reply(0))))
+    """Starts each game again with other probes, until its feedback gives the secret away twice over."""
+
+    def is_open(game: Game) -> bool:
+        if not game.feedback[0] or (game.revealed and game.could_be(game.revealed)) or not game.fitting():
+            return False
+        return len(game.fitting()) > 1 or len(game.clues()) < 2 * RULES.length
+
+    turns = min(max(game.turns for game in study.games), TURNS)
+    for start in range(turns, len(probes), turns):
+        games = list(filter(is_open, study.games))
+        runs = play(student, [game.seed for game in games], probes[start : start + turns])
+        for game, run in zip(games, runs, strict=True):
+            game.more_clues += study.game(game.seed, run).clues()
 
 
-def lose_games(student: Student, seeds: Sequence[int]) -> Study:
-    for probes in (PROBES, [probe[::-1] for probe in PROBES]):
-        runs = play(student, seeds, probes)
+@once
+def study_game(student: Student) -> Study:
+    """Loses a game under each seed. The second list of probes is for a fixed secret that is in the first."""
+    for probes in (PROBES, PROBES[::-1]):
+        runs = play(student, range(GAMES), probes[: TURNS + 6])
         if silent := next((run for run in runs if not run.typed), None):
             message = "The game ends without asking for a guess. It has to call `get_guess()` in each turn."
             raise student.crash(silent) if silent.crashed else Failure(message, "never-asks", silent)
-        study = _study(seeds, runs)
-        if len(study.games) > len(seeds) / 2:
+        study = _study(runs)
+        if len(study.games) > GAMES / 2:
             _add_clues(student, study, probes)
             is_doubted = not all(game.fitting() for game in study.games)
             for game in study.games:
                 game.is_doubted = is_doubted
             return study
-    why = why_one_turn(student, "bulls_cows") if len(runs[0].typed) == 1 else ""
-    message = "The game stops at a wrong guess. It should go on until a win or the sixth guess."
+    why = why_one_turn(student, NAME) if len(runs[0].typed) == 1 else ""
+    message = f"The game stops at a wrong guess. It should go on until a win, or for {TURNS} guesses."
     raise Failure(message + why, "ends-too-early", runs[0], -1)
+
+
+@once
+def winnable_games(student: Student) -> list[Game]:
+    """Games whose secret is known and can be typed. Where that is rare, more are played."""
+    study = study_game(student)
+    games = study.games
+    for start in range(1000, 1080, 20):
+        found = [played for played in games if is_legal(played.secret)]
+        if found or not any(played.secret for played in games):
+            return found
+        seeds = range(start, start + 20)
+        runs = play(student, seeds, study.games[0].run.typed)
+        games = [played for played in map(study.game, seeds, runs) if not played.was_lucky]
+    return []
+
+
+@once
+def changing_secret(student: Student) -> Game | None:
+    """A game that keeps drawing, and in which the same guess gets different feedback."""
+    study = study_game(student)
+    if all(played.fitting() for played in study.games):
+        return None
+    for lost in study.games[:3]:
+        played = study.game(lost.seed, play(student, [lost.seed], lost.run.typed[:1] * 4)[0])
+        keeps_drawing = played.run.draws != lost.run.draws or draws_in_turn(student, NAME)
+        if keeps_drawing and len(set(played.feedback) - {""}) > 1:
+            return played
+    return None
+
+
+def clearest_loss(games: list[Game]) -> Game:
+    return max(games, key=lambda played: (played.turns, bool(played.revealed)))
+
+
+@once
+def false_win(student: Student) -> Run | None:
+    """A game that ends at all cows, or at all bulls but one."""
+    if not (games := winnable_games(student)) or changing_secret(student):
+        return None
+    lost = clearest_loss(games)
+    secret, spare = lost.secret, sorted(set(RULES.symbols) - set(lost.secret))
+    near_misses = [secret[1:] + secret[0], secret[:-1] + spare[0] if spare else secret[:-2] + secret[:-3:-1]]
+    (run,) = play(student, [lost.seed], near_misses)
+    return run if run.finished and len(run.typed) < lost.turns else None
+
+
+def surely_lost(student: Student, games: list[Game]) -> list[Game]:
+    """Where a wrong guess can win, some of our probes will have won."""
+    return [clearest_loss(games)] if games and false_win(student) else games
+
+
+def never_matches(student: Student) -> bool:
+    return {letters for played in study_game(student).games for letters in played.feedback if letters} == {
+        MISS * RULES.length
+    }
+
+
+def early_crash(student: Student) -> Run | None:
+    """A crash in an ordinary turn, rather than where the loss is due."""
+    games = study_game(student).games
+    last = min(TURNS, max(TURNS - 1, *(played.turns for played in games)))
+    return next((played.run for played in games if played.run.crashed and len(played.run.typed) < last), None)

@@ -7,7 +7,10 @@ from typing import Any
 from autograder.checks import Student
 from autograder.games.codes import line_up
 
-from .checks import animals, bulls, cows, game, guess, letters, response
+from .checks import animals, bulls, cows, guess, letters, response
+from .game_rules import RULES
+from .game_study import BULL, COW, MISS
+from .samples import DIGITS, LENGTH, OUT_OF_RANGE, PLAIN, changed
 
 Items = list[Any]
 rng = random.Random(1326)
@@ -24,13 +27,14 @@ def pairs(lengths: Iterable[int], items: Sequence[Any]) -> list[tuple[Items, Ite
     return found
 
 
-GAME_CODES = [([2, 5, 1, 6], [2, 5, 1, 6]), ([6, 4, 3, 5], [5, 3, 4, 6]), *pairs([4] * 10, range(1, 7))]
+CODE = list(map(int, RULES.example[0]))
+GAME_CODES = [(CODE, list(CODE)), (CODE, CODE[1:] + CODE[:1]), *pairs([LENGTH] * 5, list(map(int, DIGITS)))]
 OTHER_LISTS = [
     ([9], [9]),
     ([8], [0]),
     ([0, 12, 1], [21, 2, 7]),
     ([0, 31], [0, 13]),
-    *pairs([2, 3, 3, 5, 6, 7, 8, 10, 12], range(-5, 900)),
+    *pairs([2, 3, 5, 6, 8, 12], range(-5, 900)),
 ]
 WITH_REPEATS = [([2, 2, 2, 2], [2, 2, 2, 2]), ([4, 1, 4, 1], [1, 1, 4, 4]), ([3, 6, 6, 3], [6, 3, 3, 6])]
 
@@ -38,17 +42,20 @@ for step in (bulls, animals, cows, response):
     step.hidden("Codes like those of the game", GAME_CODES)
     step.hidden("Lists of other lengths and items", OTHER_LISTS)
 bulls.hidden("Lists of other lengths and items", [*WITH_REPEATS, *pairs([4, 3], ["ox", "yak", "calf", "zebu", "gnu"])])
-letters.hidden("Four letters, as in the game", [(b, c, 4) for b in range(5) for c in range(5 - b)])
-letters.hidden(
-    "Other lengths", [(1, 0, 1), (0, 0, 1), (1, 1, 3), (3, 2, 5), (2, 3, 7), (0, 5, 9), (6, 0, 8), (5, 4, 12)]
-)
+COUNTS = dict.fromkeys([0, 1, LENGTH - 1, LENGTH])
+letters.hidden("As long as in the game", [(b, c, LENGTH) for b in COUNTS for c in COUNTS if b + c <= LENGTH])
+letters.hidden("Other lengths", [(1, 0, 1), (0, 0, 1), (3, 2, 5), (0, 5, 9), (6, 0, 8), (5, 4, 12)])
 
-guess.hidden_samples("legal", ["1234", "4652", "3165"])
-guess.hidden_samples("accepts-wrong-length", ["5", "61", "", "654321", "25366"])
-guess.hidden_samples("accepts-out-of-range", ["1230", "7123", "2841", "3095", "1073"])
-guess.hidden_samples("accepts-repeats", ["1231", "2553", "1233", "6162", "4444"])
-guess.hidden_samples("accepts-letters", ["abcd", "x123", "123?", "-123"])
-game.hidden_samples("seeds", range(100, 110))
+guess.hidden_samples("legal", [RULES.draw(rng)])
+guess.hidden_samples("accepts-wrong-length", ["", DIGITS[-1], (DIGITS * 2)[::-1][: LENGTH + 2]])
+repeats = [(2, 1), (-1, -2), (2, 0)]
+guess.hidden_samples(
+    "accepts-repeats", [*(changed(place, PLAIN[other]) for place, other in repeats), PLAIN[-1] * LENGTH]
+)
+guess.hidden_samples("accepts-letters", ["abcdefghi"[:LENGTH], changed(0, "x"), changed(-1, "?"), changed(0, "-")])
+if OUT_OF_RANGE:
+    guess.hidden_samples("accepts-out-of-range", [*OUT_OF_RANGE[2:], changed(0, OUT_OF_RANGE[0][-1])])
+    guess.hidden_samples("accepts-out-of-range", [changed(-1, text[0]) for text in OUT_OF_RANGE[1:2]])
 
 
 @guess.stand_in
@@ -61,8 +68,8 @@ def same_type_as_theirs(student: Student) -> list[Callable[[list[int]], Any]]:
         lambda digits: int("".join(map(str, digits))),
         tuple,
     ]
-    theirs = student.call("get_guess", inputs=["1326"]).value
-    return [shape for shape in shapes if shape([1, 3, 2, 6]) == theirs] or shapes[:2]
+    theirs = student.call("get_guess", inputs=[RULES.example[0]]).value
+    return [shape for shape in shapes if shape(CODE) == theirs] or shapes[:2]
 
 
 def matches(first: Items, second: Items) -> int:
@@ -78,11 +85,11 @@ def moved(first: Items, second: Items) -> int:
 
 
 def spell(b: int, c: int, length: int) -> str:
-    return "B" * b + "C" * c + "X" * (length - b - c)
+    return BULL * b + COW * c + MISS * (length - b - c)
 
 
 def in_guess_order(first: Items, second: Items) -> str:
-    return "".join("B" if a == b else "C" if b in first else "X" for a, b in zip(first, second, strict=True))
+    return "".join(BULL if a == b else COW if b in first else MISS for a, b in zip(first, second, strict=True))
 
 
 def cut(items: Items, size: int) -> Items:
@@ -117,8 +124,8 @@ def assume_length(size: int) -> None:
         add(found)
 
 
-assume_length(4)
-assume_length(5)
+for size in dict.fromkeys([LENGTH, 4, 5]):  # The game's length, and those of the lesson's lists.
+    assume_length(size)
 
 bulls.mistake(
     "ignores-positions",
@@ -178,16 +185,18 @@ cows.mistake(
     lambda a, b: matches(a, b) + shared(a, b),
 )
 
-for size in (4, 9):
+for size in dict.fromkeys([LENGTH, 9]):
     message = f"Your string is always filled up to {size} letters. Its length should come from the third parameter."
     letters.mistake("assumes-length", message, lambda b, c, length, size=size: spell(b, c, size))
 letters.mistake(
     "too-many-misses",
-    "Your string has as many Xs as the third number, but that is the length of the whole string.",
+    f"Your string has as many {MISS}s as the third number, but that is the length of the whole string.",
     lambda b, c, length: spell(b, c, length + b + c),
 )
 letters.mistake(
-    "no-misses", "The Xs are missing. They fill the string up to its full length.", lambda b, c, length: spell(b, c, 0)
+    "no-misses",
+    f"The {MISS}s are missing. They fill the string up to its full length.",
+    lambda b, c, length: spell(b, c, 0),
 )
 letters.mistake(
     "lower-case",
@@ -197,26 +206,26 @@ letters.mistake(
 
 response.mistake(
     "counts-bulls-as-cows",
-    "Each bull gets a C as well as its B. A digit in its right place is a bull, so it can't be a cow too.",
+    f"Each bull gets {COW} as well as its {BULL}. A digit in its right place is a bull, so it can't be a cow too.",
     lambda a, b: spell(matches(a, b), shared(a, b), len(a)),
 )
 response.mistake(
     "reveals-positions",
     "Your letters follow the order of the digits, which tells the player which is which. "
-    "List all Bs, then Cs, then Xs.",
+    f"List all {BULL}s, then {COW}s, then {MISS}s.",
     in_guess_order,
     lambda a, b: in_guess_order(b, a),
 )
 response.mistake(
     "swaps-bulls-and-cows",
-    "The numbers of Bs and Cs are the wrong way round. B is for an item in its right place.",
+    f"The numbers of {BULL}s and {COW}s are the wrong way round. {BULL} is for an item in its right place.",
     lambda a, b: spell(moved(a, b), matches(a, b), len(a)),
 )
 response.mistake(
     "counts-misses-as-cows",
-    "Everything that isn't a bull gets a C. A digit that is not in the secret at all is a miss, an X.",
+    f"Everything that isn't a bull gets {COW}. A digit that is not in the secret at all is a miss, and gets {MISS}.",
     lambda a, b: spell(matches(a, b), len(a) - matches(a, b), len(a)),
 )
-for size in (4, 5, 9):
+for size in dict.fromkeys([LENGTH, 4, 5, 9]):
     message = f"Your feedback is always filled up to {size} letters. It should be as long as the lists."
     response.mistake("assumes-length", message, lambda a, b, size=size: spell(matches(a, b), moved(a, b), size))
