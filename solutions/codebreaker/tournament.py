@@ -4,15 +4,12 @@ import ast
 from dataclasses import dataclass
 
 from autograder.checks import Failure, Run, Student, syntax
-from autograder.games.claims import fits
 
-GAMES = 360
-MOST_GUESSES = 9
-NUMBERS = range(1234, 6544)  # Every code is among them.
+from .examples import CODES, is_code, piles
+from .game_rules import LEAST_TOTAL, RULES, SIMPLE_BOUND
 
-
-def is_code(value: object) -> bool:
-    return isinstance(value, str) and len(value) == len(set(value) & set("123456")) == 4
+GAMES = len(CODES)
+MOST_GUESSES = SIMPLE_BOUND + 3
 
 
 @dataclass
@@ -27,13 +24,12 @@ class Position:
         if self.guesses[-2:] == [guess, guess]:
             message = f"You guess `{guess}` three times in a row in one game, which tells you nothing new."
             raise Failure(message, "repeats-its-guess", run)
-        claims = [(bulls, cows) for bulls in range(4) for cows in range(5 - bulls)]
-        piles = [[secret for secret in self.secrets if fits(secret, guess, *claim)] for claim in claims]
-        return [Position(pile, [*self.guesses, guess]) for pile in sorted(piles) if pile]
+        others = piles([secret for secret in self.secrets if secret != guess], guess)
+        return [Position(pile, [*self.guesses, guess]) for pile in sorted(others.values())]
 
 
 def require_wins(student: Student, strategy: str, within: int) -> None:
-    positions = [Position(list(filter(is_code, map(str, NUMBERS))), [])]
+    positions = [Position(CODES, [])]
     wins: list[int] = []  # How many guesses each game took.
     slow: Position | None = None
     for turn in range(1, MOST_GUESSES + 1):
@@ -48,7 +44,8 @@ def require_wins(student: Student, strategy: str, within: int) -> None:
     if positions:
         student.chart("Games by number of guesses", bars | {"more": GAMES - len(wins)})
     else:
-        student.chart(f"Your 360 games took {sum(wins)} guesses, where 1446 is the least possible. By length:", bars)
+        least = f", where {LEAST_TOTAL} is the least possible" if LEAST_TOTAL else ""
+        student.chart(f"Your {GAMES} games took {sum(wins)} guesses{least}. By length:", bars)
     if slow:
         late = GAMES - sum(turn <= within for turn in wins)
         example = f"With the secret {slow.secrets[0]}, you try {', '.join(slow.guesses)}."
@@ -68,7 +65,9 @@ def _guess(student: Student, strategy: str, position: Position, run: Run) -> str
         raise student.crash(run, call=call)
     if not is_code(run.value):
         mistake = "missing-return" if run.value is None else "illegal-code"
-        failure = Failure('Return one legal code, as a string such as `"1326"`.', mistake, run, call=call)
+        failure = Failure(
+            f'Return one legal code, as a string such as `"{RULES.example[0]}"`.', mistake, run, call=call
+        )
         failure.finding.actual = repr(run.value)[:80]  # It is often the whole list.
         raise failure
     return str(run.value)
