@@ -38,6 +38,7 @@ Deadline = Annotated[datetime, BeforeValidator(read_deadline)]
 Points = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_decimal)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(gt=0, le=10**12)]
+Paths = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
 class Table(BaseModel):
@@ -78,6 +79,7 @@ class AssignmentSettings(Table):
     due: Deadline | None = None
     extensions: dict[str, Deadline] = {}
     points: dict[str, Points] = {}
+    compare_with: Paths = []
     limits: LimitSettings = LimitSettings()
     rules: dict[str, object] = {}  # The assignment's custom_rules.py checks these.
 

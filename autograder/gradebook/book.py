@@ -38,7 +38,7 @@ class Book:
         stored: Submissions,
         roster: Roster | None = None,
     ) -> None:
-        self.assignment, self.folder, self.stored = assignment, folder, stored
+        self.course, self.assignment, self.folder, self.stored = course, assignment, folder, stored
         self.roster, self.deadlines = roster or folder.roster(), Deadlines(course, folder.id)
         vocabulary = Vocabulary([assignment.id, assignment.spec.title, *(each.name for each in assignment.notebooks)])
         self.directory = Directory(self.roster, vocabulary) if self.roster else None

@@ -1,6 +1,6 @@
 """The class report and the students' feedback pages. Each is made on request, so it has the marks just given."""
 
-from flask import Blueprint, Response, abort, url_for
+from flask import Blueprint, Response, abort, g, url_for
 
 from autograder.gradebook.changes import changes_in
 from autograder.marking.site import using
@@ -23,7 +23,7 @@ def report(id: str) -> str:
     with using(id) as open_class:
         book, grades = open_class.book, list(open_class.grades.values())
         results = ClassResults(book, grades, course_warnings=book.assignment.warnings)
-        return report_html(results, changes_in(book, grades), addresses)
+        return report_html(results, changes_in(book, grades), addresses, g.marker.is_owner)
 
 
 @pages.get("/report.js")

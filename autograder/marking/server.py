@@ -17,7 +17,7 @@ from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.files import MAX_FILE_BYTES
 from autograder.gradebook.folder import OutputFolder
-from autograder.marking import class_pages, export_pages, home_pages, question_pages, report_pages
+from autograder.marking import class_pages, export_pages, home_pages, question_pages, report_pages, similar_pages
 from autograder.marking.access import Markers, guard
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import Site, is_from_script, page, the_site
@@ -37,7 +37,7 @@ def make_app(site: Site, host: str) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_FILE_BYTES
     app.extensions["marking"] = site
     guard(app, site.markers, host)
-    for module in (home_pages, class_pages, question_pages, export_pages, report_pages):
+    for module in (home_pages, class_pages, question_pages, export_pages, report_pages, similar_pages):
         app.register_blueprint(module.pages)
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
     app.register_error_handler(UserError, lambda error: _refusal(str(error), 400))

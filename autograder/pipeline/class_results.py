@@ -14,6 +14,7 @@ from autograder.gradebook.submissions import current_inputs
 from autograder.grading.by_checks.other_rules import OTHER_RULES
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
+from autograder.similarity.pairs import SimilarWork, similar_work
 
 
 @dataclass
@@ -35,6 +36,10 @@ class ClassResults:
     @property
     def due(self) -> str:
         return str(self.book.deadlines)
+
+    @cached_property
+    def similar(self) -> SimilarWork:
+        return similar_work(self.book)
 
     @cached_property
     def outdated(self) -> str:
@@ -70,6 +75,7 @@ class ClassResults:
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *protection_warnings(results),
             *self._about_other_rules(),
+            *filter(None, [self.similar.problem]),
         ]
 
     def _about_other_rules(self) -> list[str]:

@@ -32,6 +32,7 @@ from autograder.pipeline.update import Quiet, Watcher, only_run_in, publish, sto
 from autograder.platforms.base import Origin
 from autograder.platforms.people import Roster
 from autograder.roster.matcher import Directory
+from autograder.similarity.sources import earlier_files
 from autograder.text import counted
 from autograder.words import Vocabulary, name_key
 
@@ -76,6 +77,8 @@ def grade_class(
             _require_same_rules(assignment, folder, stored.values())
         receive(download, folder, assignment, roster)
         book = Book(course, assignment, folder, stored)
+        if paths != []:  # A decision passes [], and must not be held up.
+            earlier_files(book)  # Refuses a wrong `compare_with` before the wait.
         changed = _to_grade(book, jobs, scope)
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]

@@ -138,7 +138,9 @@ def publish(
     return results
 
 
-def report_html(results: ClassResults, changes: list[Change], addresses: Addresses) -> str:
+def report_html(
+    results: ClassResults, changes: list[Change], addresses: Addresses, tells_of_similar: bool = True
+) -> str:
     """Returns the class report, for the disk or for the marking site."""
     assignment, folder, book = results.assignment, results.folder, results.book
     return class_report(
@@ -153,6 +155,7 @@ def report_html(results: ClassResults, changes: list[Change], addresses: Address
         lambda student: folder.graded_notebooks(book.submission(student), assignment),
         addresses,
         f"autograder mark{folder.out_option}",
+        len(results.similar.pairs) if tells_of_similar else 0,
     )
 
 
@@ -166,7 +169,9 @@ def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
     report = report_html(
         results, changes, Addresses(page_of, f"http://127.0.0.1:{MARKING_PORT}/class/{quote(folder.id)}/")
     )
-    as_json = tables.results_json(folder.id, grades, results.book.missing, results.warnings, changes)
+    as_json = tables.results_json(
+        folder.id, grades, results.book.missing, results.warnings, changes, results.similar.pairs
+    )
     write_whole(folder.results / "results.json", as_json)
     write_whole(folder.results / "grades.csv", tables.grades_csv(results.assignment, grades))
     write_whole(folder.results / "report.html", report)

@@ -56,6 +56,7 @@ def class_report(
     notebooks_of: Callable[[str], GradedNotebooks],
     addresses: Addresses,
     command: str,
+    similar_pairs: int,
 ) -> str:
     """Returns the report as HTML.
 
@@ -92,6 +93,7 @@ def class_report(
         repaired=[row for row in readable if row.repairs and not row.teammate_of],
         addresses=addresses,
         command=command,
+        similar_pairs=similar_pairs,
         named=named,
         unnamed=unnamed,
         changes=_changes([row for row in readable if not row.teammate_of]),

@@ -10,6 +10,7 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.changes import Change
 from autograder.gradebook.grades import Grade
 from autograder.reports.pages import number
+from autograder.similarity.pairs import Pair
 
 _COLUMNS = ["student", "name", "roster_id", "source", "status", "score", "max_score", "pending", "late_days", "penalty"]
 
@@ -22,10 +23,14 @@ class _Results:
     missing: list[str]
     warnings: list[str]
     changes: list[Change]
+    similar: list[Pair]
 
 
-def results_json(id: str, grades: list[Grade], missing: list[str], warnings: list[str], changes: list[Change]) -> bytes:
-    return TypeAdapter(_Results).dump_json(_Results(1, id, grades, missing, warnings, changes), indent=1) + b"\n"
+def results_json(
+    id: str, grades: list[Grade], missing: list[str], warnings: list[str], changes: list[Change], similar: list[Pair]
+) -> bytes:
+    results = _Results(1, id, grades, missing, warnings, changes, similar)
+    return TypeAdapter(_Results).dump_json(results, indent=1, exclude={"similar": {"__all__": {"prints"}}}) + b"\n"
 
 
 def as_text(cell: str) -> str:

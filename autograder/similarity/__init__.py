@@ -1,0 +1,1 @@
+"""Finds pairs of submissions whose own code is unusually alike. Only the instructor sees them."""
