@@ -109,7 +109,7 @@ def _normalised(line: Line) -> list[tuple[str, int]]:
             opened.clear()
         if word not in _LAYOUT:
             words.append((word, row))
-    return words
+    return [] if {word for word, _ in words} == {"print", "STRING"} else words  # A message is easy to add or drop.
 
 
 @cache

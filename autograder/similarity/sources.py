@@ -85,7 +85,7 @@ def earlier_files(book: Book) -> dict[str, Path]:
         if top.is_relative_to(book.assignment.folder.resolve()):
             raise CourseError(f"{start} is in the assignment's folder, from where it could reach students.")
         paths = [each for each in [top, *sorted(top.rglob("*"))] if each.suffix.lower() in (".ipynb", ".py")]
-        inside = [each.relative_to(top) for each in paths if each.is_file()]
+        inside = [each.relative_to(top) for each in paths if os.path.isfile(each)]
         shown = [each for each in inside if not any(part.startswith(".") for part in each.parts)]
         if not shown:
             raise CourseError(f"{start} has no .ipynb or .py file that can be read. If it is a zip, unpack it.")
