@@ -1,6 +1,6 @@
 """Plants disguised copies in made-up classes, and counts those that are listed, and the other pairs.
 
-Run it with: python -m tests.benchmarks.similar [FIRST_SEED]. The constants were chosen on seeds below 100.
+Run it with: python -m tests.benchmarks.similar [FIRST_SEED]. The constants were chosen on seeds below 200.
 """
 
 import random
@@ -51,7 +51,7 @@ def measure(name, make, seeds):
 
 
 if __name__ == "__main__":
-    first = int(sys.argv[1]) if sys.argv[1:] else 100
+    first = int(sys.argv[1]) if sys.argv[1:] else 200
     print(f"| class | {' | '.join(KINDS)} | other pairs in a class | seconds |")
     for name, (make, count) in CLASSES.items():
         measure(name, make, range(first, first + count))
