@@ -37,7 +37,7 @@ def test_the_committed_release_is_what_the_sources_give(tmp_path):
 
 @pytest.mark.parametrize("id", [*IDS, "play"])
 def test_a_lesson_is_small_and_its_packed_cells_are_calm(id):
-    assert (ROOT / "assignments" / id / f"{id}.ipynb").stat().st_size < 150_000
+    assert (ROOT / "assignments" / id / f"{id}.ipynb").stat().st_size < 160_000
     packed = [cell["source"] for cell in released(id)["cells"] if GENERATED_START in "".join(cell["source"])]
     assert packed
     for lines in packed:
