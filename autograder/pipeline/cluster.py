@@ -34,6 +34,7 @@ class ClusterClient:
     def __init__(self, address: str, client: Any, tell: Callable[[str], None]) -> None:
         self._address, self._client, self._tell = address, client, tell
         self._finished: SimpleQueue[Any] = SimpleQueue()
+        self._asked_twice: set[str] = set()
 
     def send(self, function: Callable[..., object], *arguments: object) -> Any:
         """Start a call whose future is only an argument to other calls."""
@@ -62,6 +63,10 @@ class ClusterClient:
                 self._wait_for_worker()
             except (CancelledError, KilledWorker, OSError, ImportError) as error:
                 self._has_worker()
+                if isinstance(error, TimeoutError) and future.key not in self._asked_twice:
+                    self._asked_twice.add(future.key)  # Its worker may have died, and Dask is working it out again.
+                    self._finished.put(future)
+                    continue
                 raise UserError(f"The cluster at {self._address} failed: {error}. {_GO_ON}") from None
 
     def _wait_for_worker(self) -> None:
