@@ -82,7 +82,10 @@ def fill_in(notebook: dict[str, Any], assignment: Assignment, answer: Answer) ->
 def wrong_verdicts(answer: Answer, steps: Mapping[str, StepResult]) -> list[str]:
     """How these results differ from those that the answer must get."""
     problems = [f"{name} is no step" for name in [*answer.fails, *answer.needs_review] if name not in steps]
+    is_mended = any(step.slips for step in steps.values())
     for name, step in steps.items():
+        if is_mended and answer.fails.get(name) == "" and step.status == "passed":
+            continue  # It is listed as blocked by a slip, which now costs another step alone.
         wanted = "failed" if name in answer.fails else "needs_review" if name in answer.needs_review else "passed"
         if step.status not in (wanted, "pending"):
             call = f" ({step.findings[0].call})" if step.findings and step.findings[0].call else ""

@@ -1,5 +1,6 @@
 """The instructor's solution, run in a confined worker: it gives the expected values, and answers for stand-ins."""
 
+import ast
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -21,6 +22,7 @@ from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 from autograder.tutor import crashes
+from autograder.tutor.advice.scene import nodes_in
 
 _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500
@@ -81,7 +83,14 @@ class Solution:
         returns = any(case.expected is not None and not isinstance(case.expected, Raises) for case in step.cases)
         step.works_in_place = step.changes_arguments and not returns
         step.derived = self._solved(derived_cases(step.cases, self._code, MOST_DERIVED))
-        step.derived_examples = self._solved(derived_cases(step.examples, self._code, _MOST_SHIPPED))
+        # These ship to students, so they must show no value or message that only the solution holds.
+        shipped = self._solved(derived_cases(step.examples, Code([]), _MOST_SHIPPED))
+        nodes = (node for each in self._code.statements for node in nodes_in(each.node, ast.Constant))
+        shown = repr([case.expected for case in step.examples])
+        unseen = [node.value for node in nodes if isinstance(node.value, str) and node.value not in shown]
+        step.derived_examples = [
+            case for case in shipped if not any(text in repr(case.expected) for text in unseen if text[1:].strip())
+        ]
 
     def _solved(self, cases: list[Case]) -> list[Case]:
         """The cases on which the solution returns a value, with that as the expected one."""

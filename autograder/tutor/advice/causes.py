@@ -105,8 +105,8 @@ def _of_unknown_name(scene: Scene, cell: Cell, name: str, suspects: list[Stateme
             renamed(cell, name, close), f"It may be meant for `{close}`. A name has to be spelled the same everywhere."
         )
     is_labelled = any(each.is_answer for each in code.cells)
-    earlier = [each for each in code.statements if not each.is_definition and (each.cell.is_answer or not is_labelled)]
-    for each in [*suspects, *(other for other in earlier if other not in suspects and not scene.function)]:
+    earlier = [each for each in code.statements if not (each.is_definition or scene.function or each in suspects)]
+    for each in (each for each in [*suspects, *earlier] if each.cell.is_answer or not is_labelled):
         for node in nodes_in(each.node, ast.Expr):
             if is_call(node.value, *dir(random), "input", "int", *code.functions) and not is_call(node.value, "seed"):
                 advice = f"{quoted(node)} gives a value, but nothing keeps it. Give it the name with `=`."
