@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-COMMANDS = {"demo": ["-m", "autograder", "demo"], "test": ["-m", "pytest", "-n", "auto"]}
+COMMANDS = {"demo": ["-m", "autograder", "demo"], "test": ["-m", "pytest", "-n", "auto", "--dist", "worksteal"]}
 
 
 def python(*arguments: str) -> int:

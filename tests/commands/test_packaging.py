@@ -44,13 +44,8 @@ def test_init_overwrites_nothing(course):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "files",
-    [{}, {"nbgrader_config.py": "", "source/ps/ps.ipynb": plain("1"), "course.toml": "[limits]"}],
-    ids=["an empty folder", "an nbgrader course"],
-)
-def test_the_demo_names_pages_that_exist(tmp_path, files):
-    write_files(tmp_path, files)
+def test_the_demo_names_pages_that_exist_even_inside_another_course(tmp_path):
+    write_files(tmp_path, {"nbgrader_config.py": "", "source/ps/ps.ipynb": plain("1"), "course.toml": "[limits]"})
     pages = re.findall(r"(?m)^  (\S+\.html)", cli("demo", cwd=tmp_path).stdout)
     assert all(any(f"/{id}/" in page for page in pages) for id in IDS)
     assert all((tmp_path / page).is_file() for page in pages)

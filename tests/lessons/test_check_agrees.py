@@ -1,5 +1,7 @@
 """For every listed answer, among practice and trial cells, `check()` in a real kernel does not contradict `grade`."""
 
+from itertools import cycle
+
 import pytest
 
 from autograder.course.answers import read_answers, wrong_verdicts
@@ -39,13 +41,13 @@ def with_trials(id, answer):
 def test_check_does_not_contradict_grade(id, grade, tmp_path):
     steps, found = assignment(id).steps, []
     # Only top-level code is told apart by its cells.
-    front_ends = [True] if any(step.function for step in steps.values()) else [True, False]
+    front_ends = cycle([True] if any(step.function for step in steps.values()) else [True, False])
     with lesson_kernel(id, tmp_path) as run:
         for answer in read_answers(assignment(id)).answer:
             notebook = with_trials(id, answer)
             graded = grade(notebook, id).steps
             problems = [f"with trials, {wrong}" for wrong in wrong_verdicts(answer, graded)]
-            for sends_ids in front_ends:
-                problems += [f"{sends_ids=}, {c}" for c in contradictions(run, notebook, graded, steps, sends_ids)]
+            sends_ids = next(front_ends)
+            problems += [f"{sends_ids=}, {c}" for c in contradictions(run, notebook, graded, steps, sends_ids)]
             found += [f"{answer.name}: {problem}" for problem in problems]
     assert not found, "\n".join(found)

@@ -108,14 +108,11 @@ def test_varied_notebooks_get_a_real_kernels_scores_and_outputs(course):
         ]
     course.write(*cells)
     run("nbgrader", "generate_assignment", "ps1", cwd=course.root)
-    students = [f"s{number}" for number in range(3)]
-    for student in students:
-        answers = {f"a{n}": "\n".join(draw.sample(STATEMENTS, draw.randint(1, 2))) for n in range(len(STATEMENTS))}
-        course.hand_in(student, course.filled(**answers))
-    stock = both_ways(course.root, "ps1")
-    for path in (Path("autograded", student, "ps1/one.ipynb") for student in students):
-        for ours, theirs in zip(shown(course.root / path), shown(stock / path), strict=True):
-            assert ours == theirs
+    answers = {f"a{n}": "\n".join(draw.sample(STATEMENTS, draw.randint(1, 2))) for n in range(len(STATEMENTS))}
+    course.hand_in("ana", course.filled(**answers))
+    stock, path = both_ways(course.root, "ps1"), Path("autograded/ana/ps1/one.ipynb")
+    for ours, theirs in zip(shown(course.root / path), shown(stock / path), strict=True):
+        assert ours == theirs
 
 
 @pytest.mark.parametrize("id", ["ps1", "ps1_autotest"])

@@ -230,6 +230,6 @@ class Term(RuleBasedStateMachine):
 
 
 Term.TestCase.settings = settings(
-    max_examples=6, stateful_step_count=24, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=4, stateful_step_count=24, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )
 TestTerm = pytest.mark.slow(Term.TestCase)

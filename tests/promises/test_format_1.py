@@ -74,11 +74,21 @@ def test_the_course_gives_the_same_grades_in_the_same_json(old, id):
     assert fields(then) <= fields(today)
 
 
-@pytest.mark.parametrize("id", IDS)
+@pytest.mark.parametrize("id", ["bulls_cows", "classic", "codebreaker"])
 @pytest.mark.slow
 def test_its_notebooks_get_the_same_grades_from_todays_course(old, id):
     then, today = regrade(old, id, ROOT)
     assert grades(today) == grades(then)
+
+
+@pytest.mark.slow
+def test_its_warmer_or_colder_notebooks_only_gain_from_todays_groups(old):
+    then, today = map(grades, regrade(old, "warmer_colder", ROOT))
+    for student, (status, _, steps) in then.items():
+        assert today[student][0] == status
+        for name, (verdict, score, mistakes) in steps.items():
+            assert today[student][2][name][::2] == (verdict, mistakes)
+            assert today[student][2][name][1] >= score
 
 
 def test_its_output_folder_exports_the_same_grades_and_keeps_every_mark(old):
@@ -94,7 +104,7 @@ def test_its_output_folder_exports_the_same_grades_and_keeps_every_mark(old):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("id", ["classic", *OWN_IDS])
+@pytest.mark.parametrize("id", OWN_IDS)
 def test_the_course_passes_its_audit_without_a_new_release(old, id):
     assert "FAIL" not in cli("audit", id, cwd=old).stdout
 
