@@ -11,6 +11,7 @@ from autograder.gradebook.marks import whole_comments
 from autograder.gradebook.record import Record
 from autograder.marking.answer_view import work_under_review
 from autograder.marking.export_pages import FIELD_LABELS
+from autograder.marking.open_class import OpenClass
 from autograder.marking.site import go_to, page, using
 from autograder.marking.updater import regrade
 from autograder.pipeline.class_results import ClassResults
@@ -23,6 +24,7 @@ from autograder.pipeline.decisions import (
     decision_events,
     stale_after,
 )
+from autograder.roster.names import name_keys
 
 pages = Blueprint("class", __name__, url_prefix="/class/<id>")
 
@@ -43,8 +45,26 @@ def overview(id: str) -> str:
             work_of=partial(work_under_review, open_class),
             labels=FIELD_LABELS,
             warnings=results.other_warnings,
+            identical=_identical_notebooks(open_class),
             similar=results.similar.pairs if g.marker.is_owner else [],
         )
+
+
+def _identical_notebooks(open_class: OpenClass) -> list[list[str]]:
+    by_work: dict[str, list[str]] = {}
+    for student, summary in open_class.summaries().items():
+        if summary.work:
+            by_work.setdefault(summary.work, []).append(student)
+    return [students for students in by_work.values() if not _are_one_team(open_class, students)]
+
+
+def _are_one_team(open_class: OpenClass, students: list[str]) -> bool:
+    histories = [open_class.book.histories[student] for student in students]
+    if any(all(each is first or first in each.teams for each in histories) for first in histories[:5]):
+        return True
+    # Without a roster: each notebook gives the same names, and enough of them.
+    names = [name_keys(each.counted.names.given) for each in histories]
+    return not open_class.book.roster and len(set.intersection(*names)) >= len(students)
 
 
 @pages.get("/student/<student>")

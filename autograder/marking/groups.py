@@ -30,9 +30,10 @@ class Likeness:
 
 @dataclass
 class Summary:
-    """All that is kept in memory of a submission."""
+    """All that is kept in memory of a submission. `work` is a digest of what the student wrote, if anything."""
 
     by_key: dict[str, Likeness]
+    work: str
 
 
 @dataclass
@@ -42,8 +43,9 @@ class AnswerGroup:
 
 
 def summarise(assignment: Assignment, submission: StoredSubmission, notebooks: GradedNotebooks) -> Summary:
-    by_key = {}
+    by_key, own = {}, []
     for source in assignment.notebooks:
+        own += [cell.source.split() for cell in notebooks.own_cells(source) if not cell.id.endswith("team")]
         for part in (part for part in assignment.parts if part.notebook == source.name):
             if not notebooks.every_cell(source.name):  # It could not be read, so it is like no other.
                 by_key[part.key] = Likeness(digest(submission.attempt), frozenset())
@@ -58,7 +60,7 @@ def summarise(assignment: Assignment, submission: StoredSubmission, notebooks: G
                 step = submission.result.steps.get(part.step) if submission.result else None
                 said = frozenset(step.message.split()) if step else frozenset()
                 by_key[part.key] = Likeness(submission.answers.get(part.key) or digest(submission.attempt), said)
-    return Summary(by_key)
+    return Summary(by_key, digest(own) if own else "")
 
 
 def _likeness(cells: list[Cell]) -> Likeness:

@@ -150,7 +150,7 @@ def test_a_step_that_needs_review_is_settled_and_keeps_its_reason(instructor, vi
     assert instructor.rows["ana"].steps["count_bulls"].findings
 
 
-def test_decisions_the_term_table_and_the_downloads(instructor, visit):
+def test_decisions_identical_notebooks_the_term_table_and_the_downloads(instructor, visit):
     team, copied = with_team("Mira Okafor", "Ben Ito"), filled(after=["1"])
     files = {
         "s1001.ipynb": team,
@@ -161,6 +161,8 @@ def test_decisions_the_term_table_and_the_downloads(instructor, visit):
     }
     instructor.grade(files, ROSTER)
     (me,) = visit(instructor.out)
+    identical = me.get(f"{me.base}/").partition("Identical notebooks")[2].partition("</ul>")[0]
+    assert "Dee Ray" in identical and "Mira" not in identical
     assert "Tie: Ana_Li" not in me.post(f"{me.base}/decide", subject="Ana_Li", verb="is", value="s1004")
     me.post(f"{me.base}/decide", subject="reflection", verb="credited")
     assert "s1004" in me.get(f"{me.base}/student/Ana_Li") and "Ana Li" in me.get("/term")
