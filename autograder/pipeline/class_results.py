@@ -82,8 +82,7 @@ class ClassResults:
         who = [
             each.student for each in self.grades if any(OTHER_RULES in step.mistakes for step in each.steps.values())
         ]
-        text = "This work is right for the usual rules, and not for this course's. It may be from another term"
-        return [f"{text}: {', '.join(who)}."] if who else []
+        return [f"Some work is right for the usual rules, and not for this course's: {', '.join(who)}."] if who else []
 
     def _about_dates(self) -> list[str]:
         unused = sorted(self.book.deadlines.unused_extensions)

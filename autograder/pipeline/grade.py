@@ -72,9 +72,7 @@ def grade_class(
     download = _find_submissions(course, assignment, paths, folder, roster)
     download = _in_scope(download, scope, roster or folder.roster())
     with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
-        stored = stored_work(course, assignment, folder, watcher, roster)
-        if not scope.new_rules:
-            _require_same_rules(assignment, folder, stored.values())
+        stored = stored_work(course, assignment, folder, watcher, roster, new_rules=scope.new_rules)
         receive(download, folder, assignment, roster)
         book = Book(course, assignment, folder, stored)
         if paths != []:  # A decision passes [], and must not be held up.
@@ -121,19 +119,6 @@ def _switch_to_source(
         grade_class(course, folder.id, paths, None, Quiet(watcher), roster)
     with only_run_in(folder.root, watcher):
         use_source(course, folder)
-
-
-def _require_same_rules(assignment: Assignment, folder: OutputFolder, stored: Iterable[StoredSubmission]) -> None:
-    """Stops before work that was written for one game is graded as another."""
-    today = assignment.edition.description
-    if earlier := [each.inputs.rules for each in stored if each.result and each.inputs.rules != today]:
-        before, now = (rules or "the usual ones" for rules in (earlier[0], today))
-        raise UserError(
-            f"The rules of {assignment.id} have changed since {counted(len(earlier), 'submission')} got a grade.\n"
-            f"Then: {before}.\nNow: {now}.\n"
-            "Nothing was changed. For a new class, choose another folder with --out. To keep those grades, put `rules` "
-            f"in course.toml back. To grade them all by the new rules, run: {folder.command('grade')} --new-rules"
-        )
 
 
 def _in_scope(download: list[Submission], scope: Scope, roster: Roster | None) -> list[Submission]:

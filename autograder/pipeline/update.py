@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import Change, changes_in, mark_as_seen, read_seen, start_tracking
@@ -30,6 +31,7 @@ from autograder.pipeline.pool import Pool, pool_for
 from autograder.platforms.people import Roster
 from autograder.reports import tables
 from autograder.reports.class_report import MARKING_PORT, Addresses, class_report
+from autograder.text import counted
 
 Item = TypeVar("Item")
 
@@ -99,9 +101,12 @@ def stored_work(
     watcher: Watcher,
     roster: Roster | None,
     trusted: Store | None = None,
+    new_rules: bool = False,
 ) -> Submissions:
     """Loads the records of earlier runs, after taking any edits in gradebook.db into the journal."""
     stored = folder.submissions()
+    if not new_rules:
+        _require_same_rules(assignment, folder, stored)
     if copy := open_gradebook(folder, course):
         watcher.tell(f"The gradebook as it was has been copied to {copy}.")
     Reconciler(folder, stored, partial(Book, course, assignment, folder, stored), watcher.tell, trusted).reconcile()
@@ -112,6 +117,20 @@ def stored_work(
             edits.take_in(database, folder.journal, {})
     folder.remember(course.root, roster)
     return stored
+
+
+def _require_same_rules(assignment: Assignment, folder: OutputFolder, stored: Submissions) -> None:
+    """Stops before work that was written for one game is graded as another."""
+    today = assignment.edition.description
+    if earlier := [each.inputs.rules for each in stored.values() if each.result and each.inputs.rules != today]:
+        before, now = (rules or "the usual ones" for rules in (earlier[0], today))
+        raise UserError(
+            f"The rules of {assignment.id} have changed since {counted(len(earlier), 'submission')} got a grade.\n"
+            f"Then: {before}.\nNow: {now}.\n"
+            "No grade was changed. For a new class, choose another folder with --out. To keep those grades, put "
+            "`rules` in course.toml back. To grade them all by the new rules, run: "
+            f"{folder.command('grade')} --new-rules"
+        )
 
 
 def publish(

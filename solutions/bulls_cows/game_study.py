@@ -78,7 +78,7 @@ class Game:
         """Whether the feedback says that a probe may have been the secret itself."""
         for turn, letters in enumerate(self.feedback):
             won = letters == ALL_BULLS or (not letters and turn == self.turns - 1 and self.run.finished)
-            if won and self.could_be(self.run.typed[turn], turn) and not self.revealed:
+            if won and self.could_be(self.run.typed[turn]) and not self.revealed:
                 return True
         return ALL_BULLS in self.feedback and self.revealed in self.run.typed
 
@@ -240,8 +240,14 @@ def false_win(student: Student) -> Run | None:
 
 
 def surely_lost(student: Student, games: list[Game]) -> list[Game]:
-    """Where a wrong guess can win, some of our probes will have won."""
-    return [clearest_loss(games)] if games and false_win(student) else games
+    """Where a near miss can win, some of our probes will have won. So a game is lost again, far from its secret."""
+    if not (games and false_win(student)):
+        return games
+    lost = clearest_loss(games)
+    if lost.turns < TURNS:
+        far = [probe for probe in PROBES if not set(probe) <= set(lost.secret) and probe[:-1] != lost.secret[:-1]]
+        lost = study_game(student).game(lost.seed, play(student, [lost.seed], far or PROBES)[0])
+    return [lost]
 
 
 def never_matches(student: Student) -> bool:

@@ -42,16 +42,17 @@ for step in (bulls, animals, cows, response):
     step.hidden("Codes like those of the game", GAME_CODES)
     step.hidden("Lists of other lengths and items", OTHER_LISTS)
 bulls.hidden("Lists of other lengths and items", [*WITH_REPEATS, *pairs([4, 3], ["ox", "yak", "calf", "zebu", "gnu"])])
-COUNTS = dict.fromkeys([0, 1, LENGTH - 1, LENGTH])
+COUNTS = dict.fromkeys([0, 1, 2, LENGTH - 1, LENGTH])
 letters.hidden("As long as in the game", [(b, c, LENGTH) for b in COUNTS for c in COUNTS if b + c <= LENGTH])
 letters.hidden("Other lengths", [(1, 0, 1), (0, 0, 1), (3, 2, 5), (0, 5, 9), (6, 0, 8), (5, 4, 12)])
 
 guess.hidden_samples("legal", [RULES.draw(rng)])
-guess.hidden_samples("accepts-wrong-length", ["", DIGITS[-1], (DIGITS * 2)[::-1][: LENGTH + 2]])
+guess.hidden_samples("accepts-wrong-length", ["", DIGITS[-1], PLAIN[:2], (DIGITS * 2)[::-1][: LENGTH + 2]])
 repeats = [(2, 1), (-1, -2), (2, 0)]
 guess.hidden_samples(
     "accepts-repeats", [*(changed(place, PLAIN[other]) for place, other in repeats), PLAIN[-1] * LENGTH]
 )
+guess.hidden_samples("accepts-repeats", [digit + PLAIN[1:-1] + digit for digit in DIGITS[LENGTH - 1 :]])
 guess.hidden_samples("accepts-letters", ["abcdefghi"[:LENGTH], changed(0, "x"), changed(-1, "?"), changed(0, "-")])
 if OUT_OF_RANGE:
     guess.hidden_samples("accepts-out-of-range", [*OUT_OF_RANGE[2:], changed(0, OUT_OF_RANGE[0][-1])])

@@ -24,9 +24,7 @@ _LIST = re.compile(r"\[(?:'?\d'?, )+'?\d'?\]")
 
 @lru_cache(maxsize=4096)
 def letters_in(text: str) -> tuple[str, ...]:
-    """Returns all that looks like feedback. The letters may spell a word too, so the best-formed alone count."""
     found = _LETTERS.findall(text)
-    found = [each for each in found if len(each) >= RULES.length and each.isupper()] or found
     return tuple("".join(filter(str.isalpha, each.upper())) for each in found)
 
 
@@ -49,7 +47,7 @@ def codes_in(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def wording(text: str) -> str:
     """A reply without its feedback letters, so that two replies can be compared as messages."""
-    return _LETTERS.sub(lambda found: "#" if letters_in(found[0])[0] in letters_in(text) else found[0], text)
+    return _LETTERS.sub("#", text)
 
 
 def readers(runs: list[Run]) -> list[Reader]:
@@ -63,6 +61,8 @@ def readers(runs: list[Run]) -> list[Reader]:
             for example in legend.intersection(letters):
                 if len(letters) > 1:
                     letters.remove(example)
+            # A course's letters may spell a short word too.
+            letters = [each for each in letters if len(each) >= RULES.length] or letters
             return letters[index] if letters else ""
 
         return read

@@ -99,7 +99,7 @@ def illegal_guesses_are_free(student: Student) -> None:
     if played.run.crashed and not any(played.feedback) and played.turns == 1:
         raise Untested("Turns can't be counted until the crash is fixed.")
     probes = played.run.typed
-    illegal = [samples.PLAIN[:2], samples.REPEATING[0], *samples.OUT_OF_RANGE[:1], samples.NOT_DIGITS[-1]]
+    illegal = [samples.PLAIN[:2], samples.REPEATING[0], *samples.OUT_OF_RANGE[:2], samples.NOT_DIGITS[-1]]
     moves = [illegal[0], probes[0], *illegal[1:], *probes[1:]] if probes[1:] else illegal + probes
     (run,) = play(student, [played.seed], moves)
     advice = "" if syntax.mentions(student, NAME, "get_guess") else " Let `get_guess()` do the asking."

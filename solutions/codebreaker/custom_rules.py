@@ -77,7 +77,7 @@ def in_the_lesson(rules: Rules) -> Iterator[str]:
     )
     yield from (f'"{letter}"' for letter in rules.letters)
     yield from (f"within {known.simple_bound} guesses", f"within {known.bonus_bound} guesses")
-    yield f"need a {ordinal(known.bonus_bound + 1)} guess"
+    yield f"need {'an' if known.bonus_bound == 7 else 'a'} {ordinal(known.bonus_bound + 1)} guess"
     for total, longest in (known.first_fit, known.smallest_worst_case, known.most_information):
         yield f"| {total} | {longest} |"
 

@@ -134,12 +134,14 @@ def test_new_rules_are_asked_about_and_last_terms_work_is_named(course):
     set_rules(course, FIVE)
 
     refusal = cli("grade", "bulls_cows", "in", "--out", "out", "--force", cwd=course, status=None)
+    decision = cli("decide", "bulls_cows", "ada", "late", "1", "--out", "out", cwd=course, status=None)
     kept = results(course / "out")["ada"]["score"]
     regrade = cli("grade", "bulls_cows", "--out", "out", "--new-rules", cwd=course)
 
     assert refusal.returncode != 0
     assert "--new-rules" in refusal.stderr
+    assert "--new-rules" in decision.stderr
     assert kept == 22
-    assert "It may be from another term: ada." in " ".join(regrade.stderr.split())
+    assert "usual rules, and not for this course's: ada." in " ".join(regrade.stderr.split())
     assert "other-rules" in results(course / "out")["ada"]["steps"]["bulls_cows"]["mistakes"]
     assert "usual rules, but this course has rules of its own: 5 different digits" in page(course / "out", "ada")
