@@ -57,11 +57,15 @@ def similar_work(book: Book) -> SimilarWork:
         if (stored := _STORED.validate_json(store.read_bytes())).inputs == inputs:
             return replace(stored, problem=problem)
     names, pairs = [*files, *earlier], []
+    listed: list[set[str]] = []
     if len(names) > 1:
         works = [Work(blocks_at([book.folder.root / each for each in files[id]]), teams[id]) for id in files]
         works += [Work(blocks_at([path]), None) for path in earlier.values()]
         for match in unusual_matches(works, [block for source in given for block in blocks_in(source)]):
             both = [names[match.first], names[match.second]]
+            if (writers := {teams.get(name, name) for name in both}) in listed:
+                continue  # Another copy of a team's work has this pair already.
+            listed.append(writers)
             students, path = (both, None) if match.second < len(files) else (both[:1], both[1])
             pairs.append(Pair(students, path, round(match.share, 2), match.prints))
     write_whole(store, _STORED.dump_json(SimilarWork(inputs, pairs)))

@@ -52,9 +52,9 @@ def graded_files(submission: StoredSubmission) -> list[str]:
 
 
 def teams_in(book: Book) -> dict[str, str]:
-    """Returns one id for each student's team. Files that may be one student's are a team too."""
+    """Returns one id for each student's team. Its members name each other, or may be one student."""
     linked = [
-        {student, *(each.student for each in history.teams)}
+        {student, *(each.student for each in history.teams if history in each.teams)}
         | {each.value for doubt in history.doubts for each in doubt.choices if each.verb is Verb.IS}
         for student, history in book.histories.items()
     ]
