@@ -1,9 +1,13 @@
 """After any decision, the running site shows what a site started afresh does."""
 
+import pytest
+
 from autograder.gradebook.events import Verb
 from autograder.pipeline.decisions import DECISIONS
 from tests.pipeline.classes import ROSTER, WRONG, ZONE, attempt, with_team
 from tests.support import filled
+
+pytestmark = pytest.mark.slow
 
 DOWNLOAD = {
     attempt("s1001", "2026-09-16-10-00-00"): with_team("Mira Okafor", "Ben Ito"),

@@ -21,6 +21,8 @@ from autograder.pipeline.update import Watcher, update_class
 from tests.nbgrader_courses.building import answer, cell, essay, graded
 from tests.support import cli, edit, run, write_files
 
+pytestmark = pytest.mark.slow
+
 JOURNAL, GRADEBOOK = "marks-and-decisions.db", "gradebook.db"
 LINE, CURVE = "def f(x):\n    return x", "def f(x):\n    return x * x"
 SHOW = "import helper\nprint(f(3), open('rates.txt').read())"
@@ -208,7 +210,6 @@ def test_a_change_is_listed_once_and_stays_in_the_report(marked):
     )
 
 
-@pytest.mark.slow
 def test_the_first_run_names_its_backup_and_lists_what_differs_from_nbgraders_scores(course):
     course.write(*CELLS[:2])
     run("nbgrader", "generate_assignment", "ps1", cwd=course.root)
@@ -329,7 +330,6 @@ def test_the_last_written_answer_is_not_reopened_by_a_picture_that_the_notebook_
     assert reopened(hand_in(course, show="open('a.png', 'w').write('2')")) == []
 
 
-@pytest.mark.slow
 def test_the_first_run_reopens_code_that_nbgrader_ran_on_other_data(course):
     course.write(*CELLS[:4], files={"rates.txt": "1"})
     run("nbgrader", "generate_assignment", "ps1", cwd=course.root)
@@ -399,7 +399,6 @@ def test_an_interrupted_run_lists_no_false_change_and_loses_no_true_one(marked, 
     assert changes(marked)[0].startswith("ana: 7 of 9 -> 2 of 9: another attempt counts now")
 
 
-@pytest.mark.slow
 def test_the_commands_take_a_student_and_a_store_to_trust(backed_up, tmp_path):
     shutil.copy(tmp_path / JOURNAL, backed_up.root)
     refused = cli("grade", "ps1", "--student", "ana", cwd=backed_up.root, status=2)

@@ -8,6 +8,8 @@ from autograder.errors import UserError
 from tests.pipeline.classes import ROSTER, WRONG, ZONE, attempt, with_team
 from tests.support import filled, results
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("named", [True, False])
 def test_two_students_files_of_one_name_stay_apart_with_their_own_marks(instructor, named):
@@ -40,7 +42,6 @@ def in_nbgraders_layout(notebook, time):
         ({"ana.ipynb": filled()}, {attempt("ana", "2026-09-16-10-00-00"): filled()}),
     ],
 )
-@pytest.mark.slow
 def test_the_order_of_downloads_makes_no_difference(instructor, older, newer):
     instructor.configure(ZONE, "due = 2026-09-14")
     outcomes = []

@@ -5,6 +5,8 @@ import pytest
 from tests.exercises import write_course
 from tests.support import cli, plain, results, write_files
 
+pytestmark = pytest.mark.slow
+
 EXERCISE = {
     "name": "longest_run",
     "solution": "def longest_run(text):\n    import itertools\n"
