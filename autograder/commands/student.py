@@ -1,6 +1,7 @@
 """The commands for students and players: learn and play."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -57,7 +58,12 @@ def _play_in_terminal(rules: str) -> None:
 def _play_in_browser(port: int) -> None:
     from autograder.course.discovery import bundled_root, find_course
     from autograder.games.server import serve
+    from autograder.release.notebooks import build_play, has_play
 
     print("Starting the game. Press Ctrl-C to stop it.", flush=True)
-    notebooks = (root / "assignments" / "play" / "play.ipynb" for root in (find_course().root, bundled_root()))
-    serve(next(path for path in notebooks if path.is_file()), port)
+    course = find_course()
+    with TemporaryDirectory() as folder:
+        notebook = bundled_root() / "assignments" / "play" / "play.ipynb"
+        if course.settings.custom_rules and has_play(course):  # Built afresh, since the release may be older.
+            (notebook := Path(folder, "play.ipynb")).write_bytes(build_play(course))
+        serve(notebook, port)

@@ -10,6 +10,7 @@ from pydantic import Field
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
+from autograder.course.edition import OTHER_RULES
 from autograder.course.settings import Table, read_table
 from autograder.errors import CourseError, UserError
 from autograder.files import write_whole
@@ -87,10 +88,11 @@ def wrong_verdicts(answer: Answer, steps: Mapping[str, StepResult]) -> list[str]
         if is_mended and answer.fails.get(name) == "" and step.status == "passed":
             continue  # It is listed as blocked by a slip, which now costs another step alone.
         wanted = "failed" if name in answer.fails else "needs_review" if name in answer.needs_review else "passed"
+        mistakes = [each for each in step.mistakes if each != OTHER_RULES]
         if step.status not in (wanted, "pending"):
             call = f" ({step.findings[0].call})" if step.findings and step.findings[0].call else ""
             problems.append(f"{name} is {step.status}{call}, but should be {wanted}. {step.message}".strip())
-        elif answer.fails.get(name) and step.mistakes[:1] != [answer.fails[name]]:
+        elif answer.fails.get(name) and mistakes[:1] != [answer.fails[name]]:
             problems.append(
                 f"{name} names {step.mistakes or 'no mistake'}, but should name {answer.fails[name]}. {step.message}"
             )

@@ -10,6 +10,7 @@ from autograder.errors import CourseError
 from autograder.notebooks.cells import Json
 
 HOOK = "custom_rules.py"
+OTHER_RULES = "other-rules"  # The mistake of a step that is right for the usual rules alone.
 CustomRules = Mapping[str, Mapping[str, object]]  # Each `rules` setting, by the id of its assignment.
 
 

@@ -17,7 +17,10 @@ def read_rules(setting: Mapping[str, object]) -> Rules:
     given = {key.lower(): value for key, value in setting.items()}
     for key, value in given.items():
         if type(value) is not _KEYS.get(key):
-            problem = f"{key} cannot be {value!r}" if key in _KEYS else f"there is no setting '{key}'"
+            wanted = "text in quotes" if _KEYS.get(key) is str else "a whole number"
+            problem = (
+                f"{key} cannot be {value!r}, but must be {wanted}" if key in _KEYS else f"there is no setting '{key}'"
+            )
             raise RulesError(f"{problem}. Each of these is optional: {_EXAMPLE}")
     length, guesses = int(str(given.get("length", USUAL.length))), int(str(given.get("guesses", USUAL.limit)))
     symbols = "".join(sorted(listed_symbols(str(given.get("symbols", USUAL.symbols)))))
@@ -36,7 +39,7 @@ def read_rules(setting: Mapping[str, object]) -> Rules:
     if rules.size < _CODES_PER_GUESS * guesses:
         raise RulesError(
             f"With only {rules.size} codes and {guesses} guesses, the checks could not lose games on purpose. "
-            f"Have at least {_CODES_PER_GUESS} codes for each guess: add symbols, or allow fewer guesses."
+            f"Have at least {_CODES_PER_GUESS} codes for each guess."
         )
     return rules
 

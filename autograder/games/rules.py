@@ -60,7 +60,7 @@ class Rules:
         if not 0 <= self.limit <= MAX_GUESSES:
             raise RulesError(f"Allow from 1 to {MAX_GUESSES} guesses, or 0 for no limit.")
         if len(self.letters) != 3 or len({*filter(str.isupper, self.letters)}) != 3:
-            raise RulesError("Give three different capital letters: for a bull, a cow and a miss.")
+            raise RulesError("Give three different letters: for a bull, a cow and a miss.")
 
     @property
     def size(self) -> int:
@@ -72,7 +72,7 @@ class Rules:
         is_run = len(self.symbols) > 3 and (
             self.symbols in "0123456789" or self.symbols in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
         )
-        return f"{self.symbols[0]} to {self.symbols[-1]}" if is_run else " ".join(self.symbols)
+        return f"{self.symbols[0]} to {self.symbols[-1]}" if is_run else ", ".join(self.symbols)
 
     @property
     def noun(self) -> str:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from autograder.course.assignment import Assignment
+from autograder.course.edition import OTHER_RULES
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import Change
 from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.submissions import current_inputs
-from autograder.grading.by_checks.other_rules import OTHER_RULES
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
 from autograder.similarity.pairs import SimilarWork, similar_work

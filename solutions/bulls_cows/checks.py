@@ -123,7 +123,7 @@ guess = Step("get_guess")
 guess.asks(GUESS)
 guess.hints(
     "Use `while True:` to keep asking, and `return` only when the guess has passed every test.",
-    f"Test three things: the length, that each character is one of {RULES.choices}, and that none repeats.",
+    f"Test three things: the length, that each character is a digit from {RULES.choices}, and that none repeats.",
     f'Test the text before you convert it: `"x" in "{RULES.symbols}"` is simply `False`, but `int("x")` crashes.',
     "A `set` drops repeats, so compare its length with the length of the guess.",
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from autograder.checks import Failure, Run, Student, once, reading
@@ -244,10 +244,11 @@ def surely_lost(student: Student, games: list[Game]) -> list[Game]:
     if not (games and false_win(student)):
         return games
     lost = clearest_loss(games)
-    if lost.turns < TURNS:
-        far = [probe for probe in PROBES if not set(probe) <= set(lost.secret) and probe[:-1] != lost.secret[:-1]]
-        lost = study_game(student).game(lost.seed, play(student, [lost.seed], far or PROBES)[0])
-    return [lost]
+    far = [probe for probe in PROBES if not set(probe) <= set(lost.secret) and probe[:-1] != lost.secret[:-1]]
+    if not far:  # Every guess has all the digits.
+        return [lost]
+    again = study_game(student).game(lost.seed, play(student, [lost.seed], far)[0])
+    return [replace(again, more_clues=list(lost.clues()), is_doubted=lost.is_doubted)]
 
 
 def never_matches(student: Student) -> bool:

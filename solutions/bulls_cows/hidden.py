@@ -54,6 +54,8 @@ guess.hidden_samples(
 )
 guess.hidden_samples("accepts-repeats", [digit + PLAIN[1:-1] + digit for digit in DIGITS[LENGTH - 1 :]])
 guess.hidden_samples("accepts-letters", ["abcdefghi"[:LENGTH], changed(0, "x"), changed(-1, "?"), changed(0, "-")])
+if DIGITS not in "0123456789":  # Digits with gaps get listed, and the commas and spaces may slip into a test.
+    guess.hidden_samples("accepts-letters", [changed(1, " "), changed(1, ",")])
 if OUT_OF_RANGE:
     guess.hidden_samples("accepts-out-of-range", [*OUT_OF_RANGE[2:], changed(0, OUT_OF_RANGE[0][-1])])
     guess.hidden_samples("accepts-out-of-range", [changed(-1, text[0]) for text in OUT_OF_RANGE[1:2]])

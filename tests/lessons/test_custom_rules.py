@@ -107,7 +107,7 @@ def test_the_play_notebook_opens_on_the_courses_game(course):
         ('symbols = "112345"', "only once"),
         ("guesses = 0", "from 3 to 30 guesses"),
         ('symbols = "1234"', "could not lose games on purpose"),
-        ('letters = "HHM"', "three different capital letters"),
+        ('letters = "HHM"', "three different letters"),
         ("digits = 5", "there is no setting 'digits'"),
     ],
 )

@@ -94,6 +94,8 @@ class Difference:
         rows, line, found = self.rows(), 1, []
         for index, (own, lent) in enumerate(self._pairs):
             line = own.line if own else line
+            if not own and lent and re.match(r"extra_\d+ = ", lent.code) and self.size == 2:
+                continue  # The lender only names a part of the other line.
             if (index, False) in self.changes:
                 found.append(Edit(0, _kind(own, lent), line, rows))
             elif (index, True) in self.changes:

@@ -11,7 +11,7 @@ from autograder.tutor.repair.checked_line import LineFinder, Suspect, quoted_lin
 from autograder.tutor.repair.rows import CELL, rows_of
 from autograder.tutor.repair.search import Abandoned, Search
 
-MOST_LINES = 3
+MOST_LINES, _LAST_TRIES = 3, 8
 # The lenders, the tries with each, and the most lines that may differ. A dialogue is far slower to judge.
 _FUNCTION_BUDGET, _DIALOGUE_BUDGET = (12, 60, 40), (2, 15, 8)
 
@@ -55,6 +55,8 @@ def _smallest_difference(suspect: Suspect, lenders: list[str]) -> Difference | N
         if not 0 < difference.size <= most_lines or not works(difference.rows()):
             continue
         difference.shrink(works, most_tries)
+        if difference.size <= MOST_LINES:  # The student is to be told of each, so none may be needless.
+            difference.shrink(works, _LAST_TRIES)
         is_rewrite = len(suspect.rows) > 2 and works(difference.borrowed_only())
         if not is_rewrite and (best is None or difference.size < best.size):
             best = difference

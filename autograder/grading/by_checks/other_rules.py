@@ -3,9 +3,8 @@
 from collections.abc import Collection
 
 from autograder.checks.failures import Finding
+from autograder.course.edition import OTHER_RULES
 from autograder.grading.results import Result
-
-OTHER_RULES = "other-rules"
 
 
 def may_follow_other_rules(result: Result) -> bool:
@@ -21,4 +20,4 @@ def name_other_rules(result: Result, usually_passed: Collection[str], descriptio
     for step in (result.steps[name] for name in usually_passed if name not in passed):
         step.findings.insert(0, Finding(message, OTHER_RULES))
         step.status, step.message = "failed", f"{message} {step.message}"
-        step.mistakes.append(OTHER_RULES)
+        step.mistakes.insert(0, OTHER_RULES)

@@ -176,7 +176,8 @@ class RowEditor:
             case ast.Constant(str(value)) if not is_call(parent, "print", "input") and " " not in value.strip():
                 news = [repr(value.swapcase()), repr(value.strip()), "' '", repr(value + " ")]
                 if value.isdigit() or value in (*self._variables, "True", "False", "None"):
-                    yield 0.5, TEXT, value
+                    is_refusal = isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.NotEq)
+                    yield 2.6 if is_refusal else 0.5, TEXT, value  # There it may only switch a test off.
                 yield from ((2, VALUE, new) for new in news)
             case ast.Name(name) if getattr(parent, "func", None) is node:
                 yield from ((2, CALL, new) for new in _related(name))
