@@ -34,7 +34,7 @@ OTHER_LISTS = [
     ([8], [0]),
     ([0, 12, 1], [21, 2, 7]),
     ([0, 31], [0, 13]),
-    *pairs([2, 3, 5, 6, 8, 12], range(-5, 900)),
+    *pairs([2, 3, 5, 6, 7, 8, 12], range(-5, 900)),
 ]
 WITH_REPEATS = [([2, 2, 2, 2], [2, 2, 2, 2]), ([4, 1, 4, 1], [1, 1, 4, 4]), ([3, 6, 6, 3], [6, 3, 3, 6])]
 
@@ -47,12 +47,12 @@ letters.hidden("As long as in the game", [(b, c, LENGTH) for b in COUNTS for c i
 letters.hidden("Other lengths", [(1, 0, 1), (0, 0, 1), (3, 2, 5), (0, 5, 9), (6, 0, 8), (5, 4, 12)])
 
 guess.hidden_samples("legal", [RULES.draw(rng)])
-guess.hidden_samples("accepts-wrong-length", ["", DIGITS[-1], PLAIN[:2], (DIGITS * 2)[::-1][: LENGTH + 2]])
-repeats = [(2, 1), (-1, -2), (2, 0)]
+guess.hidden_samples("accepts-wrong-length", ["", DIGITS[-1], (DIGITS * 2)[::-1][: LENGTH + 2]])
+repeats = [(2, 1), (-1, -2), (2, 0), (-1, 0)]
 guess.hidden_samples(
     "accepts-repeats", [*(changed(place, PLAIN[other]) for place, other in repeats), PLAIN[-1] * LENGTH]
 )
-guess.hidden_samples("accepts-repeats", [digit + PLAIN[1:-1] + digit for digit in DIGITS[LENGTH - 1 :]])
+guess.hidden_samples("accepts-repeats", [digit + PLAIN[1:-1] + digit for digit in DIGITS[LENGTH - 1 : -1]])
 guess.hidden_samples("accepts-letters", ["abcdefghi"[:LENGTH], changed(0, "x"), changed(-1, "?"), changed(0, "-")])
 if DIGITS not in "0123456789":  # Digits with gaps get listed, and the commas and spaces may slip into a test.
     guess.hidden_samples("accepts-letters", [changed(1, " "), changed(1, ",")])

@@ -20,9 +20,9 @@ def changed(place: int, symbol: str) -> str:
 
 
 LEGAL = [RULES.example[0], *((DIGITS * 2)[start : start + LENGTH] for start in range(0, len(DIGITS), LENGTH - 1))]
-WRONG_LENGTH = [PLAIN[:-1], (DIGITS * 2)[: LENGTH + 1], PLAIN + PLAIN[0]]
+WRONG_LENGTH = [PLAIN[:-1], (DIGITS * 2)[: LENGTH + 1], PLAIN + PLAIN[0], PLAIN[:2]]
 OUT_OF_RANGE = [changed(number - 1, digit) for number, digit in enumerate(STRANGERS)]
-REPEATING = [changed(1, PLAIN[0]), changed(-1, PLAIN[0])]
+REPEATING = [changed(1, PLAIN[0]), DIGITS[-1] + PLAIN[1:-1] + DIGITS[-1]]
 NOT_DIGITS = [changed(2, "a"), "m" + "o" * (LENGTH - 2) + "!"]
 
 # The wrong guesses of a lost game, and more to show up extra turns, or to find a secret that is never revealed.

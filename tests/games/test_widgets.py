@@ -37,7 +37,7 @@ def test_the_play_notebook_runs_on_its_own(versions, tmp_path):
         run("move('app', 'preset', value='own')")
         assert "3 symbols can&#x27;t fill 9" in run("print(move('app', 'rules', symbols='<b>', length='9', limit='0'))")
         said = run("print(move('app', 'rules', symbols='<b>\"', length='2', limit='0'))")
-        assert "&lt; B &gt; &quot;" in said and "<B>" not in said
+        assert "&lt;, B, &gt;, &quot;" in said and "<B>" not in said
 
 
 @pytest.mark.parametrize("versions", ["newest", "colab"])

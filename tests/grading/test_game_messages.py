@@ -24,7 +24,7 @@ def verdicts(step):
         ("bulls_cows", "a new secret of text in each turn", "ffpfp", "inside the loop", "same guess"),
         ("bulls_cows", "asks once, above the loop", "ppppf", "No loop in it asks", "`break`"),
         ("bulls_cows", "five turns", "ppppf", "`range(1, 6)` stops", "No loop"),
-        ("bulls_cows", "the right digits win in any order", "pppfp", "Only four bulls win", "last guess"),
+        ("bulls_cows", "the right digits win in any order", "pppfp", "Only 4 bulls win", "last guess"),
         ("bulls_cows", "crashes after the first feedback", "pfpuu", "joins text only to text", "should get 6"),
         ("bulls_cows", "returns its complaint", "pfppp", "ends there", "accepts"),
         ("classic", "returns its complaint", "pfffp", "ends there", "accepts"),

@@ -20,7 +20,7 @@ from tests.lessons.custom_rules import drawn_setting, set_rules
 from tests.support import ROOT, as_bytes, assignment, cli, edit, filled, page, results, write_files
 
 FIVE = 'length = 5, symbols = "0123456789", guesses = 8, letters = "HNM"'
-OLD_RULES = r"1326|4316|(?<!\d)1 to 6|\b123456\b|range\(1, 7\)|\bsix(th)?\b|\b[BCX]+s?\b"
+OLD_RULES = r"\b(?:1326|4316)\b|(?<!\d)1 to 6|\b123456\b|range\(1, 7\)|\bsix(?:th)?\b|\b[BCX]+s?\b"
 
 
 def text_of(cells):
