@@ -22,13 +22,12 @@ _QUOTED = re.compile(r"""(["'])(?P<path>[^"'\n]{0,500})\1""")
 _CD = re.compile(r"""(?m)^[ \t]*%?cd +(?P<path>[^"'\s][^"'\n]*?) *$""")
 _FILE_NAME = re.compile(r"\.\w{1,8}$")
 _WRITES = re.compile(r"""\.to_\w+\(|save|download|["'][wax]b?["']""")
-_USES_FILES = re.compile(
-    r"(?m)(open|read\w*|load\w*|\w+txt|chdir|listdir|glob|walk|exists|connect|\w+File)\(|^\s*%?cd "
-)
+_USES_FILES = re.compile(r"(?m)(open|read\w*|load\w*|\wtxt|chdir|listdir|glob|walk|exists|connect|\wFile)\(|^\s*%?cd ")
 _IS_ONLY_TEXT = re.compile(r"""\s*(print\b|return\b|assert\b|'{3}|"{3})""")
 _COLAB = "`google.colab` is not available in grading, so a stand-in was used. It mounts and downloads nothing."
 _NOT_FOUND = "Your code looks for a file on your own computer or in Colab, which grading may not have found."
 _MOST_LISTED = 5
+_LONGEST_LINE = 10_000  # A longer one is data, such as the packed setup cell.
 
 
 class HomePaths:
@@ -63,7 +62,7 @@ class HomePaths:
 
     def _may_lead_to_a_file(self, line: str) -> bool:
         """Whether a path on this line may be opened. In an exercise on strings, it is only data."""
-        if ".mount(" in line or line.lstrip().startswith("#") or not self._uses_files:
+        if ".mount(" in line or line.lstrip().startswith("#") or not self._uses_files or line[_LONGEST_LINE:]:
             return False
         return bool(_USES_FILES.search(line) or _WRITES.search(line) or not _IS_ONLY_TEXT.match(line))
 

@@ -168,7 +168,8 @@ def _add_clues(student: Student, study: Study, probes: list[str]) -> None:
 
     turns = min(max(game.turns for game in study.games), TURNS)
     for start in range(turns, len(probes), turns):
-        games = list(filter(is_open, study.games))
+        if not (games := list(filter(is_open, study.games))):
+            return
         runs = play(student, [game.seed for game in games], probes[start : start + turns])
         for game, run in zip(games, runs, strict=True):
             game.more_clues += study.game(game.seed, run).clues()

@@ -71,8 +71,7 @@ class Disclosure:
         return any(link in self._secret_links for link in self._flow.failing(index))
 
     def is_public(self, text: str) -> bool:
-        pattern = rf"(?<!\w){re.escape(text)}(?!\w)"
-        return any(re.search(pattern, known) for known in (self._own_code, self._secrets.public))
+        return any(stands_in(text, known) for known in (self._own_code, self._secrets.public))
 
     def error(self, index: int) -> str:
         """Returns a cell's error, as "Kind: text", without a hidden test's names and values."""
@@ -169,6 +168,11 @@ def _is_withheld(output: Json, cell: Cell) -> bool:
     if has_hidden_part(cell):
         return bool(QUOTES_VALUES.search(plain_text(output.get("text", ""))))
     return not any(kind.startswith("image/") for kind in output.get("data", ()))  # A marker needs the plots.
+
+
+def stands_in(text: str, whole: str) -> bool:
+    """Whether the text is there, and not as part of a longer word. The text leads the pattern, which is far quicker."""
+    return text in whole and bool(re.search(rf"{re.escape(text)}(?<!\w{re.escape(text)})(?!\w)", whole))
 
 
 def _secret_links(execution: Execution, flow: Flow, is_public: Callable[[str], bool]) -> list[Link]:

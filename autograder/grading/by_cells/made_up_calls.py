@@ -8,6 +8,7 @@ from itertools import cycle
 from typing import Any
 
 from autograder.checks.steps import Case
+from autograder.grading.by_cells.disclosure import stands_in
 from autograder.grading.similar_calls.calls import Arguments, similar_calls, without_new_empties
 from autograder.grading.similar_calls.clues import clues_in
 from autograder.grading.similar_calls.shapes import items_of
@@ -42,7 +43,7 @@ def showable(made_up: list[Case], hidden: list[Case], visible: list[Case], publi
         return {piece for value in (*case.arguments, case.expected) for piece in _pieces(value, is_public)}
 
     def is_public(text: str) -> bool:
-        return text in public and bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", public))
+        return stands_in(text, public)
 
     secrets = set().union(*map(pieces, hidden)).difference(*map(pieces, visible))
     taken = [case.arguments for case in hidden]
