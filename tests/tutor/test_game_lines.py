@@ -11,6 +11,7 @@ FAULTS = [
     ("warmer_colder", "game", "guess == secret", "guess != secret", "win", 8),
     ("warmer_colder", "game", "len(guesses) == 1", "len(guesses) != 1", "first_hint", 11),
     ("warmer_colder", "game", "[-2]", "[-1]", "later_hints", 16),
+    ("warmer_colder", "game", "guess == secret", "guess != secret", "first_hint", 8),
 ]
 
 

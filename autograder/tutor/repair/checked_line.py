@@ -61,7 +61,8 @@ class LineFinder:
         """Adds a line if there is one. `lender_for` gives a right version of a suspect, in the suspect's names."""
         for suspect in self.suspects():
             # Steps about one program often fail by one fault.
-            key = LineFinder, suspect.cell.number, suspect.function.name, self.result.findings[0].message
+            place = LineFinder, suspect.cell.number, suspect.function.name
+            key = place if place in self.student.memory else (*place, self.result.findings[0].message)
             earlier: list[Edit] | None = self.student.memory.get(key) if not self.step.function else None
             with suppress(Abandoned):
                 if earlier and suspect.search.worth(earlier[-1].rows):
@@ -71,6 +72,8 @@ class LineFinder:
                 else:
                     continue
                 self.student.memory[key] = edits
+                if edits and not self.step.function and suspect.search.worth(edits[-1].rows) == 1:
+                    self.student.memory[place] = edits  # They mend every step, whatever its finding.
                 if edits:
                     self.report(suspect, edits)
                     return True
