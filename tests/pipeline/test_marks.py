@@ -10,6 +10,8 @@ from autograder.grading.grader import Grader
 from tests.pipeline.classes import ROSTER, WRITTEN, WRONG, ZONE, attempt, with_team
 from tests.support import cli, edit, filled, page, released, write_files
 
+pytestmark = pytest.mark.slow
+
 SOURCE = "solutions/bulls_cows/bulls_cows.ipynb"
 
 

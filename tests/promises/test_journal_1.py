@@ -14,6 +14,8 @@ from autograder.pipeline.review import graded_assignments
 from tests.marking.conftest import Visitor
 from tests.support import cli, code_cell, results, write_files
 
+pytestmark = pytest.mark.slow
+
 STUDENT_FIELDS = ["status", "score", "pending", "penalty", "roster_id", "teammate_of", "excused", "ignored", "comments"]
 
 
