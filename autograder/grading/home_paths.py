@@ -6,12 +6,14 @@ Only the text of the student's cells changes. A path that a test passes in is un
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.grading.results import Result, ask_for_review, shortened
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.generated import without_generated
 from autograder.sandbox.colab import needs_colab
 
 _HOME = re.compile(
@@ -22,12 +24,11 @@ _QUOTED = re.compile(r"""(["'])(?P<path>[^"'\n]{0,500})\1""")
 _CD = re.compile(r"""(?m)^[ \t]*%?cd +(?P<path>[^"'\s][^"'\n]*?) *$""")
 _FILE_NAME = re.compile(r"\.\w{1,8}$")
 _WRITES = re.compile(r"""\.to_\w+\(|save|download|["'][wax]b?["']""")
-_USES_FILES = re.compile(r"(?m)(open|read\w*|load\w*|\wtxt|chdir|listdir|glob|walk|exists|connect|\wFile)\(|^\s*%?cd ")
+_USES_FILES = re.compile(r"(?m)(open|(read|load)\w{0,40}|\wtxt|chdir|listdir|glob|walk|exists|connect|\wFile)\(|^\s*%?cd ")
 _IS_ONLY_TEXT = re.compile(r"""\s*(print\b|return\b|assert\b|'{3}|"{3})""")
 _COLAB = "`google.colab` is not available in grading, so a stand-in was used. It mounts and downloads nothing."
 _NOT_FOUND = "Your code looks for a file on your own computer or in Colab, which grading may not have found."
 _MOST_LISTED = 5
-_LONGEST_LINE = 10_000  # A longer one is data, such as the packed setup cell.
 
 
 class HomePaths:
@@ -39,7 +40,7 @@ class HomePaths:
         self._folders = list(dict.fromkeys(folder for file in self._files for folder in file.parents[:-1]))
         self._readable = assignment.spec.readable
         self._given = {cell.released for notebook in assignment.notebooks for cell in notebook.cells}
-        self._uses_files = any(map(_USES_FILES.search, [*self._given, *sources])) or any(map(_WRITES.search, sources))
+        self._uses_files = any(map(_reads_files, [*self._given, *sources])) or any(map(_writes_files, sources))
         self.moved: dict[str, str] = {}
         self.sources: dict[str, str] = {}
         self._uses_colab = self._uploads = self._has_folder = self._lacks_file = False
@@ -48,12 +49,13 @@ class HomePaths:
         """Returns the cell with its paths replaced, if it is the student's own."""
         if cell.kind != "code" or cell.is_locked or cell.source in self._given:
             return cell
-        self._uses_colab |= needs_colab(cell.source)
-        self._uploads |= "files.upload(" in cell.source
-        lines = cell.source.split("\n")
-        writes = bool(_WRITES.search(cell.source)) and not re.search(r"read|load", cell.source)
+        own = without_generated(cell.source)
+        self._uses_colab |= needs_colab(own)
+        self._uploads |= "files.upload(" in own
+        writes = _writes_files(own) and not re.search(r"read|load", own)
         source = "\n".join(
-            self._rewritten_line(line, writes) if self._may_lead_to_a_file(line) else line for line in lines
+            self._rewritten_line(line, writes) if is_own and self._may_lead_to_a_file(line) else line
+            for line, is_own in zip(cell.source.split("\n"), own.split("\n"), strict=False)
         )
         if source == cell.source:
             return cell
@@ -62,7 +64,7 @@ class HomePaths:
 
     def _may_lead_to_a_file(self, line: str) -> bool:
         """Whether a path on this line may be opened. In an exercise on strings, it is only data."""
-        if ".mount(" in line or line.lstrip().startswith("#") or not self._uses_files or line[_LONGEST_LINE:]:
+        if ".mount(" in line or line.lstrip().startswith("#") or not self._uses_files:
             return False
         return bool(_USES_FILES.search(line) or _WRITES.search(line) or not _IS_ONLY_TEXT.match(line))
 
@@ -124,6 +126,15 @@ class HomePaths:
             ):
                 return True
         return False
+
+
+@lru_cache(maxsize=256)  # A class shares most of its cells.
+def _reads_files(source: str) -> bool:
+    return bool(_USES_FILES.search(without_generated(source)))
+
+
+def _writes_files(source: str) -> bool:
+    return bool(_WRITES.search(without_generated(source)))
 
 
 def _closest(parts: list[str], known: list[PurePosixPath]) -> str | None:

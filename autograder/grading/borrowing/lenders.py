@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import copy
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +14,7 @@ from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Function
+from autograder.notebooks.syntax import parse
 from autograder.tutor.advice.scene import called_names, local_names, nodes_in
 from autograder.tutor.repair.rows import CELL, as_function
 
@@ -27,7 +27,13 @@ _MODULES = {"random", "math", "string", "collections", "itertools"}
 
 def anonymous(function: Function) -> str:
     """Returns a function without its writer's comments, docstring and variable names, or "" if it is too long."""
-    plain = _renamed(function, {name: f"v{number}" for number, name in enumerate(_variables(function))})
+    return _anonymous(ast.unparse(function))
+
+
+@lru_cache(maxsize=1024)  # Many right answers are alike.
+def _anonymous(source: str) -> str:
+    plain = _parsed(source)
+    _rename(plain, {name: f"v{number}" for number, name in enumerate(_variables(plain))})
     plain.body = plain.body[bool(ast.get_docstring(plain)) :] or [ast.Pass()]
     text = ast.unparse(plain)
     return text if len(text) < _LONGEST else ""
@@ -55,8 +61,7 @@ def _tokens(source: str) -> list[str]:
 
 def in_names_of(own: Function, source: str) -> Function:
     """Returns the lender with each variable named as the student's that is used most like it."""
-    lender = ast.parse(source).body[0]
-    assert isinstance(lender, Function)
+    lender = _parsed(source)
     names = {theirs.arg: ours.arg for theirs, ours in zip(lender.args.args, own.args.args, strict=False)}
     theirs, ours = _uses(lender), _uses(own)
     pairs = [((theirs[one] & ours[other]).total(), one, other) for one in theirs for other in ours]
@@ -64,9 +69,15 @@ def in_names_of(own: Function, source: str) -> Function:
         if shared and one not in names and other not in names.values():
             names[one] = other
     spare = (name for number in range(1, 999) if (name := f"extra_{number}") not in ours)
-    renamed = _renamed(lender, {name: names.get(name) or next(spare) for name in theirs})
-    renamed.name = own.name
-    return renamed
+    _rename(lender, {name: names.get(name) or next(spare) for name in theirs})
+    lender.name = own.name
+    return lender
+
+
+def _parsed(source: str) -> Function:
+    (function,) = parse(source)
+    assert isinstance(function, Function)
+    return function
 
 
 def _variables(function: Function) -> list[str]:
@@ -90,14 +101,12 @@ def _uses(function: Function) -> dict[str, Counter[tuple[object, ...]]]:
     return found
 
 
-def _renamed(function: Function, names: Mapping[str, str]) -> Function:
-    renamed = copy.deepcopy(function)
-    for node in ast.walk(renamed):
+def _rename(function: Function, names: Mapping[str, str]) -> None:
+    for node in ast.walk(function):
         if isinstance(node, ast.Name):
             node.id = names.get(node.id, node.id)
         elif isinstance(node, ast.arg):
             node.arg, node.annotation = names.get(node.arg, node.arg), None
-    return renamed
 
 
 def lendable(step: Step, code: Code) -> Function | None:

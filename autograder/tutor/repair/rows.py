@@ -39,7 +39,7 @@ Rows = list[CodeRow]
 
 def rows_of(function: Function) -> Rows:
     """Returns the function's rows without its docstring, or none if a statement needs several lines."""
-    plain = copy.deepcopy(function)
+    plain = copy.copy(function)
     plain.body = plain.body[bool(ast.get_docstring(plain)) :]
     if not plain.body:
         return []
