@@ -3,10 +3,12 @@
 import math
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 
 from autograder.course.assignment import Assignment
 from autograder.grading import summary
 from autograder.grading.borrowing.lenders import Lenders
+from autograder.grading.borrowing.search_cache import SearchCache
 from autograder.grading.by_cells.cell_grader import CellGrader
 from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.files import ChosenFile, FileChoice, Files, Selection, choose_files, files_beside
@@ -16,26 +18,24 @@ from autograder.notebooks.documents import read_document
 
 
 class Grader:
-    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
+    def __init__(self, assignment: Assignment, deadline: float = math.inf, searches: SearchCache | None = None) -> None:
         """No student's code runs past the `deadline` (monotonic), whatever the assignment's limits allow."""
         self.assignment = assignment
-        self._classmates: Lenders | None = None
+        self._checks = self._cells = None
+        searches = {} if searches is None else searches
         with ExitStack() as stack:
-            self._checks = stack.enter_context(closing(CheckGrader(assignment, deadline))) if assignment.steps else None
-            self._cells = (
-                stack.enter_context(closing(CellGrader(assignment, deadline)))
-                if assignment.executed_notebooks
-                else None
-            )
+            if assignment.steps:
+                self._checks = stack.enter_context(closing(CheckGrader(assignment, deadline, searches)))
+            if assignment.executed_notebooks:
+                self._cells = stack.enter_context(closing(CellGrader(assignment, deadline, searches)))
             self.close = stack.pop_all().close
 
     def grade(self, files: Files, classmates: Lenders | None = None) -> Result:
         """The automatic result for one student's files. With `classmates`, checked lines are only borrowed."""
-        self._classmates = classmates
         choice = choose_files(self.assignment, files)
         if not choice.selections:
             return summary.unreadable(self.assignment, choice, files)
-        result = max((self._grade(selection, choice, files) for selection in choice.selections), key=_merit)
+        result = max((self._grade(each, choice, files, classmates) for each in choice.selections), key=_merit)
         if result.add_help:  # Last of all, so that it takes no time from anything that earns points.
             result.faults, result.add_help = result.faults + result.add_help(result, classmates), None
         return result
@@ -47,7 +47,7 @@ class Grader:
             return False
         return all(step.status == "passed" for step in self._plain_tests({file.source.name: file}, {}).steps.values())
 
-    def _grade(self, selection: Selection, choice: FileChoice, files: Files) -> Result:
+    def _grade(self, selection: Selection, choice: FileChoice, files: Files, classmates: Lenders | None) -> Result:
         """Grades the notebooks with their home paths rewritten, unless they score more as they are."""
         own_files: dict[str, bytes] = {}
         for file in reversed(selection.values()):
@@ -57,9 +57,10 @@ class Grader:
         rewritten = {
             name: replace(file, document=list(map(paths.rewritten, file.document))) for name, file in selection.items()
         }
-        result = first = self._run(rewritten if paths.moved else selection, own_files, choice, files)
+        run = partial(self._run, own_files=own_files, choice=choice, files=files, classmates=classmates)
+        result = first = run(rewritten if paths.moved else selection)
         if paths.moved and any(step.status in ("failed", "needs_review") for step in first.steps.values()):
-            second = self._run(selection, own_files, choice, files)
+            second = run(selection)
             result = second if second.score > first.score else first
             result.hit_clock = first.hit_clock or second.hit_clock
         for cells in result.notebooks.values():  # Pages show, and marks are tied to, what the student wrote.
@@ -67,7 +68,14 @@ class Grader:
         paths.report(result, is_rewritten=result is first)
         return result
 
-    def _run(self, selection: Selection, own_files: dict[str, bytes], choice: FileChoice, files: Files) -> Result:
+    def _run(
+        self,
+        selection: Selection,
+        own_files: dict[str, bytes],
+        choice: FileChoice,
+        files: Files,
+        classmates: Lenders | None,
+    ) -> Result:
         result = self._plain_tests(selection, own_files)
         result.files = {name: file.name for name, file in selection.items()}
         result.source = ", ".join(result.files.values())
@@ -75,7 +83,7 @@ class Grader:
             return summary.complete_restored(result, self.assignment, selection, choice)
         (file,) = selection.values()
         if self._checks:
-            checked = self._checks.grade(file.aligned.code, own_files, self._classmates)
+            checked = self._checks.grade(file.aligned.code, own_files, classmates)
             result.steps |= checked.steps
             result.right_answers |= checked.right_answers
             result.without_line |= checked.without_line

@@ -24,7 +24,9 @@ _QUOTED = re.compile(r"""(["'])(?P<path>[^"'\n]{0,500})\1""")
 _CD = re.compile(r"""(?m)^[ \t]*%?cd +(?P<path>[^"'\s][^"'\n]*?) *$""")
 _FILE_NAME = re.compile(r"\.\w{1,8}$")
 _WRITES = re.compile(r"""\.to_\w+\(|save|download|["'][wax]b?["']""")
-_USES_FILES = re.compile(r"(?m)(open|(read|load)\w{0,40}|\wtxt|chdir|listdir|glob|walk|exists|connect|\wFile)\(|^\s*%?cd ")
+_USES_FILES = re.compile(
+    r"(?m)(open|(read|load)\w{0,40}|\wtxt|chdir|listdir|glob|walk|exists|connect|\wFile)\(|^\s*%?cd "
+)
 _IS_ONLY_TEXT = re.compile(r"""\s*(print\b|return\b|assert\b|'{3}|"{3})""")
 _COLAB = "`google.colab` is not available in grading, so a stand-in was used. It mounts and downloads nothing."
 _NOT_FOUND = "Your code looks for a file on your own computer or in Colab, which grading may not have found."

@@ -87,5 +87,5 @@ def _grade(id: str, document: list[Cell]) -> Result:
     limits = assignment.spec.limits
     grading = Grading(assignment, notebook.code, lambda code: Harness(code.sources, limits), solution.answer)
     grading.add_advice()
-    grading.add_lines(lambda name: listed_lenders(assignment, assignment.steps[name]), None)
+    grading.add_lines(lambda name: listed_lenders(assignment, assignment.steps[name]), None, {})
     return complete_aligned(grading.result(), assignment, notebook)

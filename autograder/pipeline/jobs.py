@@ -1,6 +1,7 @@
 """The work on one submission, which any process can do: grading it, and writing its pages and copies."""
 
 import errno
+import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.nbgrader.notebook import notebook_copy
 from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs
 from autograder.grading.borrowing.lenders import Lenders
+from autograder.grading.borrowing.search_cache import SharedCache
 from autograder.grading.files import Files, files_beside
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
@@ -50,11 +52,16 @@ class Jobs:
 
     @cached_property
     def _grader(self) -> Grader:
-        return Grader(self.assignment)
+        return Grader(self.assignment, searches=SharedCache(self._searches / self.key))
 
     def close(self) -> None:
         if "_grader" in vars(self):
             self._grader.close()
+            shutil.rmtree(self._searches, ignore_errors=True)
+
+    @property
+    def _searches(self) -> Path:
+        return self.folder.results / "searches"
 
     @cached_property
     def inputs(self) -> Inputs:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from autograder.grading.borrowing.differences import Difference
 from autograder.grading.borrowing.lenders import anonymous, in_names_of, nearest
+from autograder.grading.borrowing.search_cache import SearchCache, SearchOutcome, search_key
 from autograder.notebooks.code import Function
 from autograder.tutor.repair.checked_line import LineFinder, Suspect, quoted_line, shown_number
 from autograder.tutor.repair.rows import CELL, rows_of
@@ -16,33 +17,50 @@ MOST_LINES, _LAST_TRIES = 3, 8
 _FUNCTION_BUDGET, _DIALOGUE_BUDGET = (12, 60, 40), (2, 15, 8)
 
 
-def find_line(finder: LineFinder, listed: Sequence[str], classmates: Sequence[str] | None = None) -> str:
+def find_line(finder: LineFinder, listed: Sequence[str], classmates: Sequence[str] | None, cache: SearchCache) -> str:
     """Adds a checked line, if there is one. Otherwise returns the student's code, for which the class may have one.
 
     `listed` starts with the solution. With `classmates`, the small edits have already been tried.
     """
+    if not (suspects := finder.suspects()):
+        return ""
+    key = search_key(finder, suspects, listed, classmates)
+    outcome = cache.get(key)
+    # A line is checked on this student's own notebook, whoever it was first found for.
+    if outcome is None or (outcome.edits and not suspects[outcome.suspect].search.credit(outcome.edits[-1].rows)):
+        outcome = cache[key] = _search(finder, suspects, listed, classmates)
+    suspect = suspects[outcome.suspect]
+    if outcome.rethink:
+        finder.say(_what_to_rethink(suspect, *outcome.rethink))
+    elif outcome.edits:
+        finder.report(suspect, outcome.edits)
+    return anonymous(suspect.function) if outcome.may_borrow else ""
 
+
+def _search(
+    finder: LineFinder, suspects: list[Suspect], listed: Sequence[str], classmates: Sequence[str] | None
+) -> SearchOutcome:
     def is_own(function: Function) -> bool:
         return function.name in (finder.step.name, CELL)
 
     def lender_for(function: Function) -> Function | None:
         return in_names_of(function, listed[0]) if listed and is_own(function) else None
 
-    if classmates is None and finder.add_checked_line(lender_for):
-        return ""
-    suspect = next(finder.suspects(), None)
-    if not suspect or not is_own(suspect.function):
-        return ""
-    own, difference = anonymous(suspect.function), None
+    for index, suspect in enumerate(suspects if classmates is None else ()):
+        if edits := finder.small_edits(suspect, lender_for(suspect.function)):
+            return SearchOutcome(index, edits)
+    suspect, difference = suspects[0], None
+    if not is_own(suspect.function) or not suspect.start_search():
+        return SearchOutcome()
     with suppress(Abandoned):
-        difference = _smallest_difference(suspect, nearest(own, [*listed, *(classmates or ())]))
-    if difference and suspect.search.worth(difference.rows()) == 1:
+        difference = _smallest_difference(suspect, nearest(anonymous(suspect.function), [*listed, *(classmates or ())]))
+    if difference and suspect.search.credit(difference.rows()) == 1:
         if difference.size <= MOST_LINES:
-            finder.report(suspect, difference.edits())
-            return ""
-        if words := _what_to_rethink(suspect, difference):
-            finder.say(words)
-    return own
+            return SearchOutcome(0, difference.edits())
+        staying, changing = difference.lines_to_rethink()
+        if len(staying) >= 2 and len(staying) * 2 >= len(changing):  # With fewer left, naming them is no help.
+            return SearchOutcome(0, difference.edits(), (staying, changing), may_borrow=True)
+    return SearchOutcome(may_borrow=True)
 
 
 def _smallest_difference(suspect: Suspect, lenders: list[str]) -> Difference | None:
@@ -65,11 +83,7 @@ def _smallest_difference(suspect: Suspect, lenders: list[str]) -> Difference | N
     return best
 
 
-def _what_to_rethink(suspect: Suspect, difference: Difference) -> str:
-    """Returns a sentence on which lines can stay, or "" if too few can for that to help."""
-    staying, changing = difference.lines_to_rethink()
-    if len(staying) < 2 or len(staying) * 2 < len(changing):
-        return ""
+def _what_to_rethink(suspect: Suspect, staying: list[int], changing: list[int]) -> str:
     order = sorted(staying + changing)
 
     def listed(lines: list[int]) -> str:

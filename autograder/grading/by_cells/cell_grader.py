@@ -1,7 +1,6 @@
 """Grades the plain test cells of a submission's notebooks."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -9,6 +8,7 @@ from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment
 from autograder.course.spec import ShowHidden
+from autograder.grading.borrowing.search_cache import SearchCache
 from autograder.grading.by_cells.disclosure import Disclosure, Secrets
 from autograder.grading.by_cells.explanations import STOPPED, Explainer
 from autograder.grading.by_cells.flow import Flow
@@ -26,14 +26,14 @@ from autograder.notebooks.generated import own_part
 
 
 class CellGrader:
-    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
+    def __init__(self, assignment: Assignment, deadline: float, searches: SearchCache) -> None:
         self._assignment = assignment
         self._runner = StockRunner(assignment) if other_kernels(assignment) else ConfinedRunner(assignment, deadline)
         self._scorer = Scorer(assignment.spec.rules)
         self._hidden_lines = [] if assignment.spec.show_hidden == "tests" else hidden_lines(assignment)
         self._secrets = Secrets(assignment)
         self._tampering = {notebook.name: Tampering(notebook.cells) for notebook in assignment.notebooks}
-        self._tutor = PlainTutor(assignment, self._secrets.public, deadline)
+        self._tutor = PlainTutor(assignment, self._secrets.public, deadline, searches)
 
     def close(self) -> None:
         self._tutor.close()

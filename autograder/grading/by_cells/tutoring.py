@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from autograder.checks.failures import Finding
-from autograder.checks.harness.requests import View
 from autograder.checks.harness.runs import RUNAWAY
 from autograder.checks.harness.values import same
 from autograder.checks.results import StepResult
@@ -20,11 +19,13 @@ from autograder.course.assignment import Assignment
 from autograder.course.support_files import named_in
 from autograder.grading.borrowing.help import find_line
 from autograder.grading.borrowing.lenders import Lenders, anonymous
+from autograder.grading.borrowing.search_cache import SearchCache
 from autograder.grading.by_cells.effects import END
 from autograder.grading.by_cells.explanations import Explainer
 from autograder.grading.by_cells.function_cases import FunctionCases, SolutionReader
 from autograder.grading.by_cells.made_up_calls import showable
 from autograder.grading.by_cells.needed_code import is_light, needed_cells
+from autograder.grading.by_checks.solution import as_student
 from autograder.grading.imports import worth_preloading
 from autograder.grading.results import Result
 from autograder.grading.similar_calls.calls import empty_places
@@ -34,7 +35,6 @@ from autograder.notebooks.code import Code
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.plan import Plan
-from autograder.tutor import crashes
 from autograder.tutor.advice.checked_advice import add_advice
 from autograder.tutor.case_results import CaseResult, run_cases
 from autograder.tutor.judge import judge
@@ -58,11 +58,11 @@ class FailedTest:
 
 
 class PlainTutor:
-    def __init__(self, assignment: Assignment, public: str, deadline: float) -> None:
+    def __init__(self, assignment: Assignment, public: str, deadline: float, searches: SearchCache) -> None:
         """`public` is the text of the released notebooks. No process starts until a test needs one."""
         self._assignment, self._public, self._deadline = assignment, public, deadline
         self._launcher: Launcher | None = None
-        self._searched: dict[object, tuple[StepResult, str]] = {}  # Several tests may share a search.
+        self._searches = searches
         open_harness = partial(self._open, files=assignment.support_files, deadline=deadline)
         self._readers = {each.name: SolutionReader(each.cells, open_harness) for each in assignment.notebooks}
 
@@ -84,7 +84,6 @@ class PlainTutor:
     ) -> list[str]:
         """Adds help to the results of one submission's tests, and returns a sentence on each fault in doing so."""
         deadline, faults = min(time.monotonic() + _SECONDS, self._deadline), []
-        self._searched.clear()
         for test in tests:
             try:
                 if test.result.status == "failed" and test.result.findings and time.monotonic() < deadline:
@@ -122,10 +121,10 @@ class PlainTutor:
             if function and function.calls and (harness := self._open(code, files, deadline)):
                 with closing(harness):
                     # Advice may point at any cell above, such as a helper's that does not parse.
-                    student = _student(Code([cell for cell in cells[: test.index] if cell.number]), harness)
+                    student = as_student(harness, Code([cell for cell in cells[: test.index] if cell.number]))
                     if not harness.load().skipped and (failing := _repeat_failure(test, function, student)):
                         self._show_call(test, function, failing, student, restart=harness.close)
-                        own = self._add_checked_line(test.result, function, _student(code, harness), classmates)
+                        own = self._add_checked_line(test.result, function, as_student(harness, code), classmates)
                         return (name, own) if own else None
         return None
 
@@ -165,14 +164,13 @@ class PlainTutor:
         first, step = result.findings[0], _step(function.name, [each.case for each in function.calls])
         shown = [case for case in function.made_up[_MOST_CONFIRMING:] if case.call == first.call]
         step.derived = function.made_up[:_MOST_CONFIRMING] + shown
-        key = id(function), *student.code.sources, *result.mistakes, *(case.call for case in shown)
+        if not function.is_complete or (classmates is not None and step.name not in classmates):
+            return ""
         # The search wants a finding with a call, and a hidden test's may have none.
         found = StepResult("failed", 0, 0, result.mistakes, findings=[Finding("", call=step.name)])
-        if key not in self._searched and function.is_complete and (classmates is None or step.name in classmates):
-            listed = [anonymous(each) for each in function.solution.written(step.name)[-1:]]
-            lenders = classmates[step.name] if classmates else None
-            self._searched[key] = found, find_line(LineFinder(found, step, student), listed, lenders)
-        found, own = self._searched.get(key, (found, ""))
+        listed = [anonymous(each) for each in function.solution.written(step.name)[-1:]]
+        lenders = classmates[step.name] if classmates else None
+        own = find_line(LineFinder(found, step, student), listed, lenders, self._searches)
         result.repair, first.checked_line = found.repair, found.findings[0].checked_line
         result.message += found.message
         return own
@@ -195,10 +193,6 @@ def _step(name: str, cases: list[Case]) -> Step:
     step = Step(name)
     step.examples, step.changes_arguments = cases, True
     return step
-
-
-def _student(code: Code, harness: ConfinedHarness) -> Student:
-    return Student(code, lambda requests, edit: harness.run(View(edit=edit), requests), crashes)
 
 
 def _manner(result: CaseResult) -> tuple[object, ...]:

@@ -3,8 +3,8 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
-from dataclasses import replace
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from autograder.checks.harness.requests import AskSolution, Runner
@@ -13,6 +13,7 @@ from autograder.course.assignment import Assignment
 from autograder.errors import CourseError, UserError
 from autograder.grading.borrowing.help import find_line
 from autograder.grading.borrowing.lenders import Lenders, anonymous, lendable, listed_lenders
+from autograder.grading.borrowing.search_cache import SearchCache
 from autograder.grading.by_checks.attempt import GradedAttempt
 from autograder.grading.by_checks.other_rules import may_follow_other_rules, name_other_rules
 from autograder.grading.by_checks.skips import skip_notes
@@ -35,9 +36,10 @@ def launcher_for(assignment: Assignment) -> Launcher:
 
 
 class CheckGrader:
-    def __init__(self, assignment: Assignment, deadline: float = math.inf) -> None:
+    def __init__(self, assignment: Assignment, deadline: float = math.inf, searches: SearchCache | None = None) -> None:
         self._assignment, self._launcher, self._deadline = assignment, launcher_for(assignment), deadline
         self._listed = cache(lambda name: listed_lenders(assignment, assignment.steps[name]))
+        self._searches = {} if searches is None else searches
         self._usual: CheckGrader | None = None  # For the assignment without its custom rules.
         try:
             self._solution = Solution(assignment, self._launcher)
@@ -52,51 +54,63 @@ class CheckGrader:
 
     def grade(self, code: Code, own_files: Mapping[str, bytes], classmates: Lenders | None = None) -> Result:
         """With `classmates`, lines are only borrowed, and only for the steps that they name."""
-        runners: list[ConfinedHarness] = []
-        deadline = min(self._deadline, time.monotonic() + self._assignment.spec.limits.total_seconds)
-        with ExitStack() as stack:
-
-            def open_runner(version: Code) -> Runner:
-                runners.append(stack.enter_context(closing(self._open(version, own_files, deadline))))
-                return runners[-1]
-
-            grading = Grading(self._assignment, code, open_runner, self._solution.answer)
-            hit_clock = any(runner.hit_clock for runner in runners)
+        with self._runners(own_files) as runners:
+            grading = Grading(self._assignment, code, runners.open, self._solution.answer)
+            hit_clock = any(runner.hit_clock for runner in runners.opened)
             grading.add_advice()
-            grading.add_lines(self._listed, classmates)
+            grading.add_lines(self._listed, classmates, self._searches)
             result = grading.result()
         result.left_open, result.hit_clock = self._launcher.left_open, hit_clock
-        result.notes += left_out_notes(runners[0].left_out)
+        result.notes += left_out_notes(runners.opened[0].left_out)
         if (rules := self._assignment.edition.description) and may_follow_other_rules(result):
-            name_other_rules(result, self._usually_passed(code), rules)
+            name_other_rules(result, self._usually_passed(code, own_files), rules)
         return result
 
-    def _usually_passed(self, code: Code) -> list[str]:
+    def _usually_passed(self, code: Code, own_files: Mapping[str, bytes]) -> list[str]:
         """Returns the steps that pass under the assignment's usual rules."""
         if self._usual is None:
             spec = replace(self._assignment.spec, custom_rules={})
             self._usual = CheckGrader(self._assignment.format.load(spec), self._deadline)
-        with self._usual._attempt(code) as attempt:
+        with self._usual._attempt(code, own_files) as attempt:
             return [name for name, step in attempt.completed().results.items() if step.status == "passed"]
 
     def passes(self, code: Code) -> bool:
         """Whether every step passes. It stops at the first that fails, and raises a check's fault as a CourseError."""
-        with self._attempt(code) as attempt:
+        with self._attempt(code, {}) as attempt:
             passes = all(result.status == "passed" for result in attempt.verdicts())
         if attempt.faults:
             raise CourseError(attempt.faults[0])
         return passes
 
     @contextmanager
-    def _attempt(self, code: Code) -> Iterator[GradedAttempt]:
-        deadline = min(self._deadline, time.monotonic() + self._assignment.spec.limits.total_seconds)
-        with closing(self._open(code, {}, deadline)) as runner:
-            yield GradedAttempt(self._assignment, code, runner, self._solution.answer)
+    def _attempt(self, code: Code, own_files: Mapping[str, bytes]) -> Iterator[GradedAttempt]:
+        with self._runners(own_files) as runners:
+            yield GradedAttempt(self._assignment, code, runners.open(code), self._solution.answer)
 
-    def _open(self, code: Code, own_files: Mapping[str, bytes], deadline: float) -> ConfinedHarness:
-        given = self._assignment.support_files  # These go first, to win any clash of names.
+    def _runners(self, own_files: Mapping[str, bytes]) -> AbstractContextManager["_Runners"]:
+        limits, given = self._assignment.spec.limits, self._assignment.support_files
+        # The assignment's files go first, to win any clash of names.
         files = given | {name: content for name, content in own_files.items() if name not in given}
-        return ConfinedHarness(self._launcher, code, self._assignment.spec.limits, files, deadline)
+        deadline = min(self._deadline, time.monotonic() + limits.total_seconds)
+        return closing(
+            _Runners(partial(ConfinedHarness, self._launcher, limits=limits, files=files, deadline=deadline))
+        )
+
+
+@dataclass
+class _Runners:
+    """The workers for the versions of one submission, which share its files and its deadline."""
+
+    new: Callable[[Code], ConfinedHarness]
+    opened: list[ConfinedHarness] = field(default_factory=list)
+
+    def open(self, code: Code) -> ConfinedHarness:
+        self.opened.append(self.new(code))
+        return self.opened[-1]
+
+    def close(self) -> None:
+        for runner in self.opened:
+            runner.close()
 
 
 class Grading:
@@ -122,17 +136,17 @@ class Grading:
             with self._helping("a slip"):
                 self._mending.add_help()
 
-    def add_lines(self, listed: Callable[[str], list[str]], classmates: Lenders | None) -> None:
+    def add_lines(self, listed: Callable[[str], list[str]], classmates: Lenders | None, cache: SearchCache) -> None:
         """Call it last, since it sends parts of right answers to the student's process."""
         with suppress(OutOfTime):
             for name, attempt in self._failed.items():
+                if classmates is not None and name not in classmates:
+                    continue
                 graded = attempt.judge.graded_definition(name) if attempt.judge else None
                 regrade = partial(self._regrade, attempt)
                 finder = LineFinder(attempt.results[name], self._steps[name], attempt.student_of(name), graded, regrade)
-                if classmates is not None and name not in classmates:
-                    continue
                 with self._helping(name):
-                    if own := find_line(finder, listed(name), classmates[name] if classmates else None):
+                    if own := find_line(finder, listed(name), classmates[name] if classmates else None, cache):
                         self._result.without_line[name] = name, own
 
     def result(self) -> Result:

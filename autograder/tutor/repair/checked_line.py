@@ -2,7 +2,7 @@
 
 import ast
 import difflib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -43,6 +43,14 @@ class Suspect:
     def source(self, edited: Rows) -> str:
         return students_text(edited, self.rows, self.function, self.cell.python)
 
+    def start_search(self) -> bool:
+        """Whether the fault shows again in the unedited rows. Without that, no edit can be judged."""
+        try:
+            self.search.start(self.rows)
+        except Abandoned:
+            return False
+        return True
+
 
 @dataclass
 class LineFinder:
@@ -57,45 +65,40 @@ class LineFinder:
     graded: Statement | None = None
     regrade: Callable[[Code], Mapping[str, StepResult]] | None = None
 
-    def add_checked_line(self, lender_for: Callable[[Function], Function | None] = lambda function: None) -> bool:
-        """Adds a line if there is one. `lender_for` gives a right version of a suspect, in the suspect's names."""
+    def add_checked_line(self) -> None:
         for suspect in self.suspects():
-            # Steps about one program often fail by one fault.
-            place = LineFinder, suspect.cell.number, suspect.function.name
-            key = place if place in self.student.memory else (*place, self.result.findings[0].message)
-            earlier: list[Edit] | None = self.student.memory.get(key) if not self.step.function else None
-            with suppress(Abandoned):
-                if earlier and suspect.search.worth(earlier[-1].rows):
-                    edits = earlier
-                elif earlier != []:
-                    edits = suspect.search.repair(suspect.rows, Editor(suspect.function, lender_for(suspect.function)))
-                else:
-                    continue
-                self.student.memory[key] = edits
-                if edits and not self.step.function and suspect.search.worth(edits[-1].rows) == 1:
-                    self.student.memory[place] = edits  # They mend every step, whatever its finding.
-                if edits:
-                    self.report(suspect, edits)
-                    return True
-        return False
+            if edits := self.small_edits(suspect):
+                return self.report(suspect, edits)
 
-    def suspects(self) -> Iterator[Suspect]:
+    def small_edits(self, suspect: Suspect, lender: Function | None = None) -> list[Edit]:
+        """Returns the edits that mend a suspect, if any. `lender` is a right version of it, in the student's names."""
+        if not suspect.start_search():
+            return []
+        # Steps about one program often fail by one fault.
+        memory = {} if self.step.function else self.student.memory
+        for_all = LineFinder, suspect.cell.number
+        key = for_all if for_all in memory else (*for_all, self.result.findings[0].message)
+        edits: list[Edit] | None = memory.get(key)
+        with suppress(Abandoned):
+            if edits is None or (edits and not suspect.search.credit(edits[-1].rows)):
+                edits = memory[key] = suspect.search.repair(suspect.rows, Editor(suspect.function, lender))
+            if edits and not self.step.function and suspect.search.credit(edits[-1].rows) == 1:
+                memory[for_all] = edits  # They mend every step, whatever its finding.
+            return edits
+        return []
+
+    def suspects(self) -> list[Suspect]:
         result, step = self.result, self.step
         written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
         if (result.status != "failed" and not result.unconfirmed) or written.intersection(result.mistakes):
-            return
+            return []
         has_call = bool(step.cases and result.findings and result.findings[0].call)
-        if has_call and len(step.cases) + len(step.derived) < FEWEST_CASES:
-            return
-        for suspect in self._places()[:_MOST_SUSPECTS] if result.findings else ():
-            suspect.rows = rows_of(suspect.function)
-            if 1 < len(suspect.rows) <= (_MOST_ROWS if has_call else _MOST_DIALOGUE_ROWS):
-                suspect.search = self._search(suspect, has_call)
-                try:
-                    suspect.search.start(suspect.rows)
-                except Abandoned:
-                    continue
-                yield suspect
+        if not result.findings or (has_call and len(step.cases) + len(step.derived) < FEWEST_CASES):
+            return []
+        suspects = self._places()[:_MOST_SUSPECTS]
+        for suspect in suspects:
+            suspect.rows, suspect.search = rows_of(suspect.function), self._search(suspect, has_call)
+        return [each for each in suspects if 1 < len(each.rows) <= (_MOST_ROWS if has_call else _MOST_DIALOGUE_ROWS)]
 
     def report(self, suspect: Suspect, edits: list[Edit]) -> None:
         cell, name = suspect.cell, suspect.function.name
@@ -137,15 +140,18 @@ class LineFinder:
 
         if has_call:
             return Search(self.step, self.student, number, passes)
-        worth = partial(self._worth, suspect) if is_cell else passes
-        return DialogueSearch(self.step, self.student, CodeEdit("", number, is_cell), self._suspicion(suspect), worth)
+        credit = partial(self._credit, suspect) if is_cell else passes
+        return DialogueSearch(self.step, self.student, CodeEdit("", number, is_cell), self._suspicion(suspect), credit)
 
-    def _worth(self, suspect: Suspect, rows: Rows) -> float:
+    def _credit(self, suspect: Suspect, rows: Rows) -> float:
         """Returns the share of all points that an edited cell earns, or 0 if this step fails or another loses."""
         if not self.regrade:
             return 0
         code = self.student.code
-        before, after = self.regrade(code), self.regrade(code.edited({suspect.cell.number: suspect.source(rows)}))
+        source = suspect.source(rows)
+        if (key := (Code, suspect.cell.number, source)) not in self.student.memory:
+            self.student.memory[key] = self.regrade(code.edited({suspect.cell.number: source}))
+        before, after = self.regrade(code), self.student.memory[key]
         if after[self.step.name].status != "passed" or any(after[each].score < before[each].score for each in before):
             return 0
         share = fmean(each.score / each.max_score if each.max_score else 1 for each in after.values())

@@ -39,19 +39,24 @@ class _Verdict:
     merit: tuple[int, ...]
     request: Request | None = None
     run: Run = field(default_factory=Run)
-    has_new_course: bool = False  # Whether the dialogue ended in another way without the edit.
+    took_new_path: bool = False  # Whether the dialogue ended in another way without the edit.
 
 
 class DialogueSearch:
     def __init__(
-        self, step: Step, student: Student, place: CodeEdit, suspicion: dict[int, float], worth: Callable[[Rows], float]
+        self,
+        step: Step,
+        student: Student,
+        place: CodeEdit,
+        suspicion: dict[int, float],
+        credit: Callable[[Rows], float],
     ) -> None:
-        """`place` says where an edit goes. `worth` has the last word on one that the step's checks accept.
+        """`place` says where an edit goes. `credit` has the last word on one that the step's checks accept.
 
         It gives 0 to refuse the edit, 1 if nothing fails any more, and something between if other steps still do.
         """
         self._step, self._student, self._place, self._suspicion = step, student, place, suspicion
-        self.worth, self._confirmed = worth, 0
+        self.credit, self._confirmed = credit, 0
 
     def start(self, rows: Rows) -> None:
         self._verdict = self._judge(rows)
@@ -80,11 +85,11 @@ class DialogueSearch:
             new, left = self._judge(edit.rows), left - 1
             if new.passes and self._confirmed < _MOST_CONFIRMED:
                 self._confirmed += 1
-                if worth := self.worth(edit.rows):
-                    mending.append((worth, edit))
-                    left = 0 if worth == 1 else left
+                if credit := self.credit(edit.rows):
+                    mending.append((credit, edit))
+                    left = 0 if credit == 1 else left
             elif new.request:
-                new.has_new_course = _course(new.run) != _course(self._play(rows, new))
+                new.took_new_path = _path(new.run) != _path(self._play(rows, new))
                 refuted.append(new)
                 if new.merit > verdict.merit:
                     better.append((edit, new))
@@ -104,7 +109,7 @@ class DialogueSearch:
         *done, first, second = found
         change = set(second.rows) ^ set(first.rows)
         alone = next((edit for edit in edits if set(edit.rows) ^ set(rows) == change), None)
-        is_enough = alone and self._judge(alone.rows).passes and self.worth(alone.rows) >= self.worth(second.rows)
+        is_enough = alone and self._judge(alone.rows).passes and self.credit(alone.rows) >= self.credit(second.rows)
         return [*done, alone] if alone and is_enough else found
 
     def _promising(self, edits: list[Edit], verdict: _Verdict) -> Iterator[Edit]:
@@ -119,7 +124,7 @@ class DialogueSearch:
         """Whether an edit goes wrong as one that was judged before: in all that it says, or by the same wrong turn."""
         runs = self._edited(rows).run([each.request for each in refuted if each.request])
         return any(
-            _behaviour(run) == _behaviour(each.run) or (each.has_new_course and _course(run) == _course(each.run))
+            _behaviour(run) == _behaviour(each.run) or (each.took_new_path and _path(run) == _path(each.run))
             for run, each in zip(runs, refuted, strict=True)
         )
 
@@ -163,7 +168,7 @@ def _behaviour(run: Run) -> tuple[object, ...]:
     return run.ending, run.error, run.error_text, run.screens, run.prompts, run.encoded
 
 
-def _course(run: Run) -> tuple[object, ...]:
+def _path(run: Run) -> tuple[object, ...]:
     return run.ending, len(run.typed), run.encoded
 
 

@@ -27,7 +27,7 @@ class Abandoned(Exception):
 class Search:
     def __init__(self, step: Step, student: Student, cell: int, passes: Callable[[Rows], bool]) -> None:
         """`passes` runs the step's full checks on an edit that gets all the cases right."""
-        self._step, self._student, self._cell, self.worth = step, student, cell, passes
+        self._step, self._student, self._cell, self.credit = step, student, cell, passes
         self._probes: list[CaseResult] = []
         self._tried: set[str] = set()
         self._failing: set[str] = set()
@@ -110,7 +110,7 @@ class Search:
         if self._verified == _MOST_VERIFIED or not self._gets_all_right(edit):
             return False
         self._verified += 1
-        return self.worth(edit.rows)
+        return self.credit(edit.rows)
 
     def _gets_all_right(self, edit: Edit) -> bool:
         cases = [*self._step.cases, *self._step.derived]
