@@ -7,6 +7,7 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.notebooks.cells import Cell
@@ -56,8 +57,13 @@ class _Claim(NamedTuple):
 
 def called_functions(test: Cell, functions: Collection[str]) -> list[str]:
     """Returns those of the `functions` that a test calls, in order."""
-    nodes = [node for statement in test.statements for node in ast.walk(statement)]
-    return list(dict.fromkeys(name.id for node in nodes if (name := _callee(node)) and name.id in functions))
+    return [name for name in _callees(test.source) if name in functions]
+
+
+@lru_cache(maxsize=256)  # A class shares its tests.
+def _callees(source: str) -> list[str]:
+    nodes = [node for statement in Cell(source).statements for node in ast.walk(statement)]
+    return list(dict.fromkeys(name.id for node in nodes if (name := _callee(node))))
 
 
 def recording(test: Cell, function: str, functions: Collection[str]) -> str:

@@ -18,7 +18,7 @@ from autograder.checks.harness.snapshots import Names
 from autograder.checks.harness.values import decode, encode
 
 _MOST_BYTES, _MOST_ITEMS = 20_000, 2000
-_UNWATCHED_TURNS = 4
+_CLOSELY_WATCHED, _WATCH_INTERVAL = range(5, 40), 4  # Turns. Measuring is slow, and growth mostly shows early.
 _PRODUCT = "__product__"
 _COMPREHENSION = re.compile(r"\S for ")
 
@@ -52,7 +52,8 @@ def guards(loops: LoopCounter, turns: int) -> Names:
     def tick() -> None:
         loops.tick()
         # A value that doubles in each iteration would fill the memory long before the loop limit.
-        is_watched = turns - loops.left > _UNWATCHED_TURNS
+        turn = turns - loops.left
+        is_watched = turn in _CLOSELY_WATCHED or (turn > _CLOSELY_WATCHED.start and not turn % _WATCH_INTERVAL)
         if is_watched and max(map(sys.getsizeof, sys._getframe(1).f_locals.values()), default=0) > _MOST_BYTES:
             loops.stop("memory")
 

@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from autograder.course.assignment import Assignment
 from autograder.grading.by_cells.assertions import MAY_QUOTE_VALUES, QUOTES_VALUES, Messages, kind_of_mismatch
@@ -187,7 +187,7 @@ def _secret_links(execution: Execution, flow: Flow, is_public: Callable[[str], b
             found.append(link)
             touched = set() if effect.is_import else effect.sets | effect.changes
             # `words.sort()` puts nothing of the test's into the student's own variable.
-            is_harmless = not reads_secret and all(map(is_public, _literals(link, cell)))
+            is_harmless = not reads_secret and all(map(is_public, _literals(cell.source, effect.first, effect.last)))
             secret |= touched - (students & effect.reads if is_harmless else set())
         elif link.has_finished:
             secret -= effect.sets
@@ -195,8 +195,9 @@ def _secret_links(execution: Execution, flow: Flow, is_public: Callable[[str], b
     return found
 
 
-def _literals(link: Link, cell: Cell) -> list[str]:
-    own = (each for each in cell.statements if link.effect.first <= each.lineno <= link.effect.last)
+@lru_cache(maxsize=1024)  # The hidden tests are the same for the whole class.
+def _literals(source: str, first: int, last: int) -> list[str]:
+    own = (each for each in Cell(source).statements if first <= each.lineno <= last)
     values = (node.value for each in own for node in ast.walk(each) if isinstance(node, ast.Constant))
     return [text for text in map(str, values) if len(text) > 1 and text not in ("True", "False", "None")]
 

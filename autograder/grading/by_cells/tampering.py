@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from autograder.grading.dependencies import root_name
 from autograder.notebooks.cells import Cell
@@ -26,7 +27,7 @@ class Tampering:
         code = [cell for cell in originals if cell.kind == "code"]
         everything = [statement for cell in code for statement in cell.statements]
         answers = [statement for cell in code if cell.is_answer for statement in cell.statements]
-        self._given = {ast.unparse(statement) for statement in everything}
+        self._given = set(map(_text_of, everything)) - {None}
         self._asked_for = {
             name for node in _walk(answers) if not isinstance(node, ast.alias) for name in _names_bound_by(node)
         }
@@ -34,8 +35,8 @@ class Tampering:
         self._imported = _imported(everything)
         self._allows_hooks = any(map(_is_hook, _walk(everything)))
         self._allows_wildcards = any(map(_equals_everything, _walk(answers)))
-        verdicts = _verdicts([statement for cell in code if cell.is_test for statement in cell.statements])
-        helpers = {name for names in verdicts for name in names} - self._asked_for - {"print"}
+        verdicts = [_verdicts(statement) for cell in code if cell.is_test for statement in cell.statements]
+        helpers = {name for found in verdicts for names in found for name in names} - self._asked_for - {"print"}
         self._telling_words = helpers | _HOOKS | _SHELL_METHODS | {"__eq__", "ANY"}
 
     def reasons(self, cells: list[Cell], own_files: Mapping[str, bytes]) -> dict[str, str]:
@@ -50,26 +51,19 @@ class Tampering:
         if self._telling_words.isdisjoint(re.findall(r"\w+", written)):  # This spares most notebooks the parsing.
             return {}
         own: list[ast.stmt] = [statement for module in modules for statement in module.statements]
-        nodes, replaced = list(filter(_matters, _walk(own))), set[str]()
+        nodes, replaced = [node for statement in own for node in _telling_nodes(statement)], set[str]()
         reasons = {}
         for cell in (cell for cell in cells if cell.kind == "code"):
             for statement in cell.statements:
-                is_own = not cell.is_locked and not self._is_given(statement)
-                if is_own:
+                if not cell.is_locked and _text_of(statement) not in self._given:
                     own.append(statement)
-                    nodes += filter(_matters, ast.walk(statement))
-                    replaced |= _bound(statement) - _imported([statement])
+                    nodes += _telling_nodes(statement)
+                    replaced |= _bound(statement) - _imported(_telling_nodes(statement))
                 else:
                     replaced -= _bound(statement)
             if cell.is_test and (reason := self._reason(cell.statements, own, nodes, replaced)):
                 reasons[cell.grade_id] = reason
         return reasons
-
-    def _is_given(self, statement: ast.stmt) -> bool:
-        try:
-            return ast.unparse(statement) in self._given
-        except (RecursionError, ValueError):
-            return False
 
     def _reason(self, test: list[ast.stmt], own: list[ast.stmt], nodes: list[ast.AST], replaced: set[str]) -> str:
         """Judges one test, given the student's statements before it, their telling nodes, and the names they set."""
@@ -77,7 +71,7 @@ class Tampering:
             return "Your code changes how IPython runs cells or reports errors, so this pass has to be checked."
         modules = self._imported | _imported(nodes)
         patched = {name for node in nodes for owner, name in _patches(node) if owner in modules}
-        for owner, name in sorted(_verdicts(test)):
+        for owner, name in sorted(names for statement in test for names in _verdicts(statement)):
             is_helper = owner in self._provided or bool(_ASSERT_HELPER.fullmatch(owner))
             if name in patched - self._asked_for or (is_helper and owner in replaced - self._asked_for):
                 return f"Your code replaces `{name}`, which this test relies on, so this pass has to be checked."
@@ -91,6 +85,15 @@ def _walk(trees: Iterable[ast.AST]) -> Iterator[ast.AST]:
     return (node for tree in trees for node in ast.walk(tree))
 
 
+# A class shares most of its cells, and equal cells share their trees. So what is asked of a statement is cached.
+@lru_cache(maxsize=1024)
+def _text_of(statement: ast.stmt) -> str | None:
+    try:
+        return ast.unparse(statement)
+    except (RecursionError, ValueError):
+        return None
+
+
 def _names_bound_by(node: ast.AST) -> list[str]:
     match node:
         case ast.Name(name, ast.Store()):
@@ -100,26 +103,31 @@ def _names_bound_by(node: ast.AST) -> list[str]:
     return [node.name] if isinstance(node, _Definition) else []
 
 
-def _bound(statement: ast.AST) -> set[str]:
+@lru_cache(maxsize=1024)
+def _bound(statement: ast.AST) -> frozenset[str]:
     """Returns the global names that a statement sets."""
     names, waiting = set(), [statement]
     while waiting:
         names.update(_names_bound_by(node := waiting.pop()))
         if not isinstance(node, _Definition | ast.Lambda | ast.comprehension):
             waiting += ast.iter_child_nodes(node)
-    return names
+    return frozenset(names)
 
 
 def _imported(trees: Iterable[ast.AST]) -> set[str]:
     return {name for node in _walk(trees) if isinstance(node, ast.alias) for name in _names_bound_by(node)}
 
 
-def _verdicts(test: list[ast.stmt]) -> Iterator[tuple[str, str]]:
-    """Yields the first and last name of each function whose call is a whole statement or a whole assertion."""
-    for node in _walk(test):
+@lru_cache(maxsize=1024)
+def _verdicts(statement: ast.stmt) -> list[tuple[str, str]]:
+    """Returns the first and last name of each function whose call is a whole statement or a whole assertion."""
+    found = []
+    for node in ast.walk(statement):
         match node:
             case ast.Expr(ast.Call(function)) | ast.Assert(ast.Call(function) | ast.UnaryOp(_, ast.Call(function))):
-                yield root_name(function), function.attr if isinstance(function, ast.Attribute) else root_name(function)
+                owner = root_name(function)
+                found.append((owner, function.attr if isinstance(function, ast.Attribute) else owner))
+    return found
 
 
 def _patches(node: ast.AST) -> list[tuple[str, str]]:
@@ -134,8 +142,10 @@ def _patches(node: ast.AST) -> list[tuple[str, str]]:
     return []
 
 
-def _matters(node: ast.AST) -> bool:
-    return isinstance(node, ast.alias) or bool(_patches(node)) or _is_hook(node) or _equals_everything(node)
+@lru_cache(maxsize=1024)
+def _telling_nodes(statement: ast.stmt) -> list[ast.AST]:
+    nodes = ast.walk(statement)
+    return [n for n in nodes if isinstance(n, ast.alias) or _patches(n) or _is_hook(n) or _equals_everything(n)]
 
 
 def _is_hook(node: ast.AST) -> bool:

@@ -63,6 +63,7 @@ class PlainTutor:
         self._assignment, self._public, self._deadline = assignment, public, deadline
         self._launcher: Launcher | None = None
         self._searches = searches
+        self._showable: dict[int, list[Case]] = {}  # By the id of a function's cases, which its reader keeps.
         open_harness = partial(self._open, files=assignment.support_files, deadline=deadline)
         self._readers = {each.name: SolutionReader(each.cells, open_harness) for each in assignment.notebooks}
 
@@ -141,9 +142,11 @@ class PlainTutor:
         shows_all = self._assignment.spec.show_hidden
         visible = [each.case for each in function.calls if each.is_asserted and (each.is_visible or shows_all)]
         is_own = any(case is failing.case for case in visible)
-        hidden = [each.case for each in function.calls if not each.is_visible]
-        made_up = [] if is_own else showable(function.made_up, hidden, visible, self._public)
-        results = run_cases(failing.step, visible + sorted(made_up, key=lambda case: len(case.call)), student)
+        if not is_own and id(function) not in self._showable:
+            hidden = [each.case for each in function.calls if not each.is_visible]
+            made_up = showable(function.made_up, hidden, visible, self._public)
+            self._showable[id(function)] = sorted(made_up, key=lambda case: len(case.call))
+        results = run_cases(failing.step, visible + ([] if is_own else self._showable[id(function)]), student)
 
         def unlikeness(result: CaseResult) -> tuple[bool, ...]:
             is_empty = bool(empty_places(result.case.arguments))
