@@ -240,3 +240,19 @@ def test_a_plain_test_in_our_own_format_is_tutored(tmp_path):
     with closing(Grader(find_course(tmp_path).assignment("drills"))) as grader:
         result = grader.grade({"answer.ipynb": as_bytes(plain(exercise["solution"], SEARCH.replace("<=", "<")))})
     assert result.steps["plain"].repair.source == SEARCH
+
+
+HALF, QUARTER = "def half(n):\n    return n / 2", "def quarter(n):\n    return half(half(n))"
+
+
+@pytest.mark.parametrize(("quarter", "is_blamed"), [(QUARTER, True), (QUARTER + " + 1", False)])
+def test_a_failed_helper_is_blamed_only_if_the_function_is_right_without_it(course, quarter, is_blamed):
+    tests = "\n".join(f"assert NAME({n}) == {n} / PARTS" for n in (3, 8, 21))
+    course.write(
+        answer("half", HALF),
+        graded("test_half", tests.replace("NAME", "half").replace("PARTS", "2")),
+        answer("quarter", QUARTER),
+        graded("test_quarter", tests.replace("NAME", "quarter").replace("PARTS", "4")),
+    )
+    result = course.result(course.filled(half=HALF.replace("/", "//"), quarter=quarter))
+    assert ("So mend `half` first." in result.steps["test_quarter"].message) == is_blamed

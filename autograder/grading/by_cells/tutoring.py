@@ -3,13 +3,15 @@
 It runs after the scores are settled, and writes only a step's findings, message, mistakes and repair.
 """
 
+import ast
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from autograder.checks.failures import Finding
+from autograder.checks.harness.requests import CodeEdit
 from autograder.checks.harness.runs import RUNAWAY
 from autograder.checks.harness.values import same
 from autograder.checks.results import StepResult
@@ -39,6 +41,7 @@ from autograder.tutor.advice.checked_advice import add_advice
 from autograder.tutor.case_results import CaseResult, run_cases
 from autograder.tutor.judge import judge
 from autograder.tutor.repair.checked_line import LineFinder
+from autograder.tutor.repair.search import is_confirmed
 from autograder.tutor.traces import add_traces
 
 _SECONDS = 20  # For all of one submission's help, and for each run of the solution.
@@ -55,6 +58,16 @@ class FailedTest:
     explainer: Explainer
     index: int
     result: StepResult
+
+
+@dataclass
+class _Submission:
+    """What the help for one student's tests shares. `faulty` are the functions that have shown a fault of their own."""
+
+    files: Mapping[str, bytes]
+    deadline: float
+    classmates: Lenders | None
+    faulty: list[str] = field(default_factory=list)
 
 
 class PlainTutor:
@@ -84,12 +97,12 @@ class PlainTutor:
         self, tests: list[FailedTest], files: Mapping[str, bytes], result: Result, classmates: Lenders | None
     ) -> list[str]:
         """Adds help to the results of one submission's tests, and returns a sentence on each fault in doing so."""
-        deadline, faults = min(time.monotonic() + _SECONDS, self._deadline), []
+        submission, faults = _Submission(files, min(time.monotonic() + _SECONDS, self._deadline), classmates), []
         for test in tests:
             try:
-                if test.result.status == "failed" and test.result.findings and time.monotonic() < deadline:
+                if test.result.status == "failed" and test.result.findings and time.monotonic() < submission.deadline:
                     with suppress(OutOfTime, RecursionError):
-                        if left := self._help(test, files, deadline, classmates):
+                        if left := self._help(test, submission):
                             step = next(name for name, step in result.steps.items() if step is test.result)
                             result.without_line[step] = left
             except Exception as error:
@@ -107,9 +120,7 @@ class PlainTutor:
         needed = named_in("\n".join(cell.source for cell in code.cells), dict(files))
         return ConfinedHarness(self._launcher, code, replace(spec.limits, total_seconds=_SECONDS), needed, deadline)
 
-    def _help(
-        self, test: FailedTest, files: Mapping[str, bytes], deadline: float, classmates: Lenders | None
-    ) -> tuple[str, str] | None:
+    def _help(self, test: FailedTest, submission: _Submission) -> tuple[str, str] | None:
         """Returns the failing function's name and code, if no checked line was found for it."""
         cells, reader = test.explainer.execution.cells, self._readers[test.notebook]
         # Tests are left out, since a trace would show their variables.
@@ -117,15 +128,15 @@ class PlainTutor:
         statements = [(cells[link.index], link.effect) for link in links if cells[link.index].number]
         for name in called_functions(cells[test.index], reader.functions):
             code = Code(needed_cells(statements, [name]))
-            is_written = any(name in each.callables for each in code.statements) and is_light(code, files)
+            is_written = any(name in each.callables for each in code.statements) and is_light(code, submission.files)
             function = reader.read(name, cells[test.index].grade_id) if is_written else None
-            if function and function.calls and (harness := self._open(code, files, deadline)):
+            if function and function.calls and (harness := self._open(code, submission.files, submission.deadline)):
                 with closing(harness):
                     # Advice may point at any cell above, such as a helper's that does not parse.
                     student = as_student(harness, Code([cell for cell in cells[: test.index] if cell.number]))
                     if not harness.load().skipped and (failing := _repeat_failure(test, function, student)):
                         self._show_call(test, function, failing, student, restart=harness.close)
-                        own = self._add_checked_line(test.result, function, as_student(harness, code), classmates)
+                        own = self._add_checked_line(test.result, function, as_student(harness, code), submission)
                         return (name, own) if own else None
         return None
 
@@ -161,13 +172,19 @@ class PlainTutor:
                 _put_first(finding, test, "" if is_own else _ANOTHER_CALL)
 
     def _add_checked_line(
-        self, result: StepResult, function: FunctionCases, student: Student, classmates: Lenders | None
+        self, result: StepResult, function: FunctionCases, student: Student, submission: _Submission
     ) -> str:
         """Searches for an edit that passes every call of the tests, some made-up ones, and the one that is shown."""
         first, step = result.findings[0], _step(function.name, [each.case for each in function.calls])
         shown = [case for case in function.made_up[_MOST_CONFIRMING:] if case.call == first.call]
         step.derived = function.made_up[:_MOST_CONFIRMING] + shown
-        if not function.is_complete or (classmates is not None and step.name not in classmates):
+        if not function.is_complete:
+            return ""
+        if blame := _blame_on_helpers(step, function.solution, student, submission.faulty):
+            first.checked_line, result.message = blame, f"{result.message} {blame}"
+            return ""
+        submission.faulty.append(step.name)
+        if (classmates := submission.classmates) is not None and step.name not in classmates:
             return ""
         # The search wants a finding with a call, and a hidden test's may have none.
         found = StepResult("failed", 0, 0, result.mistakes, findings=[Finding("", call=step.name)])
@@ -177,6 +194,19 @@ class PlainTutor:
         result.repair, first.checked_line = found.repair, found.findings[0].checked_line
         result.message += found.message
         return own
+
+
+def _blame_on_helpers(step: Step, solution: Code, student: Student, faulty: list[str]) -> str:
+    """Returns a sentence saying so, if the function is right once its faulty helpers are the solution's."""
+    used = student.code.reachable_from({step.name}) - {step.name}
+    helpers = [name for name in dict.fromkeys(faulty) if name in used and solution.written(name)]
+    if not helpers:
+        return ""
+    mended = student.edited(CodeEdit("\n".join(ast.unparse(solution.written(name)[-1]) for name in helpers), 0))
+    if not is_confirmed(step, mended):
+        return ""
+    names = " and ".join(f"`{name}`" for name in helpers)
+    return f"With a correct {names}, your `{step.name}` gives the right answers here. So mend {names} first."
 
 
 def _explained(shown: CaseResult, passing: list[Case], student: Student) -> Finding | None:
