@@ -3,7 +3,9 @@
 With sizes as arguments, it times only our checks, on classes of those sizes.
 """
 
+import ast
 import compileall
+import json
 import os
 import shutil
 import subprocess
@@ -18,6 +20,16 @@ import psutil
 
 from tests.benchmarks.classes import class_for_checks, data_course, plain_course
 from tests.support import PATH, ROOT, results, stock_totals
+
+# `autograder`, with no search for checked lines and no help for plain tests. Its forked processes inherit that.
+WITHOUT_HELP = """
+from autograder.commands.main import main
+from autograder.grading.by_cells.tutoring import PlainTutor
+from autograder.grading.by_checks.check_grader import Grading
+Grading.add_lines = lambda *_: None
+PlainTutor.help = lambda *_: []
+main()
+"""
 
 
 def measure(commands, folder):
@@ -64,18 +76,45 @@ def stock_time(course, size, sample):
     return whole, stock_totals(copy)
 
 
+def distinct_programs(folder):
+    """How many of the notebooks differ in their answers, comments and spacing aside."""
+
+    def tree(source):
+        try:
+            return ast.dump(ast.parse(source))
+        except SyntaxError:
+            return source.partition("# By")[0]
+
+    def program(path):
+        cells = json.loads(path.read_bytes())["cells"]
+        answers = (cell for cell in cells if cell["metadata"].get("nbgrader", {}).get("solution"))
+        return tuple(tree("".join(cell["source"])) for cell in answers if cell["cell_type"] == "code")
+
+    return len(set(map(program, folder.rglob("*.ipynb"))))
+
+
+def ours(label, arguments, folder, theirs):
+    """Grades a copy of the folder without the help, and then the folder itself with it."""
+    bare = Path(shutil.copytree(folder, folder.with_name(f"{folder.name}-bare")))
+    without = measure([[sys.executable, "-c", WITHOUT_HELP, *arguments]], bare)
+    report(label, *measure([["autograder", *arguments]], folder), theirs)
+    report("  without checked lines", *without, theirs)
+    print(f"  {distinct_programs(folder / 'submitted')} distinct programs", flush=True)
+
+
 def by_checks(root, size, theirs=None):
-    class_for_checks(root / f"class-{size}", size)
-    command = ["autograder", "grade", "bulls_cows", f"class-{size}", "--course", ROOT, "--out", f"out-{size}"]
-    report(f"Bulls and Cows by checks, {size}", *measure([command], root), theirs)
+    folder = root / f"checks-{size}"
+    class_for_checks(folder / "submitted", size)
+    arguments = ["grade", "bulls_cows", "submitted", "--course", ROOT, "--out", "out"]
+    ours(f"Bulls and Cows by checks, {size}", arguments, folder, theirs)
 
 
 def by_cells(course, label, size, sample):
     theirs, totals = stock_time(course, size, sample)
-    report(f"{label}, {size}", *measure([["autograder", "grade", "ps"]], course), theirs)
-    ours = results(course, "ps")
-    unlike = {name: (ours[name]["score"], total) for name, total in totals.items() if ours[name]["score"] != total}
-    print(f"{sample - len(unlike)} of {sample} totals agree", unlike or "", flush=True)
+    ours(f"{label}, {size}", ["grade", "ps"], course, theirs)
+    scores = {name: student["score"] for name, student in results(course, "ps").items()}
+    unlike = {name: (scores[name], total) for name, total in totals.items() if scores[name] != total}
+    print(f"  {sample - len(unlike)} of {sample} totals agree", unlike or "", flush=True)
     return theirs
 
 
