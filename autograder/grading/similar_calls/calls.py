@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 from typing import Any
 
@@ -48,7 +48,7 @@ def empty_places(arguments: Arguments) -> set[int]:
 
 class _Drawer:
     def __init__(self, examples: list[Arguments], clues: Clues) -> None:
-        self._examples, self._clues = examples, clues
+        self._examples, self._clues, self._roles = examples, clues, cache(self._find_roles)
         self._shapes = [shape_of(list(column), clues.about(n)) for n, column in enumerate(zip(*examples, strict=True))]
         pairs = list(permutations(range(len(self._shapes)), 2))
         holds = partial(self._holds_in, all)
@@ -78,12 +78,16 @@ class _Drawer:
         rules = self._firm + [each for each in self._weak if not dice.is_loose or each[0] is _is_within]
         return tuple(call) if all(rule(call[one], call[other]) for rule, one, other in rules) else None
 
+    def _find_roles(self, one: int, other: int) -> set[object]:
+        """Returns the roles that argument `one` has as a part of argument `other`, in any example."""
+        return {role for each in self._examples for role, part in parts_of(each[other]) if part == each[one]}
+
     def _taken_from(self, source: Any, one: int, other: int, dice: Dice) -> Any:
         """Returns a value for argument `one` that is a part of `source`, or like it, as in the examples."""
         sample = dice.choice(self._examples)[one]
         if _is_alike(sample, source):
             return self._shapes[one].rearranged(source, dice)
-        fields = {field for each in self._examples for field, part in parts_of(each[other]) if part == each[one]}
+        fields = self._roles(one, other)
         parts = [part for field, part in parts_of(source) if field in fields and type(part) is type(sample)]
         is_never_negative = type(sample) in (int, float) and all(each[one] >= 0 for each in self._examples)
         parts = [part for part in parts if not is_never_negative or part >= 0]

@@ -84,7 +84,8 @@ def _is_mixed(samples: list[Any]) -> bool:
 class Mixed(Shape):
     def __init__(self, samples: list[Any], clues: Clues, is_item: bool) -> None:
         super().__init__(samples, clues)
-        by_kind = {kind: [each for each in samples if _kind(each) is kind] for kind in map(_kind, samples)}
+        kinds = dict.fromkeys(map(_kind, samples))
+        by_kind = {kind: [each for each in samples if _kind(each) is kind] for kind in kinds}
         self._shapes = {kind: shape_of(values, clues, is_item) for kind, values in by_kind.items()}
 
     def draw(self, dice: Dice, size: int | None = None) -> Any:
