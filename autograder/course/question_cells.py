@@ -9,6 +9,7 @@ from typing import Any, cast, get_args
 from autograder.checks.against_solution.spec import MarkedBy, QuestionSpec, Trial
 from autograder.course.settings import nearest
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.syntax import is_literal
 
 # One with a slip in its first line must still be known, or it would be released.
 _START = re.compile(r"(?im)\A\s*# *Question *: *\w+ *$|^# *Marked by *:|\A\s*# *Q\w+ *:.*\n# *Points *:")
@@ -143,21 +144,11 @@ def _names(code: ast.AST, context: type[ast.expr_context]) -> Iterator[str]:
             yield (getattr(node, "asname", None) or node.name).partition(".")[0]
 
 
-def is_literal(node: ast.expr) -> bool:
-    try:
-        ast.literal_eval(node)
-    except (ValueError, TypeError):
-        return False
-    return True
-
-
 def plain_arguments(source: str, function: str) -> tuple[Any, ...] | None:
     """Returns the arguments if the source is just a call of this function, with every argument written out."""
     match Cell(source).statements:
-        case [ast.Expr(ast.Call(ast.Name(name), arguments, []))] if name == function and all(
-            map(is_literal, arguments)
-        ):
-            return tuple(map(ast.literal_eval, arguments))
+        case [ast.Expr(ast.Call(ast.Name(name), arguments, []))] if name == function:
+            return tuple(map(ast.literal_eval, arguments)) if all(map(is_literal, arguments)) else None
     return None
 
 

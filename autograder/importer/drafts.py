@@ -12,6 +12,7 @@ from autograder.importer.outline import Question
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
 from autograder.notebooks.regions import Delimiters
+from autograder.notebooks.syntax import names_in, nodes_in
 
 _AUTOTEST = re.compile(r"#+ *(HASHED )?AUTOTEST +")
 
@@ -168,10 +169,8 @@ def _only_tries(statement: Statement, cell: Cell, functions: list[str]) -> bool:
 
 
 def _locals(definition: ast.stmt) -> set[str]:
-    nodes = list(ast.walk(definition))
-    names = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    shared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    return (names | {node.arg for node in nodes if isinstance(node, ast.arg)}) - shared
+    shared = {name for each in nodes_in(definition, ast.Global) for name in each.names}
+    return (names_in(definition, ast.Store) | {each.arg for each in nodes_in(definition, ast.arg)}) - shared
 
 
 def _function_cells(cell: Cell, functions: list[str], needed: set[str]) -> list[str]:
@@ -183,9 +182,8 @@ def _function_cells(cell: Cell, functions: list[str], needed: set[str]) -> list[
     for name in functions:
         node, used = last[name].node, code.reachable_from({name})
         heading = [*getattr(node, "decorator_list", []), *getattr(node, "bases", []), getattr(node, "args", ast.Pass())]
-        in_heading = {each.id for part in heading for each in ast.walk(part) if isinstance(each, ast.Name)}
         own = [each for each in left if each.binds & (used | needed) or each.is_import]
-        given = [each for each in own if is_shared_import(each.node, needed) or each.binds & in_heading]
+        given = [each for each in own if is_shared_import(each.node, needed) or each.binds & names_in(heading)]
         helpers = [text_of(cell, each.node) for each in own if each not in given]
         left = [each for each in left if each not in own]
         above = "".join(f"{text_of(cell, each.node)}\n" for each in given)

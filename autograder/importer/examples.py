@@ -3,11 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
-from typing import TypeGuard
 
 from autograder.checks.against_solution.spec import Trial
-from autograder.course.question_cells import is_literal, read_question
+from autograder.course.question_cells import read_question
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.syntax import Trees, is_literal, nodes_in
 
 _EQUAL = re.compile(
     r"assert_?(Equals?|equals?|ListEqual|DictEqual|list_equal|dict_equal|array_equal|Is)$|^eq_$|^test_eq$"
@@ -31,8 +31,7 @@ def trials_in(statements: list[ast.stmt], name: str, is_strict: bool = False) ->
         except NotAnExample:
             if is_strict:
                 raise
-            calls = (node for node in ast.walk(statement) if _is_call(node, name) and all(map(is_literal, node.args)))
-            lines += map(ast.unparse, calls)
+            lines += _literal_calls(statement, name)
     return read_question("\n".join([f"# Question: {name or 'q'}", *lines])).trials
 
 
@@ -40,13 +39,16 @@ def is_approximate(statements: list[ast.stmt]) -> bool:
     return any(_CLOSE.search(ast.unparse(each)) and "assert" in ast.unparse(each) for each in statements)
 
 
-def _is_call(node: ast.AST, name: str) -> TypeGuard[ast.Call]:
-    return isinstance(node, ast.Call) and getattr(node.func, "id", None) == name
+def _calls(code: Trees, name: str) -> list[ast.Call]:
+    return [call for call in nodes_in(code, ast.Call) if getattr(call.func, "id", None) == name]
+
+
+def _literal_calls(code: Trees, name: str) -> list[str]:
+    return [ast.unparse(call) for call in _calls(code, name) if all(map(is_literal, call.args))]
 
 
 def _lines(statement: ast.stmt, name: str) -> list[str]:
-    text = ast.unparse(statement)
-    calls = [node for node in ast.walk(statement) if _is_call(node, name)]
+    text, calls = ast.unparse(statement), _calls(statement, name)
     if len(calls) == 1 and is_approximate([statement]) and isinstance(statement, ast.Assert | ast.Expr):
         return [ast.unparse(calls[0])]
     match statement:
@@ -56,7 +58,7 @@ def _lines(statement: ast.stmt, name: str) -> list[str]:
             return [text, *([ast.unparse(statement.value)] if calls == [statement.value] and name.islower() else [])]
         case ast.Assert(ast.UnaryOp(ast.Not(), ast.Call() as test)):
             return [f"{ast.unparse(test)} == False"]
-        case ast.Assert(ast.Call() as test) if _is_call(test, name):
+        case ast.Assert(ast.Call() as test) if test in calls:
             return [f"{ast.unparse(test)} == True"]
         case ast.Assert(ast.Compare(left, [ast.Eq()], [right])) if is_literal(left):
             return [f"{ast.unparse(right)} == {ast.unparse(left)}"]
@@ -99,9 +101,7 @@ def _of_call(statement: ast.stmt, function: str, arguments: list[ast.expr], name
 
 def calls_within(trial: Trial, name: str) -> list[Trial]:
     """Returns the calls inside a condition such as `isclose(f(2), 1.4)`, as made-up trials for the tutor."""
-    (statement,) = Cell(trial.source).statements
-    inner = [node for node in ast.walk(statement) if _is_call(node, name) and all(map(is_literal, node.args))]
-    calls = [call for call in map(ast.unparse, inner) if call != trial.source]
+    calls = [call for call in _literal_calls(Cell(trial.source).statements, name) if call != trial.source]
     return [Trial(call, is_hidden=trial.is_hidden, is_made_up=True) for call in calls]
 
 

@@ -11,6 +11,7 @@ from autograder.checks.against_solution.spec import Trial
 from autograder.checks.harness.runs import Run
 from autograder.grading.similar_calls.clues import compared_texts
 from autograder.notebooks.code import Function
+from autograder.notebooks.syntax import constants_in, nodes_in
 
 # For each kind of argument: three values, and what suggests it in a parameter's name, its type or its use.
 _KINDS: list[tuple[list[Any], str, str]] = [
@@ -60,9 +61,7 @@ def _kinds_for(parameter: ast.arg, function: Function, variables: set[str]) -> l
         return sum(weight for weight, sign in zip((2, 3, 6), signs, strict=True) if sign)
 
     kinds = [list(map(repr, kind[0])) for kind in sorted(_KINDS, key=likelihood, reverse=True)]
-    tests = [
-        node for node in ast.walk(function) if isinstance(node, ast.Compare) and getattr(node.left, "id", "") == name
-    ]
+    tests = [test for test in nodes_in(function, ast.Compare) if getattr(test.left, "id", "") == name]
     if options := [text for test in tests for text in compared_texts(test) if text]:
         kinds.insert(0, [repr(options[place % len(options)]) for place in range(3)])
     sought = re.findall(rf"\b{re.escape(name)}(?:\.\w+\(\))?\.(?:count|find|startswith|endswith)\('(\w+)'", code)
@@ -80,8 +79,7 @@ def dialogues(code: list[ast.stmt], play: Callable[[list[str]], Run]) -> list[tu
     """Explores a program by typing at it, and returns the dialogues that it finishes."""
     tree, dice, found = ast.Module(code, []), Random(0), {}
     options, source = compared_texts(tree), ast.unparse(tree)
-    tests = (node for each in ast.walk(tree) if isinstance(each, ast.Compare) for node in ast.walk(each))
-    limits = [node.value for node in tests if isinstance(node, ast.Constant) and isinstance(node.value, int | float)]
+    limits = constants_in(nodes_in(tree, ast.Compare), int, float)
     numbers = [f"{each:g}" for each in [*_NUMBERS, *([2.5, 7.25, 19.99] * 2 if "float(" in source else [])]]
     edges = [
         f"{limit + step:g}"

@@ -14,12 +14,12 @@ from autograder.checks.harness.program import TICK, add_ticks
 from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.student import Student
-from autograder.course.question_cells import is_literal
 from autograder.grading.similar_calls.calls import Arguments, parts_of, similar_calls
 from autograder.grading.similar_calls.clues import Clues, clues_in
 from autograder.grading.similar_calls.shapes import is_sorted, items_of
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Function
+from autograder.notebooks.syntax import is_literal, nodes_in
 from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import rows_of, text_of
 
@@ -200,7 +200,7 @@ class CaseMaker:
         said = f"{self.task} {seen!r}".lower()
         if _family(value) not in {_family(each) for each, _ in seen} and str(value).lower() not in said:
             return False
-        returned = (node.value for each in self.definitions for node in ast.walk(each) if isinstance(node, ast.Return))
+        returned = (each.value for each in nodes_in(self.definitions, ast.Return))
         special = [ast.literal_eval(node) for node in returned if node and is_literal(node)]
         is_special = any(type(each) is type(value) and each == value for each in special)
         is_plain = value is None or isinstance(value, bool) or value in (0, 1, "", [], {}, ())

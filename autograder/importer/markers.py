@@ -3,10 +3,10 @@
 import ast
 import re
 
-from autograder.course.question_cells import is_literal
 from autograder.importer import words
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import DEFINITIONS
+from autograder.notebooks.syntax import is_literal, nodes_in
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 _TOPIC = rf"(?i)(?<![a-z])({words.SOLUTION}|code|código|codice|код|student|strip|remove|hide|todo|edit)(?![a-z])"
@@ -136,10 +136,9 @@ def _is_data(statement: ast.stmt, cell: Cell, task: str) -> bool:
     match statement:
         case ast.Assign([ast.Name(name)], value):
             written = value.args[0] if isinstance(value, ast.Call) and len(value.args) == 1 else value
-            nodes = [node for other in cell.statements if other is not statement for node in ast.walk(other)]
-            uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
+            others = [other for other in cell.statements if other is not statement]
             is_read = any(not isinstance(each, ast.Expr) or not _only_shows(each) for each in cell.statements[1:])
-            is_constant = bool(uses) and all(isinstance(use.ctx, ast.Load) for use in uses)
+            is_constant = {type(use.ctx) for use in nodes_in(others, ast.Name) if use.id == name} == {ast.Load}
             is_made = isinstance(value, ast.Call) and not isinstance(written, ast.List | ast.Dict)
             has_content = is_literal(written) and bool(ast.literal_eval(written)) and not is_made
             return has_content and is_constant and is_read and f"{name} =" not in task

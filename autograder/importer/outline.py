@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile, zip_longest
 
-from autograder.course.question_cells import is_literal
 from autograder.importer import words
 from autograder.importer.blocks import Block, Role
 from autograder.notebooks.code import Code
+from autograder.notebooks.syntax import is_literal
 
 
 @dataclass(eq=False)

@@ -16,7 +16,7 @@ from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import same
 from autograder.checks.reading import pattern_of
 from autograder.checks.student import Student
-from autograder.course.question_cells import is_literal, question_text, read_question
+from autograder.course.question_cells import question_text, read_question
 from autograder.grading.by_checks.expectations import Untestable, request_in, solve
 from autograder.importer import words
 from autograder.importer.drafts import Draft
@@ -26,6 +26,7 @@ from autograder.importer.hidden_cases import Candidate, CaseMaker, covering
 from autograder.importer.markers import hidden_part
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Function, Statement
+from autograder.notebooks.syntax import constants_in, is_literal, nodes_in
 
 _CLOCKS = {"now", "today", "time", "perf_counter", "uuid4"}
 _CONSTANTS = (math.pi, math.e, 9.81)
@@ -163,10 +164,8 @@ class SchemeMaker:
 
     def _found_examples(self) -> list[Trial]:
         name, question = self.spec.name, self.draft.question
-        docstrings = [each.value for each in ast.walk(self._definitions()[-1].node) if isinstance(each, ast.Constant)]
-        text = "\n".join(
-            [question.task, *(each for each in docstrings if isinstance(each, str) and f"{name}(" in each)]
-        )
+        docstrings = [each for each in constants_in(self._definitions()[-1].node, str) if f"{name}(" in each]
+        text = "\n".join([question.task, *docstrings])
         code = [*self.draft.tried, *(statement for block in question.examples for statement in block.statements)]
         inner = (each for trial in self.draft.stated for each in calls_within(trial, name))
         found = [*inner, *self.draft.stated, *trials_in(code, name), *trials_in(doctests_in(text), name)]
@@ -311,21 +310,18 @@ def _traits(trial: Trial, run: Run) -> set[object]:
 
 def _tolerance(definition: ast.stmt, task: str) -> float:
     """Allows for a constant that the model answer rounds, as in 3.14, where the task does not say how."""
-    numbers = [
-        node.value for node in ast.walk(definition) if isinstance(node, ast.Constant) and type(node.value) is float
-    ]
+    numbers = constants_in(definition, float)
     is_rounded = any(math.isclose(n, each, rel_tol=2e-3) and str(n) not in task for n in numbers for each in _CONSTANTS)
     return 0.002 if is_rounded or re.search(r"\.pi\b", ast.unparse(definition)) else 0
 
 
 def _goes_through_a_set(statements: list[ast.stmt]) -> bool:
     """Whether some code takes the order of its result from a set, which differs from one Python to the next."""
-    nodes = [node for statement in statements for node in ast.walk(statement)]
     makes_one = re.compile(r"\(*(set\(|\{[^:]* for )")
-    assigned = (node for node in nodes if isinstance(node, ast.Assign) and makes_one.match(ast.unparse(node.value)))
+    assigned = (node for node in nodes_in(statements, ast.Assign) if makes_one.match(ast.unparse(node.value)))
     names = {ast.unparse(node.targets[0]) for node in assigned}
-    walked = [node.iter for node in nodes if isinstance(node, ast.For | ast.comprehension)]
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    walked = [node.iter for node in nodes_in(statements, ast.AST) if isinstance(node, ast.For | ast.comprehension)]
+    calls = nodes_in(statements, ast.Call)
     walked += [call.args[0] for call in calls if call.args and ast.unparse(call.func) in ("list", "tuple")]
     is_sorted = any("sort" in ast.unparse(call.func) for call in calls)
     texts = map(ast.unparse, walked)
@@ -334,16 +330,10 @@ def _goes_through_a_set(statements: list[ast.stmt]) -> bool:
 
 def _hints(statements: list[ast.stmt]) -> list[str]:
     """Returns a hint that names the model answer's tools, if it is long enough for that not to give it away."""
-    nodes = [node for statement in statements for node in ast.walk(statement)]
-    if sum(isinstance(node, ast.stmt) for node in nodes) < 5:
+    if len(nodes_in(statements, ast.stmt)) < 5:
         return []
-    tools = [_CONSTRUCTS[type(node)] for node in nodes if type(node) in _CONSTRUCTS]
-    tools += [
-        f"`.{node.func.attr}()`"
-        for node in nodes
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-    ]
-    listed = ", ".join(list(dict.fromkeys(tools))[:4])
-    return ["Work one example out on paper, and note each thing that you do.", f"One way to do it uses {listed}."][
-        : 1 + bool(tools)
-    ]
+    tools = [_CONSTRUCTS[type(node)] for node in nodes_in(statements, ast.AST) if type(node) in _CONSTRUCTS]
+    methods = (call.func for call in nodes_in(statements, ast.Call))
+    tools += [f"`.{each.attr}()`" for each in methods if isinstance(each, ast.Attribute)]
+    hints = ["Work one example out on paper, and note each thing that you do."]
+    return [*hints, f"One way to do it uses {', '.join(list(dict.fromkeys(tools))[:4])}."] if tools else hints

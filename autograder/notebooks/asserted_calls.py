@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.syntax import parse
+from autograder.notebooks.syntax import nodes_in, parse
 
 RECORDED_CALLS = "_recorded_calls"
 # It goes before the rewritten tests. Each record has the site, the arguments, the error's name and the value.
@@ -62,8 +62,8 @@ def called_functions(test: Cell, functions: Collection[str]) -> list[str]:
 
 @lru_cache(maxsize=256)  # A class shares its tests.
 def _callees(source: str) -> list[str]:
-    nodes = [node for statement in Cell(source).statements for node in ast.walk(statement)]
-    return list(dict.fromkeys(name.id for node in nodes if (name := _callee(node))))
+    callees = map(_callee, nodes_in(Cell(source).statements, ast.Call))
+    return list(dict.fromkeys(name.id for name in callees if name))
 
 
 def recording(test: Cell, function: str, functions: Collection[str]) -> str:
@@ -75,7 +75,7 @@ def recording(test: Cell, function: str, functions: Collection[str]) -> str:
     statements = parse(test.python)
     tops = {node: statement for statement in statements for node in ast.walk(statement)}
     calls = {node: name for node in tops if (name := _callee(node)) and name.id in functions}
-    assignments = sorted((node for node in tops if isinstance(node, ast.Assign)), key=lambda node: node.lineno)
+    assignments = sorted(nodes_in(statements, ast.Assign), key=lambda node: node.lineno)
 
     def origin(operand: ast.expr) -> ast.expr:
         """The call behind `result`, after `result = f(x)`."""

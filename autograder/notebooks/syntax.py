@@ -1,13 +1,13 @@
-"""Parses a code cell, and translates notebook syntax into the plain Python that it stands for."""
+"""Parses a code cell, with notebook syntax translated into plain Python, and searches its syntax tree."""
 
 import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 # These magics only wrap code, so the code runs without them.
 _CELL_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
@@ -15,6 +15,9 @@ _LINE_WRAPPER = re.compile(r"^([ \t]*(?:\w+ *= *)?)%(?:time|prun) +", re.MULTILI
 _BARE_INSTALL = re.compile(r"^(?=(pip3?|conda) install )", re.MULTILINE)
 _NOTEBOOK_SYNTAX = re.compile(r"^[ \t]*([%!?]|>>>|In \[|.*= *[%!]|.*\?[ \t]*$)", re.MULTILINE)
 _LONGEST_KEPT = 4000
+
+Node = TypeVar("Node", bound=ast.AST)
+Trees = ast.AST | Iterable[ast.AST]
 
 
 class Parsed(NamedTuple):
@@ -78,10 +81,30 @@ def _translate(source: str) -> str:
 def statements_by_line(statements: list[ast.stmt]) -> dict[int, ast.stmt]:
     """The innermost statement on each line. Of several on one line, it is the first."""
     found: dict[int, ast.stmt] = {}
-    for node in (node for statement in statements for node in ast.walk(statement)):
-        if (
-            isinstance(node, ast.stmt | ast.ExceptHandler)
-            and getattr(found.get(node.lineno), "lineno", 0) < node.lineno
-        ):
+    for node in (each for each in nodes_in(statements, ast.AST) if isinstance(each, ast.stmt | ast.ExceptHandler)):
+        if node.lineno not in found or found[node.lineno].lineno < node.lineno:
             found |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), cast(ast.stmt, node))
     return found
+
+
+def nodes_in(code: Trees, kind: type[Node]) -> list[Node]:
+    trees = [code] if isinstance(code, ast.AST) else code
+    return [node for tree in trees for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def names_in(code: Trees, context: type[ast.expr_context] = ast.expr_context) -> set[str]:
+    """Returns the variables in some code. With `ast.Load` or `ast.Store`, only those that are read or assigned."""
+    return {node.id for node in nodes_in(code, ast.Name) if isinstance(node.ctx, context)}
+
+
+def constants_in(code: Trees, *types: type) -> list[Any]:
+    """Returns the values of these types that are written in some code."""
+    return [node.value for node in nodes_in(code, ast.Constant) if isinstance(node.value, types)]
+
+
+def is_literal(node: ast.expr) -> bool:
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True

@@ -1,6 +1,5 @@
 """Turns a solved question into a step's cases and checks."""
 
-import ast
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,7 @@ from autograder.checks.harness.values import decode, same
 from autograder.checks.steps import Case, Raises, Step
 from autograder.checks.student import Student
 from autograder.notebooks.code import Statement
-from autograder.notebooks.syntax import parse
+from autograder.notebooks.syntax import names_in, parse
 
 CALLS = "The calls in the notebook's question"
 PLOTTING = {"plt", "plot", "hist", "bar", "barh", "scatter", "pie", "sns", "imshow", "pyplot"}
@@ -58,8 +57,7 @@ def request_for(spec: QuestionSpec, trial: Trial) -> ProbeRequest:
 
 
 def replayer(spec: QuestionSpec, trials: list[Trial], student: Student) -> Replayer:
-    nodes = (node for trial in trials for statement in parse(trial.code) for node in ast.walk(statement))
-    names, code = {node.id for node in nodes if isinstance(node, ast.Name)}, student.code
+    names, code = names_in(statement for trial in trials for statement in parse(trial.code)), student.code
 
     def fits(statements: list[Statement]) -> bool:
         used = code.reachable_from({name for each in statements for name in each.names})

@@ -12,8 +12,10 @@ from autograder.checks.harness.requests import ProbeRequest
 from autograder.checks.harness.runs import Run
 from autograder.checks.name_flow import needs
 from autograder.checks.student import Student
+from autograder.checks.syntax import called
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement, is_placeholder
+from autograder.notebooks.syntax import names_in, nodes_in
 
 _MOST_ANSWERS = 60
 _UNWRITTEN = "This has not been written yet."
@@ -33,23 +35,15 @@ def changed_by(statement: Statement) -> set[str]:
     for node in () if statement.is_definition else ast.walk(statement.node):
         match node:
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
-                found |= _names_in(node.value)
-            case ast.Call(function) if _is_procedure(node, statement.node) and _called(function) not in _ONLY_SHOWS:
-                found |= _names_in(function if isinstance(function, ast.Attribute) else node)
+                found |= names_in(node.value)
+            case ast.Call(function) if _is_procedure(node, statement.node) and called(node) not in _ONLY_SHOWS:
+                found |= names_in(function if isinstance(function, ast.Attribute) else node)
     return found
 
 
 def _is_procedure(call: ast.Call, statement: ast.stmt) -> bool:
-    is_for_effect = any(isinstance(node, ast.Expr) and node.value is call for node in ast.walk(statement))
-    return is_for_effect or _called(call.func) in ("pop", "popitem", "fit", "fit_transform", "next")
-
-
-def _called(function: ast.expr) -> str:
-    return str(getattr(function, "attr", None) or getattr(function, "id", ""))
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    is_for_effect = any(each.value is call for each in nodes_in(statement, ast.Expr))
+    return is_for_effect or called(call) in ("pop", "popitem", "fit", "fit_transform", "next")
 
 
 def setup_for(code: Code, body: list[Statement], names: set[str]) -> list[Statement]:

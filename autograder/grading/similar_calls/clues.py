@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from autograder.notebooks.code import Function
+from autograder.notebooks.syntax import constants_in, names_in, nodes_in
 
 _WHOLE_SEQUENCE = {"len", "sum", "sorted", "max", "min", "set", "list", "reversed", "zip", "map", "filter", "split"}
 _SORTED = re.compile(r"(?i)\b(sorted|ascending|increasing|ordered|sortiert\w*|ordenad[ao]s?|triée?s?)\b")
@@ -62,9 +63,8 @@ def clues_in(solution: Function | None, task: str = "") -> Clues:
         return clues
     nodes = list(ast.walk(solution))
     names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
-    values = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    clues.numbers = list(dict.fromkeys(each for each in values if isinstance(each, int | float) and abs(each) < 10**7))
-    clues.numbers = [each for each in clues.numbers if not isinstance(each, bool)]
+    numbers = dict.fromkeys(constants_in(solution, int, float))
+    clues.numbers = [each for each in numbers if abs(each) < 10**7 and not isinstance(each, bool)]
     clues.texts = compared_texts(solution)
     loops = any(isinstance(node, ast.For | ast.While | ast.comprehension | ast.Slice) for node in nodes)
     clues.takes_any_length = loops or bool(names & _WHOLE_SEQUENCE)
@@ -74,15 +74,14 @@ def clues_in(solution: Function | None, task: str = "") -> Clues:
     clues.wraps_around = bool(re.search(r"%=? (len|n\b)", source))
     clues.takes_fractions = any(isinstance(each, float) for each in clues.numbers) and not _WHOLE.search(source + task)
     clues.parameters = [each.arg for each in solution.args.args]
-    met = {name: _numbers_met(name, nodes) for name in clues.parameters}
+    met = {name: _numbers_met(name, solution) for name in clues.parameters}
     clues.strangers = {name: set().union(*met.values()) - own for name, own in met.items()}
     return clues
 
 
-def _numbers_met(name: str, nodes: list[ast.AST]) -> set[float]:
-    tests = [list(ast.walk(node)) for node in nodes if isinstance(node, ast.Compare)]
-    own = (node for test in tests if any(getattr(each, "id", "") == name for each in test) for node in test)
-    return {node.value for node in own if isinstance(node, ast.Constant) and isinstance(node.value, int | float)}
+def _numbers_met(name: str, solution: Function) -> set[float]:
+    tests = [test for test in nodes_in(solution, ast.Compare) if name in names_in(test)]
+    return set(constants_in(tests, int, float))
 
 
 def compared_texts(code: ast.AST) -> list[str]:
@@ -93,5 +92,4 @@ def compared_texts(code: ast.AST) -> list[str]:
             places.append(node)
         elif isinstance(node, ast.Dict):
             places += filter(None, node.keys)
-    values = (node.value for place in places for node in ast.walk(place) if isinstance(node, ast.Constant))
-    return list(dict.fromkeys(each for each in values if isinstance(each, str) and len(each) < 30))
+    return list(dict.fromkeys(each for each in constants_in(places, str) if len(each) < 30))
