@@ -146,13 +146,12 @@ class OwnFormat(Format):
 
 
 def _part(notebook: str, cell: Cell, steps: dict[str, Step], questions: dict[str, str]) -> Part:
-    points = float(cell.label.get("points", 0))
     if cell.is_manual:
-        return Part(notebook, cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", points)
+        return Part(notebook, cell, re.sub(r"-\d+$", "", cell.grade_id), "manual", cell.points)
     name = questions.get(cell.grade_id) or cell.grade_id.removeprefix("test_")
     if name in steps and "hidden_score(" in cell.source:
-        return Part(notebook, cell, name, "check", points)
-    return Part(notebook, cell, cell.grade_id, "test", points)
+        return Part(notebook, cell, name, "check", cell.points)
+    return Part(notebook, cell, cell.grade_id, "test", cell.points)
 
 
 def _with_points(parts: list[Part], spec: Spec) -> list[Part]:

@@ -56,7 +56,7 @@ def _label(metadata: Json) -> Json:
 
 def question_above(answer: Cell, cells: list[Cell]) -> list[Cell]:
     """The text that asks for an answer, as students got it. A task asks for itself."""
-    if answer.label.get("task"):
+    if answer.is_task:
         return [replace(answer, source=answer.released)]
     above = cells[: next(place for place, cell in enumerate(cells) if cell.grade_id == answer.grade_id)]
     texts = [cell for cell in above if cell.kind == "markdown" and not cell.is_answer and not cell.is_manual]

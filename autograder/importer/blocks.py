@@ -14,7 +14,7 @@ from itertools import pairwise, takewhile
 from autograder.importer import words
 from autograder.importer.markers import is_declared_an_answer, with_our_markers
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.code import DEFINITIONS, is_placeholder
+from autograder.notebooks.code import DEFINITIONS, Code, is_placeholder
 
 _HEADING = re.compile(r"\s{0,3}(#{1,6})(?!#)|\s*(?:<[^h/][^>]*>\s*)*<h([1-6])")
 _ITEM = re.compile(r"\(?(\d+(?:\.\d+)+|\d+[a-z]?(?=[.):])|[a-h](?=\)))[.):]*(?:\s|$)")
@@ -78,6 +78,16 @@ class Block:
         return [name for statement in self.statements for name in defined_by(statement)]
 
     @property
+    def names(self) -> set[str]:
+        """Every name and attribute that its code mentions."""
+        return {name for each in Code([self.cell]).statements for name in each.names}
+
+    @property
+    def sets(self) -> set[str]:
+        """The names that its code gives a value, other than by an import."""
+        return {name for each in Code([self.cell]).statements if not each.is_import for name in each.binds}
+
+    @property
     def is_starter(self) -> bool:
         """Whether it is code that ends where the student is to go on."""
         last = self.cell.source.strip().rpartition("\n")[2].strip()
@@ -139,18 +149,19 @@ def blocks_in(cells: list[Cell]) -> list[Block]:
             if otter_part == "QUESTION":
                 new[0].is_start, new[0].stated_points, otter_part, points = True, points, "", None
             blocks += new
-    openings = Counter(block.text.split()[0].lower() for block in blocks if block.is_start and block.text)
-    for block in (
-        block
-        for block in blocks
-        if block.label and not block.is_code and (block.stated_points is None or block is blocks[0])
-    ):
-        # "Lab 4" is a title, but "Kata 1" and "Kata 2" are questions.
-        if _ANY_WORD_NUMBERED.match(block.text) and not words.NUMBERED.search(block.text[:40]):
-            block.is_start &= openings[block.text.split()[0].lower()] > 1
-    if blocks and blocks[0].level and not (blocks[0].label and blocks[0].is_start):  # The title, with the total.
-        blocks[0].is_start, blocks[0].label, blocks[0].stated_points = False, "", None
+    _unmark_titles(blocks)
     return blocks
+
+
+def _unmark_titles(blocks: list[Block]) -> None:
+    """Takes back the starts that are only titles. "Lab 4" is one, but "Kata 1" and "Kata 2" are questions."""
+    openings = Counter(block.text.split()[0].lower() for block in blocks if block.is_start and block.text)
+    for block in blocks:
+        may_be_title = block.label and not block.is_code and (block.stated_points is None or block is blocks[0])
+        if may_be_title and _ANY_WORD_NUMBERED.match(block.text) and not words.NUMBERED.search(block.text[:40]):
+            block.is_start &= openings[block.text.split()[0].lower()] > 1
+    if blocks and blocks[0].level and not (blocks[0].label and blocks[0].is_start):  # Its points are the total.
+        blocks[0].is_start, blocks[0].label, blocks[0].stated_points = False, "", None
 
 
 def _level(lines: list[str], place: int) -> int:
@@ -174,26 +185,18 @@ def _label(line: str, is_heading: bool) -> str | None:
 
 def _points(text: str) -> float | None:
     """Returns the points that stand in brackets, or in a text's first or last line."""
-    lines = text.split("\n")
-    places = [
-        *re.findall(r"[(\[【][^()\[\]]{1,30}[)\]】]", text),
-        lines[0][:60],
-        lines[-1] if len(lines[-1]) < 40 else "",
-    ]
+    first, last = text.partition("\n")[0], text.rpartition("\n")[2]
+    places = [*re.findall(r"[(\[【][^()\[\]]{1,30}[)\]】]", text), first[:60], last if len(last) < 40 else ""]
     for place in (place for place in places if not words.TOTAL.search(place) or words.NUMBERED.match(text)):
         if found := words.POINTS.search(place):
             return sum(float(each.replace(",", ".")) for each in (found[1] or found[2]).split("+"))
-    bare = (
-        re.search(r"[(\[]\s*/?(\d{1,2}(?:[.,]\d+)?)(?: [^\W\d]+)?\s*[)\]]\W*$", lines[0])
-        if len(lines[0]) < 60
-        else None
-    )
-    return float(bare[1].replace(",", ".")) if bare and not re.search(r"\w[(\[]", lines[0]) else None
+    bare = re.search(r"[(\[]\s*/?(\d{1,2}(?:[.,]\d+)?)(?: [^\W\d]+)?\s*[)\]]\W*$", first) if len(first) < 60 else None
+    return float(bare[1].replace(",", ".")) if bare and not re.search(r"\w[(\[]", first) else None
 
 
 def _text_blocks(cell: Cell, number: int, cells: list[Cell]) -> Iterator[Block]:
     if cell.is_answer or cell.is_manual or is_declared_an_answer(cell):
-        yield Block(cell, number, is_declared=not cell.label.get("task"))
+        yield Block(cell, number, is_declared=not cell.is_task)
         return
     lines, is_fenced, starts, items = cell.source.split("\n"), False, {0}, []
     for place, line in enumerate(lines):
@@ -243,51 +246,46 @@ def _is_a_list_of_questions(lines: list[str], items: list[int], later: list[Cell
     code = [Block(cell, 0) for cell in later if cell.kind == "code"]
     names = [name for block in code for name in block.defines]
     firsts = {next((text for text in texts if text.mentions(name)), None) for name in names} - {None}
-    labels = {found[1] for block in code for line in block.comments.split("\n") if (found := _comment_label(line))}
+    labels = {_comment_label(line) for block in code for line in block.comments.split("\n")}
     is_labelled = len(labels & {item[1] for place in items if (item := _ITEM.match(lines[place]))}) > 1
     below = [cell for cell in takewhile(lambda cell: cell.kind == "code", later) if Block(cell, 0).statements]
-    has_solutions = (
-        any(words.ONLY_SOLUTION.fullmatch(plain(cell.source).split("\n")[0]) for cell in later) and not below
-    )
+    has_solutions = any(words.ONLY_SOLUTION.fullmatch(plain(cell.source).split("\n")[0]) for cell in later)
     all_ask = sum(text.asks for text in texts) * 2 > len(texts)
     is_one_each = len(below) == len(items) and not firsts and not words.GIVEN.search("\n".join(lines))
-    return len(firsts) > 1 or is_labelled or is_one_each or (has_solutions and all_ask)
+    return len(firsts) > 1 or is_labelled or is_one_each or (has_solutions and all_ask and not below)
 
 
-def _comment_label(comment: str) -> re.Match[str] | None:
+def _comment_label(comment: str) -> str:
+    """Returns the number of the question that a comment names, or ""."""
     text = comment.strip("#-=* \t")
     after_solution = re.sub(rf"(?i)^({words.SOLUTION})( (to|for|zu|de|du|del))? ", "", text)
-    is_bare = after_solution != text or comment[:1].isdigit()
-    return (
-        words.NUMBERED.match(after_solution)
-        or _ITEM.match(text)
-        or re.match(r"(\d+)\b" if is_bare else "$^x", after_solution)
-    )
+    found = words.NUMBERED.match(after_solution) or _ITEM.match(text)
+    if after_solution != text or comment[:1].isdigit():  # Then a bare number will do.
+        found = found or re.match(r"(\d+)\b", after_solution)
+    return found[1] if found else ""
 
 
 def _code_blocks(cell: Cell, number: int, takes_comments: bool) -> Iterator[Block]:
     """Yields a code cell in parts, one for each numbered comment. A question in comments becomes text."""
     lines = (cell.source if cell.is_test else with_our_markers(cell.source)).split("\n")
-    labelled = [n for n, line in enumerate(lines) if line.startswith("#") and _comment_label(line.lstrip("#"))]
-    is_whole = (
-        cell.label or "BEGIN SOLUTION" in "".join(lines) or not (takes_comments or _are_questions(lines, labelled))
-    )
-    starts = [0, *([] if is_whole else labelled[not Cell("\n".join(lines[: min(labelled, default=0)])).statements :])]
-    for start, end in pairwise([*starts, len(lines)]):
+    labels = [_comment_label(line.lstrip("#")) if line.startswith("#") else "" for line in lines]
+    labelled = [place for place, label in enumerate(labels) if label]
+    if cell.label or "BEGIN SOLUTION" in "".join(lines) or not (takes_comments or _are_questions(lines, labelled)):
+        labelled = []
+    elif labelled and not Cell("\n".join(lines[: labelled[0]])).statements:
+        del labelled[0]  # No code stands above it, so its part starts at the top.
+    for start, end in pairwise([0, *labelled, len(lines)]):
         part = lines[start:end]
         comments = list(takewhile(_is_question_text, part))
-        found = next(
-            filter(None, (_comment_label(line.lstrip("#")) for line in part[: len(comments) + 1] if line[:1] == "#")),
-            None,
-        )
+        label = next(filter(None, labels[start:end][: len(comments) + 1]), "")
         text = "  \n".join(line.strip("#= ") for line in comments if re.search(r"\w", line))
         if takes_comments and not cell.label and len(text.split()) > 3:
-            question = Block(Cell(text, "markdown"), number, found[1] if found else "", is_start=bool(found))
-            question.stated_points = _points(question.text) if found else None
+            question = Block(Cell(text, "markdown"), number, label, is_start=bool(label))
+            question.stated_points = _points(question.text) if label else None
             yield question
-            part, found = part[len(comments) :], None
+            part, label = part[len(comments) :], ""
         code = replace(cell, source="\n".join(part).strip("\n"))
-        block = Block(code, number, found[1] if found else "", is_declared=is_declared_an_answer(code))
+        block = Block(code, number, label, is_declared=is_declared_an_answer(code))
         if block.is_declared and not code.error and not code.statements and len(block.comments.split()) > 4:
             block.cell = Cell(block.comments.strip(), "markdown")  # An answer in words.
         yield block

@@ -20,10 +20,8 @@ _LOAD = re.compile(r"(?m)^#? *%load +(\S+) *$")
 def _written_by(code: str) -> set[str]:
     """Returns the paths that the code writes to, by their text or through a variable."""
     targets = " ".join("".join(groups) for groups in _WRITES.findall(code))
-    assigned = re.findall(r"(?m)^\s*(\w+) *=(.*)", code)
-    values = [
-        value for name, value in assigned if re.search(rf"\b{name}\b", targets) and not re.search("read|load", value)
-    ]
+    assigned = (each for each in re.findall(r"(?m)^\s*(\w+) *=(.*)", code) if not re.search("read|load", each[1]))
+    values = [value for name, value in assigned if re.search(rf"\b{name}\b", targets)]
     return {name for _, name in _QUOTED.findall(" ".join([targets, *values]))} | set(targets.split())
 
 
@@ -52,9 +50,8 @@ class DataFiles:
         for name in dict.fromkeys(names):
             self._take(name)
         for old, new in self.moved.items():
-            cells = [
-                replace(c, source=re.sub(rf"""(?<=["'(]){re.escape(old)}(?=["')])""", new, c.source)) for c in cells
-            ]
+            quoted = re.compile(rf"""(?<=["'(]){re.escape(old)}(?=["')])""")
+            cells = [replace(cell, source=quoted.sub(new, cell.source)) for cell in cells]
         return cells
 
     def _loaded(self, magic: re.Match[str]) -> str:

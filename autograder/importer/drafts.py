@@ -19,17 +19,28 @@ _AUTOTEST = re.compile(r"#+ *(HASHED )?AUTOTEST +")
 
 @dataclass(eq=False)
 class Draft:
-    """One row of the table. Drafts with the same `cell` share an answer cell. One with no `spec` has plain tests only.
+    """One row of the table. Drafts with the same `cell` share an answer cell.
 
     `tried` are the instructor's own statements that call the answer, and `stated` the trials from their test cells.
+    One that `is_plain` keeps its nbgrader tests, and gets no question cell.
     """
 
     question: Question
     cell: Cell
-    spec: QuestionSpec | None
+    spec: QuestionSpec
     tried: list[ast.stmt] = field(default_factory=list)
     stated: list[Trial] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    is_plain: bool = False
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.spec.marked_by == "hand"
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Those that hold its model answer."""
+        return self.question.answers if self.cell.kind == "code" else self.question.written
 
 
 class Drafter:
@@ -46,7 +57,7 @@ class Drafter:
             spec = QuestionSpec(self._free(f"{name}_words" if drafts else name), marked_by="hand")
             drafts.append(Draft(question, replace(first, source=source), spec))
             drafts[-1].remarks += [] if question.written else ["no model answer was found"]
-        self._share(points, drafts, question)
+        _share(points, drafts, question)
         drafts[0].remarks += question.remarks
         return drafts
 
@@ -63,13 +74,13 @@ class Drafter:
         self._names.add(name)
         return name
 
+    def _after(self, question: Question) -> list[Block]:
+        return self._blocks[self._blocks.index(question.answers[-1]) + 1 :]
+
     def _of_code(self, question: Question, name: str) -> list[Draft]:
         first, source = question.answers[0].cell, "\n\n".join(block.cell.source for block in question.answers)
         cell, functions = Cell(source), self._tested(question)
-        later = self._blocks[self._blocks.index(question.answers[-1]) + 1 :]
-        needed = {
-            name for block in later if block.is_code for each in Code([block.cell]).statements for name in each.names
-        }
+        needed = {name for block in self._after(question) if block.is_code for name in block.names}
         if any(block.cell.is_manual for block in question.answers) or cell.error:
             spec = QuestionSpec(self._free(name), marked_by="hand")
             draft = Draft(question, replace(first, source=source if BEGIN in source else whole(source)), spec)
@@ -81,7 +92,8 @@ class Drafter:
         if not functions:
             source = source if has_starter else hidden_script(_unmarked(source), question.task, needed)
             return [Draft(question, replace(first, source=source), QuestionSpec(self._free(name)))]
-        tried = [each.node for each in Code([cell]).statements if _only_tries(each, cell, functions)]
+        code = Code([cell])
+        tried = [each.node for each in code.statements if _only_tries(each, code, functions)]
         if has_starter and all(question.mentions(each) or f" {each}(" in released for each in functions):
             cells = [replace(first, source=source)] * len(functions)
         else:
@@ -93,47 +105,40 @@ class Drafter:
     def _tested(self, question: Question) -> list[str]:
         """Returns the functions and classes that a question asks for, as opposed to helpers."""
         code = Code([block.cell for block in question.answers])
-        later = self._blocks[self._blocks.index(question.answers[-1]) + 1 :]
-        again = {name for block in later if block.role is Role.ANSWER for name in block.defines}
+        again = {name for block in self._after(question) if block.role is Role.ANSWER for name in block.defines}
         given = {name for each in code.statements if _is_outside_markers(each) for name in each.callables}
         own = [name for name in question.defines if name not in given]
         outside = "\n".join(block.cell.source for block in question.tests + question.examples)
         named = [name for name in own if question.mentions(name) or re.search(rf"\b{name}\b", outside)]
-        roots = [
-            name for name in own if not any(name in code.reachable_from({other}) for other in own if other != name)
-        ]
+        helpers = {name for other in own for name in code.reachable_from({other}) - {other}}
         sets = {name for each in code.statements if not each.callables and not each.is_import for name in each.binds}
         is_script = any(map(question.mentions, sets)) or any(map(code.asks, code.statements))
-        chosen = named or ([] if is_script else roots)
+        chosen = named or ([] if is_script else [name for name in own if name not in helpers])
         if clash := again.intersection(chosen) | self._names.intersection(chosen):
             question.remarks.append(f"a later question defines `{min(clash)}` again")
         return [name for name in chosen if name not in clash]
 
-    def _share(self, points: float, drafts: list[Draft], question: Question) -> None:
-        """Gives the drafts their points and their tests' assertions. A test that cannot be converted stays as it is."""
-        specs = [draft.spec for draft in drafts if draft.spec]
-        labelled = [block for block in question.tests if block.cell.is_test]
-        for spec in specs:
-            spec.points = 0 if labelled else round(points / len(specs), 2)
-        for draft in drafts:
-            if draft.cell.is_manual and draft.spec:
-                draft.spec.points = float(draft.cell.label.get("points", 0))
-        checked = [draft for draft in drafts if draft.spec and draft.spec.marked_by != "hand"]
-        for test in question.tests:
-            about = [each for each in checked if each.spec and re.search(rf"\b{each.spec.name}\b", test.cell.source)]
-            about = about if question.defines else checked
-            if len(about) == 1 and _convert(test, about[0]):
-                test.role = Role.DROPPED
-            elif not test.cell.is_test:
-                test.role = Role.WITHHELD
-        for draft in checked:
-            if question.tests and labelled and not draft.stated:
-                draft.spec = None
+
+def _share(points: float, drafts: list[Draft], question: Question) -> None:
+    """Gives the drafts their points and their tests' assertions. A test that cannot be converted stays as it is."""
+    has_labelled_tests = any(block.cell.is_test for block in question.tests)
+    share = 0 if has_labelled_tests else round(points / len(drafts), 2)
+    for draft in drafts:
+        draft.spec.points = draft.cell.points if draft.cell.is_manual else share
+    checked = [draft for draft in drafts if not draft.is_by_hand]
+    for test in question.tests:
+        about = [each for each in checked if re.search(rf"\b{each.spec.name}\b", test.cell.source)]
+        about = about if question.defines else checked
+        if len(about) == 1 and _convert(test, about[0]):
+            test.role = Role.DROPPED
+        elif not test.cell.is_test:
+            test.role = Role.WITHHELD
+    for draft in checked:
+        draft.is_plain = has_labelled_tests and not draft.stated
 
 
 def _convert(test: Block, draft: Draft) -> bool:
     """Makes trials of a test cell, and returns whether all of it could be."""
-    assert draft.spec
     cell = replace(test.cell, source=_AUTOTEST.sub("", test.cell.source))  # Its lines are trials already.
     last = "".join(ast.unparse(each) for each in test.cell.statements[-1:] if isinstance(each, ast.Expr))
     gives_a_score = test.cell.is_test and last and not re.search(r"assert|print\(|^'", last)
@@ -146,7 +151,7 @@ def _convert(test: Block, draft: Draft) -> bool:
     is_hidden = re.match(r"\s*#+ *HIDDEN", cell.source)  # As Otter says it.
     visible = [] if is_hidden else trials_in(Cell(Delimiters().released(cell)).statements, draft.spec.name)
     draft.stated += [replace(each, is_hidden=each not in visible) for each in trials]
-    draft.spec.points += float(cell.label.get("points", 0)) if trials else 0
+    draft.spec.points += cell.points if trials else 0
     draft.spec.tolerance = 0.001 if is_approximate(cell.statements) else draft.spec.tolerance
     return bool(trials)
 
@@ -161,10 +166,10 @@ def _is_outside_markers(statement: Statement) -> bool:
     return BEGIN in statement.cell.source and above.count(BEGIN) == above.count(END) and BEGIN not in within
 
 
-def _only_tries(statement: Statement, cell: Cell, functions: list[str]) -> bool:
+def _only_tries(statement: Statement, code: Code, functions: list[str]) -> bool:
     """Whether a statement beside the definitions is no part of them, such as a call or its data."""
-    used = Code([cell]).reachable_from(set(functions))
-    stored = {name for each in Code([cell]).statements if each.is_definition for name in _locals(each.node)}
+    used = code.reachable_from(set(functions))
+    stored = {name for each in code.statements if each.is_definition for name in _locals(each.node)}
     return not (statement.is_import or defined_by(statement.node) or statement.binds & (used - stored))
 
 
@@ -176,7 +181,7 @@ def _locals(definition: ast.stmt) -> set[str]:
 def _function_cells(cell: Cell, functions: list[str], needed: set[str]) -> list[str]:
     """Returns an answer cell for each function. Helpers go between the markers of the first that uses them."""
     code, sources = Code([cell]), []
-    parts = [each for each in code.statements if not _only_tries(each, cell, functions)]
+    parts = [each for each in code.statements if not _only_tries(each, code, functions)]
     last = {name: each for each in parts for name in defined_by(each.node)}
     left = [each for each in parts if not set(defined_by(each.node)) & set(functions)]
     for name in functions:

@@ -52,7 +52,7 @@ def guessed_calls(function: Function, name: str, variables: set[str]) -> Iterato
 
 
 def _kinds_for(parameter: ast.arg, function: Function, variables: set[str]) -> list[list[str]]:
-    code, name = f"{ast.unparse(function.body)}", parameter.arg  # type: ignore[arg-type]
+    code, name = ast.unparse(function.body), parameter.arg  # type: ignore[arg-type]
     annotation = f": {ast.unparse(parameter.annotation).lower()}" if parameter.annotation else ""
 
     def likelihood(kind: tuple[list[Any], str, str]) -> int:
@@ -67,9 +67,8 @@ def _kinds_for(parameter: ast.arg, function: Function, variables: set[str]) -> l
     sought = re.findall(rf"\b{re.escape(name)}(?:\.\w+\(\))?\.(?:count|find|startswith|endswith)\('(\w+)'", code)
     if letters := "".join(dict.fromkeys(sought)):  # It is a text, which has to hold what is sought in it.
         other = "A" if letters.isupper() else "a"
-        kinds.insert(
-            0, list(map(repr, [f"{letters}{other}{letters[0]}", other + letters[::-1] + other, letters[-1] + other]))
-        )
+        texts = [f"{letters}{other}{letters[0]}", other + letters[::-1] + other, letters[-1] + other]
+        kinds.insert(0, list(map(repr, texts)))
     if "np." in code:
         kinds.insert(0, [f"np.array({values})" for values in _KINDS[4][0]])
     return [*kinds, *([variable] * 3 for variable in sorted(variables, key=lambda each: each != name)[:6])]
@@ -81,12 +80,8 @@ def dialogues(code: list[ast.stmt], play: Callable[[list[str]], Run]) -> list[tu
     options, source = compared_texts(tree), ast.unparse(tree)
     limits = constants_in(nodes_in(tree, ast.Compare), int, float)
     numbers = [f"{each:g}" for each in [*_NUMBERS, *([2.5, 7.25, 19.99] * 2 if "float(" in source else [])]]
-    edges = [
-        f"{limit + step:g}"
-        for limit in limits
-        for step in (-1, 0, 0, 1)
-        if limit + step >= min(limit, 0) or "<" in source
-    ]
+    near = [(limit, limit + step) for limit in limits for step in (-1, 0, 0, 1)]
+    edges = [f"{edge:g}" for limit, edge in near if edge >= min(limit, 0) or "<" in source]
     pools: dict[str, list[str]] = {}
 
     def pool_for(typed: list[str], prompt: str) -> list[str]:
@@ -101,12 +96,8 @@ def dialogues(code: list[ast.stmt], play: Callable[[list[str]], Run]) -> list[tu
     for _ in range(_MOST_DIALOGUES):
         typed, length, run = list[str](), dice.choice([0, 1, 2, 2, 3, 3, 4]), play([])
         while run.ending == "waiting" and len(typed) < _MOST_LINES:
-            is_loop = len(typed) >= length
-            endings = [
-                each
-                for each in [*options, *edges, ""]
-                if is_loop and run.prompts[-1] in play([*typed, "1"]).prompts[len(typed) + 1 :]
-            ]
+            is_due = len(typed) >= length and run.prompts[-1] in play([*typed, "1"]).prompts[len(typed) + 1 :]
+            endings = [*options, *edges, ""] if is_due else []  # The prompt comes again, so look for a way out.
             ending = next((each for each in endings if play([*typed, each]).finished), None)
             typed.append(dice.choice(pool_for(typed, run.prompts[-1])) if ending is None else ending)
             run = play(typed)

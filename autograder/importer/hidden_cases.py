@@ -14,7 +14,7 @@ from autograder.checks.harness.program import TICK, add_ticks
 from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.student import Student
-from autograder.grading.similar_calls.calls import Arguments, parts_of, similar_calls
+from autograder.grading.similar_calls.calls import SIZED, Arguments, parts_of, similar_calls
 from autograder.grading.similar_calls.clues import Clues, clues_in
 from autograder.grading.similar_calls.shapes import is_sorted, items_of
 from autograder.notebooks.cells import Cell
@@ -23,10 +23,9 @@ from autograder.notebooks.syntax import is_literal, nodes_in
 from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import rows_of, text_of
 
-MOST_CASES, _FEWEST_CASES = 20, 12
+_MOST_CASES, _FEWEST_CASES = 20, 12
 _CANDIDATES, _MOST_EDITS, _BATCH, _TURNS = 160, 80, 20, 3000
 Outcome = tuple[str, Any]  # An error's name, or else the encoded value and output, and the changed arguments.
-_SIZED = (str, list, tuple, set, dict)
 # Runs a template, and returns what it printed too. A loop limit that is hit counts as an error.
 _WRAPPER = """
 def print(*things, sep=" ", end="\\n"):
@@ -74,9 +73,8 @@ class Template(ast.NodeTransformer):
         return ast.Name(f"_{len(self.values) - 1}", ast.Load())
 
     def filled(self, values: Arguments) -> Trial:
-        setup, _, source = re.sub(r"\b_(\d+)\b", lambda hole: _written(values[int(hole[1])]), self.code).rpartition(
-            "\n"
-        )
+        code = re.sub(r"\b_(\d+)\b", lambda hole: _written(values[int(hole[1])]), self.code)
+        setup, _, source = code.rpartition("\n")
         return Trial(source, setup=setup, is_hidden=True, is_made_up=True)
 
 
@@ -96,17 +94,13 @@ class CaseMaker:
 
     def cases(self, examples: list[Trial]) -> list[Trial]:
         by_code: dict[str, list[Template]] = {}
-        for template in map(
-            Template, (each for each in self._with_defaults(examples) if not each.typed and _is_a_value(each))
-        ):
+        for template in map(Template, filter(_is_a_value, self._with_defaults(examples))):
             by_code.setdefault(template.code, []).append(template)
         groups = [group for group in by_code.values() if group[0].values][:6]
-        candidates = [
-            each for number, group in enumerate(groups) for each in self._candidates(group, number, len(groups))
-        ]
+        candidates = [each for n, group in enumerate(groups) for each in self._candidates(group, n, len(groups))]
         fair = [each for each in candidates if each.trial.raises in {"", *(example.raises for example in examples)}]
         lines = max((group[0].code.count("\n") + 1 for group in groups), default=1)
-        return [each.trial for each in covering(fair, most=max(MOST_CASES // lines, 3))]
+        return [each.trial for each in covering(fair, most=max(_MOST_CASES // lines, 3))]
 
     def _with_defaults(self, examples: list[Trial]) -> list[Trial]:
         """Adds a call that spells out the parameters which every example leaves at their defaults."""
@@ -122,31 +116,25 @@ class CaseMaker:
         return examples
 
     def _candidates(self, group: list[Template], number: int, groups: int) -> list[Candidate]:
-        own, template = self.definitions[-1], group[0]
-        clues, known = (
-            clues_in(own if isinstance(own, Function) else None, self.task),
-            [tuple(each.values) for each in group],
-        )
+        own, template, known = self.definitions[-1], group[0], [tuple(each.values) for each in group]
+        clues = clues_in(own if isinstance(own, Function) else None, self.task)
         strict = similar_calls(known, clues, _CANDIDATES // groups)
         loose = [each for each in similar_calls(known, clues, _CANDIDATES // 3 // groups, True) if each not in strict]
         found = self._fair_ones(template, known, strict + loose)
         answers = {repr(each.outcome) for each in found}
         for each in found:
-            each.is_loose, each.covers = (
-                each.arguments in loose,
-                {*_traits(each.arguments), *_near_numbers(each.arguments, clues)},
-            )
+            each.is_loose = each.arguments in loose
+            each.covers = {*_traits(each.arguments), *_near_numbers(each.arguments, clues)}
         usual = set().union(*(each.covers for each in found if not each.is_loose))
         for each in found:
             answer = repr(each.outcome) if len(answers) < 8 else _is_empty(each.outcome)
             if each.is_loose:  # It breaks a pattern of the examples, so it must bring something new.
                 each.covers = {(number, trait) for trait in each.covers - usual}
             else:
-                each.covers = {(number, trait, len(answers) < 4 and answer) for trait in each.covers} | {
-                    (number, answer)
-                }
+                each.covers = {(number, trait, len(answers) < 4 and answer) for trait in each.covers}
+                each.covers.add((number, answer))
         calls = [each.arguments for each in found]
-        for mutant, outcomes in enumerate(self._outcomes(template, self._mutants(self._source), calls)):
+        for mutant, outcomes in enumerate(self._outcomes(template, self._mutants(), calls)):
             killers = [each for each, outcome in zip(found, outcomes, strict=False) if outcome != each.outcome]
             for each in [each for each in killers if not each.is_loose] or killers:
                 each.covers.add(mutant)
@@ -167,8 +155,9 @@ class CaseMaker:
             if self._is_fair(outcome, right[:count]) and all(other == outcome for other in others)
         ]
 
-    def _mutants(self, source: str) -> list[str]:
-        own, found = self.definitions[-1], list(mutated(source))
+    def _mutants(self) -> list[str]:
+        own, source = self.definitions[-1], self._source
+        found = list(mutated(source))
         if isinstance(own, Function) and (rows := rows_of(own)):
             edits = sorted(Editor(own, None).edits(rows), key=lambda edit: edit.cost)
             found += [f"{source}\n{text_of(edit.rows)}" for edit in edits[:_MOST_EDITS]]
@@ -180,11 +169,8 @@ class CaseMaker:
         result = f"_listed({last}), " + ("''.join(_printed)" if self.is_printed else "''")
         body = "".join(f"    {line}\n" for line in [*setup, f"return {result}"])
         wrapper = _WRAPPER.format(holes=", ".join(f"_{n}" for n in range(len(template.values))), body=body)
-        counted, encoded, found = (
-            [f"{_counted(each)}\n{wrapper}" for each in sources],
-            [encode(list(c)) for c in calls],
-            [],
-        )
+        counted = [f"{_counted(each)}\n{wrapper}" for each in sources]
+        encoded, found = [encode(list(call)) for call in calls], []
         for start in range(0, len(counted), _BATCH):
             batch = counted[start : start + _BATCH]
             (run,) = self.solution.run([EditRequest("_try", batch, encoded, turns=_TURNS)])
@@ -213,9 +199,10 @@ def _outcome(error: str, result: Any, arguments: Any) -> Outcome:
 
 
 def _is_a_value(trial: Trial) -> bool:
-    return not trial.source.startswith("bool(") and not isinstance(
-        ast.parse(trial.source, mode="eval").body, ast.Compare
-    )
+    """Whether a trial gives a value to compare, and is neither a dialogue nor a condition."""
+    if trial.typed or trial.source.startswith("bool("):
+        return False
+    return not isinstance(ast.parse(trial.source, mode="eval").body, ast.Compare)
 
 
 def _counted(source: str) -> str:
@@ -237,37 +224,22 @@ def _is_empty(outcome: Outcome) -> bool:
 def _traits(arguments: Arguments) -> Iterator[object]:
     """Yields what is special about a call, such as that its list has a repeat, or its number is the last item."""
     for place, value in enumerate(arguments):
-        if isinstance(value, _SIZED):
+        if isinstance(value, SIZED):
             items = value.split() if isinstance(value, str) and " " in value else items_of(value)
             yield place, "gaps", isinstance(value, str) and "   " in value
             yield from ((place, trait) for trait in _of_items(items, type(value)))
         elif type(value) in (int, float):
-            yield (
-                place,
-                "sign",
-                (value > 0) - (value < 0),
-                value == 1,
-                value % 2 == 0,
-                value >= 10,
-                value >= 50,
-                value >= 150,
-            )
+            sign, size = (value > 0) - (value < 0), sum(value >= least for least in (10, 50, 150))
+            yield place, "sign", sign, size, value == 1, value % 2 == 0
     for (one, value), (other, whole) in permutations(enumerate(arguments), 2):
-        if isinstance(whole, _SIZED) and not isinstance(value, list | dict):
+        if isinstance(whole, SIZED) and not isinstance(value, list | dict):
             parts = [part for _, part in parts_of(whole) if type(part) is type(value)]
             yield one, other, "times", min(parts.count(value), 3), parts[:1] == [value], parts[-1:] == [value]
             if type(value) is int and parts:
-                yield (
-                    one,
-                    other,
-                    "range",
-                    value < min(parts),
-                    value > max(parts),
-                    value == len(whole),
-                    value > 2 * len(whole),
-                )
+                against_length = value == len(whole), value > 2 * len(whole)
+                yield one, other, "range", value < min(parts), value > max(parts), against_length
         if type(value) is type(whole) and one < other:
-            sizes = (len(value), len(whole)) if isinstance(value, _SIZED) else (value, whole)
+            sizes = (len(value), len(whole)) if isinstance(value, SIZED) else (value, whole)
             yield one, other, "order", value == whole, is_sorted(sizes)
 
 
@@ -299,7 +271,7 @@ def _of_items(items: list[Any], kind: type) -> Iterator[object]:
             yield "signs", max(items) < 0, min(items) < 0, 0 in items
 
 
-def covering(candidates: list[Candidate], most: int = MOST_CASES) -> list[Candidate]:
+def covering(candidates: list[Candidate], most: int) -> list[Candidate]:
     """Returns a few candidates that cover as much as they can, the rarest things first, and the shortest first."""
     rarity = Counter(thing for candidate in candidates for thing in candidate.covers)
     chosen, times, left = list[Candidate](), Counter[object](), [each for each in candidates if each.covers]

@@ -25,7 +25,7 @@ from autograder.grading.by_checks.solution import as_student
 from autograder.grading.grader import Grader
 from autograder.grading.preflight import blank_files, solution_files
 from autograder.importer import words
-from autograder.importer.blocks import Block, Role, blocks_in
+from autograder.importer.blocks import Role, blocks_in
 from autograder.importer.data_files import DataFiles
 from autograder.importer.drafts import Draft, Drafter
 from autograder.importer.hidden_cases import CaseMaker
@@ -55,11 +55,9 @@ def import_notebook(course: Course, id: str, path: Path) -> Imported:
     cells = data.gather(_read(path))
     limits = _FOR_LIBRARIES if any(_LIBRARIES.search(cell.source) for cell in cells) else {}
     attempt = _Attempt(course, id, path, cells, data.files, limits)
-    if (
-        attempt.hit_a_limit
-        and not (longer := _Attempt(course, id, path, cells, data.files, _FOR_LONG_RUNS)).hit_a_limit
-    ):
-        attempt = longer
+    if attempt.hit_a_limit:
+        longer = _Attempt(course, id, path, cells, data.files, _FOR_LONG_RUNS)
+        attempt = attempt if longer.hit_a_limit else longer
     files = data.files | {f"{id}.ipynb": attempt.notebook}
     folder = add_assignment(course, id, attempt.title, files, attempt.limits)
     remarks = [f"It reads {old}, which is now {new} beside it." for old, new in data.moved.items()]
@@ -115,10 +113,8 @@ class _Attempt:
     ) -> None:
         self._path, self._id, self._files, self.limits = path, id, files, limits
         self._blocks, self.hit_a_limit, self._stops = blocks_in(cells), False, list[str]()
-        heading = next(
-            (block.text.split("\n")[0] for block in self._blocks[:2] if block.level and not block.is_start), ""
-        )
-        self.title = words.IN_A_TITLE.sub("", heading).strip()[:80] or id.replace("_", " ").capitalize()
+        headings = (block.text.split("\n")[0] for block in self._blocks[:2] if block.level and not block.is_start)
+        self.title = words.IN_A_TITLE.sub("", next(headings, "")).strip()[:80] or id.replace("_", " ").capitalize()
         self._spec = course.spec_for(id, AssignmentSettings(title=self.title, limits=LimitSettings(**limits)))
         self.remarks: list[str] = []
         self.drafts = self._drafted()
@@ -129,7 +125,7 @@ class _Attempt:
             except OutOfTime:
                 raise UserError(f"{path} takes more than 10 minutes to run. Give students a smaller task.") from None
             self._prove()
-        if self._stops and all(draft.spec and draft.spec.marked_by == "hand" for draft in self.drafts):
+        if self._stops and all(draft.is_by_hand for draft in self.drafts):
             raise UserError(f"{path}: {self._stops[0]}. Nothing in it could be checked, so nothing was written.")
         self.remarks += self._about_cells()
 
@@ -148,40 +144,38 @@ class _Attempt:
         stated = [1 if points[each] is None else points[each] or 0 for each in questions]
         drafts = [draft for n, each in enumerate(questions) for draft in drafter.drafts(each, n + 1, stated[n])]
         if None in points.values():
-            names = [draft.spec.name for draft in drafts if draft.spec and points[draft.question] is None]
+            names = [draft.spec.name for draft in drafts if points[draft.question] is None]
             which = "each question" if len(names) == len(drafts) else ", ".join(names)
             self.remarks.append(f"No points are stated, so 1 is taken for {which}.")
         withhold_copies(self._blocks, drafts)
-        self._stops += [
-            remark
-            for draft in drafts
-            for remark in draft.remarks
-            if Cell(draft.cell.source).error and draft.cell.kind == "code"
-        ]
+        unreadable = (draft for draft in drafts if draft.cell.kind == "code" and draft.cell.error)
+        self._stops += [remark for draft in unreadable for remark in draft.remarks]
         return drafts
 
     def _load(self) -> Assignment:
-        for name, content in (self._files | {f"{self._id}.ipynb": self.notebook}).items():
-            write_whole(self._format.solutions / self._id / name, content)
+        folder, notebook = self._format.solutions / self._id, f"{self._id}.ipynb"
+        for name, content in (self._files | {notebook: self.notebook}).items():
+            write_whole(folder / name, content)
         try:
             return self._format.load(self._spec)
         except CourseError as error:
-            raise UserError(
-                str(error).replace(str(self._format.solutions / self._id / f"{self._id}.ipynb"), str(self._path))
-            ) from None
+            raise UserError(str(error).replace(str(folder / notebook), str(self._path))) from None
+
+    def _checked(self, assignment: Assignment) -> Iterator[Draft]:
+        """Yields the drafts that have checks, but not one that `_by_hand` has meanwhile joined to another."""
+        return (each for each in self.drafts if each.spec.name in assignment.questions and each in self.drafts)
 
     def _choose_schemes(self) -> None:
         assignment = self._load()
         with running_solution(assignment) as (solution, loaded):
             self._note_stops(assignment, loaded)
-            for draft in self.drafts:
-                if draft.spec and (spec := assignment.questions.get(draft.spec.name)):
-                    draft.spec = spec
-                    try:
-                        SchemeMaker(draft, spec, solution, assignment.task_of(spec)).fill()
-                    except Untestable as reason:
-                        self.hit_a_limit |= reason.hit_a_limit
-                        self._by_hand(draft, str(reason))
+            for draft in self._checked(assignment):
+                draft.spec = assignment.questions[draft.spec.name]
+                try:
+                    SchemeMaker(draft, solution, assignment.task_of(draft.spec)).fill()
+                except Untestable as reason:
+                    self.hit_a_limit |= reason.hit_a_limit
+                    self._by_hand(draft, str(reason))
 
     def _note_stops(self, assignment: Assignment, loaded: Loaded) -> None:
         """Notes where the notebook's own code stops. A missing file is refused, since that is soon put right."""
@@ -200,14 +194,11 @@ class _Attempt:
 
     def _by_hand(self, draft: Draft, reason: str) -> None:
         """Marks a question by hand, with any other that shares its answer cell."""
-        first, *others = [each for each in self.drafts if each.cell is draft.cell and each.spec]
-        assert first.spec
-        first.spec = replace(first.spec, points=sum(each.spec.points for each in [first, *others] if each.spec))
-        first.spec.marked_by, first.spec.tolerance, first.spec.is_confirmed = "hand", 0, True
+        first, *others = sharing = [each for each in self.drafts if each.cell is draft.cell and not each.is_plain]
+        points = sum(each.spec.points for each in sharing)
+        first.spec = replace(first.spec, points=points, marked_by="hand", tolerance=0, is_confirmed=True)
         first.remarks.append(reason)
         self.drafts = [each for each in self.drafts if each not in others]
-        for other in others:
-            other.spec = None
 
     def _prove(self) -> None:
         """Marks by hand whatever the model answer does not pass, or a blank notebook does."""
@@ -215,27 +206,22 @@ class _Attempt:
         if assignment.steps:
             with closing(Grader(assignment)) as grader:
                 solution, blank = (grader.grade(files(assignment)) for files in (solution_files, blank_files))
-            for draft in list(self.drafts):
-                if draft.spec and (name := draft.spec.name) in assignment.questions:
-                    if solution.steps[name].status != "passed":
-                        self._by_hand(draft, f"the model answer would not pass: {solution.steps[name].message}")
-                    elif blank.steps[name].score:
-                        self._by_hand(draft, "a blank answer would pass")
+            for draft in self._checked(assignment):
+                if (step := solution.steps[draft.spec.name]).status != "passed":
+                    self._by_hand(draft, f"the model answer would not pass: {step.message}")
+                elif blank.steps[draft.spec.name].score:
+                    self._by_hand(draft, "a blank answer would pass")
 
     def _about_cells(self) -> list[str]:
-        def numbers(blocks: list[Block]) -> str:
-            return ", ".join(dict.fromkeys(str(block.number) for block in blocks))
-
-        given = [block for block in self._blocks if block.role is Role.RELEASED and block.statements]
-        withheld = [block for block in self._blocks if block.role is Role.WITHHELD]
-        remarks = [f"Students get the code of these cells as it is: {numbers(given)}."] if given else []
-        kept = [
-            block.cell.grade_id for block in self._blocks if block.role is Role.TEST or block.cell.label.get("task")
-        ]
-        remarks += [f"These nbgrader cells keep their own points and tests: {', '.join(kept)}."] if kept else []
-        return remarks + (
-            [f"Kept from students, since they may give an answer away: {numbers(withheld)}."] if withheld else []
-        )
+        given = [block.number for block in self._blocks if block.role is Role.RELEASED and block.statements]
+        kept = [block.cell.grade_id for block in self._blocks if block.role is Role.TEST or block.cell.is_task]
+        withheld = [block.number for block in self._blocks if block.role is Role.WITHHELD]
+        lists = {
+            "Students get the code of these cells as it is": list(map(str, dict.fromkeys(given))),
+            "These nbgrader cells keep their own points and tests": kept,
+            "Kept from students, since they may give an answer away": list(map(str, dict.fromkeys(withheld))),
+        }
+        return [f"{what}: {', '.join(cells)}." for what, cells in lists.items() if cells]
 
 
 def missing_cases(assignment: Assignment) -> Iterator[tuple[str, list[str]]]:

@@ -10,7 +10,6 @@ from itertools import takewhile, zip_longest
 
 from autograder.importer import words
 from autograder.importer.blocks import Block, Role
-from autograder.notebooks.code import Code
 from autograder.notebooks.syntax import is_literal
 
 
@@ -80,20 +79,14 @@ def _has_own_docstring(stub: Block, later: list[Block]) -> bool:
     return any(line.strip() not in rest for docstring in docstrings for line in docstring.split("\n"))
 
 
-def _sets(block: Block) -> set[str]:
-    return {name for each in Code([block.cell]).statements if not each.is_import for name in each.binds}
-
-
-def _names(block: Block) -> set[str]:
-    return {name for each in Code([block.cell]).statements for name in each.names}
-
-
 def _is_preparation(statement: ast.stmt) -> bool:
     text = ast.unparse(statement)
-    is_setting = text.startswith("get_ipython()") or re.search(
-        r"\.(seed|set_option|set_theme|use|filterwarnings)\(", text
-    )
+    is_setting = re.search(r"^get_ipython\(\)|\.(seed|set_option|set_theme|use|filterwarnings)\(", text)
     return isinstance(statement, ast.Import | ast.ImportFrom) or (isinstance(statement, ast.Expr) and bool(is_setting))
+
+
+def _is_only_data(block: Block) -> bool:
+    return not block.cell.error and all(map(_is_data, block.statements))
 
 
 def _is_data(statement: ast.stmt) -> bool:
@@ -121,8 +114,8 @@ class _Outliner:
         self._texts: list[Block] = []  # Those since the last code that belong to no question.
         self._is_in_solutions = self._follows_another_solution = False
         self._is_numbered = sum(block.is_start for block in blocks) > 1
-        self._is_nbgraders = any(block.cell.is_answer for block in blocks)
-        self._is_marked = sum(block.is_declared and block.is_code for block in blocks) > 1 or self._is_nbgraders
+        self._has_labels = any(block.cell.is_answer for block in blocks)  # nbgrader's, on its answers.
+        self._is_marked = self._has_labels or sum(block.is_declared and block.is_code for block in blocks) > 1
 
     @property
     def _waiting(self) -> list[Question]:
@@ -144,11 +137,10 @@ class _Outliner:
         return False
 
     def add_text(self, block: Block, later: list[Block]) -> None:
-        if block.cell.is_manual and not block.cell.is_answer:  # nbgrader's task, which stays as it is.
+        is_answers_heading = block.is_declared and block.level and not block.label
+        if block.cell.is_task and not block.cell.is_answer:  # It stays as it is.
             self._current, self._texts = None, []
-        elif (
-            block.is_declared and block.level and not block.label and len(self._waiting) > 1 and self._ends_tasks(later)
-        ):
+        elif is_answers_heading and len(self._waiting) > 1 and self._ends_tasks(later):
             self._is_in_solutions, self._current, block.role = True, None, Role.WITHHELD
         elif self._returns_to(block) or self._is_in_solutions or block.is_declared:
             self._add_words(block, later)
@@ -193,26 +185,25 @@ class _Outliner:
         if not self._is_numbered:
             ahead = list(takewhile(lambda each: each.is_code or not each.asks or each.number == block.number, ahead))
         leads_on = any(each.is_code and each.statements or each.is_declared for each in ahead)
-        is_sibling = question and block.level and any(block.level <= text.level for text in question.texts[-1:])
-        is_over = question and (
-            question.is_answered or not question.is_start or (is_sibling and question.texts[-1].has_body)
-        )
+        last = question.texts[-1] if question and question.texts else None
+        is_sibling = last and last.has_body and 0 < block.level <= last.level
+        is_over = question and (question.is_answered or not question.is_start or is_sibling)
         if block.level and (is_over or not leads_on) and not block.is_hint:
             question = self._current = None
         waiting = [each for each in self._waiting if question and each.texts[-1].number == question.texts[-1].number]
         if question is None or self._texts:
             self._texts = [block] if block.level else [*self._texts, block]
-            if not leads_on and block.text.endswith("?") and not self._is_numbered and not self._is_nbgraders:
+            if not leads_on and block.text.endswith("?") and not self._is_numbered and not self._has_labels:
                 self._open(self._texts)
-        elif waiting and not (leads_on or block.is_hint or block.asks or self._is_nbgraders or not block.text):
+        elif waiting and not (leads_on or block.is_hint or block.asks or self._has_labels or not block.text):
             is_same_cell = block.number == question.texts[-1].number
             block.role = Role.RELEASED if is_same_cell else Role.ANSWER
             (question.texts if is_same_cell else waiting[0].written).append(block)
         elif not question.is_answered:
             question.texts.append(block)
-        elif leads_on or block.asks or self._is_nbgraders:
+        elif leads_on or block.asks or self._has_labels:
             self._texts = [block]
-            if not leads_on and block.text.endswith("?") and not self._is_nbgraders:
+            if not leads_on and block.text.endswith("?") and not self._has_labels:
                 self._open(self._texts)
         elif question.answers and not question.written and words.EXPLAIN.search(question.task):
             block.role = Role.ANSWER
@@ -229,11 +220,12 @@ class _Outliner:
         elif not statements and not block.cell.error and not block.cell.is_answer:
             is_gap = self._current and not self._current.is_answered and not _has_own_docstring(block, later)
             is_old_code = any("(" in line and "=" in line for line in block.comments.split("\n"))
-            block.role = (
-                Role.DROPPED if is_gap or not block.cell.source else Role.WITHHELD if is_old_code else block.role
-            )
+            if is_gap or not block.cell.source:
+                block.role = Role.DROPPED
+            elif is_old_code:
+                block.role = Role.WITHHELD
             return
-        elif self._is_nbgraders and not block.is_declared:
+        elif self._has_labels and not block.is_declared:
             self._add_example(block)
         elif not self._is_in_solutions and not block.cell.error and all(map(_is_preparation, statements)):
             if self._current and not texts:
@@ -252,7 +244,7 @@ class _Outliner:
         if not (question := self._current) or not question.answers or block.cell.is_answer:
             return False
         others = {name for each in question.alternatives for name in each.defines} - set(question.defines)
-        if self._follows_another_solution or (others & _names(block) and not self._texts):
+        if self._follows_another_solution or (others & block.names and not self._texts):
             return True
         is_asked = any(text.asks or text.is_start for text in self._texts)
         stems = {re.sub(r"_?(v?\d|alt\w*|fast\w*|short|b)$", "", name) for name in block.defines}
@@ -265,21 +257,16 @@ class _Outliner:
     def _add_example(self, block: Block) -> bool:
         """Takes a block that only tries an answer for an example of its question."""
         question, statements = self._current, block.statements
-        if (
-            not question
-            or not question.answers
-            or block.defines
-            and not all(n.startswith("test") for n in block.defines)
-        ):
+        if not question or not question.answers or not all(name.startswith("test") for name in block.defines):
             return False
         if block.is_declared or block.label or any(text.is_start for text in self._texts):
             return False
-        calls = bool(_names(block) & set(question.defines)) or any(each.startswith("test") for each in block.defines)
-        is_asked = any(text.asks for text in self._texts) or any(map(question.mentions, _sets(block)))
+        calls = bool(block.names & set(question.defines)) or bool(block.defines)
+        is_asked = any(text.asks for text in self._texts) or any(map(question.mentions, block.sets))
         is_check = any(map(_is_check, statements))
         if (calls and (is_check or not is_asked or words.GIVEN.search(block.comments))) or is_check:
             block.role = Role.EXAMPLE if calls and not question.is_moved else Role.WITHHELD
-            block.role = Role.RELEASED if self._is_nbgraders and not calls else block.role
+            block.role = Role.RELEASED if self._has_labels and not calls else block.role
             question.examples.append(block)
             return True
         return False
@@ -288,7 +275,7 @@ class _Outliner:
         """Returns the question that a block of code answers, or None if it is given."""
         if self._returns_to(block):
             return self._current
-        current, names = self._current, block.defines or sorted(_sets(block))
+        current, names = self._current, block.defines or sorted(block.sets)
         is_own = current and not self._texts and any(map(current.mentions, names))
         is_own = is_own or any(text.mentions(name) for text in self._texts for name in names)
         run = [block, *takewhile(lambda each: each.is_code, later)]
@@ -310,24 +297,14 @@ class _Outliner:
             return current
         is_asked = any(text.asks for text in self._texts) and not words.GIVEN.search(said)
         is_aside = self._is_numbered or self._is_marked or not self._texts or words.GIVEN.search(said)
-        is_data = all(map(_is_data, block.statements)) and not block.cell.error
+        is_data = _is_only_data(block)
         if self._is_marked and is_asked and not block.defines:
             is_asked = any(each.is_declared for each in run)
         if block.is_declared or (is_asked and (self.questions or not is_data or is_own)) or not (is_aside or is_data):
             return self._open(self._texts)
-        if (
-            block.defines
-            and not self._texts
-            and not self._is_numbered
-            and not self._is_marked
-            and self._has_docstring(block)
-        ):
-            return self._open([])
-        return None
-
-    @staticmethod
-    def _has_docstring(block: Block) -> bool:
-        return any(isinstance(each, ast.FunctionDef) and ast.get_docstring(each) for each in block.statements)
+        has_docstring = any(isinstance(each, ast.FunctionDef) and ast.get_docstring(each) for each in block.statements)
+        is_own_question = has_docstring and not (self._texts or self._is_numbered or self._is_marked)
+        return self._open([]) if is_own_question else None
 
     def _add_answer(self, question: Question, block: Block, later: list[Block]) -> None:
         ahead = takewhile(lambda each: each.is_code or not (each.is_start or each.level), later)
@@ -340,9 +317,8 @@ class _Outliner:
             if earlier.defines and set(earlier.defines) <= set(block.defines):
                 question.answers.remove(earlier)
                 earlier.role = Role.RELEASED if words.FIX.search(question.task) else Role.WITHHELD
-                question.remarks.append(
-                    f"cells {earlier.number} and {block.number} both define it, and the later counts"
-                )
+                remark = f"cells {earlier.number} and {block.number} both define it, and the later counts"
+                question.remarks.append(remark)
         block.role = Role.ANSWER
         question.answers.append(block)
 
@@ -351,23 +327,17 @@ class _Outliner:
         has_declared = any(each.is_declared for each in [*question.answers, *rest])
         if words.GIVEN.search(block.comments) or (self._is_marked and has_declared):
             return True
-        is_data = all(map(_is_data, block.statements)) and not block.cell.error
         if question.answers:
-            return is_data
-        is_used = any((_sets(block) | set(block.defines)) & _names(each) for each in rest)
+            return _is_only_data(block)
         if block.defines:
+            is_used = any((block.sets | set(block.defines)) & each.names for each in rest)
             is_said = any(words.GIVEN.search(text.text) for text in question.texts)
-            return (
-                is_used
-                and is_said
-                and all(map(question.mentions, block.defines))
-                and any(each.defines for each in rest)
-            )
-        is_early_test = any(set(each.defines) & _names(block) for each in rest)
-        if is_early_test:
+            is_named = all(map(question.mentions, block.defines))
+            return is_used and is_said and is_named and any(each.defines for each in rest)
+        if any(set(each.defines) & block.names for each in rest):  # It tries an answer that comes below.
             block.role = Role.EXAMPLE
             question.examples.append(block)
-        is_real = any(
-            not all(map(_only_looks, each.statements)) and not any(map(_is_check, each.statements)) for each in rest
-        )
-        return is_early_test or (is_data and is_real)
+            return True
+        later = (each.statements for each in rest)
+        is_worked_on = any(not all(map(_only_looks, each)) and not any(map(_is_check, each)) for each in later)
+        return is_worked_on and _is_only_data(block)

@@ -16,7 +16,7 @@ def points_of(questions: list[Question], blocks: list[Block]) -> dict[Question, 
     listed = _in_a_table(opening, len(questions)) or [_for_each(opening)] * len(questions)
     found: dict[Question, float | None] = {}
     for question, default in zip(questions, listed, strict=True):
-        labelled = [float(each.cell.label.get("points", 0)) for each in _with_points(question)]
+        labelled = [each.cell.points for each in _with_points(question)]
         source = sources[question]
         shared = (source.stated_points or 0) / sharers[source] if source else default
         found[question] = sum(labelled) if labelled else shared

@@ -5,11 +5,11 @@ import math
 import re
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from autograder.checks.against_solution.checks import PLOTTING
 from autograder.checks.against_solution.replays import changed_by
-from autograder.checks.against_solution.spec import QuestionSpec, Trial
+from autograder.checks.against_solution.spec import Trial
 from autograder.checks.harness.grids import Grid
 from autograder.checks.harness.probes import Seen
 from autograder.checks.harness.runs import Run
@@ -35,23 +35,27 @@ _CONSTRUCTS = {ast.For: "a `for` loop", ast.While: "a `while` loop", ast.If: "an
 _CONSTRUCTS |= {ast.ListComp: "a list comprehension", ast.Slice: "a slice", ast.Mod: "`%`", ast.FloorDiv: "`//`"}
 
 
-@dataclass
 class SchemeMaker:
-    """Fills in `spec`, which comes from the loaded draft, or raises Untestable."""
+    """Fills in a draft's `spec`, which has been through loading the assignment, or raises Untestable."""
 
-    draft: Draft
-    spec: QuestionSpec
-    solution: Student
-    task: str
+    def __init__(self, draft: Draft, solution: Student, task: str) -> None:
+        self.draft, self.spec, self.solution, self.task = draft, draft.spec, solution, task
+        self._statements = [each for each in solution.code.statements if each.cell.grade_id in self.spec.answers]
+        # The answer's own code. For a function or class, that is its helpers in the answer cell, and then itself.
+        self._own = self._statements
+        if self.spec.is_function:
+            used = solution.code.reachable_from({self.spec.name})
+            definitions = [each for each in self._statements if used.intersection(each.callables)]
+            self._own = sorted(definitions, key=lambda each: self.spec.name in each.callables)
+        self._nodes = [each.node for each in self._own]
 
     def fill(self) -> None:
         spec, code = self.spec, self.solution.code
-        own = self._definitions() if spec.is_function else self._statements()
-        used = code.reachable_from({name for each in own for name in each.names})
+        used = code.reachable_from({name for each in self._own for name in each.names})
         modules = {bound for _, package, bound in code.imports if package in ("time", "datetime", "uuid")}
         if used & _CLOCKS and used & modules:
             raise Untestable("its answer depends on the clock")
-        if _goes_through_a_set([each.node for each in own]) or words.ANY_ORDER.search(self.task):
+        if _goes_through_a_set(self._nodes) or words.ANY_ORDER.search(self.task):
             spec.order = "any"
         if spec.is_function:
             self._for_function("input" in used, bool(used & PLOTTING))
@@ -65,25 +69,15 @@ class SchemeMaker:
         solve(deepcopy(spec), self.solution, self.task)
         if not spec.is_confirmed:
             self.draft.remarks.append("it names no variable, so what the cell shows is compared")
-        spec.hints = _hints([each.node for each in own])
-
-    def _statements(self) -> list[Statement]:
-        return [each for each in self.solution.code.statements if each.cell.grade_id in self.spec.answers]
-
-    def _definitions(self) -> list[Statement]:
-        """Returns the helpers in the answer cell, and then the function or class itself."""
-        used = self.solution.code.reachable_from({self.spec.name})
-        found = [each for each in self._statements() if used.intersection(each.callables)]
-        return sorted(found, key=lambda each: self.spec.name in each.callables)
+        spec.hints = _hints(self._nodes)
 
     def _run(self, trial: Trial) -> Run:
         return self.solution.run([request_in(self.spec, trial, self.solution)])[0]
 
     def _works(self, trials: list[Trial]) -> bool:
+        spec = replace(self.spec, trials=[replace(each, is_hidden=False) for each in trials])
         try:
-            solve(
-                replace(self.spec, trials=[replace(each, is_hidden=False) for each in trials]), self.solution, self.task
-            )
+            solve(spec, self.solution, self.task)
         except Untestable:
             return False
         return True
@@ -112,17 +106,15 @@ class SchemeMaker:
     def _hidden(self) -> list[Statement]:
         hidden = hidden_part(self.draft.cell.source) or self.draft.cell.source
         lines = set(map(str.strip, hidden.split("\n")))
-        spans = ((each, range(each.node.lineno, (each.node.end_lineno or 0) + 1)) for each in self._statements())
+        spans = ((each, range(each.node.lineno, (each.node.end_lineno or 0) + 1)) for each in self._statements)
         return [each for each, span in spans if any(each.cell.text_at(line) in lines for line in span)]
 
     def _released_code(self) -> str:
-        cells = (each.cell for each in self._statements())
-        return "\n".join(
-            line for cell in cells for line in cell.released.split("\n") if not line.lstrip().startswith("#")
-        )
+        lines = (line for each in self._statements for line in each.cell.released.split("\n"))
+        return "\n".join(line for line in lines if not line.lstrip().startswith("#"))
 
     def _for_function(self, asks: bool, plots: bool) -> None:
-        spec, node = self.spec, self._definitions()[-1].node
+        spec, node = self.spec, self._nodes[-1]
         spec.tolerance = spec.tolerance or _tolerance(node, self.task)
         if asks:
             calls = [each.source for each in self._found_examples()] or next(self._guesses(), [])
@@ -138,23 +130,22 @@ class SchemeMaker:
             spec.marked_by = "plot" if plots else "output"
         elif gives_nothing and not any(self._changes_arguments(each) for each in examples):
             raise Untestable("it returns nothing, prints nothing and changes no argument")
-        others = [block.cell.source for block in self.draft.question.alternatives if spec.name in block.defines]
-        definitions = [each.node for each in self._definitions()]
-        maker = CaseMaker(self.solution, definitions, others, self.task, spec.marked_by == "output")
-        made = (
-            []
-            if plots
-            else [each for each in maker.cases(examples) if spec.marked_by == "output" or self._works([each])]
-        )
-        if (
-            not made and not plots and not all(each.is_made_up for each in examples)
-        ):  # The examples have nothing to vary.
-            made = [replace(each, is_hidden=True) for each in self._guessed_examples() if each not in examples]
-            made += maker.cases(made) if made else []
+        made = [] if plots else self._made_up(examples)
         lacking = max(_PUBLIC - sum(not each.is_hidden for each in examples), 0)
         for trial in made[len(made) // 2 :][:lacking]:
             trial.is_hidden = False
         spec.trials = [self._with_value(each) for each in [*examples, *made]]
+
+    def _made_up(self, examples: list[Trial]) -> list[Trial]:
+        is_printed = self.spec.marked_by == "output"
+        others = [block.cell.source for block in self.draft.question.alternatives if self.spec.name in block.defines]
+        maker = CaseMaker(self.solution, self._nodes, others, self.task, is_printed)
+        made = [each for each in maker.cases(examples) if is_printed or self._works([each])]
+        if made or all(each.is_made_up for each in examples):
+            return made
+        # The examples have nothing to vary.
+        guessed = [replace(each, is_hidden=True) for each in self._guessed_examples() if each not in examples]
+        return guessed + maker.cases(guessed) if guessed else []
 
     def _changes_arguments(self, trial: Trial) -> bool:
         match Cell(trial.code).statements:
@@ -164,7 +155,7 @@ class SchemeMaker:
 
     def _found_examples(self) -> list[Trial]:
         name, question = self.spec.name, self.draft.question
-        docstrings = [each for each in constants_in(self._definitions()[-1].node, str) if f"{name}(" in each]
+        docstrings = [each for each in constants_in(self._nodes[-1], str) if f"{name}(" in each]
         text = "\n".join([question.task, *docstrings])
         code = [*self.draft.tried, *(statement for block in question.examples for statement in block.statements)]
         inner = (each for trial in self.draft.stated for each in calls_within(trial, name))
@@ -178,13 +169,12 @@ class SchemeMaker:
     def _inlined(self, trial: Trial) -> Trial:
         """Writes out the variables that a call is given, since a student's notebook may not have them."""
         known: dict[str, ast.expr | None] = {}
-        for node in [*(each.node for each in self.solution.code.statements), *Cell(trial.setup).statements]:
+        setup = Cell(trial.setup).statements
+        for node in [*(each.node for each in self.solution.code.statements), *setup]:
             match node:
                 case ast.Assign([ast.Name(name)], value):
                     known[name] = value if is_literal(value) and len(ast.unparse(value)) < 300 else None
-        is_simple = all(
-            isinstance(each, ast.Assign) or self.spec.name in ast.unparse(each) for each in Cell(trial.setup).statements
-        )
+        is_simple = all(isinstance(each, ast.Assign) or self.spec.name in ast.unparse(each) for each in setup)
         match Cell(trial.source).statements:
             case [ast.Expr(ast.Call(ast.Name(self.spec.name), arguments, []))] if is_simple:
                 values = [known.get(each.id) if isinstance(each, ast.Name) else each for each in arguments]
@@ -197,11 +187,7 @@ class SchemeMaker:
         kept = []
         for trial in self._found_examples():
             run = self._run(trial)
-            if (
-                run.ending == "raised"
-                and run.line
-                and run.error in self.task + ast.unparse(self._definitions()[-1].node)
-            ):
+            if run.ending == "raised" and run.line and run.error in self.task + ast.unparse(self._nodes[-1]):
                 trial.raises = run.error
             if run.ending == "returned" and _value_of(run).shape is None:
                 trial = replace(trial, source=f"str({trial.source})")
@@ -215,24 +201,20 @@ class SchemeMaker:
 
     def _agreed(self, trial: Trial, run: Run) -> Trial:
         """Returns a trial without the value that was stated for it, and remarks on one that is not the solution's."""
-        actual = Cell(_value_of(run).text).statements
-        if (
-            trial.stated
-            and actual
-            and is_literal(value := getattr(actual[0], "value", ast.Name("")))
-            and not run.printed
-        ):
-            stated, real = ast.literal_eval(trial.stated), ast.literal_eval(value)
-            if not same(stated, real, 0.01) and str(stated) != str(real) and not (stated is True and real):
-                self.draft.remarks.append(f"`{trial.source}` gives {real!r}, but the notebook says {trial.stated}")
+        match Cell(_value_of(run).text).statements:
+            case [ast.Expr(value)] if trial.stated and is_literal(value) and not run.printed:
+                stated, real = ast.literal_eval(trial.stated), ast.literal_eval(value)
+                if not same(stated, real, 0.01) and str(stated) != str(real) and not (stated is True and real):
+                    self.draft.remarks.append(f"`{trial.source}` gives {real!r}, but the notebook says {trial.stated}")
         return replace(trial, stated="")
 
+    @property
+    def _methods(self) -> list[Function]:
+        node = self._nodes[-1]
+        return [each for each in node.body if isinstance(each, Function)] if isinstance(node, ast.ClassDef) else []
+
     def _guesses(self) -> Iterator[list[str]]:
-        node = self._definitions()[-1].node
-        methods = [
-            each for each in getattr(node, "body", []) if isinstance(each, Function) and isinstance(node, ast.ClassDef)
-        ]
-        function = next((each for each in methods if each.name == "__init__"), node)
+        function = next((each for each in self._methods if each.name == "__init__"), self._nodes[-1])
         given = (each for each in self.solution.code.statements if not each.cell.is_answer and not each.is_import)
         variables = {name for each in given if not each.callables for name in each.binds}
         return guessed_calls(function, self.spec.name, variables) if isinstance(function, Function) else iter([])
@@ -251,12 +233,10 @@ class SchemeMaker:
 
     def _uses_of(self, call: str) -> list[str]:
         """Returns the call itself, or for a class, a call of each of its methods that takes no arguments."""
-        if not isinstance(node := self._definitions()[-1].node, ast.ClassDef):
+        if not isinstance(self._nodes[-1], ast.ClassDef):
             return [call]
-        methods = (each for each in node.body if isinstance(each, Function) and len(each.args.args) == 1)
-        return [
-            f"{call}.{each.name}()" for each in methods if not each.name.startswith("_") and not each.decorator_list
-        ]
+        public = (each for each in self._methods if not each.name.startswith("_") and not each.decorator_list)
+        return [f"{call}.{each.name}()" for each in public if len(each.args.args) == 1]
 
     def _with_value(self, trial: Trial) -> Trial:
         """Returns the trial with the solution's value written beside it, if that is short."""
@@ -274,8 +254,7 @@ class SchemeMaker:
             return self._run(replace(call, typed=typed))
 
         self.spec.marked_by = "output"
-        own = self._definitions() if self.spec.is_function else self._statements()
-        found = dialogues([each.node for each in own], play)
+        found = dialogues(self._nodes, play)
         if not found:
             raise Untestable("it is random, or no lines could be found that end it. List them in its question cell")
         candidates = [Candidate(replace(trial, source=call.source), (), _traits(trial, run)) for trial, run in found]
@@ -299,13 +278,8 @@ def _value_of(run: Run) -> Grid:
 
 
 def _traits(trial: Trial, run: Run) -> set[object]:
-    return {
-        pattern_of(run.printed),
-        len(trial.typed),
-        run.printed,
-        *enumerate(trial.typed[:1]),
-        "." in "".join(trial.typed),
-    }
+    has_decimals = "." in "".join(trial.typed)
+    return {pattern_of(run.printed), run.printed, len(trial.typed), *enumerate(trial.typed[:1]), has_decimals}
 
 
 def _tolerance(definition: ast.stmt, task: str) -> float:

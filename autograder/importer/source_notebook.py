@@ -3,18 +3,17 @@
 import re
 from dataclasses import replace
 
+from autograder.course.own_format import NOTEBOOK_METADATA
 from autograder.course.question_cells import question_text
 from autograder.course.tutored import NOT_RELEASED
 from autograder.importer import words
 from autograder.importer.blocks import Block, Role
 from autograder.importer.drafts import Draft
 from autograder.importer.markers import hidden_part
-from autograder.importer.outline import Question
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.documents import notebook_json
 from autograder.text import squeezed
 
-_KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 _FENCE = re.compile(r"(?ms)^ *```.*?^ *```")
 
 
@@ -39,7 +38,7 @@ def source_notebook(blocks: list[Block], drafts: list[Draft]) -> Json:
     if cells and cells[0].kind == "markdown":
         title, *rest = cells[0].source.lstrip().split("\n")
         cells[0] = replace(cells[0], source="\n".join([words.IN_A_TITLE.sub("", title), *rest]))
-    notebook = notebook_json(cells, _KERNEL)
+    notebook = notebook_json(cells, {"kernelspec": NOTEBOOK_METADATA["kernelspec"]})
     for number, cell in enumerate(notebook["cells"], 1):
         cell |= {"id": f"from-{number}", "source": cell["source"].strip("\n").splitlines(keepends=True)}
     notebook["metadata"]["autograder"] = {"tutored": True}
@@ -48,9 +47,7 @@ def source_notebook(blocks: list[Block], drafts: list[Draft]) -> Json:
 
 def _anchor(draft: Draft) -> Block:
     """Returns the block after which a draft's cells go."""
-    question: Question = draft.question
-    own = question.answers if draft.cell.kind == "code" else question.written
-    own = [block for block in own if block.defines] or own
+    question, own = draft.question, [block for block in draft.blocks if block.defines] or draft.blocks
     is_below = own and (not question.texts or not question.is_moved and own[-1].number >= question.texts[-1].number)
     return own[-1] if is_below else question.texts[-1]
 
@@ -66,7 +63,7 @@ def _cells_of(drafts: list[Draft]) -> list[Cell]:
                     f"<!-- BEGIN SOLUTION -->\n{source}\n<!-- END SOLUTION -->" if draft.cell.kind != "code" else source
                 )
             cells.append(replace(draft.cell, source=source, label=label, outputs=[], tags=[]))
-        if draft.spec:
+        if not draft.is_plain:
             cells.append(Cell(question_text(draft.spec)))
     return cells
 

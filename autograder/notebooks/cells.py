@@ -40,6 +40,10 @@ class Cell:
         return str(self.label.get("grade_id", ""))
 
     @property
+    def points(self) -> float:
+        return float(self.label.get("points", 0))
+
+    @property
     def is_answer(self) -> bool:
         return bool(self.label.get("solution"))
 
@@ -48,9 +52,14 @@ class Cell:
         return bool(self.label.get("grade")) and not self.is_answer and self.kind == "code"
 
     @property
+    def is_task(self) -> bool:
+        """Whether it is nbgrader's task: instructions that carry points, and have no answer cell."""
+        return bool(self.label.get("task"))
+
+    @property
     def is_manual(self) -> bool:
         """Whether its points are given by hand."""
-        return bool(self.label.get("task")) or (bool(self.label.get("grade")) and self.is_answer)
+        return self.is_task or (bool(self.label.get("grade")) and self.is_answer)
 
     @property
     def is_locked(self) -> bool:

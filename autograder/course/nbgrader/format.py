@@ -178,7 +178,7 @@ def _differences(in_source: list[Cell], in_gradebook: list[Cell]) -> list[str]:
     def essence(cells: list[Cell]) -> set[tuple[str, str, float]]:
         labelled = [cell for cell in cells if cell.is_locked or cell.is_answer]
         texts = ["" if cell.grade_id in generated or cell.is_answer else cell.source for cell in labelled]
-        points = [float(cell.label.get("points", 0)) if cell.is_test or cell.is_manual else 0 for cell in labelled]
+        points = [cell.points if cell.is_test or cell.is_manual else 0 for cell in labelled]
         return set(zip((cell.grade_id for cell in labelled), texts, points, strict=True))
 
     return sorted({id for id, _, _ in essence(in_source) ^ essence(in_gradebook)})
@@ -226,7 +226,7 @@ def _parts(notebooks: list[SourceNotebook]) -> list[Part]:
     parts = []
     for name, cell in graded:
         step = cell.grade_id if uses[cell.grade_id] == 1 else cell_key(name, cell.grade_id)
-        parts.append(Part(name, cell, step, "manual" if cell.is_manual else "test", float(cell.label.get("points", 0))))
+        parts.append(Part(name, cell, step, "manual" if cell.is_manual else "test", cell.points))
     return parts
 
 

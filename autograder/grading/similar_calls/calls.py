@@ -12,7 +12,7 @@ from autograder.grading.similar_calls.shapes import Dice, items_of, shape_of
 
 Arguments = tuple[Any, ...]
 Relation = Callable[[Any, Any], bool]
-_SIZED = (str, list, tuple, set, dict)
+SIZED = (str, list, tuple, set, dict)
 _TRIES = 6  # For each call that is wanted.
 _LONGEST = 200
 
@@ -68,7 +68,7 @@ class _Drawer:
         in_step = {one for rule, one, _ in self._firm if rule is _is_as_long}
         call = [shape.draw(dice, size if place in in_step else None) for place, shape in enumerate(self._shapes)]
         for one, other in self._sources:
-            if dice.happens(0.6 if isinstance(call[other], _SIZED) else 0.3 / len(self._sources) ** 0.5):
+            if dice.happens(0.6 if isinstance(call[other], SIZED) else 0.3 / len(self._sources) ** 0.5):
                 call[one] = self._taken_from(call[other], one, other, dice) or call[one]
         for rule, one, other in self._firm:
             if rule is _is_a_count and not rule(call[one], call[other]):
@@ -100,7 +100,7 @@ def parts_of(whole: Any) -> Iterator[tuple[object, Any]]:
         yield from (("word", word) for word in whole.split() if word != whole)
         yield from (("character", character) for character in whole)
         yield from (("pair", whole[start : start + 2]) for start in range(len(whole) - 1))
-    elif isinstance(whole, _SIZED):
+    elif isinstance(whole, SIZED):
         for item in items_of(whole):
             yield "item", item
             if isinstance(item, tuple | list | dict):
@@ -109,7 +109,7 @@ def parts_of(whole: Any) -> Iterator[tuple[object, Any]]:
 
 def _has_an_empty_part(value: Any) -> bool:
     parts = [part for _, part in parts_of(value)]
-    return any(isinstance(each, _SIZED) and not each for each in [value, *parts])
+    return any(isinstance(each, SIZED) and not each for each in [value, *parts])
 
 
 def _is_among(one: Any, other: Any) -> bool:
@@ -121,12 +121,12 @@ def _is_within(one: Any, other: Any) -> bool:
 
 
 def _is_alike(one: Any, other: Any) -> bool:
-    is_as_long = not isinstance(one, _SIZED) or (isinstance(other, _SIZED) and abs(len(one) - len(other)) < 2)
+    is_as_long = not isinstance(one, SIZED) or (isinstance(other, SIZED) and abs(len(one) - len(other)) < 2)
     return type(one) is type(other) and is_as_long and (type(one) is not int or abs(one - other) < 30)
 
 
 def _is_as_long(one: Any, other: Any) -> bool:
-    return isinstance(one, _SIZED) and isinstance(other, _SIZED) and len(one) == len(other)
+    return isinstance(one, SIZED) and isinstance(other, SIZED) and len(one) == len(other)
 
 
 def _is_a_count(one: Any, other: Any) -> bool:
