@@ -1,7 +1,7 @@
 """One game in which a person guesses, the tally of such games, and a turn to explain them with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from autograder.games.rules import Feedback, Rules, RulesError, score
 from autograder.text import counted
@@ -58,10 +58,4 @@ def guesses(count: int) -> str:
 
 
 def example_turn(rules: Rules) -> tuple[str, str, Feedback]:
-    """Returns a secret, a wrong guess and its feedback. Both are legal, even where `Rules.example` has none."""
-    if 3 <= rules.length <= len(rules.symbols):
-        secret, guess = replace(rules, repeats=False).example
-    else:
-        cycle = rules.symbols * rules.length
-        secret, guess = cycle[: rules.length], cycle[1 : rules.length + 1]
-    return secret, guess, score(secret, guess)
+    return *rules.example, score(*rules.example)

@@ -89,9 +89,10 @@ class Rules:
 
     @property
     def example(self) -> tuple[str, str]:
-        """A secret and a guess to explain the game with. The guess has a bull, a cow and, if it can, a miss."""
-        if self.repeats or self.length < 3:
-            return PRESETS["course"].example
+        """A secret and a wrong guess to explain the game with. If it can, the guess has a bull, a cow and a miss."""
+        if not 3 <= self.length <= len(self.symbols):
+            cycle = self.symbols * self.length
+            return cycle[: self.length], cycle[1 : self.length + 1]
         first, second, third, *rest = list(self.symbols)
         spare, end = rest[: len(self.symbols) - self.length], rest[len(self.symbols) - self.length :]
         return f"{first}{third}{second}{''.join(end)}", f"{spare[0] if spare else second}{third}{first}{''.join(end)}"

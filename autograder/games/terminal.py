@@ -3,8 +3,8 @@
 import random
 
 from autograder.games.perfect import advised_guess
-from autograder.games.rounds import Round, example_turn, guesses
-from autograder.games.rules import Rules, RulesError
+from autograder.games.rounds import Round, guesses
+from autograder.games.rules import Rules, RulesError, score
 from autograder.games.solver import can_solve, narrowing
 
 
@@ -12,8 +12,8 @@ def play_in_terminal(rules: Rules) -> None:
     game = Round(rules, rules.draw(random.Random()))
     print(f"Crack my code: {rules}.")
     bull, cow, miss = tuple(rules.letters)
-    secret, guess, feedback = example_turn(rules)
-    example = f"for the secret {secret}, the guess {guess} gets {rules.spelled(feedback)}"
+    secret, guess = rules.example
+    example = f"for the secret {secret}, the guess {guess} gets {rules.spelled(score(secret, guess))}"
     legend = f"{bull} is right and in place, {cow} is right but elsewhere, {miss} is a miss"
     print(f"{legend}. You can also type hint or quit.")
     print(f"The letters don't line up with your guess: {example}.")

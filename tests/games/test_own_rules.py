@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from autograder.games.rounds import example_turn
 from autograder.games.rules import PRESETS, Rules
 from autograder.games.terminal import play_in_terminal
 from autograder.games.widgets.app import App
@@ -58,7 +57,7 @@ def test_how_to_play_works_an_example_of_the_rules():
     "rules", [*PRESETS.values(), Rules("789", 3), Rules("78", 2), Rules("78", 1), Rules("AB", 5, repeats=True)]
 )
 def test_the_example_is_a_legal_wrong_guess(rules):
-    secret, wrong, _ = example_turn(rules)
+    secret, wrong = rules.example
     assert rules.read(secret) != rules.read(wrong)
 
 
