@@ -12,6 +12,7 @@ from typing import Any
 from autograder.games.claims import counts_in
 from autograder.games.guess_rules import length_rule, letters_rule, repeats_rule
 
+# Courses that were copied out by earlier releases import all of these. The bundled one needs only `line_up`.
 __all__ = ["by_weight", "codes_from", "counts_in", "length_rule", "letters_rule", "line_up", "repeats_rule", "weight"]
 
 

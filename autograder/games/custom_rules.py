@@ -8,7 +8,7 @@ from autograder.text import CARDINALS, ORDINALS
 
 USUAL = PRESETS["course"]
 _KEYS = {"length": int, "symbols": str, "guesses": int, "letters": str}
-_EXAMPLE = 'rules = { length = 5, symbols = "0123456789", guesses = 8, letters = "HNM" }'
+_CHOICES = 'Each of these is optional: rules = { length = 5, symbols = "0123456789", guesses = 8, letters = "HNM" }'
 _SHORTEST, _FEWEST_GUESSES, _MOST_GUESSES, _CODES_PER_GUESS = 3, 3, 30, 10
 
 
@@ -16,12 +16,11 @@ def read_rules(setting: Mapping[str, object]) -> Rules:
     """Returns the rules that a setting gives, or raises a RulesError that says why they make no game to grade."""
     given = {key.lower(): value for key, value in setting.items()}
     for key, value in given.items():
-        if type(value) is not _KEYS.get(key):
-            wanted = "text in quotes" if _KEYS.get(key) is str else "a whole number"
-            problem = (
-                f"{key} cannot be {value!r}, but must be {wanted}" if key in _KEYS else f"there is no setting '{key}'"
-            )
-            raise RulesError(f"{problem}. Each of these is optional: {_EXAMPLE}")
+        if key not in _KEYS:
+            raise RulesError(f"there is no setting '{key}'. {_CHOICES}")
+        if type(value) is not _KEYS[key]:
+            wanted = "text in quotes" if _KEYS[key] is str else "a whole number"
+            raise RulesError(f"{key} cannot be {value!r}, but must be {wanted}. {_CHOICES}")
     length, guesses = int(str(given.get("length", USUAL.length))), int(str(given.get("guesses", USUAL.limit)))
     symbols = "".join(sorted(listed_symbols(str(given.get("symbols", USUAL.symbols)))))
     if not set(symbols) <= set("0123456789"):
@@ -46,10 +45,10 @@ def read_rules(setting: Mapping[str, object]) -> Rules:
 
 def description(rules: Rules) -> str:
     """Returns the rules in words, or "" for the usual ones."""
+    if rules in (USUAL, replace(USUAL, limit=0)):  # Codebreaker has no limit.
+        return ""
     guesses = f"{rules.limit} guesses, " if rules.limit else ""
-    return (
-        "" if rules == replace(USUAL, limit=rules.limit and USUAL.limit) else f"{rules}, {guesses}and {letters(rules)}"
-    )
+    return f"{rules}, {guesses}and {letters(rules)}"
 
 
 def letters(rules: Rules) -> str:
@@ -58,6 +57,11 @@ def letters(rules: Rules) -> str:
 
 def as_code(rules: Rules) -> str:
     return f'Rules("{rules.symbols}", {rules.length}, limit={rules.limit}, letters="{rules.letters}")'
+
+
+def rules_module(rules: Rules, more: str = "") -> dict[str, str]:
+    """Returns the game_rules.py that the checks read, by its name. `more` is code to add to it."""
+    return {"game_rules.py": f"from autograder.games.rules import Rules\n\nRULES = {as_code(rules)}\n{more}"}
 
 
 def cardinal(number: int) -> str:

@@ -4,7 +4,15 @@ import random
 from collections.abc import Iterator, Mapping
 
 from autograder.course.edition import Edition
-from autograder.games.custom_rules import as_code, cardinal, description, ordinal, read_rules, replacements
+from autograder.games.custom_rules import (
+    as_code,
+    cardinal,
+    description,
+    ordinal,
+    read_rules,
+    replacements,
+    rules_module,
+)
 from autograder.games.rules import Rules, score
 
 FOLLOWS = "bulls_cows"
@@ -12,9 +20,8 @@ FOLLOWS = "bulls_cows"
 
 def edition(setting: Mapping[str, object]) -> Edition:
     rules = read_rules(setting)
-    module = f"from autograder.games.rules import Rules\n\nRULES = {as_code(rules)}\n"
     phrases = replacements(in_the_lesson, rules) | replacements(in_the_answers, rules)
-    return Edition(description(rules), phrases, {"game_rules.py": module})
+    return Edition(description(rules), phrases, rules_module(rules))
 
 
 def numbers(digits: str) -> str:

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from autograder.course.edition import Edition
 from autograder.games.bounds import records
-from autograder.games.custom_rules import USUAL, as_code, description, letters, ordinal, read_rules, replacements
+from autograder.games.custom_rules import (
+    USUAL,
+    description,
+    letters,
+    ordinal,
+    read_rules,
+    replacements,
+    rules_module,
+)
 from autograder.games.rules import Rules, score
 from autograder.games.solver import full_field
 
@@ -22,19 +30,19 @@ def edition(setting: Mapping[str, object]) -> Edition:
     if (rules.size * rules.length) ** 2 > MOST_COMPARISONS:
         return own_rules(f"has {rules.size:,} codes, which are too many to play them all")
     rules = replace(rules, limit=0)
-    if records(rules).bonus_bound >= records(rules).simple_bound:
+    known = records(rules)
+    if known.bonus_bound >= known.simple_bound:
         return own_rules("is so small that a clever strategy is no quicker than a simple one")
-    is_known = (rules.symbols, rules.length) == (USUAL.symbols, USUAL.length)
-    module = (
-        f"from autograder.games.rules import Rules\n\nRULES = {as_code(rules)}\n"
-        f"SIMPLE_BOUND, BONUS_BOUND = {records(rules).simple_bound}, {records(rules).bonus_bound}\n"
-        f"LEAST_TOTAL = {1446 if is_known else None}\n"
+    has_usual_codes = (rules.symbols, rules.length) == (USUAL.symbols, USUAL.length)
+    bounds = f"SIMPLE_BOUND, BONUS_BOUND = {known.simple_bound}, {known.bonus_bound}\n"
+    bounds += f"LEAST_TOTAL = {1446 if has_usual_codes else None}\n"
+    phrases = replacements(in_the_lesson, rules) | (
+        {} if has_usual_codes else {"\n| the best possible | 1446 | 5 |": ""}
     )
-    phrases = replacements(in_the_lesson, rules) | ({} if is_known else {"\n| the best possible | 1446 | 5 |": ""})
     if rules.size < 200:  # The listed answer that is too slow may just finish, so it becomes a quick one.
         phrases['fails.best_guess = "too-slow"'] = ""
         phrases["codes:\n        sizes"] = "{response(each, guess): each for each in codes}.values():\n        sizes"
-    return Edition(description(rules), phrases, {"game_rules.py": module})
+    return Edition(description(rules), phrases, rules_module(rules, bounds))
 
 
 def own_rules(why: str) -> Edition:
@@ -51,7 +59,7 @@ def own_rules(why: str) -> Edition:
 def in_the_lesson(rules: Rules) -> Iterator[str]:
     """Yields every phrase of the notebook and of answers.toml that depends on the rules."""
     (secret, guess), length, codes = rules.example, rules.length, full_field(rules).codes
-    known = records(replace(rules, limit=0))
+    known = records(rules)
 
     def feedback(one: str, other: str) -> str:
         return rules.spelled(score(one, other))
