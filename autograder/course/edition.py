@@ -2,14 +2,16 @@
 
 import re
 import runpy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.course.course_code import located, running_course_code
 from autograder.errors import CourseError
 from autograder.notebooks.cells import Json
 
-HOOK = "custom_rules.py"
+RULES_FILE = "custom_rules.py"
 OTHER_RULES = "other-rules"  # The mistake of a step that is right for the usual rules alone.
 CustomRules = Mapping[str, Mapping[str, object]]  # Each `rules` setting, by the id of its assignment.
 
@@ -48,13 +50,31 @@ def _whole(phrase: str) -> str:
 
 def edition_of(folder: Path, settings: CustomRules) -> Edition:
     """Asks the folder's custom_rules.py, which names the setting that it `FOLLOWS` and has `edition(setting)`."""
-    hook = runpy.run_path(str(folder / HOOK)) if settings and (folder / HOOK).is_file() else {}
-    followed = hook.get("FOLLOWS", "")
+    path = folder / RULES_FILE
+    with _running(path):
+        names = runpy.run_path(str(path)) if settings and path.is_file() else {}
+    followed = names.get("FOLLOWS", "")
     if folder.name in settings and followed != folder.name:
-        why = f"It follows those of {followed}." if followed else f"That needs {folder / HOOK}: see docs/rules.md."
+        why = f"It follows those of {followed}." if followed else f"That needs {path}: see docs/rules.md."
         raise CourseError(f"course.toml: assignments.{folder.name} cannot have rules of its own. {why}")
-    try:
-        edition: Edition = hook["edition"](settings[followed]) if followed in settings else Edition()
-    except ValueError as error:
-        raise CourseError(f"course.toml: assignments.{followed}.rules: {error}") from None
+    if followed not in settings:
+        return Edition()
+    with _running(path):
+        try:
+            edition = names["edition"](settings[followed]) if "edition" in names else None
+        except ValueError as error:
+            raise CourseError(f"course.toml: assignments.{followed}.rules: {error}") from None
+    if not isinstance(edition, Edition):
+        raise CourseError(f"{path} needs a function edition(setting) that returns an Edition: see docs/rules.md.")
     return edition
+
+
+@contextmanager
+def _running(path: Path) -> Iterator[None]:
+    try:
+        with running_course_code():
+            yield
+    except CourseError:
+        raise
+    except Exception as error:
+        raise CourseError(located(error, path.__eq__, otherwise=path)) from None

@@ -5,9 +5,7 @@ import itertools
 import json
 import re
 import sys
-import traceback
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from dataclasses import asdict, dataclass, replace
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
@@ -18,6 +16,7 @@ from pydantic import TypeAdapter
 
 from autograder.checks.steps import Step, steps_in
 from autograder.course.assignment import Assignment, Format, Generated, Part, SourceNotebook
+from autograder.course.course_code import located, running_course_code
 from autograder.course.edition import Edition, edition_of
 from autograder.course.nbgrader.conversion import convert, generator_for
 from autograder.course.nbgrader.database import DueDates
@@ -57,14 +56,13 @@ class OwnFormat(Format):
     def load(self, spec: Spec) -> Assignment:
         """Imports the checks, but runs none of the notebook's code."""
         folder = self.solutions / spec.id
-        document, _ = read_source(folder / f"{spec.id}.ipynb")
+        path = folder / f"{spec.id}.ipynb"
+        document, _ = read_source(path)
         edition = edition_of(folder, spec.custom_rules)
         document = edition.notebook(document)
-        cells = cells_of(document)
-        if is_tutored(document, cells):
-            document = expanded(document, folder / f"{spec.id}.ipynb", spec.delimiters)
-            cells = unique_cells(document, folder / f"{spec.id}.ipynb")
-        cells = [replace(cell, released=spec.delimiters.released(cell)) for cell in cells]
+        if is_tutored(document):
+            document = expanded(document, path, spec.delimiters)
+        cells = [replace(cell, released=spec.delimiters.released(cell)) for cell in unique_cells(document, path)]
         questions = questions_in(cells)
         has_checks = any("hidden_score(" in cell.source and cell.grade_id not in questions for cell in cells)
         has_checks |= any(cell.is_setup for cell in cells) and (folder / "checks.py").is_file()
@@ -89,9 +87,8 @@ class OwnFormat(Format):
         return self.load(Spec(id, settings["title"], Limits(**settings["limits"]), delimiters=delimiters))
 
     def picklable(self, assignment: Assignment) -> Assignment:
-        return replace(
-            assignment, steps={}, questions={}
-        )  # Checks are functions of a package that only this process has.
+        # Checks are functions of a package that only this process has.
+        return replace(assignment, steps={}, questions={})
 
     def unpickled(self, assignment: Assignment, scratch: Path | None = None) -> Assignment:
         if scratch:
@@ -201,15 +198,13 @@ def _import_steps(folder: Path, edition: Edition) -> dict[str, Step]:
     spec = ModuleSpec(name, None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
     sys.modules[name] = module_from_spec(spec)
-    # Bytecode is dated to the second, so it could hide an edit; it would also litter the course.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    importlib.invalidate_caches()
     try:
-        importlib.invalidate_caches()
-        for file, source in edition.modules.items():
-            module = ModuleType(f"{name}.{Path(file).stem}")
-            sys.modules[module.__name__] = module
-            exec(source, vars(module))
-        with redirect_stdout(sys.stderr):  # A print must not end up in --json.
+        with running_course_code():
+            for file, source in edition.modules.items():
+                module = ModuleType(f"{name}.{Path(file).stem}")
+                sys.modules[module.__name__] = module
+                exec(source, vars(module))
             checks = importlib.import_module(f"{name}.checks")
             steps = [step for step in vars(checks).values() if isinstance(step, Step)]
             public = [len(step.mistakes) for step in steps]
@@ -220,8 +215,6 @@ def _import_steps(folder: Path, edition: Edition) -> dict[str, Step]:
                 mistake.is_hidden = True
     except Exception as error:
         raise CourseError(describe_fault(error, folder)) from None
-    finally:
-        sys.dont_write_bytecode = before
     try:
         return steps_in(checks)
     except ValueError as error:
@@ -230,10 +223,5 @@ def _import_steps(folder: Path, edition: Edition) -> dict[str, Step]:
 
 def describe_fault(error: Exception, folder: Path) -> str:
     """The file and line in `folder` at which an error arose, the error, and what to do."""
-    frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError) and error.filename:
-        frames.append((error.filename, error.lineno))
-    file, line = next((frame for frame in reversed(frames) if Path(frame[0]).is_relative_to(folder)), frames[-1])
-    text = error.msg if isinstance(error, SyntaxError) else str(error)
     fix = next(fix for kind, fix in _FIXES.items() if isinstance(error, kind))
-    return f"{file}, line {line}: {type(error).__name__}: {text.rstrip('.')}. {fix}".strip()
+    return f"{located(error, lambda file: file.is_relative_to(folder)).rstrip('.')}. {fix}"

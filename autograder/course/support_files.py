@@ -6,11 +6,11 @@ A file counts only if the notebook names it, so that notes and old solutions are
 import re
 from pathlib import Path, PurePosixPath
 
-from autograder.course.edition import HOOK
+from autograder.course.edition import RULES_FILE
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 
-_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "rubric.toml", "settings.json", HOOK)
+_COURSE_FILES = ("checks.py", "hidden.py", "answers.toml", "rubric.toml", "settings.json", RULES_FILE)
 _PATTERN = re.compile(r"""["']([\w./-]*(?:(?:\*|\{[^}"']*\})[\w./-]*)+)["']""")
 
 
@@ -65,9 +65,8 @@ def named_in(text: str, files: dict[str, bytes]) -> dict[str, bytes]:
 def _names(text: str, name: str) -> bool:
     """Whether the text refers to a file by its name, or by a pattern such as "data/*.csv" or f"day_{n}.txt"."""
     path = PurePosixPath(name)
-    if (path.suffix == ".py" and _imports(text, path.stem)) or re.search(
-        rf"(?<![\w.-]){re.escape(path.name)}(?![\w-])", text
-    ):
+    is_imported = path.suffix == ".py" and _imports(text, path.stem)
+    if is_imported or re.search(rf"(?<![\w.-]){re.escape(path.name)}(?![\w-])", text):
         return True
     patterns = (re.sub(r"\{[^}]*\}", "*", each) for each in _PATTERN.findall(text))
     return any(path.match(each) for each in patterns if re.search(r"\w", each) and not each.startswith("/"))

@@ -29,8 +29,9 @@ _FINISH = """\
 Run the cell below to see where you stand. Then save the notebook, download it, and hand in that file."""
 
 
-def is_tutored(document: Json, cells: list[Cell]) -> bool:
-    return any(map(is_question_cell, cells)) or bool(document["metadata"].get("autograder", {}).get("tutored"))
+def is_tutored(document: Json) -> bool:
+    has_questions = any(map(is_question_cell, cells_of(document)))
+    return has_questions or bool(document["metadata"].get("autograder", {}).get("tutored"))
 
 
 def question_in(test: Cell) -> QuestionSpec | None:
@@ -141,9 +142,8 @@ class _Expander:
             raise CourseError(f"{self._path}: the answer in cell {stray} has no question cell. {fix}")
         if not any(cell.is_setup for cell in labelled):
             setup = f'#@title Setup\nfrom autograder.grading.kernel import set_up\n\nset_up("{self._path.stem}")'
-            has_title = [cell.kind for cell in labelled[:1]] == ["markdown"] and not any(
-                c.is_answer for c in labelled[:2]
-            )
+            starts_with_text = [cell.kind for cell in labelled[:1]] == ["markdown"]
+            has_title = starts_with_text and not any(cell.is_answer for cell in labelled[:2])
             place = int(has_title and not cells[1]["id"].startswith("examples-"))
             cells[place:place] = [_new("how_it_works", _HOW, "markdown"), _new("course_setup", setup, locked=True)]
         return [*cells, _new("hand_it_in", _FINISH, "markdown"), _new("check_everything", "check()", locked=True)]

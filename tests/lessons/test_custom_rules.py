@@ -10,6 +10,7 @@ import pytest
 from autograder.audit.audit import Auditor
 from autograder.course.answers import Answer, fill_in
 from autograder.course.discovery import find_course
+from autograder.course.edition import edition_of
 from autograder.errors import CourseError
 from autograder.games.custom_rules import USUAL
 from autograder.grading.grader import Grader
@@ -125,6 +126,30 @@ def test_rules_that_nothing_reads_are_refused(course, id, minutes, reason):
 
     with pytest.raises(CourseError, match=reason):
         find_course(course).assignment(id)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("def edition(setting:", r"custom_rules.py, line 2: SyntaxError"),
+        ("def edition(setting):\n    return setting['sides']", r"custom_rules.py, line 3: KeyError: 'sides'"),
+        ("def edition(setting):\n    pass", "needs a function edition.* returns an Edition"),
+        ("", "needs a function edition"),
+    ],
+)
+def test_a_fault_in_custom_rules_is_named(tmp_path, code, reason):
+    write_files(tmp_path, {"custom_rules.py": f"FOLLOWS = 'dice'\n{code}"})
+
+    with pytest.raises(CourseError, match=reason):
+        edition_of(tmp_path, {"dice": {"faces": 8}})
+
+
+def test_what_custom_rules_prints_stays_off_stdout(tmp_path, capsys):
+    write_files(tmp_path, {"custom_rules.py": "print('loaded')"})
+
+    edition_of(tmp_path, {"dice": {"faces": 8}})
+
+    assert capsys.readouterr() == ("", "loaded\n")
 
 
 @pytest.mark.slow

@@ -2,13 +2,13 @@
 
 import logging
 import sys
-import traceback
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, redirect_stdout
+from contextlib import chdir, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from autograder.course.course_code import located, running_course_code
 from autograder.course.nbgrader import import_nbgrader
 from autograder.course.nbgrader.layout import STAGES, Layout
 from autograder.course.spec import CellRules
@@ -45,26 +45,17 @@ class NbgraderConfig:
     @contextmanager
     def as_nbgrader(self) -> Iterator[None]:
         """Runs a block in the course's folder, with its plugins importable. Any error becomes a CourseError."""
-        before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         sys.path.insert(0, str(self._folder))
         try:
-            with chdir(self._folder), redirect_stdout(sys.stderr):  # A print must not end up in --json.
+            with chdir(self._folder), running_course_code():
                 yield
         except UserError:
             raise
         except (Exception, SystemExit) as error:
-            raise CourseError(self._describe(error)) from None
+            fault = located(error, lambda file: file.parent == self._folder, otherwise=self._folder / CONFIG_FILE)
+            raise CourseError(fault) from None
         finally:
-            sys.dont_write_bytecode = before
             sys.path.remove(str(self._folder))
-
-    def _describe(self, error: BaseException) -> str:
-        frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError) and error.filename:
-            frames.append((error.filename, error.lineno))
-        places = [f"{file}, line {line}" for file, line in frames if Path(file).parent == self._folder]
-        text = error.msg if isinstance(error, SyntaxError) else error
-        return f"{places[-1] if places else self._folder / CONFIG_FILE}: {type(error).__name__}: {text}"
 
     def _read_layout(self) -> Layout:
         root, address = Path(self._course.root).resolve(), self._course.db_url
@@ -79,9 +70,8 @@ class NbgraderConfig:
         from nbgrader import preprocessors
 
         with self.as_nbgrader():
-            return getattr(preprocessors, name)(
-                parent=NotebookExporter(parent=converter, config=converter.config), log=QUIET
-            )
+            exporter = NotebookExporter(parent=converter, config=converter.config)
+            return getattr(preprocessors, name)(parent=exporter, log=QUIET)
 
     @cached_property
     def delimiters(self) -> Delimiters:
@@ -130,9 +120,8 @@ class NbgraderConfig:
     def late_penalty(self, student: str, score: float, seconds_late: float) -> float:
         """The points that the course's plugin takes off one notebook, from 0 up to its score."""
         with self.as_nbgrader():
-            return float(
-                min(max(self._late_plugin.late_submission_penalty(student, score, seconds_late) or 0, 0), score)
-            )
+            penalty = self._late_plugin.late_submission_penalty(student, score, seconds_late)
+            return float(min(max(penalty or 0, 0), score))
 
     @property
     def warnings(self) -> list[str]:
