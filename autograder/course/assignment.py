@@ -3,7 +3,7 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -183,16 +183,18 @@ class Assignment:
         code = [
             cell.source for each in self.notebooks for cell in each.cells if cell.kind == "code" and not cell.is_manual
         ]
-        used = {name: each for name, each in self.files.items() if name.endswith(".py") or name in self.support_files}
-        files = {name: hashlib.sha256(content).digest() for name, content in used.items()}
-        files |= {name: text.encode() for name, text in self.edition.modules.items()}
-        return digest(self.spec.limits, self.spec.cell_limits, self.spec.rules, code, files)
+        used = [name for name in self.files if name.endswith(".py") or name in self.support_files]
+        return digest(self.spec.limits, self.spec.cell_limits, self.spec.rules, code, self._hashed(used))
 
     @cached_property
     def fingerprint(self) -> str:
         cells = [(cell.source, cell.released, cell.label, cell.tags) for each in self.notebooks for cell in each.cells]
-        files = {name: hashlib.sha256(content).digest() for name, content in self.files.items()}
-        return digest(self.spec, cells, files | {name: text.encode() for name, text in self.edition.modules.items()})
+        return digest(self.spec, cells, self._hashed(self.files))
+
+    def _hashed(self, names: Iterable[str]) -> dict[str, bytes]:
+        """Returns a hash of each of these files, and the edition's modules in the place of theirs."""
+        files = {name: hashlib.sha256(self.files[name]).digest() for name in names}
+        return files | {name: text.encode() for name, text in self.edition.modules.items()}
 
 
 @dataclass

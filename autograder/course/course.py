@@ -82,7 +82,8 @@ class Course:
         return entry if entry.title else entry.model_copy(update={"title": id})
 
     def assignment(self, id: str) -> Assignment:
-        entry, spec = self.entry(id), self.spec_for(id, self.entry(id))
+        entry = self.entry(id)
+        spec = self.spec_for(id, entry)
         if id in self._nbgrader_ids:
             self._require_known_ids()
             if entry.rules:

@@ -48,10 +48,10 @@ def own_course(root: Path | None, ids: list[str] | None = None) -> Course:
 
 def course_to_add_to(root: Path | None) -> Course:
     """Like `own_course`. Where there is none, it is an empty one in `root` or in the current folder."""
-    if (root is None or is_course(root) or root.is_file()) and (
-        (course := find_course(root, [])).holds_working_folder or root
-    ):
-        return course
+    if root is None or is_course(root) or root.is_file():
+        course = find_course(root, [])
+        if root or course.holds_working_folder:
+            return course
     return Course((root or Path.cwd()).resolve(), CourseSettings(title="", assignments={}))
 
 

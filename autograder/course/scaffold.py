@@ -51,9 +51,8 @@ def require_free(course: Course, id: str) -> None:
 def add_assignment(course: Course, id: str, title: str, files: dict[str, bytes], limits: dict[str, int]) -> Path:
     """Writes an assignment's folder and lists it in course.toml, which is made if need be. Returns the folder."""
     folder, settings = course.root / "solutions" / id, course.root / "course.toml"
-    start = (
-        decode_text(settings.read_bytes()) if settings.is_file() else f"format = 1\ntitle = {_quoted(course.root.name)}"
-    )
+    fresh = f"format = 1\ntitle = {_quoted(course.root.name)}"
+    start = decode_text(settings.read_bytes()) if settings.is_file() else fresh
     text = f"{start.rstrip()}\n\n[assignments.{id}]\ntitle = {_quoted(title)}\n"
     text += f"limits = {{ {', '.join(f'{key} = {value}' for key, value in limits.items())} }}\n" if limits else ""
     try:

@@ -47,10 +47,9 @@ def _blocks(lines: list[str]) -> Iterator[tuple[str, int, int]]:
             if not cell.error:
                 role, after = "text" if _is_text(cell) else "code", stop
                 break
-            decorated = lines[starts[stop - 1]].startswith("@")
-            if stop > index + _LONGEST_BLOCK or (
-                not decorated and _STARTS_AFRESH.match("".join(lines[starts[stop] :][:1]))
-            ):
+            is_decorated = lines[starts[stop - 1]].startswith("@")
+            starts_afresh = not is_decorated and _STARTS_AFRESH.match("".join(lines[starts[stop] :][:1]))
+            if starts_afresh or stop > index + _LONGEST_BLOCK:
                 break
         yield role, starts[index], starts[after]
         index = after

@@ -72,9 +72,8 @@ class Printed:
         for kinds in (NUMBER + WORDING + DATA, NUMBER + DATA):
             wanted = [each for each in self.tokens if each[0] in kinds]
             in_all, in_own = ([each for each, _ in got if each[0] in kinds] for got in (every, own))
-            if wanted in (in_all, in_own) or (
-                allows_more and _is_among(wanted, in_own if is_an_input else in_all, room)
-            ):
+            is_among_others = allows_more and _is_among(wanted, in_own if is_an_input else in_all, room)
+            if wanted in (in_all, in_own) or is_among_others:
                 if WORDING in kinds:
                     return None
                 message = "The words that your code prints are not the ones that belong here."

@@ -82,9 +82,8 @@ def cells_from_nbgrader(path: Path, id: str) -> dict[str, list[Cell]]:
     """Each notebook's labelled cells, if it was nbgrader that recorded them."""
     notebooks: dict[str, list[Cell]] = {}
     is_ours = True
-    for notebook, row_id, name, kind, locked, source, checksum, points, task_points, is_answer in rows(
-        path, _CELLS, id
-    ):
+    found = rows(path, _CELLS, id)
+    for notebook, row_id, name, kind, locked, source, checksum, points, task_points, is_answer in found:
         cells = notebooks.setdefault(notebook, [])
         if row_id:
             label = {"schema_version": 3, "grade_id": name, "locked": bool(locked), "solution": bool(is_answer)}

@@ -194,10 +194,8 @@ def _as_recorded(
         elif (kept.source, kept.is_answer) == (source.source, source.is_answer):
             merged.append(replace(cell, label=kept.label))
         else:
-            text = cell.source if kept.is_answer else kept.source
-            merged.append(
-                replace(cell, source=text, kind=kept.kind, label=kept.label, released=_given(kept, delimiters))
-            )
+            text, released = cell.source if kept.is_answer else kept.source, _given(kept, delimiters)
+            merged.append(replace(cell, source=text, kind=kept.kind, label=kept.label, released=released))
     for before, kept in zip([None, *recorded], recorded, strict=False):
         ids = [cell.grade_id for cell in merged]
         if kept.grade_id not in ids:

@@ -47,9 +47,8 @@ class Shape:
 
     def draw_item(self, dice: Dice, is_field: bool = False) -> Any:
         """Like `draw`, but now and then it repeats an item, since ties and repeats are where programs go wrong."""
-        earlier = dice.earlier.setdefault(
-            type(self.samples[0]) if isinstance(self, Number) and not is_field else self, []
-        )
+        kin = type(self.samples[0]) if isinstance(self, Number) and not is_field else self
+        earlier = dice.earlier.setdefault(kin, [])
         earlier.append(dice.choice(earlier) if earlier and dice.happens(dice.repeats) else self.draw(dice))
         return earlier[-1]
 
@@ -169,9 +168,8 @@ class Text(Shape):
             return sample if dice.happens(0.6) else _like(sample or "a", dice)
         if self._is_item:
             return str(dice.choice(_WORDS))
-        text: str = (
-            self._sentence(dice) if max(self._counts) > 1 and dice.happens(0.8) else self._string(sample, dice, size)
-        )
+        is_sentence = max(self._counts) > 1 and dice.happens(0.8)
+        text = self._sentence(dice) if is_sentence else self._string(sample, dice, size)
         if self.clues.minds_case and dice.happens(0.3):
             text = "".join(each.swapcase() if dice.happens(0.3) else each for each in text)
         return text
