@@ -35,7 +35,7 @@ def source_notebook(blocks: list[Block], drafts: list[Draft]) -> Json:
             cells.append(replace(cell, source=source, label={} if is_copy else cell.label))
         previous = block if block.role is Role.RELEASED and block not in below and cell.source.strip() else None
         cells += _cells_of(below.get(block, []))
-    if cells and cells[0].kind == "markdown":
+    if cells and cells[0].kind == "markdown" and "BEGIN SOLUTION" not in cells[0].source:
         title, *rest = cells[0].source.lstrip().split("\n")
         cells[0] = replace(cells[0], source="\n".join([words.IN_A_TITLE.sub("", title), *rest]))
     notebook = notebook_json(cells, {"kernelspec": NOTEBOOK_METADATA["kernelspec"]})
@@ -57,12 +57,7 @@ def _cells_of(drafts: list[Draft]) -> list[Cell]:
     for place, draft in enumerate(drafts):
         label = {} if draft.cell.is_manual else draft.cell.label
         if not place or draft.cell is not drafts[place - 1].cell:
-            source = draft.cell.source
-            if "BEGIN SOLUTION" not in source:
-                source = (
-                    f"<!-- BEGIN SOLUTION -->\n{source}\n<!-- END SOLUTION -->" if draft.cell.kind != "code" else source
-                )
-            cells.append(replace(draft.cell, source=source, label=label, outputs=[], tags=[]))
+            cells.append(replace(draft.cell, label=label, outputs=[], tags=[]))
         if not draft.is_plain:
             cells.append(Cell(question_text(draft.spec)))
     return cells

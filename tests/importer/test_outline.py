@@ -15,15 +15,16 @@ from tests.importer.notebooks import cells_in
 DOUBLE, HALF = "def double(n):\n    return SECRET * n", "def half(n):\n    return n / SECRET"
 
 
-def drafted(text, path):
-    """Returns each question's points by its name, and the text that students would get."""
-    blocks = blocks_in(cells_in(text))
+def drafted(text, path, as_released=True):
+    """Returns each question's points by its name, and the text that students would get, or else the source's."""
+    blocks = blocks_in(cells_in(text) if isinstance(text, str) else text)
     questions, drafter = questions_in(blocks), Drafter(blocks)
     points = points_of(questions, blocks)
     drafts = [d for n, each in enumerate(questions, 1) for d in drafter.drafts(each, n, points[each] or 1)]
     withhold_copies(blocks, drafts)
     cells = cells_of(expanded(source_notebook(blocks, drafts), path, Delimiters()))
-    return {each.spec.name: each.spec.points for each in drafts}, "\n".join(map(Delimiters().released, cells))
+    texts = (Delimiters().released(cell) if as_released else cell.source for cell in cells)
+    return {each.spec.name: each.spec.points for each in drafts}, "\n".join(texts)
 
 
 def two(first, second, between=""):
@@ -118,3 +119,20 @@ def test_a_list_of_requirements_is_one_question(tmp_path):
     text = f"-- text\n## Q1 (5 points)\nWrite `double(n)`.\n1. Return a number.\n2. Use no loop.\n-- code\n{DOUBLE}"
     points, _ = drafted(text, tmp_path / "hw.ipynb")
     assert points == {"double": 5}
+
+
+def test_a_written_answer_keeps_its_words(tmp_path):
+    answer = "**Answer:** Write ### and not SOLUTION."
+    _, source = drafted(f"-- text\n## Q1\nWhy?\n-- text\n{answer}", tmp_path / "hw.ipynb", as_released=False)
+    assert answer in source
+
+
+def test_a_written_answer_may_have_markers_of_its_own(tmp_path):
+    text = "-- text\n## Q1\nWhy?\n-- text\nI think:\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION"
+    _, released = drafted(text, tmp_path / "hw.ipynb")
+    assert "I think:\nYOUR ANSWER HERE\n" in released
+
+
+def test_a_written_answer_in_the_first_cell_is_not_taken_for_the_title(tmp_path):
+    _, released = drafted("-- text\n**Answer:** SECRET", tmp_path / "hw.ipynb")
+    assert "SECRET" not in released
