@@ -121,6 +121,11 @@ class _Outliner:
     def _waiting(self) -> list[Question]:
         return [each for each in self.questions if not each.is_answered and any(t.has_body for t in each.texts)]
 
+    def _waiting_with(self, question: Question | None) -> list[Question]:
+        """Returns the unanswered questions that are asked in the same cell as this one."""
+        numbers = [text.number for text in question.texts[-1:]] if question else []
+        return [each for each in self._waiting if each.texts[-1].number in numbers]
+
     def _open(self, texts: list[Block]) -> Question:
         self._current, self._texts = Question(texts), []
         self.questions.append(self._current)
@@ -190,7 +195,7 @@ class _Outliner:
         is_over = question and (question.is_answered or not question.is_start or is_sibling)
         if block.level and (is_over or not leads_on) and not block.is_hint:
             question = self._current = None
-        waiting = [each for each in self._waiting if question and each.texts[-1].number == question.texts[-1].number]
+        waiting = self._waiting_with(question)
         if question is None or self._texts:
             self._texts = [block] if block.level else [*self._texts, block]
             if not leads_on and block.text.endswith("?") and not self._is_numbered and not self._has_labels:
@@ -279,7 +284,7 @@ class _Outliner:
         is_own = current and not self._texts and any(map(current.mentions, names))
         is_own = is_own or any(text.mentions(name) for text in self._texts for name in names)
         run = [block, *takewhile(lambda each: each.is_code, later)]
-        together = [each for each in self._waiting if current and each.texts[-1].number == current.texts[-1].number]
+        together = self._waiting_with(current)
         for question in self._waiting if block.defines or self._is_in_solutions else together:
             is_first = not is_own or (question in together and bool(block.defines))
             if is_first and any(map(question.mentions, names)) and not words.GIVEN.search(said):

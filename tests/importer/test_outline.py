@@ -9,6 +9,7 @@ from autograder.importer.drafts import Drafter
 from autograder.importer.outline import questions_in
 from autograder.importer.points import points_of
 from autograder.importer.source_notebook import source_notebook, withhold_copies
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 from tests.importer.notebooks import cells_in
 
@@ -136,3 +137,14 @@ def test_a_written_answer_may_have_markers_of_its_own(tmp_path):
 def test_a_written_answer_in_the_first_cell_is_not_taken_for_the_title(tmp_path):
     _, released = drafted("-- text\n**Answer:** SECRET", tmp_path / "hw.ipynb")
     assert "SECRET" not in released
+
+
+def test_an_answer_cell_may_follow_a_task_with_no_text_between(tmp_path):
+    cells = [
+        Cell("## Part A\nDescribe, in words, what this code does.", "markdown"),
+        Cell("Draw it.", "markdown", label={"grade_id": "drawing", "task": True, "points": 1}),
+        Cell("SECRET", "markdown", label={"grade_id": "words", "grade": True, "solution": True, "points": 2}),
+        Cell("That is all.", "markdown"),
+    ]
+    points, _ = drafted(cells, tmp_path / "hw.ipynb")
+    assert 2 in points.values()
