@@ -123,8 +123,10 @@ class Drafter:
 def _share(points: float, drafts: list[Draft], question: Question) -> None:
     """Gives the drafts their points and their tests' assertions. A test that cannot be converted stays as it is."""
     has_labelled_tests = any(block.cell.is_test for block in question.tests)
-    share = 0 if has_labelled_tests else round(points / len(drafts), 2)
-    for draft in drafts:
+    points = 0 if has_labelled_tests else points
+    shares = [round(points / len(drafts), 2)] * (len(drafts) - 1)
+    shares.append(round(points - sum(shares), 2))  # The last makes them add up.
+    for draft, share in zip(drafts, shares, strict=True):
         draft.spec.points = draft.cell.points if draft.cell.is_manual else share
     checked = [draft for draft in drafts if not draft.is_by_hand]
     for test in question.tests:

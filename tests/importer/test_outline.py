@@ -148,3 +148,10 @@ def test_an_answer_cell_may_follow_a_task_with_no_text_between(tmp_path):
     ]
     points, _ = drafted(cells, tmp_path / "hw.ipynb")
     assert 2 in points.values()
+
+
+def test_the_shares_of_a_question_add_up_to_its_points(tmp_path):
+    code = f"{DOUBLE}\n{HALF}\ndef third(n):\n    return n / 3"
+    text = f"-- text\n## Q1 (10 points)\nWrite `double`, `half` and `third`.\n-- code\n{code}"
+    points, _ = drafted(text, tmp_path / "hw.ipynb")
+    assert points == {"double": 3.33, "half": 3.33, "third": 3.34}
