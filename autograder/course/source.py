@@ -23,12 +23,22 @@ def read_source(path: Path) -> tuple[Json, list[Cell]]:
 
 
 def unique_cells(notebook: Json, path: Path) -> list[Cell]:
-    """Returns the cells, unless two have one grade id."""
+    """Returns the cells, unless two have one grade id, or some points are no number."""
     cells = cells_of(notebook)
+    require_points(cells, path)
     ids = [cell.grade_id for cell in cells if cell.grade_id]
     if repeated := next((id for id in ids if ids.count(id) > 1), None):
         raise CourseError(f"{path}: two cells have the grade id '{repeated}'. Give each its own.")
     return cells
+
+
+def require_points(cells: list[Cell], path: Path) -> None:
+    for cell in (cell for cell in cells if cell.label.get("grade") or cell.is_task):
+        try:
+            _ = cell.points
+        except (ValueError, TypeError):
+            problem = f"the cell '{cell.grade_id}' has {json.dumps(cell.label['points'])} as its points"
+            raise CourseError(f"{path}: {problem}. Give a number.") from None
 
 
 def cells_of(notebook: Json) -> list[Cell]:

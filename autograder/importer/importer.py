@@ -16,7 +16,7 @@ from autograder.course.own_format import OwnFormat
 from autograder.course.question_cells import is_question_cell, trial_lines
 from autograder.course.scaffold import add_assignment, require_free
 from autograder.course.settings import AssignmentSettings, LimitSettings
-from autograder.course.source import cells_of
+from autograder.course.source import cells_of, require_points
 from autograder.errors import CourseError, Unreadable, UserError
 from autograder.files import decode_text, write_whole
 from autograder.grading.by_checks.check_grader import launcher_for
@@ -66,33 +66,32 @@ def import_notebook(course: Course, id: str, path: Path) -> Imported:
 
 
 def _read(path: Path) -> list[Cell]:
-    """Returns the cells with their labels, raw ones too, and their saved outputs."""
+    """Returns the cells with their saved outputs, as a submission's are read, and with their labels, raw ones too."""
     try:
         content = path.read_bytes()
         cells = read_document(path.name, content)
         document = json.loads(decode_text(content), strict=False) if path.suffix != ".py" else {}
+        language = str(document.get("metadata", {}).get("kernelspec", {}).get("language", "python"))
+        blank = {"cell_type": "code", "source": ""}
+        raws = [blank | each | {"metadata": each.get("metadata") or {}} for each in document.get("cells", [])]
+        labelled = cells_of({"cells": raws}) or cells
     except OSError as error:
         raise UserError(f"{path} cannot be read: {error.strerror}.") from None
-    except (Unreadable, ValueError) as problem:
-        raise UserError(f"{path} {problem if isinstance(problem, Unreadable) else 'is not a notebook.'}") from None
-    if (
-        language := str(document.get("metadata", {}).get("kernelspec", {}).get("language", "python"))
-    ).lower() != "python":
+    except Unreadable as problem:
+        raise UserError(f"{path} {problem}") from None
+    except ValueError:
+        raise UserError(f"{path} is not a notebook.") from None
+    except (TypeError, AttributeError):
+        raise UserError(f"{path} is damaged: a cell or its metadata is not as Jupyter writes it.") from None
+    if language.lower() != "python":
         raise UserError(f"{path} is in {language}. Only Python can be tutored; grade it as an nbgrader course instead.")
     if any(map(is_question_cell, cells)) and any("Marked by" in cell.source for cell in cells):
-        raise UserError(
-            f"{path} has question cells already. Copy it to solutions/ID/ID.ipynb, and list it in course.toml."
-        )
-    if "cells" not in document:
-        return cells
-    raws = [
-        {"cell_type": "code", "source": ""} | each | {"metadata": each.get("metadata") or {}}
-        for each in document["cells"]
-    ]
-    full = cells_of({"cells": raws})
+        fix = "Copy it to solutions/ID/ID.ipynb, and list it in course.toml."
+        raise UserError(f"{path} has question cells already. {fix}")
+    require_points(labelled, path)
     return [
         replace(cell, label=own.label, kind=own.kind if own.kind == "raw" else cell.kind)
-        for cell, own in zip(cells, full, strict=True)
+        for cell, own in zip(cells, labelled, strict=True)
     ]
 
 
