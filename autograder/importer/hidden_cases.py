@@ -10,7 +10,7 @@ from typing import Any
 
 from autograder.audit.mutants import mutated
 from autograder.checks.against_solution.spec import Trial
-from autograder.checks.harness.program import TICK, add_ticks
+from autograder.checks.harness.program import TICK, Stop, add_ticks
 from autograder.checks.harness.requests import EditRequest
 from autograder.checks.harness.values import decode, encode
 from autograder.checks.student import Student
@@ -24,7 +24,8 @@ from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import rows_of, text_of
 
 _MOST_CASES, _FEWEST_CASES = 20, 12
-_CANDIDATES, _MOST_EDITS, _BATCH, _TURNS = 160, 80, 20, 3000
+_CANDIDATES, _MOST_EDITS, _TURNS = 160, 80, 3000
+_BATCH = 2  # Mutants in one request. They share its CPU limit, and if that is hit, none of them counts.
 Outcome = tuple[str, Any]  # An error's name, or else the encoded value and output, and the changed arguments.
 # Runs a template, and returns what it printed too. A loop limit that is hit counts as an error.
 _WRAPPER = """
@@ -133,8 +134,8 @@ class CaseMaker:
             else:
                 each.covers = {(number, trait, len(answers) < 4 and answer) for trait in each.covers}
                 each.covers.add((number, answer))
-        calls = [each.arguments for each in found]
-        for mutant, outcomes in enumerate(self._outcomes(template, self._mutants(), calls)):
+        calls, mutants = [each.arguments for each in found], self._finishing(template, self._mutants(), known)
+        for mutant, outcomes in enumerate(self._outcomes(template, mutants, calls)):
             killers = [each for each, outcome in zip(found, outcomes, strict=False) if outcome != each.outcome]
             for each in [each for each in killers if not each.is_loose] or killers:
                 each.covers.add(mutant)
@@ -162,6 +163,11 @@ class CaseMaker:
             edits = sorted(Editor(own, None).edits(rows), key=lambda edit: edit.cost)
             found += [f"{source}\n{text_of(edit.rows)}" for edit in edits[:_MOST_EDITS]]
         return found[: _MOST_EDITS * 2]
+
+    def _finishing(self, template: Template, mutants: list[str], examples: list[Arguments]) -> list[str]:
+        """Drops the mutants that loop forever on an example. They need no case, and would use up a batch's time."""
+        tried = zip(mutants, self._outcomes(template, mutants, examples[:3]), strict=True)
+        return [mutant for mutant, outcomes in tried if all(error != Stop.__name__ for error, _ in outcomes)]
 
     def _outcomes(self, template: Template, sources: list[str], calls: list[Arguments]) -> list[list[Outcome]]:
         """Returns, for each source, each call's error and its encoded result."""

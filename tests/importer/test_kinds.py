@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from autograder.checks.harness.requests import EditRequest
+from autograder.checks.student import Student
 from autograder.course.answers import Answer, fill_in
 from autograder.course.discovery import find_course
 from autograder.errors import UserError
@@ -204,3 +206,17 @@ def test_a_saved_run_gives_a_hidden_dialogue(tmp_path):
     saved = replace(code, outputs=[{"output_type": "stream", "name": "stdout", "text": "Number? 321\n642\n"}])
     rows, _ = imported(tmp_path, [text, saved])
     assert [(each.typed, each.is_hidden) for each in rows["q1"].spec.trials if not each.is_made_up] == [(["321"], True)]
+
+
+def test_mutants_that_never_end_cost_no_others_their_run(tmp_path, monkeypatch):
+    endings, run = set(), Student.run
+
+    def recorded(self, requests):
+        runs = run(self, requests)
+        endings.update(each.ending for each in runs if isinstance(requests[0], EditRequest))
+        return runs
+
+    monkeypatch.setattr(Student, "run", recorded)
+    code = "def size(s):\n    i = 0\n    while s[i:]:\n        j = i\n        j += 1\n        i = j\n    return i"
+    imported(tmp_path, f"-- text\n## Q1\nWrite `size(s)`, as in `size('banana')`.\n-- code\n{code}")
+    assert endings == {"returned"}
