@@ -31,8 +31,6 @@ def edition(setting: Mapping[str, object]) -> Edition:
         return own_rules(f"has {rules.size:,} codes, which are too many to play them all")
     rules = replace(rules, limit=0)
     known = records(rules)
-    if known.bonus_bound >= known.simple_bound:
-        return own_rules("is so small that a clever strategy is no quicker than a simple one")
     has_usual_codes = (rules.symbols, rules.length) == (USUAL.symbols, USUAL.length)
     bounds = f"SIMPLE_BOUND, BONUS_BOUND = {known.simple_bound}, {known.bonus_bound}\n"
     bounds += f"LEAST_TOTAL = {1446 if has_usual_codes else None}\n"
