@@ -1,4 +1,4 @@
-"""One game in which a person guesses, the tally of such games, and a turn to explain them with."""
+"""One game in which a person guesses, and the tally of such games."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -55,7 +55,3 @@ class Tally:
 
 def guesses(count: int) -> str:
     return counted(count, "guess", "guesses")
-
-
-def example_turn(rules: Rules) -> tuple[str, str, Feedback]:
-    return *rules.example, score(*rules.example)

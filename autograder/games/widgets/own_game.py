@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from autograder.games.rounds import example_turn
 from autograder.games.rules import PRESETS, Feedback, Rules, RulesError
 from autograder.games.widgets.board import Board
 from autograder.games.widgets.page import Page
@@ -30,7 +29,7 @@ def own_score(names: dict[str, Any], secret: str, guess: str, rules: Rules) -> F
 def show_own_game(names: dict[str, Any], rules: Rules = PRESETS["course"]) -> Board:
     """Shows a board that is scored by `response` in `names`, which must answer in the letters of `rules`."""
     board = Board(rules, lambda secret, guess: own_score(names, secret, guess, rules))
-    secret, guess, _ = example_turn(rules)
+    secret, guess = rules.example
     try:
         own_score(names, secret, guess, rules)
     except RulesError as problem:
