@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from autograder.notebooks.code import Code, Statement
+from autograder.notebooks.syntax import names_in
 
 _LIST_CHANGES = ("append", "insert", "extend", "add")
 _MOST_ROUNDS = 6
@@ -95,9 +96,5 @@ def _read_first(statement: ast.stmt) -> Iterator[str]:
 def _outer_names(definition: ast.stmt) -> set[str]:
     nodes = list(ast.walk(definition))
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    defaults = {name for node in nodes if isinstance(node, ast.arguments) for name in _names_in(node.defaults)}
+    defaults = {name for node in nodes if isinstance(node, ast.arguments) for name in names_in(node.defaults)}
     return set(_read_first(definition)) - parameters | defaults
-
-
-def _names_in(expressions: list[ast.expr]) -> set[str]:
-    return {node.id for expression in expressions for node in ast.walk(expression) if isinstance(node, ast.Name)}

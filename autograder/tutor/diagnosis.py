@@ -11,10 +11,11 @@ from autograder.checks.harness.values import same
 from autograder.checks.steps import Raises, Step
 from autograder.checks.student import Student
 from autograder.notebooks.code import Code
+from autograder.notebooks.syntax import names_in
 from autograder.text import counted
 from autograder.tutor.advice.definitions import return_outside
 from autograder.tutor.advice.guesses import as_failure
-from autograder.tutor.advice.scene import enclosing, kind_of, names_in, quoted, shown
+from autograder.tutor.advice.scene import enclosing, kind_of, quoted, shown
 from autograder.tutor.advice.traits import shared_trait
 from autograder.tutor.case_results import CaseResult, all_alike, run_cases
 

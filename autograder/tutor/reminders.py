@@ -6,7 +6,7 @@ from autograder.checks.harness.values import brief, decode, encode
 from autograder.checks.steps import Step
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, is_placeholder
-from autograder.tutor.advice.scene import nodes_in
+from autograder.notebooks.syntax import nodes_in
 from autograder.tutor.live import LiveNotebook
 
 

@@ -10,7 +10,7 @@ from autograder.checks.harness.requests import Request
 from autograder.checks.harness.runs import Run
 from autograder.checks.student import Student
 from autograder.notebooks.code import Code
-from autograder.tutor.advice.scene import names_in, nodes_in
+from autograder.notebooks.syntax import names_in, nodes_in
 
 _MOST_QUESTIONS, _MOST_MOVES = 3, 10
 _CHOICE = re.compile(r"([^\W\d]{1,4}) ?[/|] ?[^\W\d]{1,4}\b")

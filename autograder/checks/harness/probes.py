@@ -16,7 +16,7 @@ from autograder.checks.harness.patches import display, patched
 from autograder.checks.harness.program import Program, compile_counted
 from autograder.checks.harness.requests import ProbeRequest
 from autograder.checks.harness.snapshots import Names
-from autograder.notebooks.syntax import parse
+from autograder.notebooks.syntax import names_in, parse
 
 _MOST_VALUES = 8
 
@@ -65,7 +65,7 @@ class Probe(ExitStack):
                 exec(compile_counted([statement], "<prelude>"), names)
         if self._request.setup is None:
             memo: dict[int, Any] = {}
-            for name in _names_in([*self._body, *self._source]) & names.keys():
+            for name in names_in([*self._body, *self._source]) & names.keys():
                 with suppress(Exception):
                     if not isinstance(names[name], ModuleType):
                         names[name] = copy.deepcopy(names[name], memo)
@@ -112,7 +112,7 @@ class Probe(ExitStack):
         variables = [self._names[name] for name in list(dict.fromkeys(stored[::-1]))[::-1] if name in self._names]
         if self._request.watches_plots:
             self._take_figures()
-            used = [self._names[name] for name in sorted(_names_in(self._body) & self._names.keys())]
+            used = [self._names[name] for name in sorted(names_in(self._body) & self._names.keys())]
             figures = [*self._figures, *(each.figure for each in used if hasattr(type(each), "get_xlabel"))]
             _describe_plot([axes for figure in dict.fromkeys(figures) for axes in figure.axes], seen)
         else:
@@ -120,10 +120,6 @@ class Probe(ExitStack):
             shown = [*self._shown, *([] if last is None else [last])]
             seen.values = [vars(grid_of(value)) for value in ([last] if self._source else shown)]
         return seen
-
-
-def _names_in(statements: list[ast.stmt]) -> set[str]:
-    return {node.id for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Name)}
 
 
 def _outside_functions(statement: ast.stmt) -> list[ast.Name]:

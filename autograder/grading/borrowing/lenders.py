@@ -14,8 +14,8 @@ from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Function
-from autograder.notebooks.syntax import parse
-from autograder.tutor.advice.scene import called_names, local_names, nodes_in
+from autograder.notebooks.syntax import nodes_in, parse
+from autograder.tutor.advice.scene import called_names, local_names
 from autograder.tutor.repair.rows import CELL, as_function
 
 Lenders = Mapping[str, Sequence[str]]  # Sources made by `anonymous`, by the name of their step or function.

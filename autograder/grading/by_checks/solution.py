@@ -19,10 +19,10 @@ from autograder.grading.similar_calls.calls import similar_calls, without_new_em
 from autograder.grading.similar_calls.clues import Clues, clues_in
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
+from autograder.notebooks.syntax import nodes_in
 from autograder.sandbox.harness_client import ConfinedHarness, OutOfTime
 from autograder.sandbox.launcher import Launcher
 from autograder.tutor import crashes
-from autograder.tutor.advice.scene import nodes_in
 
 _MAX_REMEMBERED = 20_000
 _LONGEST_REMEMBERED = 500

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 from autograder.checks.failures import Failure
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
+from autograder.notebooks.syntax import names_in, nodes_in
 from autograder.tutor.advice.guesses import Guess, renamed, spliced
 from autograder.tutor.advice.lookup_errors import EVERYDAY_MODULES
-from autograder.tutor.advice.scene import Scene, called_names, is_call, local_names, names_in, nodes_in, quoted
+from autograder.tutor.advice.scene import Scene, called_names, is_call, local_names, quoted
 from autograder.tutor.advice.usual_mistakes import usual_mistakes
 
 _EVERYDAY = ["True", "False", "None", "break", "continue", "pass", "return"]

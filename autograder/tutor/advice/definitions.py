@@ -5,8 +5,8 @@ import difflib
 from collections.abc import Collection
 
 from autograder.notebooks.code import Code
+from autograder.notebooks.syntax import nodes_in
 from autograder.tutor.advice.guesses import Guess, renamed
-from autograder.tutor.advice.scene import nodes_in
 
 
 def misnamed(name: str, code: Code, steps: Collection[str]) -> Guess | None:

@@ -5,7 +5,8 @@ import ast
 from autograder.checks.failures import Failure
 from autograder.checks.harness.runs import Run
 from autograder.notebooks.code import Code
-from autograder.tutor.advice.scene import enclosing, is_call, names_in, nodes_in, quoted
+from autograder.notebooks.syntax import names_in, nodes_in
+from autograder.tutor.advice.scene import enclosing, is_call, quoted
 
 # Calls that can't change a loop's condition.
 _PURE = ("print", "len", "int", "str", "set", "list", "abs", "all", "any", "range", "sorted", "sum", "min", "max")

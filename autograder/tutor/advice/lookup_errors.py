@@ -5,8 +5,9 @@ import builtins
 
 from autograder.checks.failures import UNSET
 from autograder.notebooks.code import Code, Statement
+from autograder.notebooks.syntax import nodes_in
 from autograder.text import counted
-from autograder.tutor.advice.scene import Advice, Scene, is_call, kind_named, local_names, nodes_in, quoted, shown
+from autograder.tutor.advice.scene import Advice, Scene, is_call, kind_named, local_names, quoted, shown
 from autograder.tutor.advice.usual_mistakes import shrinks
 
 EVERYDAY_MODULES = ("random", "math", "string", "time")

@@ -3,15 +3,14 @@
 import ast
 import operator
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from autograder.checks.failures import UNSET
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import Opaque, brief, decode
 from autograder.notebooks.code import Code
-from autograder.notebooks.syntax import statements_by_line
+from autograder.notebooks.syntax import Node, names_in, nodes_in, statements_by_line
 
-Node = TypeVar("Node", bound=ast.AST)
 Advice = tuple[str | None, str]  # The mistake's id, and the message.
 
 OPERATORS: dict[type[ast.AST], Any] = {
@@ -46,15 +45,6 @@ def type_name(value: Any) -> str:
 
 def kind_of(value: Any) -> str:
     return kind_named(type_name(value))
-
-
-def nodes_in(root: ast.AST, kind: type[Node]) -> list[Node]:
-    return [node for node in ast.walk(root) if isinstance(node, kind)]
-
-
-def names_in(root: ast.AST, context: type[ast.expr_context] = ast.expr_context) -> set[str]:
-    """Returns the names under a node. With `ast.Load` or `ast.Store`, only those that are read or assigned."""
-    return {node.id for node in nodes_in(root, ast.Name) if isinstance(node.ctx, context)}
 
 
 def local_names(function: ast.AST) -> set[str]:

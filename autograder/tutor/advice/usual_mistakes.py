@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from autograder.tutor.advice.scene import CHANGING_METHODS, is_call, nodes_in, quoted
+from autograder.notebooks.syntax import nodes_in
+from autograder.tutor.advice.scene import CHANGING_METHODS, is_call, quoted
 
 STORING, CONDITION, BRACKETS, RANGE = "how the result is kept", "a condition", "brackets", "what the loop goes through"
 TEXT = "whether something is text"

@@ -14,8 +14,8 @@ from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Function, Statement
+from autograder.notebooks.syntax import nodes_in
 from autograder.tutor.advice.checked_advice import played_statements
-from autograder.tutor.advice.scene import nodes_in
 from autograder.tutor.judge import judge
 from autograder.tutor.repair.dialogue_search import DialogueSearch
 from autograder.tutor.repair.edits import Editor

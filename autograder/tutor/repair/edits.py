@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from autograder.notebooks.code import Function
-from autograder.notebooks.syntax import parse
-from autograder.tutor.advice.scene import called_names, names_in, nodes_in
+from autograder.notebooks.syntax import names_in, nodes_in, parse
+from autograder.tutor.advice.scene import called_names
 from autograder.tutor.advice.usual_mistakes import CONDITION, RANGE
 from autograder.tutor.repair.expression_edits import CALCULATION, RowEditor
 from autograder.tutor.repair.rows import CELL, CodeRow, Rows, parents, rows_of

@@ -5,7 +5,8 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from autograder.tutor.advice.scene import is_call, nodes_in
+from autograder.notebooks.syntax import nodes_in
+from autograder.tutor.advice.scene import is_call
 from autograder.tutor.advice.usual_mistakes import BRACKETS, CONDITION, RANGE, STORING, TEXT, usual_mistakes
 
 Change = tuple[float, str, ast.AST, str]  # Its cost, its kind, the part that it replaces, and the new text.
