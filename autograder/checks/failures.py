@@ -71,7 +71,7 @@ class Failure(Exception):
         self.finding = Finding(message, mistake, call, _value_text(expected), _value_text(actual), lines)
         self.run, self.turn = run, turn  # The run to trace.
         self.earned = 0.0  # Partial credit, from 0 to 1.
-        self.hedge = ""  # The end of the message, which checked advice replaces.
+        self.vague_ending = ""  # The end of the message, which checked advice replaces.
         self.rewrites: list[tuple[str, str, str]] = []
 
     def guess(self, pattern: str, replacement: str, advice: str) -> "Failure":
@@ -103,7 +103,7 @@ class Unconfirmed(Unclear):
     def __init__(self, failures: dict[str, Failure], passes_none: bool = False) -> None:
         first = next(iter(failures.values()))
         super().__init__(first.finding.message)
-        self.finding, self.run, self.turn, self.hedge = first.finding, first.run, first.turn, first.hedge
+        self.finding, self.run, self.turn, self.vague_ending = first.finding, first.run, first.turn, first.vague_ending
         self.cases = {name: failure.finding for name, failure in failures.items()}
         self.cases |= {NO_CASE: first.finding} if passes_none else {}
 

@@ -174,13 +174,16 @@ def _level(lines: list[str], place: int) -> int:
 
 def _label(line: str, is_heading: bool) -> str | None:
     """Returns the number of the question that a line starts, "" if it has none, and None if it starts none."""
-    text, is_bold = plain(line).lstrip("【[(✏️📝 "), bool(re.match(r"\s*(\*\*|__|(<\w+[^>]*>)*<(b|strong)>)", line))
+    text, may_work_by_chance = (
+        plain(line).lstrip("【[(✏️📝 "),
+        bool(re.match(r"\s*(\*\*|__|(<\w+[^>]*>)*<(b|strong)>)", line)),
+    )
     found = words.NUMBERED.match(text)
-    if found and not (is_heading or is_bold or re.match(r"\s*([.:)(\[–—-]|$)", text[found.end() :])):
+    if found and not (is_heading or may_work_by_chance or re.match(r"\s*([.:)(\[–—-]|$)", text[found.end() :])):
         return None
-    if is_heading or is_bold:
+    if is_heading or may_work_by_chance:
         found = found or _ITEM.match(plain(line)) or _ANY_WORD_NUMBERED.match(text) or words.NUMBERED.search(text[:40])
-    return found[1] if found else "" if (is_heading or is_bold) and words.UNNUMBERED.match(text) else None
+    return found[1] if found else "" if (is_heading or may_work_by_chance) and words.UNNUMBERED.match(text) else None
 
 
 def _points(text: str) -> float | None:

@@ -57,9 +57,9 @@ def diagnose(step: Step, student: Student, results: list[CaseResult], result: Ca
 
 def _with_pattern(failure: Failure, results: list[CaseResult]) -> Failure:
     """Adds what the failing calls have in common, which checked advice replaces."""
-    if failure.hedge or not (pattern := shared_trait(results)):
+    if failure.vague_ending or not (pattern := shared_trait(results)):
         return failure
-    failure.hedge = pattern
+    failure.vague_ending = pattern
     failure.finding.message += f" {pattern}"
     return failure
 

@@ -99,11 +99,13 @@ class Mending(Generic[Tried]):
                 continue
             other = self._attempt(code)
             if not (gains := self._gains(other)):
-                fruitless += [] if slip.guess.is_bold else [(other, slip)]
+                fruitless += [] if slip.guess.may_work_by_chance else [(other, slip)]
                 continue
             charged = [replace(each, step=self._step_to_charge(each, other, gains)) for each in [*earlier, slip]]
             step = self._steps[charged[-1].step]
-            if sum(gains.values()) > most and (other.results[step.name].status == "passed" or not slip.guess.is_bold):
+            if sum(gains.values()) > most and (
+                other.results[step.name].status == "passed" or not slip.guess.may_work_by_chance
+            ):
                 found, most = (other, charged), sum(gains.values())
                 # Top-level steps share their code, so a wrong guess may satisfy some of them.
                 concerned = [*gains, step.name] if step.function else list(other.results)
@@ -163,7 +165,7 @@ def _candidates(attempt: Attempt, steps: dict[str, Step]) -> Iterator[Slip]:
 def _finding(slip: Slip) -> Finding:
     guess, seen = slip.guess, slip.failure.finding
     is_symptom = not (slip.failure.run and slip.failure.run.crashed)
-    said = "" if is_symptom or guess.advice in seen.message else seen.message.removesuffix(slip.failure.hedge)
+    said = "" if is_symptom or guess.advice in seen.message else seen.message.removesuffix(slip.failure.vague_ending)
     message = seen.message if guess.advice in seen.message else f"{said.strip()} {guess.advice}".strip()
     finding = replace(seen, message=message, mistake=guess.mistake or seen.mistake, checked_line="")
     finding.point_at(slip.student.code.cell(guess.cell), guess.line)

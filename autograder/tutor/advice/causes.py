@@ -32,7 +32,7 @@ def guesses_for(failure: Failure, code: Code, suspects: list[Statement]) -> Iter
         for pattern, replacement, advice in failure.rewrites:
             if re.search(pattern, plain := ast.unparse(each.node)):
                 source = spliced(each.cell.python, each.node, re.sub(pattern, replacement, plain))
-                yield Guess({each.cell.number: source}, each.cell.number, 0, None, advice, is_bold=True)
+                yield Guess({each.cell.number: source}, each.cell.number, 0, None, advice, may_work_by_chance=True)
         for node, text, _, mistake, advice in usual_mistakes(each.node):
             yield _guess(each.cell, node, text, mistake, advice)
         yield from _of_structure(each, code)
@@ -75,8 +75,8 @@ def _near(name: str, known: set[str]) -> list[str]:
 
 
 def _of_unknown_name(scene: Scene, cell: Cell, name: str, suspects: list[Statement]) -> Iterator[Guess]:
-    def slip(source: str, advice: str, is_bold: bool = False) -> Guess:
-        return Guess({cell.number: source}, cell.number, scene.run.line, None, advice, True, is_bold)
+    def slip(source: str, advice: str, may_work_by_chance: bool = False) -> Guess:
+        return Guess({cell.number: source}, cell.number, scene.run.line, None, advice, True, may_work_by_chance)
 
     code, statement = scene.code, scene.statement
     imports = [
@@ -112,13 +112,15 @@ def _of_unknown_name(scene: Scene, cell: Cell, name: str, suspects: list[Stateme
             if is_call(node.value, *dir(random), "input", "int", *code.functions) and not is_call(node.value, "seed"):
                 advice = f"{quoted(node)} gives a value, but nothing keeps it. Give it the name with `=`."
                 edit = node, f"{name} = {ast.unparse(node)}", "result-not-kept", advice
-                yield _guess(each.cell, *edit)._replace(is_slip=True, is_bold=True)
+                yield _guess(each.cell, *edit)._replace(is_slip=True, may_work_by_chance=True)
     if statement and scene.run.error == "NameError" and ast.unparse(statement) != name:
         source = cell.python
         for unknown in sorted(names_in(scene.around[0]) - known - set(vars(builtins))):
             source = renamed(Cell(source), unknown, repr(unknown))
         yield slip(
-            source, f"If `{name}` is meant as text, it needs quotes, or Python takes it for a variable.", is_bold=True
+            source,
+            f"If `{name}` is meant as text, it needs quotes, or Python takes it for a variable.",
+            may_work_by_chance=True,
         )
 
 
@@ -190,7 +192,9 @@ def _of_structure(statement: Statement, code: Code) -> Iterator[Guess]:
             )
             line = min(node.lineno for node in nodes_in(function, ast.Name) if node.id == name)
             source = re.sub(rf"(?m)^(\s+)global {name}$", r"\1pass", spliced(cell.python, first, new))
-            yield Guess({cell.number: source}, cell.number, line, "remembers-earlier-calls", advice, is_bold=True)
+            yield Guess(
+                {cell.number: source}, cell.number, line, "remembers-earlier-calls", advice, may_work_by_chance=True
+            )
 
 
 def _kept_values(function: ast.FunctionDef, code: Code) -> Iterator[tuple[str, ast.expr, str]]:

@@ -74,7 +74,7 @@ class _Trial:
                 is_same = (again.screens, again.encoded, again.ending) == (run.screens, run.encoded, run.ending)
                 if again.ending in RUNAWAY or (is_stuck if again.crashed else is_same and not run.changed_arguments):
                     continue
-                if run.crashed and not guess.is_bold and (not again.crashed or _gets_further(again, run)):
+                if run.crashed and not guess.may_work_by_chance and (not again.crashed or _gets_further(again, run)):
                     removing = removing or guess
             if self._works(edited, guess):
                 return guess
@@ -109,7 +109,7 @@ class _Trial:
         is_gone = all(
             (each.mistake or each.message) != (finding.mistake or finding.message) for each in result.findings
         )
-        if guess.is_slip and guess.is_bold:  # Getting past a crash proves nothing.
+        if guess.is_slip and guess.may_work_by_chance:  # Getting past a crash proves nothing.
             return result.status == "passed"
         return is_gone and _passed(result) > self._passed
 
@@ -129,7 +129,7 @@ def _add(guess: Guess, failure: Failure, result: StepResult, code: Code) -> None
     if any(guess.advice in other.message for other in result.findings):
         return
     is_first = result.message == finding.message
-    finding.message = f"{finding.message.removesuffix(failure.hedge).strip()} {guess.advice}"
+    finding.message = f"{finding.message.removesuffix(failure.vague_ending).strip()} {guess.advice}"
     is_authors = finding.mistake and not finding.call and not (failure.run and failure.run.crashed)
     finding.mistake = finding.mistake if is_authors and not guess.is_slip else guess.mistake or finding.mistake
     if guess.line and not finding.line:

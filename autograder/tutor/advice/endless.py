@@ -25,7 +25,7 @@ def explain_runaway(run: Run, code: Code) -> Failure:
         cell, loop = unbounded[0]
         message = "Your code was still in this loop after a great many turns, and had to be stopped."
         failure = Failure(f"{message} {_EITHER}", "never-ends")
-        failure.hedge = _EITHER
+        failure.vague_ending = _EITHER
         return failure.at(code.cell(cell), loop.lineno)
     if run.ending == "output":
         failure = Failure("Your code printed so much that it had to be stopped.", "prints-too-much")

@@ -13,8 +13,8 @@ from autograder.notebooks.code import Code
 class Guess(NamedTuple):
     """`sources` are the edited cells, by number. The advice is about `line` of `cell`, if that is not 0.
 
-    A slip keeps code from running at all, so grading may mend it. A bold guess can remove an error by chance, and
-    counts only if it makes more cases or checks pass. A bold slip must make its whole step pass.
+    A slip keeps code from running at all, so grading may mend it. A guess that may work by chance counts only if
+    it makes more cases or checks pass, or, if it is a slip, its whole step.
     """
 
     sources: Mapping[int, str]
@@ -23,7 +23,7 @@ class Guess(NamedTuple):
     mistake: str | None
     advice: str
     is_slip: bool = False
-    is_bold: bool = False
+    may_work_by_chance: bool = False
 
 
 def as_failure(guess: Guess, code: Code) -> Failure:

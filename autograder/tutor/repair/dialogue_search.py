@@ -25,7 +25,7 @@ _MOST_PLAYED, _MOST_JUDGED = (280, 160, 80), (20, 10, 6)
 _BATCH, _MOST_FOLLOWED, _MOST_CONFIRMED, _MOST_REFUTED = 40, 2, 5, 6
 _AFTER_PROGRESS = 3  # How many more are judged after an edit that earns more.
 # New lines that may mend a function, but only ever wreck a dialogue.
-_WRECKING = re.compile(
+_USELESS_IN_A_DIALOGUE = re.compile(
     r"^return (f?['\"]|[\d[{-]\W*$|float|\w+\.\w+\()|^(while|if) (not )?(True|False):|range\(0\)|(input|print)\(\)"
     r"|print\(\w+\.(append|shuffle)|[<>]=? (True|False|'[A-Z])|= (\{\}|None|float.*)$|' '"
 )
@@ -160,8 +160,8 @@ class DialogueSearch:
 
 
 def _is_plausible(edit: Edit, codes: set[str]) -> bool:
-    is_wrecking = any(_WRECKING.search(row.code) for row in edit.rows if row.code not in codes)
-    return not is_wrecking and (edit.allows_dead_code or not has_dead_row(edit.rows))
+    is_useless = any(_USELESS_IN_A_DIALOGUE.search(row.code) for row in edit.rows if row.code not in codes)
+    return not is_useless and (edit.allows_dead_code or not has_dead_row(edit.rows))
 
 
 def _behaviour(run: Run) -> tuple[object, ...]:
