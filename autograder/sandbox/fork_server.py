@@ -13,7 +13,7 @@ from typing import Any
 
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.plan import Kind, Plan
-from autograder.sandbox.worker import WorkerModule, get_ready, warm_module, work
+from autograder.sandbox.worker import Serve, get_ready, warm_up, work
 
 
 def serve(kind: Kind, control_fd: int, root: str) -> None:
@@ -21,7 +21,7 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
     control, workers = socket.socket(fileno=control_fd), set[int]()
     try:
         confinement = Confinement(kind, Path(root))
-        module = warm_module(kind, tempfile.mkdtemp(dir=root))
+        serve_worker = warm_up(kind, tempfile.mkdtemp(dir=root))
         while True:
             message, descriptors, _, _ = socket.recv_fds(control, 65536, 1)
             if not message:
@@ -32,7 +32,7 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
                     get_ready(Plan(**fields), confinement)
                     gc.freeze()
                 case "fork", order:
-                    answer = _fork(module, control, descriptors[0], order, confinement)
+                    answer = _fork(serve_worker, control, descriptors[0], order, confinement)
                     workers.add(answer)
                 case "reap", pid:
                     workers.discard(pid)
@@ -48,7 +48,7 @@ def serve(kind: Kind, control_fd: int, root: str) -> None:
 
 
 def _fork(
-    module: WorkerModule, control: socket.socket, channel: int, order: dict[str, Any], confinement: Confinement
+    serve_worker: Serve, control: socket.socket, channel: int, order: dict[str, Any], confinement: Confinement
 ) -> int:
     if pid := os.fork():
         with suppress(OSError):
@@ -58,7 +58,7 @@ def _fork(
     try:
         control.close()
         os.setpgid(0, 0)
-        work(module, (channel, os.dup(channel)), order, confinement)
+        work(serve_worker, (channel, os.dup(channel)), order, confinement)
     finally:
         os._exit(1)
 

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import IO, Literal
 
 from autograder.errors import UserError
@@ -20,6 +21,7 @@ from autograder.limits import Limits
 from autograder.sandbox import usage
 from autograder.sandbox.confinement import LAYERS, layers_for
 from autograder.sandbox.interpreters import ForkServer, bare_environment, can_fork, fork_server, python_command
+from autograder.sandbox.interrupts import send_interrupt
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
 from autograder.sandbox.self_test import Report, Targets, targets_for
@@ -62,6 +64,7 @@ class Worker:
     limits: Limits
     kill: Callable[[], None]
     wait: Callable[[], int]
+    interrupt: Callable[[], None]
     deadline: float = math.inf
     alarm: Alarm | None = None
     was_interrupted: bool = False
@@ -77,8 +80,7 @@ class Worker:
             self.was_interrupted = True
             self.alarm = None
             self.deadline = min(self.deadline, time.monotonic() + GRACE_SECONDS)
-            if hasattr(os, "killpg"):  # Windows has no such signal, so there the worker runs until the deadline.
-                os.killpg(self.pid, signal.SIGINT)
+            self.interrupt()
 
     def _excess(self) -> Excess | None:
         if time.monotonic() > self.deadline:
@@ -201,6 +203,7 @@ class Launcher:
                 limits,
                 kill=lambda: os.killpg(pid, signal.SIGKILL),
                 wait=lambda: server.ask("reap", pid),
+                interrupt=lambda: os.killpg(pid, signal.SIGINT),
             )
 
     def _spawn(self, order: dict[str, object], scratch: Scratch, limits: Limits) -> Worker:
@@ -210,7 +213,9 @@ class Launcher:
             cwd=scratch.path,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            # Ctrl-C in the grader's terminal must not reach a student's code, which would fail of it.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
         def kill() -> None:
@@ -224,4 +229,5 @@ class Launcher:
             return process.wait()
 
         assert process.stdout and process.stdin
-        return Worker(process.stdout, process.stdin, scratch, process.pid, limits, kill, wait)
+        interrupt = partial(send_interrupt, process.stdin)
+        return Worker(process.stdout, process.stdin, scratch, process.pid, limits, kill, wait, interrupt)

@@ -4,31 +4,31 @@ import importlib
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from autograder.limits import Limits
 from autograder.sandbox.confinement import Confinement
+from autograder.sandbox.interrupts import handle_interrupts
 from autograder.sandbox.plan import Kind, Plan
 from autograder.sandbox.self_test import Report, Targets, attempt
 from autograder.sandbox.wire import pack
 
-
-class WorkerModule(Protocol):
-    """The interface of harness_worker.py and shell_worker.py."""
-
-    def warm_up(self) -> None: ...
-
-    def serve(self, reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None: ...
+Serve = Callable[
+    [BufferedIOBase, BufferedIOBase, Limits], None
+]  # Takes the reader and the writer of the grader's pipe.
 
 
-def warm_module(kind: Kind, home: str) -> WorkerModule:
+def warm_up(kind: Kind, home: str) -> Serve:
+    """Loads harness_worker.py or shell_worker.py, and returns its `serve`."""
     _make_home(home)
-    module: Any = importlib.import_module(f"autograder.sandbox.{kind}_worker")
+    module = importlib.import_module(f"autograder.sandbox.{kind}_worker")
     module.warm_up()
-    return module  # type: ignore[no-any-return]
+    serve: Serve = module.serve
+    return serve
 
 
 def preload(modules: list[str]) -> None:
@@ -61,39 +61,49 @@ def get_ready(plan: Plan, confinement: Confinement) -> None:
             sys.modules[name].__file__ = None  # %autoreload would try to read it.
 
 
-def work(module: WorkerModule, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
+def work(serve: Serve, channel: tuple[int, int], order: dict[str, Any], confinement: Confinement) -> None:
     """Confines this process, and serves on the read and write descriptors until the grader closes them. Never returns.
 
     `order` has "scratch", "limits" and "targets". Given targets, the worker runs only the self-test.
     """
     scratch, limits = order["scratch"], Limits(**order["limits"])
     try:
-        null = os.open(os.devnull, os.O_RDWR)
-        for standard in (0, 1, 2):
-            os.dup2(null, standard)
+        _detach(0, 1, 2)
         os.chdir(scratch)
         _make_home(scratch)
         for descriptor in channel:
             os.set_inheritable(descriptor, False)
-        with open(channel[0], "rb") as reader, open(channel[1], "wb") as writer:
-            # Sent before any student code is here, so this message alone can be trusted.
-            unlimited = confinement.restrict_worker(scratch, limits)
-            report = Report(confinement.layer, confinement.problem)
-            if order["targets"] and not report.broken:
-                report.broken, left_open = attempt(Targets(**order["targets"]), scratch)
-                report.left_open = left_open + unlimited
-            writer.write(pack("ready", report))
-            writer.flush()
-            if not order["targets"] and not report.broken:
-                module.serve(reader, writer, limits)
+        # Never closed, since that would wait for a thread that is reading.
+        reader, writer = open(channel[0], "rb"), open(channel[1], "wb")  # noqa: SIM115
+        unlimited = confinement.restrict_worker(scratch, limits)
+        report = Report(confinement.layer, confinement.problem)
+        if order["targets"] and not report.broken:
+            report.broken, left_open = attempt(Targets(**order["targets"]), scratch)
+            report.left_open = left_open + unlimited
+        # Sent before any student code is here, so this message alone can be trusted.
+        writer.write(pack("ready", report))
+        writer.flush()
+        if not order["targets"] and not report.broken:
+            serve(reader, writer, limits)
     finally:
         os._exit(1)
+
+
+def _detach(*descriptors: int) -> None:
+    with open(os.devnull, "r+b", buffering=0) as null:
+        for descriptor in descriptors:
+            os.dup2(null.fileno(), descriptor)
 
 
 def work_alone(fields: dict[str, Any], order: dict[str, Any]) -> None:
     """The entry point on systems without fork. It serves on standard input and output."""
     plan, channel = Plan(**fields), (os.dup(0), os.dup(1))
+    _detach(0, 1)  # A library may print as it loads.
     confinement = Confinement(plan.kind, Path(order["scratch"]).parent)
-    module = warm_module(plan.kind, order["scratch"])
+    serve = warm_up(plan.kind, order["scratch"])
     get_ready(plan, confinement)
-    work(module, channel, order, confinement)
+
+    def serve_with_interrupts(reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
+        serve(handle_interrupts(reader), writer, limits)
+
+    work(serve_with_interrupts if plan.kind == "shell" else serve, channel, order, confinement)

@@ -95,7 +95,7 @@ class Babbler:
         return SimpleNamespace(left_out=[], close=lambda: None)
 
     def start(self, limits, scratch):
-        return Worker(io.BytesIO(self.said), io.BytesIO(), scratch, 0, limits, None, None)
+        return Worker(io.BytesIO(self.said), io.BytesIO(), scratch, 0, limits, None, None, None)
 
     def end(self, worker):
         return None
