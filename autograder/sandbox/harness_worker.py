@@ -21,14 +21,15 @@ from autograder.checks.harness.values import decode
 from autograder.limits import Limits
 from autograder.sandbox.colab import colab_modules
 from autograder.sandbox.seeding import seed_numpy
-from autograder.sandbox.wire import OUT_OF_MEMORY, pack
+from autograder.sandbox.wire import OUT_OF_MEMORY, OUT_OF_TIME, pack
 
 # Runs are sent in bundles, since waking the grader costs more than most runs do.
 _MOST_RUNS_HELD, _MOST_SECONDS_HELD, _LONG_OUTPUT = 100, 0.2, 5_000
 _BEGINNERS_IMPORT = ("collections", "copy", "itertools", "math", "string", "typing")
 _ECHO = "import random\ndef echo(*items):\n    for _ in items:\n        print(input('?'), random.sample(range(9), 2))"
 _REQUEST_TYPES = {kind.__name__: kind for kind in get_args(Request)}
-_clock = time.monotonic
+_clock, _cpu_clock = time.monotonic, time.process_time
+_HAS_TIMER = hasattr(signal, "setitimer")
 _loads = json.JSONDecoder().decode
 
 
@@ -36,6 +37,7 @@ class WorkerHarness(Harness):
     def __init__(self, reader: BufferedIOBase, writer: BufferedIOBase, limits: Limits) -> None:
         self._reader, self._writer = reader, writer
         self._runs: list[Run] = []
+        self._cpu_deadline = 0.0
         start = self._receive()
         super().__init__(start["cells"], limits, start["fatal"])
         sys.modules["__main__"] = self.module
@@ -73,12 +75,17 @@ class WorkerHarness(Harness):
         return decode(request.arguments)
 
     def set_clock(self, running: bool) -> None:
-        # The signal's default action ends the process, even inside one long call into C.
         if running:
             self.swap_clock(self.limits.cpu_seconds)
+        elif not _HAS_TIMER and _cpu_clock() > self._cpu_deadline:
+            os._exit(OUT_OF_TIME)  # Windows has no timer, so a run is judged as it ends, or else by the wall clock.
 
     def swap_clock(self, seconds: float) -> float:
-        return signal.setitimer(signal.ITIMER_PROF, seconds)[0] if hasattr(signal, "setitimer") else 0
+        if _HAS_TIMER:  # The signal's default action ends the process, even inside one long call into C.
+            return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
+        now = _cpu_clock()
+        left, self._cpu_deadline = self._cpu_deadline - now, now + seconds
+        return left
 
     @contextmanager
     def around_runs(self) -> Iterator[None]:

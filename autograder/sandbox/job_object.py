@@ -6,7 +6,8 @@ from typing import Any
 from autograder.files import MB
 from autograder.limits import Limits
 
-_JOB_TIME, _ACTIVE_PROCESSES, _JOB_MEMORY, _KILL_ON_CLOSE = 0x4, 0x8, 0x200, 0x2000
+OUT_OF_JOB_TIME = 1816  # The exit status, ERROR_NOT_ENOUGH_QUOTA.
+_JOB_TIME, _ACTIVE_PROCESSES, _JOB_MEMORY, _NO_CRASH_DIALOG, _KILL_ON_CLOSE = 0x4, 0x8, 0x200, 0x400, 0x2000
 _EXTENDED_LIMITS = 9
 _TICKS_PER_SECOND = 10_000_000
 _PYTHONS_OWN_MB = 128
@@ -34,7 +35,7 @@ def limit_this_process(limits: Limits, kernel32: Any) -> None:
     """Puts this process in a job. It holds the only handle, so its children end when it does."""
     kernel32.CreateJobObjectW.restype = kernel32.GetCurrentProcess.restype = ctypes.c_void_p
     wanted = _Limits(
-        flags=_JOB_TIME | _ACTIVE_PROCESSES | _JOB_MEMORY | _KILL_ON_CLOSE,
+        flags=_JOB_TIME | _ACTIVE_PROCESSES | _JOB_MEMORY | _NO_CRASH_DIALOG | _KILL_ON_CLOSE,
         job_time=int(limits.total_seconds * _TICKS_PER_SECOND),
         active_processes=limits.processes + 1,
         job_memory=(limits.memory_mb + _PYTHONS_OWN_MB) * MB,

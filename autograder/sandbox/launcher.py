@@ -22,14 +22,17 @@ from autograder.sandbox import usage
 from autograder.sandbox.confinement import LAYERS, layers_for
 from autograder.sandbox.interpreters import ForkServer, bare_environment, can_fork, fork_server, python_command
 from autograder.sandbox.interrupts import send_interrupt
+from autograder.sandbox.job_object import OUT_OF_JOB_TIME
 from autograder.sandbox.plan import Plan
 from autograder.sandbox.scratch import Scratch, remove_folder
 from autograder.sandbox.self_test import Report, Targets, targets_for
-from autograder.sandbox.wire import OUT_OF_MEMORY
+from autograder.sandbox.wire import OUT_OF_MEMORY, OUT_OF_TIME
 
 Excess = Literal["time", "memory", "processes", "files"]
 GRACE_SECONDS = 4  # From an interrupt to the kill. nbgrader waits as long.
 _MOST_STRETCH = 4
+# The exit statuses of a worker that used too much CPU time.
+_TIMED_OUT = [OUT_OF_TIME, *([OUT_OF_JOB_TIME] if os.name == "nt" else [-signal.SIGPROF, -signal.SIGXCPU])]
 _CANNOT_START = "A process for students' code could not be started."
 
 
@@ -169,7 +172,7 @@ class Launcher:
         for stream in (worker.reader, worker.writer):
             with suppress(OSError):
                 stream.close()
-        if -status in (getattr(signal, "SIGPROF", None), getattr(signal, "SIGXCPU", None)):
+        if status in _TIMED_OUT:
             return "time"
         return "memory" if status == OUT_OF_MEMORY else worker.killed_for
 

@@ -59,7 +59,8 @@ class Scratch:
         while waiting:
             with suppress(OSError), os.scandir(waiting.pop()) as entries:
                 for entry in entries:
-                    files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
+                    # On Windows, `entry.stat` has the size from before a file was opened.
+                    files, size = files + 1, size + os.lstat(entry.path).st_size
                     if entry.is_dir(follow_symlinks=False):
                         waiting.append(entry.path)
                     if files > MAX_NEW_FILES or size > most_bytes:

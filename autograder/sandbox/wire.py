@@ -8,7 +8,7 @@ from typing import Any
 from autograder.text import clean
 
 MAX_LINE_BYTES = 8 * 2**20
-OUT_OF_MEMORY = 77  # The exit status of a worker that ran out of memory, and so can't send a message.
+OUT_OF_MEMORY, OUT_OF_TIME = 77, 78  # The exit statuses of a worker that hit a limit, and sends no more messages.
 
 
 @cache

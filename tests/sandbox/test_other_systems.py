@@ -100,7 +100,7 @@ def test_the_job_object_is_given_the_limits():
     assert given.job_memory == 200 * 2**20
     assert given.active_processes == 3
     assert kind == 9
-    assert given.flags == 0x220C
+    assert given.flags == 0x260C
     assert size == 144 or ctypes.sizeof(ctypes.c_void_p) != 8
 
 
