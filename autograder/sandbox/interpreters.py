@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+import site
 import socket
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from typing import Literal
 
 import autograder
 from autograder.errors import UserError
+from autograder.programs import program_folders
 from autograder.sandbox.plan import Kind
 
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")  # One core each.
@@ -22,7 +24,6 @@ _ENVIRONMENTS = {
     "shell": {
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath]),
         "LANG": "C.UTF-8",
         "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # Or ipykernel's debugger complains as it is imported.
         "PIP_NO_INDEX": "1",  # There is no network, and pip would keep trying.
@@ -30,7 +31,12 @@ _ENVIRONMENTS = {
     },
 }
 # What Python and its numerical libraries need to start, and to compute rightly on this processor.
-_PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_PASSED_ON = ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
+# What a program on Windows takes for granted. worker.py points those for the user's folders at the scratch folder.
+_PASSED_ON_WINDOWS = """
+SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT OS USERNAME PROGRAMDATA PROGRAMFILES
+NUMBER_OF_PROCESSORS PROCESSOR_ARCHITECTURE PROCESSOR_IDENTIFIER
+""".split()  # noqa: SIM905
 _early: dict[int, "ForkServer"] = {}
 
 
@@ -48,8 +54,21 @@ def python_command(module: str, call: str) -> list[str]:
 
 def bare_environment(kind: Kind) -> dict[str, str]:
     """Returns a worker's environment, which inherits only the variables that libraries need."""
-    names = [*_PASSED_ON, "PYTHONPATH"] if kind == "shell" else _PASSED_ON
-    return _COMMON | _ENVIRONMENTS[kind] | {name: os.environ[name] for name in names if name in os.environ}
+    variables = _COMMON | _ENVIRONMENTS[kind] | {"PYTHONUSERBASE": site.getuserbase()}  # For `pip install --user`.
+    if kind == "shell" or sys.platform == "win32":  # Windows also finds libraries by it.
+        variables["PATH"] = os.pathsep.join([*program_folders(), *_system_folders()])
+    if sys.platform == "darwin":
+        variables["no_proxy"] = "*"  # Or urllib asks the system for its proxies, which can crash a forked process.
+    names = [*_PASSED_ON, *(_PASSED_ON_WINDOWS if sys.platform == "win32" else [])]
+    names += ["PYTHONPATH"] if kind == "shell" else []
+    return variables | {name: os.environ[name] for name in names if name in os.environ}
+
+
+def _system_folders() -> list[str]:
+    if sys.platform == "win32":
+        windows = os.environ.get("SYSTEMROOT", r"C:\Windows")
+        return [rf"{sys.base_prefix}\Library\bin", rf"{windows}\System32", windows]  # The first is conda's.
+    return ["/usr/local/bin", os.defpath]
 
 
 class ForkServer:

@@ -47,7 +47,8 @@ def preload(modules: list[str]) -> None:
 
 
 def _make_home(folder: str) -> None:
-    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "MPLCONFIGDIR", "IPYTHONDIR"], folder))
+    on_windows = ["USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMP"] if sys.platform == "win32" else []
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "MPLCONFIGDIR", "IPYTHONDIR", *on_windows], folder))
     tempfile.tempdir = folder
 
 
