@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import sys
 import threading
 from typing import Any
 
@@ -110,6 +111,20 @@ class RecordingSession(Session):
             self.outputs.receive(msg_or_type["header"]["msg_type"], msg_or_type["content"])
 
 
+def decode_output(data: bytes) -> str:
+    """Returns what programs wrote as text. On Windows, Python writes UTF-8 here, and others the console's code page."""
+    if sys.platform == "win32":
+        return "".join(map(_decode_line, data.replace(b"\r\n", b"\n").splitlines(keepends=True)))
+    return data.decode(errors="replace")
+
+
+def _decode_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("oem", "replace")
+
+
 class Stream(io.TextIOBase):
     """Replaces sys.stdout or sys.stderr, and also captures what subprocesses and C code write to its descriptor."""
 
@@ -148,7 +163,7 @@ class Stream(io.TextIOBase):
             return
         held, self._held, self._held_size = self._held, [], 0
         if os.fstat(self._file.fileno()).st_size > self._file.tell():
-            held.append((self._file.read(self._outputs.text_limit) or b"").decode(errors="replace"))
+            held.append(decode_output(self._file.read(self._outputs.text_limit) or b""))
             self._file.seek(0, os.SEEK_END)
         if text := "".join(held):
             self._outputs.receive("stream", {"name": self.name, "text": text})

@@ -36,7 +36,7 @@ from autograder.sandbox.colab import colab_for
 from autograder.sandbox.dialogue import Dialogue
 from autograder.sandbox.scratch import WORKING_FOLDER
 from autograder.sandbox.seeding import seed_numpy
-from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream
+from autograder.sandbox.shell_outputs import Json, Outputs, RecordingSession, Stream, decode_output
 from autograder.sandbox.wire import pack
 
 _FRAMES_KEPT = 30
@@ -166,7 +166,7 @@ class Kernel:
         innermost = places[-1][0] if places else ""
         self._raised_in_library = not (innermost in self._cells_by_file or innermost.startswith(folder))
         frames = [
-            (self._cells_by_file.get(file, file.removeprefix(folder)), line or 1)
+            (self._cells_by_file.get(file, file.removeprefix(folder).replace(os.sep, "/")), line or 1)
             for file, line in places
             if file in self._cells_by_file or file.startswith(folder)
         ]
@@ -198,7 +198,7 @@ class Kernel:
         with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
             assert process.stdout
             while line := process.stdout.readline(2**16):
-                sys.stdout.write(line.decode(errors="replace").replace("\n", "\r\n"))
+                sys.stdout.write(decode_output(line).replace("\n", "\r\n"))
         self._shell.user_ns["_exit_code"] = process.returncode
 
 
