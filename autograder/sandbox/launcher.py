@@ -135,7 +135,7 @@ class Launcher:
 
     def _self_test(self) -> Report:
         with targets_for(self._plan) as targets, closing(self.new_scratch({})) as scratch:
-            worker, report = self._start(Limits(processes=int(bool(targets.program))), scratch, targets)
+            worker, report = self._start(Limits(processes=len(targets.programs)), scratch, targets)
             self.end(worker)
         return report
 

@@ -58,7 +58,8 @@ def _installation() -> list[str]:
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(), *_FOR_LIBRARIES]
     folders += [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
     folders += [folder for folder in sys.path if folder.endswith(("site-packages", "dist-packages", "lib-dynload"))]
-    return folders
+    # A framework on macOS, such as python.org's, keeps the interpreter and its library beside lib/.
+    return [*folders, sys.base_prefix] if sysconfig.get_config_var("PYTHONFRAMEWORK") else folders
 
 
 def _programs() -> list[str]:

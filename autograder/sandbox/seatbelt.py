@@ -13,6 +13,15 @@ _LIBRARY = "/usr/lib/libsandbox.dylib"
 # Where the system and Homebrew keep the libraries that Python's own modules load.
 _SYSTEM = ["/System", "/usr/share", "/private/var/db/dyld", "/private/var/db/timezone", "/Library/Fonts"]
 _SYSTEM += [f"{brew}/{part}" for brew in ("/opt/homebrew", "/usr/local") for part in ("Cellar", "opt", "lib")]
+# Facts about the machine. Allowing every sysctl would also show the environments of the user's other processes.
+_KERNEL_FACTS = """
+argmax boottime hostname maxfilesperproc maxproc ngroups osproductversion osrelease ostype osvariant_status osversion
+secure_kernel usrstack64 version
+""".split()  # noqa: SIM905
+_SYSCTLS = " ".join(
+    [f'(sysctl-name-prefix "{prefix}")' for prefix in ("hw.", "machdep.cpu.", "sysctl.", "kern.sysv.", "vm.loadavg")]
+    + [f'(sysctl-name "kern.{name}")' for name in _KERNEL_FACTS]
+)
 
 
 class Seatbelt:
@@ -29,7 +38,9 @@ class Seatbelt:
         rules = [
             "(version 1)",
             "(deny default)",
-            "(allow sysctl-read file-read-metadata)",
+            "(allow file-read-metadata)",
+            f"(allow sysctl-read {_SYSCTLS})",
+            "(deny process-info*)",  # Denying by default does not cover it.
             "(allow signal process-info* (target same-sandbox))",
             '(allow file-read* (literal "/"))',  # Each program's loader opens it.
             _rule("allow file-read*", [*trees, *_SYSTEM]),

@@ -11,9 +11,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import psutil
+
 from autograder.sandbox.plan import Plan
 
 READS_SOLUTION = "student code can read the solution"
+READS_VARIABLES = "student code can read your environment variables"
 
 
 @dataclass
@@ -25,7 +28,7 @@ class Targets:
     process: int
     solutions: list[str]
     needed: list[str]
-    program: str = ""
+    programs: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -48,10 +51,10 @@ def targets_for(plan: Plan) -> Iterator[Targets]:
             port = stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
         solutions = [str(path) for hidden in plan.hidden for path in sorted(Path(hidden).glob("*/*.ipynb"))[:3]]
         needed = [os.__file__, sysconfig.get_path("purelib"), *plan.readable]
-        # Only Seatbelt can block what a program needs at startup, so only macOS tries one.
-        program = "/bin/sh" if plan.kind == "shell" and sys.platform == "darwin" else ""
+        # Only Seatbelt can block what a program needs at startup, so only macOS tries any.
+        programs = ["/bin/sh", sys.executable] if plan.kind == "shell" and sys.platform == "darwin" else []
         yield Targets(
-            str(file), port, os.getpid(), solutions, [path for path in needed if _works(_read, path)], program
+            str(file), port, os.getpid(), solutions, [path for path in needed if _works(_read, path)], programs
         )
 
 
@@ -62,8 +65,8 @@ def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
         return f"honest code cannot use its scratch folder in {Path(scratch).parent.parent}", []
     if path := next((path for path in targets.needed if not _works(_read, path)), None):
         return f"honest code cannot read {path}", []
-    if targets.program and not _works(_run, targets.program):
-        return f"honest code cannot run {targets.program}", []
+    if program := next((program for program in targets.programs if not _works(_run, program)), None):
+        return f"honest code cannot run {program}", []
     tried = {
         READS_SOLUTION: any(_works(_read, path) for path in targets.solutions),
         "student code can read your files": _works(_read, targets.file),
@@ -71,6 +74,7 @@ def attempt(targets: Targets, scratch: str) -> tuple[str, list[str]]:
         "student code can change your files' permissions": _can_change_mode(targets.file),
         "student code can use the network": bool(targets.port)
         and any(_works(_connect, targets.port, kind) for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM)),
+        READS_VARIABLES: os.name == "posix" and _can_read_variables(targets.process),
         # On Windows, any signal would end the process.
         "student code can signal other programs": os.name == "posix" and _works(os.kill, targets.process, 0),
     }
@@ -105,6 +109,12 @@ def _can_change_mode(path: str) -> bool:
     with suppress(OSError):
         os.chmod(path, 0o604)
         return os.stat(path).st_mode & 0o777 == 0o604
+    return False
+
+
+def _can_read_variables(pid: int) -> bool:
+    with suppress(Exception):  # psutil reports a refusal by macOS in several ways.
+        return bool(psutil.Process(pid).environ())
     return False
 
 

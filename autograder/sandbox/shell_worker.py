@@ -51,8 +51,9 @@ class Kernel:
         self._session = RecordingSession()
         self._session.outputs = self._outputs
         app = IPKernelApp.instance(config=Config(HistoryManager={"hist_file": ":memory:"}))
+        # On macOS, turning App Nap off starts Objective-C, after which a forked process can crash.
         self._kernel = app.kernel = IPythonKernel.instance(
-            parent=app, session=self._session, log=logging.getLogger("kernel")
+            parent=app, _darwin_app_nap=False, session=self._session, log=logging.getLogger("kernel")
         )
         self._shell = self._kernel.shell
         self._shell.builtin_trap.__enter__()  # Libraries that are loaded early must find that they are in a notebook.

@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import re
 import sys
+import sysconfig
 from contextlib import closing
 from pathlib import Path
 from unittest.mock import Mock
@@ -18,9 +20,9 @@ from autograder.sandbox import interpreters, job_object, usage
 from autograder.sandbox.confinement import Confinement
 from autograder.sandbox.harness_client import ConfinedHarness
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.plan import Plan, Reach
+from autograder.sandbox.plan import Plan, Reach, reach_of
 from autograder.sandbox.seatbelt import Seatbelt
-from autograder.sandbox.self_test import READS_SOLUTION, Targets, attempt
+from autograder.sandbox.self_test import READS_SOLUTION, READS_VARIABLES, Targets, attempt
 from tests.support import assignment
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it stands in for other systems on Linux")
@@ -46,12 +48,47 @@ def test_the_seatbelt_profile_denies_all_but_what_is_listed():
     seatbelt.restrict_server(reach, Path("/scratch"), [])
     rules = seatbelt.profile("/scratch/one").split("\n")
     rules.remove('(allow file-read* (literal "/"))')
+    rules = [rule for rule in rules if "sysctl" not in rule and rule != "(deny process-info*)"]
     assert rules[1] == "(deny default)"
     assert '(subpath "/py \\"3\\"")' in rules[4]
     assert rules[5:7] == ['(deny file-read* (subpath "/course"))', '(allow file-read* (subpath "/course/data"))']
     assert [rule for rule in rules if "write" in rule] == [rules[7]]
     assert "/scratch/one" in rules[7]
     assert not any(word in rule for rule in rules for word in ("network", "process-exec", "process-fork"))
+
+
+def test_the_seatbelt_profile_hides_other_processes():
+    seatbelt = Seatbelt(None, runs_programs=True)
+    seatbelt.restrict_server(Reach([], [], []), Path("/scratch"), [])
+    rules = seatbelt.profile("/scratch/one").split("\n")
+    (sysctls,) = (rule for rule in rules if "sysctl" in rule)
+    allowed = re.findall(r'"(.+?)"', sysctls)
+    assert "hw." in allowed
+    assert not "kern.procargs2".startswith(tuple(allowed))
+    assert [rule for rule in rules if "process-info" in rule] == [
+        "(deny process-info*)",
+        "(allow signal process-info* (target same-sandbox))",
+    ]
+
+
+@pytest.mark.parametrize(("framework", "is_readable"), [("Python", True), ("", False)])
+def test_all_of_a_framework_is_readable(monkeypatch, tmp_path, framework, is_readable):
+    monkeypatch.setitem(sysconfig.get_config_vars(), "PYTHONFRAMEWORK", framework)
+    monkeypatch.setattr(sys, "base_prefix", str(tmp_path))
+    reach = reach_of(Plan("shell"))
+    assert (tmp_path.resolve() in reach.trees) == is_readable
+
+
+def test_on_a_mac_workers_do_not_ask_the_system_for_proxies(monkeypatch):
+    monkeypatch.setattr(interpreters, "sys", Mock(platform="darwin"))
+    variables = interpreters.bare_environment("harness")
+    assert variables["no_proxy"] == "*"
+
+
+@on_linux
+def test_the_self_test_notices_that_the_graders_variables_can_be_read(tmp_path):
+    _, left_open = attempt(Targets(str(tmp_path / "file"), 0, os.getpid(), [], []), str(tmp_path))
+    assert READS_VARIABLES in left_open
 
 
 @on_linux
@@ -142,6 +179,6 @@ def test_without_seccomp_the_warning_names_what_landlock_leaves_open(monkeypatch
 @on_linux
 @pytest.mark.parametrize(("program", "broken"), [("/bin/sh", ""), ("/bin/false", "honest code cannot run /bin/false")])
 def test_a_profile_under_which_no_program_starts_is_broken(tmp_path, program, broken):
-    targets = Targets(str(tmp_path / "file"), 0, os.getpid(), [], [], program)
+    targets = Targets(str(tmp_path / "file"), 0, os.getpid(), [], [], [program])
     problem, _ = attempt(targets, str(tmp_path))
     assert problem == broken
