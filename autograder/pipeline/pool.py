@@ -20,6 +20,7 @@ from autograder.pipeline.jobs import Jobs
 from autograder.sandbox.interpreters import can_fork
 
 Outcome = TypeVar("Outcome")
+_MOST_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more there.
 _jobs_here: list[Jobs] = []  # In a process of the pool, its own one.
 
 
@@ -41,7 +42,9 @@ class Pool:
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Returns how many cores a pool can use."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
 @contextmanager
