@@ -5,6 +5,7 @@ python quickstart.py test [pytest's options]
 """
 
 import os
+import shlex
 import subprocess
 import sys
 import venv
@@ -21,6 +22,14 @@ def python(*arguments: str) -> int:
     return subprocess.call([str(SCRIPTS / "python"), *arguments], cwd=ROOT, env={**os.environ, "PATH": path})
 
 
+def activation() -> str:
+    script = SCRIPTS / "activate"
+    if os.name != "nt":
+        return f"source {shlex.quote(str(script))}"
+    # PowerShell and cmd have no common way to run a path with a space in it.
+    return f"{script.relative_to(ROOT)}, in the folder {ROOT}"
+
+
 def main() -> int | str:
     if sys.version_info < (3, 11):  # noqa: UP036
         return "This needs Python 3.11 or newer."
@@ -33,7 +42,7 @@ def main() -> int | str:
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", "constraints.txt", "-e", target]
     status = python(*install) or python(*COMMANDS[sys.argv[1]], *sys.argv[2:])
     if not status and sys.argv[1] == "demo":
-        print(f"To get that command, first type: {'' if os.name == 'nt' else 'source '}{SCRIPTS / 'activate'}")
+        print(f"To get that command, first type: {activation()}")
     return status
 
 

@@ -1,7 +1,6 @@
 """What the commands print."""
 
 import json
-import shlex
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -17,6 +16,7 @@ from autograder.gradebook.changes import Change
 from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import Item, Watcher
+from autograder.programs import quoted
 from autograder.reports.pages import number
 from autograder.text import counted
 
@@ -152,7 +152,7 @@ def what_to_open(graded: list[ClassResults]) -> None:
         example = max(results.grades, key=lambda row: sum(len(step.mistakes) for step in row.steps.values()))
         print(f"  {short(results.folder.results / 'report.html')}")
         print(f"  {short(_first_page(results, example.student))}")
-    print(f"Then mark their written answers: autograder mark --out {shlex.quote(str(short(graded[0].folder.root)))}")
+    print(f"Then mark their written answers: autograder mark --out {quoted(str(short(graded[0].folder.root)))}")
 
 
 def print_audit(title: str, findings: Iterable[tuple[str, list[str], Sequence[str]]]) -> bool:
