@@ -44,7 +44,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="autograder")
+        # On Windows, Typer expands *, ~ and $NAME even within quotes. That suits files, and not a comment.
+        app(prog_name="autograder", windows_expand_args=sys.argv[1:2] != ["decide"])
     except UserError as error:
         _fail(str(error))
     except OSError as error:

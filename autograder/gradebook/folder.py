@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shlex
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,6 +27,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
 from autograder.platforms.base import DEVICE_NAME, safe_id
 from autograder.platforms.people import HandIn, Roster
+from autograder.programs import quoted
 
 _STORED = TypeAdapter(StoredSubmission)
 _EXECUTED = TypeAdapter(dict[str, list[Cell]])
@@ -97,11 +97,11 @@ class OutputFolder:
 
     def command(self, name: str) -> str:
         """Returns an `autograder` command for this assignment and folder, to be copied into a shell."""
-        return f"autograder {name}{self.out_option} {shlex.quote(self.id)}"
+        return f"autograder {name}{self.out_option} {quoted(self.id)}"
 
     @property
     def out_option(self) -> str:
-        return "" if self.is_default else f" --out {shlex.quote(str(self.root))}"
+        return "" if self.is_default else f" --out {quoted(str(self.root))}"
 
     def file(self, stage: Stage, student: str, name: str) -> Path:
         return self.layout.folder(stage, self.id, student) / name

@@ -10,6 +10,7 @@ from autograder.gradebook.record import Record
 from autograder.gradebook.submissions import StoredSubmission
 from autograder.grading.results import Result
 from autograder.platforms.base import Platform
+from autograder.programs import quoted
 from autograder.text import counted
 
 _SCORE = Choice(Verb.SCORE)
@@ -21,7 +22,7 @@ def about_result(
     """Returns the doubts about one student's score. `unsettled` are the reasons to review the whole submission."""
     student, result = grade.student, submission.result
     if result is None:
-        text = f"{student} has not been graded. Run `autograder grade {assignment.id}`."
+        text = f"{student} has not been graded. Run `autograder grade {quoted(assignment.id)}`."
         return [Doubt(student, text, [], Hold.ALWAYS)]
     if grade.teammate_of or grade.excused:
         return []

@@ -1,6 +1,5 @@
 """A whole class's grades for one assignment, and what the instructor should know about them."""
 
-import shlex
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,6 +13,7 @@ from autograder.gradebook.grades import Grade
 from autograder.gradebook.submissions import current_inputs
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
+from autograder.programs import quoted
 from autograder.similarity.pairs import SimilarWork, similar_work
 
 
@@ -100,7 +100,7 @@ class ClassResults:
             return ""
         first, *others = map(_as_typed, doubt.choices)
         alternatives = f" (or: {'; '.join(others)})" if others else ""
-        return f"{self.folder.command('decide')} {shlex.quote(doubt.subject)} {first}{alternatives}"
+        return f"{self.folder.command('decide')} {quoted(doubt.subject)} {first}{alternatives}"
 
 
 def protection_warnings(results: list[Result]) -> list[str]:
@@ -110,4 +110,4 @@ def protection_warnings(results: list[Result]) -> list[str]:
 
 def _as_typed(choice: Choice) -> str:
     argument = decision_called(choice.verb).argument
-    return f"{choice.verb} {shlex.quote(choice.value or argument.metavar)}" if argument else choice.verb
+    return f"{choice.verb} {quoted(choice.value or argument.metavar)}" if argument else choice.verb

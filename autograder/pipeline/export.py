@@ -16,6 +16,7 @@ from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import Watcher, only_run_in, stored_work, update_class
 from autograder.platforms import read_roster
 from autograder.platforms.people import Roster
+from autograder.programs import quoted
 from autograder.reports.pages import number
 from autograder.reports.upload import GradeColumn, Upload, fill_column, find_column, pack_feedback
 from autograder.roster.matcher import Directory, distinct, why_none_can_match
@@ -53,7 +54,7 @@ def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course
             return course, folder
         if not OutputFolder(USUAL_FOLDER, id).has_results:
             raise UserError(
-                f"{folder.root} holds no results for {id}. Run `autograder grade {id}` first, or name --out."
+                f"{folder.root} holds no results for {id}. Run `autograder grade {quoted(id)}` first, or name --out."
             )
     folder = OutputFolder((out or USUAL_FOLDER).resolve(), id)
     if not folder.has_results:

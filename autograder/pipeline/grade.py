@@ -31,6 +31,7 @@ from autograder.pipeline.pool import Pool, pool_for
 from autograder.pipeline.update import Quiet, Watcher, only_run_in, publish, stored_work, update_class
 from autograder.platforms.base import Origin
 from autograder.platforms.people import Roster
+from autograder.programs import quoted
 from autograder.roster.matcher import Directory
 from autograder.similarity.sources import earlier_files
 from autograder.text import counted
@@ -157,7 +158,7 @@ def _find_submissions(
     if nbgrader and paths is None and (nbgrader.layout.submitted(assignment.id) or not folder.has_results):
         return submitted_in_course(nbgrader, assignment)
     if paths is None and not folder.has_results:
-        raise UserError(f"Name the files, folders or zips to grade: autograder grade {assignment.id} PATH")
+        raise UserError(f"Name the files, folders or zips to grade: autograder grade {quoted(assignment.id)} PATH")
     if any(path.resolve() == folder.root for path in paths or []):
         raise UserError(f"{folder.root} is both the download and the output folder. Choose another with --out.")
     return collect(paths or [], assignment.id, folder.root, folder_reader(assignment, roster or folder.roster()))

@@ -15,6 +15,7 @@ from autograder.files import write_whole
 from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.grader import Grader
 from autograder.grading.preflight import require_packages, solution_failures, solution_files
+from autograder.programs import quoted
 from autograder.release.prepared_notebook import MOST_PACKED_BYTES, finish, packed_files, prepare, to_text
 from autograder.release.start_page import START, start_notebook, start_page
 
@@ -94,7 +95,7 @@ def release(course: Course, ids: list[str], to: Path | None, tell: Callable[[str
 
 def _require_room(course: Course, assignment: Assignment, target: Path) -> None:
     if assignment.format.layout and target.exists() and target.resolve().is_relative_to(course.root):
-        fix = f'To replace it, run: nbgrader generate_assignment "{assignment.id}" --force'
+        fix = f"To replace it, run: nbgrader generate_assignment {quoted(assignment.id)} --force"
         raise UserError(f"{target} exists, and an nbgrader course's files are never changed. {fix}")
 
 

@@ -21,6 +21,7 @@ from autograder.errors import CourseError
 from autograder.files import decode_text, write_whole
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.regions import Delimiters
+from autograder.programs import quoted
 
 _AUTOTEST = "AUTOTEST"
 _EMPTY = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}'
@@ -232,5 +233,5 @@ def _changed_source(folder: Path, id: str, changed: list[str]) -> str:
     listed = ", ".join(changed[:6]) + (" and more" if len(changed) > 6 else "")
     return (
         f"{folder} has changed since nbgrader generated it ({listed}). As in nbgrader, the tests in the gradebook "
-        f'count. To use the new ones and keep the marks, run: autograder grade "{id}" --use-source'
+        f"count. To use the new ones and keep the marks, run: autograder grade {quoted(id)} --use-source"
     )
