@@ -59,7 +59,9 @@ def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = 
     entries = []
     for child in children:
         path, inner = Path(child.path), (*parts, printable(child.name))
-        if any(fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, ".git", ".venv", "._*", ".DS_Store"]):
+        if any(
+            fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, ".git", ".venv", "._*", "~$*", ".DS_Store"]
+        ):
             continue
         if child.is_symlink():
             entries.append(refused(inner, "is a link, and links are not followed."))
@@ -86,7 +88,7 @@ def refused(parts: tuple[str, ...], reason: str) -> DownloadedFile:
 
 
 def _is_clutter(name: str) -> bool:
-    return name in _CLUTTER or name.startswith(".")
+    return name in _CLUTTER or name.startswith((".", "~$"))  # Excel and Word mark an open file with a ~$ twin.
 
 
 def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[DownloadedFile]:

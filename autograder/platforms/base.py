@@ -6,13 +6,12 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from autograder.files import DEVICE_NAME
 from autograder.platforms.people import Person, Roster, RosterTable
 from autograder.sheets import Sheet
 
 # The names in a folder, each with a function that reads the file's text, or with None for a subfolder.
 FolderListing = Mapping[str, Callable[[], str] | None]
-# The start of a name that Windows takes for a device, whatever its extension.
-DEVICE_NAME = re.compile(r"(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³])(?= *(\.|$))")
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -10,13 +9,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from autograder.files import suits_windows
+
 WORKING_FOLDER = "work"  # Where a shell runs. The folder around it is its home, and holds temporary files.
 MAX_NEW_FILES = 10_000
 _MOST_BYTES_READ = 10 * 2**20
 # The errors that a file's name can cause. Others, such as a full disk, are no fault of one student's.
 _BAD_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.ENOENT, errno.EINVAL, errno.EILSEQ}
-# Windows opens a device or a hidden stream for these, and reports no error.
-_RESERVED_ON_WINDOWS = re.compile(r"(?i):|(^|[/\\])(con|conin\$|conout\$|prn|aux|nul|com\d|lpt\d) *($|[./\\])")
 _IS_WINDOWS = os.name == "nt"
 
 
@@ -35,7 +34,7 @@ class Scratch:
         path = Path(self.path, name)
         if ".." in path.parts[1:] or not path.is_relative_to(self.path):
             return False
-        if _IS_WINDOWS and _RESERVED_ON_WINDOWS.search(name):
+        if _IS_WINDOWS and not suits_windows(name):
             return False
         self._given_files += name.count("/") + 1
         try:
