@@ -10,7 +10,7 @@ from autograder.course.course import Course
 from autograder.course.discovery import bundled_root
 from autograder.course.settings import ID_PATTERN, PLAY
 from autograder.errors import UserError
-from autograder.files import decode_text, write_whole
+from autograder.files import decode_text, suits_windows, write_whole
 
 _PARTS = ("course.toml", "solutions", "assignments")
 TEMPLATE = Path(__file__).parent / "template"
@@ -44,6 +44,8 @@ def require_free(course: Course, id: str) -> None:
         raise UserError(
             f"'{id}' cannot be an assignment's id. Use lower-case letters, digits and underscores, as in dice_2."
         )
+    if not suits_windows(id):
+        raise UserError(f"Windows cannot have a folder called '{id}'. Choose another id.")
     if id in course.ids or (course.root / "solutions" / id).exists():
         raise UserError(f"{course.root} already has an assignment '{id}'. Choose another id.")
 

@@ -16,7 +16,7 @@ from autograder.course.discovery import is_course
 from autograder.course.nbgrader.config import CONFIG_FILE
 from autograder.course.nbgrader.layout import STAGES, Layout, Stage, usual_layout
 from autograder.errors import Unreadable, UserError
-from autograder.files import write_whole
+from autograder.files import DEVICE_NAME, suits_windows, write_whole
 from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.journal import Journal
 from autograder.gradebook.submissions import StoredFile, StoredSubmission, Submissions
@@ -25,7 +25,7 @@ from autograder.intake.entries import DownloadedFile
 from autograder.notebooks.alignment import align
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
-from autograder.platforms.base import DEVICE_NAME, safe_id
+from autograder.platforms.base import safe_id
 from autograder.platforms.people import HandIn, Roster
 from autograder.programs import quoted
 
@@ -113,7 +113,7 @@ class OutputFolder:
         except Unreadable as problem:
             return StoredFile(entry.name, problem=str(problem))
         name, content = entry.parts[-1], hashlib.sha256(data).hexdigest()[:16]
-        name = name if _is_portable(name) else DEVICE_NAME.sub(r"_\g<0>", safe_id(name))
+        name = name if suits_windows(name) and len(name.encode()) < 200 else DEVICE_NAME.sub(r"_\g<0>", safe_id(name))
         try:
             copy = self._write_once(Path("received", student, self.id, content, name), data)
         except OSError:  # The path is too long, or the file system refuses it. A full disk fails here too.
@@ -127,7 +127,7 @@ class OutputFolder:
 
     def write_copy(self, stage: Stage, student: str, name: str, content: bytes) -> None:
         """Puts a handed-in file beside a student's notebook, unless this system cannot have a file of that name."""
-        if os.name != "nt" or all(map(_is_portable, name.split("/"))):
+        if os.name != "nt" or suits_windows(name):
             with suppress(OSError):
                 write_whole(self.file(stage, student, name), content)
 
@@ -261,12 +261,6 @@ def _updated(earlier: HandIn, new: HandIn, is_older: bool) -> HandIn:
         extension = (earlier.extension if is_older else "") or new.extension
     times = sorted({*earlier.times, new.submitted_at} - {""})
     return replace(new if new.submitted_at >= earlier.submitted_at else earlier, times=times, extension=extension)
-
-
-def _is_portable(name: str) -> bool:
-    """Whether every system takes this as the name of a file."""
-    is_refused = set(name) & set('<>:"\\|?*') or name.endswith((" ", ".")) or DEVICE_NAME.match(name)
-    return len(name.encode()) < 200 and not is_refused
 
 
 def _replace_files(folder: Path, files: dict[str, bytes]) -> None:
