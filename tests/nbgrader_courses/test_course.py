@@ -255,7 +255,7 @@ def test_a_test_is_added_with_the_marks_kept_and_nbgrader_goes_on_working(ps1):
 def test_the_warning_about_a_changed_source_advises_use_source(ps1):
     record_as_nbgrader(ps1)
     ps1.write(*CELLS, graded("more", "assert x > 0", 3))
-    assert ps1.assignment.warnings[0].endswith('autograder grade "ps1" --use-source')
+    assert ps1.assignment.warnings[0].endswith("autograder grade ps1 --use-source")
 
 
 def test_a_source_that_cannot_be_converted_replaces_nothing(ps1):
