@@ -27,7 +27,8 @@ Job = Callable[[Course, OutputFolder], Outcome]  # It must be possible to pickle
 
 
 def update(course: Course, folder: OutputFolder) -> None:
-    update_class(course, folder, Watcher())
+    if unwritten := update_class(course, folder, Watcher()).unwritten:
+        raise UserError(unwritten)
 
 
 def regrade(course: Course, folder: OutputFolder) -> None:

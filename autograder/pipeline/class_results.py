@@ -24,6 +24,7 @@ class ClassResults:
     graded_now: int = 0
     course_warnings: list[str] = field(default_factory=list)
     unlisted_changes: list[Change] = field(default_factory=list)  # Those that nobody has been shown yet.
+    unwritten: str = ""  # A warning, if grades.csv could not be replaced.
 
     @property
     def assignment(self) -> Assignment:
@@ -75,7 +76,7 @@ class ClassResults:
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *protection_warnings(results),
             *self._about_other_rules(),
-            *filter(None, [self.similar.problem]),
+            *filter(None, [self.similar.problem, self.unwritten]),
         ]
 
     def _about_other_rules(self) -> list[str]:

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.errors import UserError
-from autograder.files import write_whole
+from autograder.files import FileInUse, write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import Change, changes_in, mark_as_seen, read_seen, start_tracking
 from autograder.gradebook.folder import OutputFolder
@@ -150,6 +150,7 @@ def publish(
     for student in book.stored.keys() - book.histories.keys():
         book.folder.forget(student)
     changes = changes_in(book, results.grades)
+    _write_grades_table(results, watcher)
     _write_class_files(results, changes)
     is_listed = watcher.list_changes(changes)
     mark_as_seen(book, results.grades, changes if is_listed else None)
@@ -178,6 +179,19 @@ def report_html(
     )
 
 
+def _write_grades_table(results: ClassResults, watcher: Watcher) -> None:
+    """Writes grades.csv. If Excel has it open, that is only a warning, so that all the rest is written."""
+    folder = results.folder
+    try:
+        write_whole(folder.results / "grades.csv", tables.grades_csv(results.assignment, results.grades))
+    except FileInUse as error:
+        results.unwritten = (
+            f"{error.filename} still has the earlier grades, since another program, such as Excel, has it open. "
+            f"Close it, and run: {folder.command('decide')}"
+        )
+        watcher.warn([results.unwritten])
+
+
 def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
     folder, grades = results.folder, results.grades
 
@@ -192,5 +206,4 @@ def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
         folder.id, grades, results.book.missing, results.warnings, changes, results.similar.pairs
     )
     write_whole(folder.results / "results.json", as_json)
-    write_whole(folder.results / "grades.csv", tables.grades_csv(results.assignment, grades))
     write_whole(folder.results / "report.html", report)
