@@ -14,7 +14,7 @@ from rich.text import Text
 from autograder.course.assignment import Assignment
 from autograder.gradebook.changes import Change
 from autograder.gradebook.grades import Grade
-from autograder.pipeline.class_results import ClassResults
+from autograder.pipeline.class_results import ClassResults, protection_warnings
 from autograder.pipeline.update import Item, Watcher
 from autograder.programs import quoted
 from autograder.reports.pages import number
@@ -112,13 +112,20 @@ class Printer(ChangePrinter):
             print(results.due, file=self._stream)
         if missing := results.book.missing:
             print(f"Not handed in ({len(missing)}): {'; '.join(missing)}", file=self._stream)
-        self.warn(results.warnings)
+        self.warn(current_warnings(results))
 
     def warn(self, warnings: list[str]) -> None:
         for warning in warnings:
             if warning not in self._warned:
                 self.tell(f"Warning: {warning}")
         self._warned.update(warnings)
+
+
+def current_warnings(results: ClassResults) -> list[str]:
+    """Returns the warnings to print. Those about protections are news only after students' code has run."""
+    graded = [each.result for each in results.book.handed_in() if each.result]
+    known = [] if results.graded_now else protection_warnings(graded)
+    return [warning for warning in results.warnings if warning not in known]
 
 
 def print_json(results: ClassResults) -> None:
