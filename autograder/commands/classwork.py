@@ -146,7 +146,7 @@ def decide(
     if subject and verb:
         results = record_decision(found, results.book, subject, verb, value, undo, printer)
         print("Taken back." if undo else "Recorded.")
-    print(*(results.warnings or ["Nothing needs a decision."]), sep="\n")
+    print(*(output.current_warnings(results) or ["Nothing needs a decision."]), sep="\n")
 
 
 def review(out: Out = None, course: UsedCourse = None) -> None:
