@@ -48,7 +48,10 @@ class Sheet:
 def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise UserError(f"{path} is larger than the limit of {MAX_FILE_BYTES // MB} MB.")
-    return parse_sheet(str(path), path.read_bytes())
+    try:
+        return parse_sheet(str(path), path.read_bytes())
+    except PermissionError:
+        raise UserError(f"{path} may not be read. If Excel has it open, close it there, and try again.") from None
 
 
 def parse_sheet(name: str, data: bytes) -> Sheet:

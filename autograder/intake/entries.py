@@ -13,13 +13,14 @@ from functools import partial
 from pathlib import Path
 
 from autograder.errors import Unreadable, UserError
-from autograder.files import MAX_FILE_BYTES, MB, decode_text, digest, printable
+from autograder.files import MAX_FILE_BYTES, MB, OFFICE_LOCK, decode_text, digest, printable
 
 MAX_UNPACKED_BYTES = 4096 * MB
 MAX_ENTRIES = 100_000
 MAX_NESTING = 3
 MAX_FOLDER_DEPTH = 32
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules", "site-packages", "venv"}
+_HIDDEN_CLUTTER = (".git", ".venv", "._*", ".DS_Store", f"{OFFICE_LOCK}*")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
 _LONGEST_NAME = 1000
 
@@ -59,9 +60,7 @@ def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = 
     entries = []
     for child in children:
         path, inner = Path(child.path), (*parts, printable(child.name))
-        if any(
-            fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, ".git", ".venv", "._*", "~$*", ".DS_Store"]
-        ):
+        if any(fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, *_HIDDEN_CLUTTER]):
             continue
         if child.is_symlink():
             entries.append(refused(inner, "is a link, and links are not followed."))
@@ -88,7 +87,7 @@ def refused(parts: tuple[str, ...], reason: str) -> DownloadedFile:
 
 
 def _is_clutter(name: str) -> bool:
-    return name in _CLUTTER or name.startswith((".", "~$"))  # Excel and Word mark an open file with a ~$ twin.
+    return name in _CLUTTER or name.startswith((".", OFFICE_LOCK))
 
 
 def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[DownloadedFile]:
