@@ -7,6 +7,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from autograder.course.edition import RULES_FILE
+from autograder.files import OFFICE_LOCK
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import Delimiters
 
@@ -16,7 +17,11 @@ _PATTERN = re.compile(r"""["']([\w./-]*(?:(?:\*|\{[^}"']*\})[\w./-]*)+)["']""")
 
 def read_folder(folder: Path) -> dict[str, bytes]:
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    kept = (name for name in names if not any(part.startswith(".") or part == "__pycache__" for part in name.parts))
+    kept = (
+        name
+        for name in names
+        if not any(part.startswith((".", OFFICE_LOCK)) or part == "__pycache__" for part in name.parts)
+    )
     return {name.as_posix(): (folder / name).read_bytes() for name in kept}
 
 

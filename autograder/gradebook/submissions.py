@@ -13,7 +13,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 
 import autograder
 from autograder.course.assignment import Assignment
-from autograder.files import MAX_FILE_BYTES, digest
+from autograder.files import MAX_FILE_BYTES, OFFICE_LOCK, digest
 from autograder.grading.results import Result
 from autograder.platforms.base import Origin
 
@@ -68,6 +68,7 @@ def _installed() -> list[str]:
 def _folder_digest(top: Path, left_out: Path) -> str:
     """Hashes a folder's files. If they are too large to read in every run, their sizes and dates stand in for them."""
     paths = (path for path in [top, *top.rglob("*")] if path.is_file() and "__pycache__" not in path.parts)
+    paths = (path for path in paths if not path.name.startswith(OFFICE_LOCK))
     files = sorted(path for path in paths if not (left_out.is_relative_to(top) and path.is_relative_to(left_out)))
     dated = [(path, (status := path.stat()).st_size, status.st_mtime_ns) for path in files]
     if sum(size for _, size, _ in dated) > MAX_FILE_BYTES or not all(os.access(path, os.R_OK) for path in files):

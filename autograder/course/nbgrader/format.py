@@ -18,7 +18,7 @@ from autograder.course.nbgrader.layout import Layout
 from autograder.course.source import cells_of
 from autograder.course.spec import Spec
 from autograder.errors import CourseError
-from autograder.files import decode_text, write_whole
+from autograder.files import OFFICE_LOCK, decode_text, write_whole
 from autograder.notebooks.cells import Cell, Json
 from autograder.notebooks.regions import Delimiters
 from autograder.programs import quoted
@@ -137,8 +137,8 @@ def _read_files(folder: Path, ignored: list[str]) -> dict[str, bytes]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not any(fnmatch(name, pattern) for pattern in [*ignored, ".git"])]
         for path in (Path(parent, name) for name in names):
-            is_hidden_notebook = path.name.startswith(".") and path.suffix == ".ipynb"
-            if path.is_file() and not is_hidden_notebook and not any(fnmatch(path.name, each) for each in ignored):
+            is_hidden = path.name.startswith(OFFICE_LOCK) or (path.name.startswith(".") and path.suffix == ".ipynb")
+            if path.is_file() and not is_hidden and not any(fnmatch(path.name, each) for each in ignored):
                 files[path.relative_to(folder).as_posix()] = path.read_bytes()
     return dict(sorted(files.items()))
 
