@@ -30,9 +30,9 @@ def disagreements(course: Course, id: str, submissions: dict[str, dict[str, byte
         with transaction(out / "gradebook.db") as database:
             database.execute("UPDATE grade SET auto_score = NULL")
         command = [sys.executable, "-m", "nbgrader", "autograde", id, "--force"]
-        done = subprocess.run(command, cwd=out, env=environment(), capture_output=True)
+        done = subprocess.run(command, cwd=out, env=environment(), capture_output=True, text=True, errors="replace")
         if done.returncode:
-            return [f"nbgrader autograde failed: {done.stderr.decode(errors='replace').strip()[-400:]}"]
+            return [f"nbgrader autograde failed: {done.stderr.strip()[-400:]}"]
         theirs = _scores(out, id)
     return [
         f"in the {key[0]} notebook, {key[2]} scores {score:g} here and {theirs[key]:g} under nbgrader"
