@@ -56,7 +56,7 @@ def users_shell() -> Shell:
         return Shell.POSIX
     import psutil  # Slow to import.
 
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         for parent in psutil.Process().parents():
             if shell := _SHELLS_ON_WINDOWS.get(parent.name().lower()):
                 return shell

@@ -50,7 +50,7 @@ def _relay(reader: BufferedIOBase, writer: BufferedIOBase) -> None:
 
 def _end_children() -> None:
     """A signal to a process group would reach them too. Windows cannot interrupt the wait for one."""
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
+            with suppress(psutil.Error, OSError):
                 child.kill()
