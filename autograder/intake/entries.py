@@ -23,6 +23,9 @@ _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules
 _HIDDEN_CLUTTER = (".git", ".venv", "._*", ".DS_Store", f"{OFFICE_LOCK}*")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
 _LONGEST_NAME = 1000
+_IS_A_LINK = "is a link, and links are not followed."
+_TOO_LARGE = f"is larger than the limit of {MAX_FILE_BYTES // MB} MB."
+_TOO_DEEP = f"is more than {MAX_FOLDER_DEPTH} folders deep."
 
 
 @dataclass(eq=False)
@@ -63,9 +66,9 @@ def list_as_they_are(folder: Path, ignored: list[str], parts: tuple[str, ...] = 
         if any(fnmatch(path.name, pattern) for pattern in [*ignored, *_CLUTTER, *_HIDDEN_CLUTTER]):
             continue
         if child.is_symlink():
-            entries.append(refused(inner, "is a link, and links are not followed."))
+            entries.append(refused(inner, _IS_A_LINK))
         elif child.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
-            entries.append(_too_deep(inner))
+            entries.append(refused(inner, _TOO_DEEP))
         elif child.is_dir():
             entries += list_as_they_are(path, ignored, inner)
         elif child.is_file():
@@ -103,9 +106,9 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Dow
         if _is_clutter(child.name):
             continue
         if child.is_symlink():
-            yield refused(inner, "is a link, and links are not followed.")
+            yield refused(inner, _IS_A_LINK)
         elif child.is_dir() and len(inner) > MAX_FOLDER_DEPTH:
-            yield _too_deep(inner)
+            yield refused(inner, _TOO_DEEP)
         elif child.is_dir():
             yield from _walk(path, inner, leave_out) if path.resolve() != leave_out else ()
         elif not child.is_file():
@@ -116,18 +119,10 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path) -> Iterator[Dow
             yield DownloadedFile(inner, partial(_read_file, path))
 
 
-def _too_deep(parts: tuple[str, ...]) -> DownloadedFile:
-    return refused(parts, f"is more than {MAX_FOLDER_DEPTH} folders deep.")
-
-
-def _too_large() -> Unreadable:
-    return Unreadable(f"is larger than the limit of {MAX_FILE_BYTES // MB} MB.")
-
-
 def _read_file(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
-            raise _too_large()
+            raise Unreadable(_TOO_LARGE)
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}.") from None
@@ -172,12 +167,12 @@ def _unzip(file: Path | io.BytesIO, parts: tuple[str, ...], depth: int, allowanc
         elif len(inner) - 1 > MAX_FOLDER_DEPTH:
             too_deep.add(inner[: MAX_FOLDER_DEPTH + 1])  # As on disk, the first folder past the limit is refused, once.
         elif stat.S_ISLNK(member.external_attr >> 16):
-            entries.append(refused(inner, "is a link, and links are not followed."))
+            entries.append(refused(inner, _IS_A_LINK))
         elif is_zip(name):
             entries += _unzip_inner(read, inner, depth + 1, allowance)
         else:
             entries.append(DownloadedFile(inner, read))
-    return entries + [_too_deep(folder) for folder in sorted(too_deep)]
+    return entries + [refused(folder, _TOO_DEEP) for folder in sorted(too_deep)]
 
 
 def unzip_inner(read: Callable[[], bytes], parts: tuple[str, ...]) -> list[DownloadedFile]:
@@ -213,7 +208,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.file_size > MAX_FILE_BYTES:
-        raise _too_large()
+        raise Unreadable(_TOO_LARGE)
     try:
         with archive.open(member) as stream:
             return stream.read(MAX_FILE_BYTES)

@@ -48,7 +48,7 @@ def safe_id(text: str) -> str:
     slug = slug.encode()[:100].decode(errors="ignore").rstrip(".")
     if os.name == "nt":  # Elsewhere, an id such as con.smith is harmless, and may be in a journal already.
         slug = DEVICE_NAME.sub(r"\g<0>_", slug)
-    return f"{slug}_" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)", slug) else slug or "student"
+    return f"{slug}_" if DEVICE_NAME.fullmatch(slug) else slug or "student"
 
 
 def plain_origin(name: str) -> Origin:

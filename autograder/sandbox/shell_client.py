@@ -3,17 +3,17 @@
 import json
 import math
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from autograder.errors import UserError
 from autograder.limits import Limits
+from autograder.notebooks.cells import Json
 from autograder.sandbox.launcher import Alarm, Excess, Launcher
 from autograder.sandbox.scratch import Scratch
 from autograder.sandbox.wire import pack, unpack
 
-Json = dict[str, Any]
 CellEnding = Literal["finished", "interrupted", "died"] | Excess
 _MAX_LINE_BYTES = 64 * 2**20
 

@@ -11,7 +11,7 @@ from jupyter_client.jsonutil import json_default
 from jupyter_client.session import Session
 
 Json = dict[str, Any]
-MAX_RICH_BYTES = 16 * 2**20
+_MAX_RICH_BYTES = 16 * 2**20
 _MOST_OUTPUTS = 2_000
 _KEPT_OVER_THE_LIMIT = 200  # Characters. That something was written to stderr can decide a score.
 
@@ -91,7 +91,7 @@ class Outputs:
         for kind, value in json.loads(json.dumps(data, default=json_default)).items():
             if kind == "text/plain":
                 kept[kind] = self._within_limit(str(value))
-            elif isinstance(value, str) and self._rich_size + len(value) <= MAX_RICH_BYTES:
+            elif isinstance(value, str) and self._rich_size + len(value) <= _MAX_RICH_BYTES:
                 self._rich_size += len(value)
                 kept[kind] = value
             elif kind.startswith("application/vnd."):  # So that a page can say that an interactive part was left out.
