@@ -102,7 +102,7 @@ def _inside(root: Path, path: Path) -> Path:
 
 def _copy_links(path: Path, root: Path, depth: int = 0) -> None:
     """Recreates under `root` each symlink on the way to a path, such as /lib to /usr/lib."""
-    for part in [*reversed(path.parents), path] if depth < 8 and path.exists() else []:
+    for part in [*reversed(path.parents), path] if depth < 8 and os.path.exists(path) else []:
         if part.is_symlink():
             link = part.parent.resolve() / part.name
             _inside(root, link.parent).mkdir(parents=True, exist_ok=True)
