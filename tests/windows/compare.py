@@ -65,6 +65,14 @@ class Systems:
         cli(*arguments, cwd=self.linux)
         return self.on_windows(*arguments)
 
+    def differing(self, top):
+        """Returns the files under a folder whose bytes are not the same on both systems."""
+        ours, linux = (
+            {str(path.relative_to(folder)): path.read_bytes() for path in (folder / top).rglob("*") if path.is_file()}
+            for folder in (self.windows, self.linux)
+        )
+        return sorted(name for name in ours | linux if ours.get(name) != linux.get(name)) if linux else [top]
+
     def grades(self, out, id):
         """Returns each student's verdicts on Windows, and on Linux."""
         return [
@@ -194,12 +202,7 @@ def release(systems):
     systems.copy_to_windows()
     systems.on_both("new", "hw", "--from", "own/hw.ipynb")
     systems.on_both("release", "--to", "site")
-    ours, linux = (
-        {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-        for folder in (systems.windows / "site", systems.linux / "site")
-    )
-    differing = sorted(str(name) for name in ours | linux if ours.get(name) != linux.get(name))
-    yield f"all {len(linux)} released files have Linux's bytes", differing, []
+    yield "the released files have Linux's bytes", systems.differing("site"), []
 
 
 def kernel(systems):
@@ -223,6 +226,7 @@ def demo(systems):
     for id in IDS:
         ours, linux = systems.grades("grading/demo", id)
         yield f"the {len(linux)} grades of {id} are Linux's", ours, linux
+    yield "the feedback pages have Linux's bytes", systems.differing("grading/demo/feedback"), []
 
 
 CHECKS = {check.__name__: check for check in (system, cells, names, moved, kernel, release, demo)}
