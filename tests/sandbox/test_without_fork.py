@@ -63,6 +63,11 @@ def test_what_a_cell_defined_outlives_its_endless_end(shell, endless):
     assert tested.outputs == []
 
 
+def test_the_kernel_would_not_start_objective_c_on_a_mac(shell):
+    asked = shell.run(2, "get_ipython().kernel._darwin_app_nap", seconds=None)
+    assert asked.outputs[0]["data"]["text/plain"] == "False"
+
+
 def test_a_busy_shell_ends_when_its_grader_is_gone(launch):
     with launch(Plan("shell")) as launcher:
         handle = shell_in(launcher)._worker
