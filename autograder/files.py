@@ -16,9 +16,8 @@ MAX_FILE_BYTES = 50 * MB
 _ENCODINGS = ["ascii", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "cp1252"]
 # The start of a name that Windows takes for a device, whatever its extension.
 DEVICE_NAME = re.compile(r"(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³])(?= *(\.|$))")
-OFFICE_LOCK = (
-    "~$"  # Starts the name of a hidden file that Excel or Word keeps beside an open one, and lets nobody read.
-)
+# Starts the name of a hidden file that Excel or Word keeps beside an open one, and lets nobody read.
+OFFICE_LOCK = "~$"
 _IN_USE = (5, 32, 33)  # Windows's errors for a file that is open: access denied, and a sharing or lock violation.
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # In seconds. A virus scanner, or a page of the marking site, soon lets go.
 

@@ -32,9 +32,8 @@ class Result:
     left_open: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # The file that was graded for each notebook.
     repairs: list[str] = field(default_factory=list)
-    unanswered: list[str] = field(
-        default_factory=list
-    )  # The keys of answer cells as released, with no answer beside them.
+    # The keys of answer cells as released, with no answer beside them.
+    unanswered: list[str] = field(default_factory=list)
     missing_modules: list[str] = field(default_factory=list)  # Those whose import failed, and cost a step.
     doubts: list[str] = field(default_factory=list)
     hit_clock: bool = False  # Whether a wall or CPU clock stopped any cell, statement or call.

@@ -17,9 +17,8 @@ from autograder.sandbox.plan import Kind, Plan
 from autograder.sandbox.self_test import Report, Targets, attempt
 from autograder.sandbox.wire import pack
 
-Serve = Callable[
-    [BufferedIOBase, BufferedIOBase, Limits], None
-]  # Takes the reader and the writer of the grader's pipe.
+# Takes the reader and the writer of the grader's pipe.
+Serve = Callable[[BufferedIOBase, BufferedIOBase, Limits], None]
 
 
 def warm_up(kind: Kind, home: str) -> Serve:
