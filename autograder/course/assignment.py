@@ -44,7 +44,7 @@ class Part:
     kind: PartKind
     points: float
 
-    @property
+    @cached_property
     def key(self) -> str:
         return cell_key(self.notebook, self.cell.grade_id)
 

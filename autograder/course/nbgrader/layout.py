@@ -24,7 +24,7 @@ class Layout:
 
     def folder(self, stage: Stage, id: str, student: str = ".") -> Path:
         path = self.structure.format(nbgrader_step=self.names.get(stage, stage), student_id=student, assignment_id=id)
-        return Path(os.path.normpath(self.root / path))
+        return Path(os.path.normpath(os.path.join(self.root, path)))
 
     def assignments(self) -> list[str]:
         return list(self._sources())
