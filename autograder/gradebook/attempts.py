@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from autograder.files import digest
 from autograder.gradebook.doubts import Doubt
@@ -58,7 +57,7 @@ class Attempt:
 
 
 def content_of(file: StoredFile) -> str:
-    return PurePosixPath(file.copy).parent.name if file.copy else file.problem
+    return file.copy.rsplit("/", 2)[-2] if file.copy else file.problem
 
 
 def in_order(attempts: list[Attempt], in_utc: InUtc) -> list[Attempt]:

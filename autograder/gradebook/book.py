@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from dataclasses import replace
+from functools import cached_property
 
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
@@ -49,15 +50,25 @@ class Book:
         )
         self.histories, self.absent = students.histories, students.missing
         self.rubrics = Rubrics(read_rubric(assignment), self.record)
-        comparer = WorkComparer(assignment, folder, self.attempts.values())
-        self._totaller = Totaller(assignment, self.record, self.rubrics, self.deadlines, folder.hand_ins(), comparer)
         # A result is found by its work, since the student's id may have changed.
         self._results = {
             _work_key(each): each for each in stored.values() if each.result and not each.origin.teammate_of
         }
         self._results |= {each.attempt: each for each in self._results.values()}
+        self._submissions: Submissions = {}
+
+    @cached_property
+    def _totaller(self) -> Totaller:
+        comparer = WorkComparer(self.assignment, self.folder, self.attempts.values())
+        return Totaller(self.assignment, self.record, self.rubrics, self.deadlines, self.folder.hand_ins(), comparer)
 
     def submission(self, student: str) -> StoredSubmission:
+        """The student's attempt that counts, with its result if it has one."""
+        if student not in self._submissions:
+            self._submissions[student] = self._find_submission(student)
+        return self._submissions[student]
+
+    def _find_submission(self, student: str) -> StoredSubmission:
         history = self.histories[student]
         counted, earlier = history.counted, self.stored.get(student)
         new = StoredSubmission(history.origin, counted.files, exchange_files=counted.exchange_files, attempt=counted.id)
@@ -73,6 +84,7 @@ class Book:
         """Takes a submission that has just been graded into this book."""
         self.stored[submission.student] = submission
         self._results[self.histories[submission.student].counted.id] = submission
+        self._submissions.clear()  # Teammates share it.
 
     def cell(self, student: str, key: str) -> MarkedCell:
         """The subject for a mark on one cell of the student's attempt that counts."""
@@ -108,27 +120,24 @@ class Book:
         excused = self.excused_absent
         return [person.label for person in self.absent if person not in excused]
 
-    def take_in_edits(self) -> bool:
-        """Adds what was entered in nbgrader's gradebook to the journal, and returns whether there was anything."""
-        if not has_assignment(self.folder.gradebook, self.folder.id):
-            return False
-        with edits.editing(self.folder) as database:
-            return edits.take_in(database, self.folder.journal, self._first_seen(database))
+    def take_in_edits(self) -> None:
+        """Adds what was entered in nbgrader's gradebook to the journal."""
+        if has_assignment(self.folder.gradebook, self.folder.id):
+            with edits.editing(self.folder) as database:
+                edits.take_in(database, self.folder.journal, self._first_seen(database))
 
     def update_nbgraders_copy(self, grades: list[Grade]) -> list[Grade]:
         """Writes the grades to gradebook.db and returns them, with any marks that were entered there meanwhile."""
         folder = self.folder
         with edits.editing(folder) as database:
             students = [grade.student for grade in grades]
-            if edits.take_in(database, folder.journal, self._first_seen(database)) or folder.journal.events(
-                self.record.last_number
-            ):
-                self.catch_up()
+            edits.take_in(database, folder.journal, self._first_seen(database))
+            if self.catch_up():
                 grades = list(map(self.grade, students))
-            shown = self.as_shown(students)
+            shown, shown_before = self.as_shown(students), edits.read_shown(database, folder.id)
             for grade in grades:
                 shown[grade.student].submitted_at = grade.submitted_at
-            for student, earlier in edits.read_shown(database, folder.id).items():
+            for student, earlier in shown_before.items():
                 if student not in self.histories:
                     scores.withdraw(database, folder.id, student)
                 elif student in shown and earlier.about.content != shown[student].about.content:
@@ -137,11 +146,14 @@ class Book:
             scores.set_due_date(database, folder.id, self.deadlines.due)
             submissions = {student: self.submission(student) for student in students}
             scores.write_grades(database, self.assignment, grades, submissions, shown)
+            for student in students:
+                if shown[student] != shown_before.get(student):
+                    edits.write_shown(database, folder.id, student, shown[student])
         return grades
 
     def _first_seen(self, database: sqlite3.Connection) -> dict[str, edits.Shown]:
         """Returns the work behind the marks of students whom only nbgrader has written to the gradebook."""
-        shown = self.as_shown(list(self.histories.keys() - edits.read_shown(database, self.folder.id).keys()))
+        shown = self.as_shown(list(self.histories.keys() - edits.shown_students(database, self.folder.id)))
         files = self.assignment.support_files
         replaced = files.keys() - set(self.assignment.spec.rules.students_files)
         for student, each in shown.items():

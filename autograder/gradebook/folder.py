@@ -5,6 +5,7 @@ import os
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -43,7 +44,7 @@ class OutputFolder:
     id: str
     copy_stages: ClassVar[list[Stage]] = ["submitted", "autograded"]  # Each gets a clean copy of every notebook.
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         return usual_layout(self.root)
 
@@ -208,7 +209,7 @@ class OutputFolder:
 
     def submissions(self) -> Submissions:
         submissions = {}
-        for path in sorted((self.results / "records").glob("*.json")):
+        for path in sorted((self.results / "records").glob("*.json"), key=str):
             try:
                 submissions[path.stem] = _STORED.validate_json(path.read_bytes())
             except ValidationError:

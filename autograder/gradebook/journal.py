@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -127,9 +128,9 @@ def _classes_by_kind(base: type[Event]) -> dict[str, type[Event]]:
 
 
 _EVENT_CLASSES = _classes_by_kind(Event)
-_ADAPTERS: dict[type[Event], TypeAdapter[Event]] = {
-    each: TypeAdapter(each) for each in [*_EVENT_CLASSES.values(), WholeComment]
-}
+
+
+_adapter_for: Callable[[Any], TypeAdapter[Event]] = cache(TypeAdapter)  # By class. Each takes a while to build.
 
 
 def _parse_event(number: int, text: str) -> Event:
@@ -138,11 +139,11 @@ def _parse_event(number: int, text: str) -> Event:
     event_class = _EVENT_CLASSES[row["kind"]]
     if event_class is Comment and "question" not in row:
         event_class = WholeComment
-    return _ADAPTERS[event_class].validate_python({"value": None, **row, "subject": row, "number": number})
+    return _adapter_for(event_class).validate_python({"value": None, **row, "subject": row, "number": number})
 
 
 def _event_json(event: Event) -> str:
-    row = _ADAPTERS[type(event)].dump_python(event, mode="json", exclude_defaults=True)
+    row = _adapter_for(type(event)).dump_python(event, mode="json", exclude_defaults=True)
     subject = row.pop("subject", {})
     return json.dumps({"kind": event.kind, **subject, **row})
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from autograder.checks.results import StepResult
-from autograder.course.assignment import Assignment, cell_key
+from autograder.course.assignment import Assignment, Part, cell_key
 from autograder.gradebook import grade_doubts
 from autograder.gradebook.attempts import History
 from autograder.gradebook.case_rulings import ruled
@@ -36,6 +37,18 @@ class Totaller:
     hand_ins: dict[str, HandIn]
     comparer: WorkComparer
 
+    @cached_property
+    def _parts(self) -> dict[str, list[Part]]:
+        return {step: [part for part in self.assignment.parts if part.step == step] for step in self.assignment.points}
+
+    @cached_property
+    def _comment_keys(self) -> dict[str, list[str]]:
+        """For each step, the keys of the cells whose comments belong to it: an answer cell of its name, and its parts."""
+        return {
+            step: list(dict.fromkeys([cell_key(parts[0].notebook, step), *(part.key for part in parts)]))
+            for step, parts in self._parts.items()
+        }
+
     def grade_of(self, history: History, submission: StoredSubmission) -> Grade:
         assignment, person, counted = self.assignment, history.person, history.counted
         result = submission.result or Result("needs_review", {}, notes=[_NOT_GRADED])
@@ -55,10 +68,11 @@ class Totaller:
         late = self._lateness(history, teams, hand_in, value_of(shared + events, Late, counted.content))
         scores = self._by_notebook(steps, marks.whole_score)
         raw = round(sum(scores.values()), 2)
-        most = round(sum(step.max_score for name, step in steps.items() if name not in assignment.bonuses), 2)
+        bonuses = assignment.bonuses
+        most = round(sum(step.max_score for name, step in steps.items() if name not in bonuses), 2)
         penalties = self.deadlines.penalties(history.student, late, scores, most)
         penalty = round(sum(penalties.values()), 2)
-        placed = {key for name in steps for key in self._keys(name)}
+        placed = set().union(*self._comment_keys.values())
         unplaced_comments = [mark.comment for key, mark in marks.by_key.items() if key not in placed]
         grade = Grade(
             student=history.student,
@@ -101,8 +115,8 @@ class Totaller:
 
     def _step(self, name: str, result: Result, marks: Marks, accepted: set[str]) -> StepGrade:
         step = StepGrade(**vars(self._automatic(name, result)))
-        parts = [(part, marks.get(part.key)) for part in self.assignment.parts if part.step == name]
-        step.comments = [comment for key in self._keys(name) if (comment := marks.get(key).comment)]
+        parts = [(part, marks.get(part.key)) for part in self._parts[name]]
+        step.comments = [comment for key in self._comment_keys[name] if (comment := marks.get(key).comment)]
         step.parts = [
             PartGrade(part.cell.grade_id, mark.score, mark.extra, part.points, mark.comment, mark.rubric, mark.who)
             for part, mark in parts
@@ -146,7 +160,7 @@ class Totaller:
         """Returns a step's automatic result, scaled to the points that it has today."""
         points, step = self.assignment.points[name], result.steps.get(name)
         if step is None:
-            is_written = self.assignment.part_of(name).kind == "manual"
+            is_written = self._parts[name][0].kind == "manual"
             return StepResult("pending" if is_written else "needs_review", 0, points, message=_NOT_GRADED)
         return fitted(ruled(step, self.record.case_rulings(name)), points)
 
@@ -188,13 +202,8 @@ class Totaller:
             return {part.notebook: total for part in self.assignment.parts[:1]}
         scores = {notebook.name: 0.0 for notebook in self.assignment.notebooks}
         for name, step in steps.items():
-            scores[self.assignment.part_of(name).notebook] += step.score
+            scores[self._parts[name][0].notebook] += step.score
         return scores
-
-    def _keys(self, step: str) -> list[str]:
-        """Returns the keys of the cells whose comments belong to a step: its parts, and an answer cell of its name."""
-        parts = [part for part in self.assignment.parts if part.step == step]
-        return list(dict.fromkeys([cell_key(parts[0].notebook, step), *(part.key for part in parts)]))
 
     def _attempt_lines(self, history: History) -> list[AttemptLine]:
         lines = []

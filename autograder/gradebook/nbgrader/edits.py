@@ -41,6 +41,11 @@ _GRADES = f"""SELECT student_id, timestamp, notebook.name, cell.name, manual_sco
 _COMMENTS = (
     f"SELECT student_id, timestamp, notebook.name, cell.name, manual_comment FROM comment entry {FOR_ASSIGNMENT}"
 )
+_COLUMNS: dict[type[CellMark], tuple[str, str]] = {
+    Score: ("grade", "manual_score"),
+    ExtraCredit: ("grade", "extra_credit"),
+    Comment: ("comment", "manual_comment"),
+}
 
 
 @dataclass
@@ -103,25 +108,42 @@ def read_shown(database: sqlite3.Connection, id: str, only: str | None = None) -
     return {student: _SHOWN.validate_json(text) for student, text in rows}
 
 
+def shown_students(database: sqlite3.Connection, id: str) -> set[str]:
+    return {
+        student for (student,) in database.execute("SELECT student FROM autograder_shown WHERE assignment = ?", [id])
+    }
+
+
 def write_shown(database: sqlite3.Connection, id: str, student: str, shown: Shown) -> None:
     text = _SHOWN.dump_json(shown, exclude_defaults=True).decode()
     database.execute("REPLACE INTO autograder_shown VALUES (?, ?, ?)", [id, student, text])
 
 
-def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str, Shown]) -> bool:
-    """Adds the edits to the journal, and returns whether there were any. `first_seen` is for students new to it."""
-    known, edits, changed = read_shown(database, journal.id), [], {}
+def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str, Shown]) -> None:
+    """Adds the edits to the journal. `first_seen` is for students new to it."""
+    known, edits, changed = first_seen | read_shown(database, journal.id), [], {}
+    if _is_as_written(database, journal.id, known):
+        return
     for time, entered in entered_marks(database, journal.id):
         student, key = entered.subject.student, value_key(type(entered), entered.subject.question)
-        shown = known.get(student) or first_seen.get(student)
-        if shown and entered.value != shown.values.get(key):
+        if (shown := known.get(student)) and entered.value != shown.values.get(key):
             edits.append(shown.event_for(entered, time))
             shown.values[key] = entered.value
             changed[student] = shown
     journal.add(edits)
     for student, shown in changed.items():
         write_shown(database, journal.id, student, shown)
-    return bool(edits)
+
+
+def _is_as_written(database: sqlite3.Connection, id: str, known: dict[str, Shown]) -> bool:
+    """Whether the gradebook has exactly the marks that we wrote. This is quick, since it reads no empty cell."""
+    found = {}
+    for kind, (table, column) in _COLUMNS.items():
+        query = f"SELECT student_id, notebook.name, cell.name, {column} FROM {table} entry {FOR_ASSIGNMENT}"
+        for student, notebook, name, value in database.execute(f"{query} WHERE {column} IS NOT NULL", [id]):
+            if student in known:
+                found[student, value_key(kind, cell_key(notebook, name))] = value
+    return found == {(student, key): value for student in known for key, value in known[student].values.items()}
 
 
 def entered_marks(database: sqlite3.Connection, id: str) -> Iterator[tuple[str | None, Entered]]:
@@ -137,9 +159,9 @@ def entered_marks(database: sqlite3.Connection, id: str) -> Iterator[tuple[str |
 def clear_marks(database: sqlite3.Connection, id: str, students: Iterable[str]) -> None:
     """Empties these students' marks and comments, and our record of them, so that the journal's are written afresh."""
     for student in students:
-        for table, columns in (("grade", "manual_score = NULL, extra_credit"), ("comment", "manual_comment")):
+        for table, column in _COLUMNS.values():
             rows = f"SELECT entry.id FROM {table} entry {FOR_ASSIGNMENT} WHERE student_id = ?"
-            database.execute(f"UPDATE {table} SET {columns} = NULL WHERE id IN ({rows})", [id, student])
+            database.execute(f"UPDATE {table} SET {column} = NULL WHERE id IN ({rows})", [id, student])
         if shown := read_shown(database, id, student).get(student):
             write_shown(database, id, student, replace(shown, values={}, balance={}))
 

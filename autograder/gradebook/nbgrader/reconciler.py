@@ -123,7 +123,7 @@ class Reconciler:
     def _settle_marks(self) -> None:
         book = self.make_book()
         with edits.locked(self.folder.gradebook) as database:
-            differences, shown = _differences(book, database), edits.read_shown(database, self.folder.id)
+            differences, shown = _differences(book, database), edits.shown_students(database, self.folder.id)
         if differences and self.trusted is None:
             listed = "".join(f"\n  {difference}" for difference in differences[:_MOST_LISTED])
             raise self._question(
@@ -137,7 +137,7 @@ class Reconciler:
         if differences:
             self._overwrite_gradebook()
         else:  # Marks that we have no note of writing would be taken for new edits.
-            self._copy_afresh(cleared=book.histories.keys() - shown.keys())
+            self._copy_afresh(cleared=book.histories.keys() - shown)
 
     def _warn_of_other_losses(self, what_happened: str) -> None:
         folder = self.folder

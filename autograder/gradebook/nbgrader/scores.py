@@ -9,18 +9,22 @@ from autograder.course.assignment import Assignment, Part, cell_key
 from autograder.gradebook.events import Comment, ExtraCredit, Score
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.marks import Mark
-from autograder.gradebook.nbgrader.edits import Shown, value_key, write_shown
+from autograder.gradebook.nbgrader.edits import Shown, Value, value_key
 from autograder.gradebook.submissions import Submissions
 from autograder.grading.results import NO_RESPONSE, Result, fitted
 
-_WRITE_COMMENT = """INSERT INTO comment (id, notebook_id, cell_id, auto_comment, manual_comment) VALUES (?, ?, ?, ?, ?)
-    ON CONFLICT (cell_id, notebook_id)
+_WRITE_COMMENT = """INSERT INTO comment (id, notebook_id, cell_id, auto_comment, manual_comment)
+    VALUES (lower(hex(randomblob(16))), ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id)
     DO UPDATE SET auto_comment = excluded.auto_comment, manual_comment = excluded.manual_comment"""
 _WRITE_SCORE = """INSERT INTO grade
     (id, notebook_id, cell_id, auto_score, needs_manual_grade, manual_score, extra_credit)
-    VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id)
+    VALUES (lower(hex(randomblob(16))), ?, ?, ?, ?, ?, ?) ON CONFLICT (cell_id, notebook_id)
     DO UPDATE SET auto_score = excluded.auto_score, needs_manual_grade = excluded.needs_manual_grade,
     manual_score = excluded.manual_score, extra_credit = excluded.extra_credit"""
+_READ_COMMENTS = "SELECT notebook_id, cell_id, auto_comment, manual_comment FROM comment"
+_READ_SCORES = "SELECT notebook_id, cell_id, auto_score, needs_manual_grade, manual_score, extra_credit FROM grade"
+_OF_ASSIGNMENT = """WHERE +cell_id IN
+    (SELECT cell.id FROM base_cell cell JOIN notebook ON notebook.id = notebook_id WHERE assignment_id = ?)"""
 
 
 def write_grades(
@@ -30,33 +34,42 @@ def write_grades(
     submissions: Submissions,
     shown: dict[str, Shown],
 ) -> None:
-    """Writes the grades, and records in `shown` what was written. Call `take_in` first, in the same transaction."""
+    """Writes the scores and comments that differ, and records the marks in `shown`.
+
+    Call `take_in` first, in the same transaction.
+    """
     assignment_row = _assignment_row(database, assignment.id)
     notebooks = database.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [assignment_row]).fetchall()
     query = "SELECT id, name, type FROM base_cell WHERE notebook_id = ?"
-    cells = {row: database.execute(query, [row]).fetchall() for row, _ in notebooks}
+    cells = {
+        row: [(cell_row, cell_key(notebook, name), kind) for cell_row, name, kind in database.execute(query, [row])]
+        for row, notebook in notebooks
+    }
+    comments: list[tuple[Value, ...]] = []
+    scores: list[tuple[Value, ...]] = []
     for grade in grades:
         result = submissions[grade.student].result or Result("needs_review", {})
         submitted, values = _submitted_assignment(database, assignment_row, grade), shown[grade.student].values
         balance = shown[grade.student].balance = _balance(assignment, grade, result)
         for notebook_row, notebook in notebooks:
             row = _submitted_notebook(database, submitted, notebook_row, grade, notebook)
-            for cell_row, name, kind in cells[notebook_row]:
-                key, ids = cell_key(notebook, name), [uuid4().hex, row, cell_row]
+            for cell_row, key, kind in cells[notebook_row]:
                 mark, part = mark_to_show(grade, key, assignment), assignment.parts_by_key.get(key)
                 if kind != "GradeCell":
                     values[value_key(Comment, key)] = mark.comment or None
                     automatic = NO_RESPONSE if key in result.unanswered else None
-                    database.execute(_WRITE_COMMENT, [*ids, automatic, mark.comment or None])
+                    comments.append((row, cell_row, automatic, mark.comment or None))
                 if kind != "SolutionCell" and part:
                     extra, score = round(mark.extra + balance.get(key, 0), 6) or None, _automatic(part, grade, result)
                     values[value_key(Score, key)], values[value_key(ExtraCredit, key)] = mark.score, extra
                     is_open = grade.steps[part.step].is_open and mark.score is None and grade.whole_score is None
                     # nbgrader ignores the extra credit of a cell that has no score.
                     score = (score or 0) if key in balance else score
-                    database.execute(_WRITE_SCORE, [*ids, score, is_open, mark.score, extra])
+                    scores.append((row, cell_row, score, is_open, mark.score, extra))
         shown[grade.student].values = {key: value for key, value in values.items() if value is not None}
-        write_shown(database, assignment.id, grade.student, shown[grade.student])
+    for rows, read, write in ((comments, _READ_COMMENTS, _WRITE_COMMENT), (scores, _READ_SCORES, _WRITE_SCORE)):
+        present = set(database.execute(f"{read} {_OF_ASSIGNMENT}", [assignment_row]))
+        database.executemany(write, [row for row in rows if row not in present])
 
 
 def _balance(assignment: Assignment, grade: Grade, result: Result) -> dict[str, float]:
