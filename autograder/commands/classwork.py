@@ -132,20 +132,21 @@ def decide(
 ) -> None:
     """Settle what only you can. With no WHO, list what is open."""
     from autograder.commands import output
-    from autograder.errors import UserError
     from autograder.gradebook.nbgrader.reconciler import Store
     from autograder.pipeline.export import graded_earlier
     from autograder.pipeline.grade import record_decision
-    from autograder.pipeline.update import Quiet, update_class
+    from autograder.pipeline.update import open_book, update_book
 
     if subject and not verb:
         raise UserError(f"Say what you decide about {subject}. `autograder decide --help` lists the choices.")
     found, folder = graded_earlier(id, out, course)
     printer = output.ChangePrinter()
-    results = update_class(found, folder, Quiet(printer) if verb else printer, trusted=Store(trust) if trust else None)
-    if subject and verb:
-        results = record_decision(found, results.book, subject, verb, value, undo, printer)
-        print("Taken back." if undo else "Recorded.")
+    with open_book(found, folder, printer, trusted=Store(trust) if trust else None) as book:
+        if subject and verb:
+            results = record_decision(book, subject, verb, value, undo, printer)
+            print("Taken back." if undo else "Recorded.")
+        else:
+            results = update_book(book, printer)
     print(*(output.current_warnings(results) or ["Nothing needs a decision."]), sep="\n")
 
 

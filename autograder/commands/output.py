@@ -144,7 +144,7 @@ def print_places(results: ClassResults) -> None:
     print(f"Grades:   {short(results.folder.results / 'grades.csv')}")
     student = results.grades[0].student if len(results.grades) == 1 else "STUDENT"
     print(f"Feedback: {short(_first_page(results, student))}")
-    if pairs := results.similar.pairs:
+    if pairs := results.similar:
         print(f"Similar:  {counted(len(pairs), 'pair')}, shown by: autograder mark{results.folder.out_option}")
 
 

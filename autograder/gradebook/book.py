@@ -59,6 +59,7 @@ class Book:
 
     @cached_property
     def _totaller(self) -> Totaller:
+        """Made at the first grade, since an export stores its worksheet's times only once it has seen the book."""
         comparer = WorkComparer(self.assignment, self.folder, self.attempts.values())
         return Totaller(self.assignment, self.record, self.rubrics, self.deadlines, self.folder.hand_ins(), comparer)
 

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -87,48 +86,41 @@ def start_tracking(folder: OutputFolder, assignment: Assignment) -> None:
         _write(folder, SeenGrades(_in_results(folder) or _in_gradebook(folder, assignment)))
 
 
-def read_seen(folder: OutputFolder) -> SeenGrades:
-    try:
-        return _FILE.validate_json(_path(folder).read_bytes())
-    except ValidationError:
-        raise UserError(f"{_path(folder)} is damaged. Delete it, and changes are listed from now on.") from None
+class ScoreChanges:
+    """How a class's grades differ from those that were last seen: the `new` changes, and those listed `earlier`."""
 
+    def __init__(self, book: Book, grades: list[Grade]) -> None:
+        self._book, self._stored = book, _read(book.folder)
+        graded = [grade for grade in grades if book.submission(grade.student).result]
+        self._now = {grade.student: _seen(book, grade) for grade in graded}
+        self.new, self.earlier = list(self._differences(graded)), self._stored.listed
 
-def changes_in(book: Book, grades: list[Grade]) -> list[Change]:
-    """Returns how these grades differ from those that were last seen."""
-    seen, now = read_seen(book.folder).students, datetime.now(UTC).isoformat(timespec="seconds")
-    # A student's id can change, as when a file is found to be theirs.
-    gone = {student: each for student, each in seen.items() if student not in book.histories and each.content}
-    by_roster_id = {each.roster_id: student for student, each in gone.items() if each.roster_id}
-    changes = []
-    for grade in filter(partial(_is_graded, book), grades):
-        after = _seen(book, grade)
-        before = seen.get(grade.student) or gone.pop(by_roster_id.get(grade.roster_id, ""), None)
-        if before and str(before) != str(replace(after, max_score=before.max_score and after.max_score)):
-            reason = "; ".join(_reasons(before, after, grade)) or "the class was graded again"
-            changes.append(
-                Change(
-                    grade.student, grade.name, str(before), str(after), reason, now, _is_first_marking(before, after)
-                )
+    def _differences(self, grades: list[Grade]) -> Iterator[Change]:
+        seen, now = self._stored.students, datetime.now(UTC).isoformat(timespec="seconds")
+        # A student's id can change, as when a file is found to be theirs.
+        gone = {student: each for student, each in seen.items() if student not in self._book.histories and each.content}
+        by_roster_id = {each.roster_id: student for student, each in gone.items() if each.roster_id}
+        for grade in grades:
+            after = self._now[grade.student]
+            before = seen.get(grade.student) or gone.pop(by_roster_id.get(grade.roster_id, ""), None)
+            if before and str(before) != str(replace(after, max_score=before.max_score and after.max_score)):
+                reason = "; ".join(_reasons(before, after, grade)) or "the class was graded again"
+                is_first = _is_first_marking(before, after)
+                yield Change(grade.student, grade.name, str(before), str(after), reason, now, is_first)
+        for student, before in gone.items():
+            yield Change(
+                student, "", str(before), "no grade", "its work now counts under another id, or for nobody", now
             )
-    reason = "its work now counts under another id, or for nobody"
-    return changes + [Change(student, "", str(before), "no grade", reason, now) for student, before in gone.items()]
 
-
-def mark_as_seen(book: Book, grades: list[Grade], changes: list[Change] | None) -> None:
-    """Stores the grades as seen. With None for `changes`, those were not listed, so only new students are stored."""
-    seen = read_seen(book.folder)
-    now = {grade.student: _seen(book, grade) for grade in grades if _is_graded(book, grade)}
-    if changes is None:
-        students = now | seen.students
-    else:  # Those who have yet to be graded here keep what was seen of them.
-        waiting = (student for student, each in seen.students.items() if not each.content or student in book.histories)
-        students = {student: seen.students[student] for student in waiting} | now
-    _write(book.folder, SeenGrades(students, [*seen.listed, *(changes or [])][-_MOST_KEPT:]))
-
-
-def _is_graded(book: Book, grade: Grade) -> bool:
-    return book.submission(grade.student).result is not None
+    def mark_as_seen(self, is_listed: bool) -> None:
+        """Stores the grades as seen. Unless the changes were listed, only those of new students are stored."""
+        before, histories = self._stored.students, self._book.histories
+        if is_listed:  # Those who have yet to be graded here keep what was seen of them.
+            waiting = {student: each for student, each in before.items() if not each.content or student in histories}
+            seen = SeenGrades(waiting | self._now, [*self.earlier, *self.new][-_MOST_KEPT:])
+        else:
+            seen = SeenGrades(self._now | before, self.earlier)
+        _write(self._book.folder, seen)
 
 
 def _seen(book: Book, grade: Grade) -> Seen:
@@ -136,9 +128,11 @@ def _seen(book: Book, grade: Grade) -> Seen:
         name: SeenStep(step.score, step.marked, step.decided, step.status == "pending", bool(step.unconfirmed))
         for name, step in grade.steps.items()
     }
-    same_names = {each.name: getattr(grade, each.name) for each in fields(Seen) if hasattr(grade, each.name)}
     content, inputs = book.histories[grade.student].counted.content, book.submission(grade.student).inputs
-    return replace(Seen(**same_names), steps=steps, content=content, inputs=inputs)
+    return Seen(
+        grade.score, grade.max_score, steps, grade.penalty, grade.whole_score, grade.excused, grade.ignored,
+        grade.roster_id, grade.teammate_of, content, inputs,
+    )  # fmt: skip
 
 
 def _is_first_marking(before: Seen, after: Seen) -> bool:
@@ -224,6 +218,13 @@ def _in_gradebook(folder: OutputFolder, assignment: Assignment) -> dict[str, See
 
 def _path(folder: OutputFolder) -> Path:
     return folder.results / "seen.json"
+
+
+def _read(folder: OutputFolder) -> SeenGrades:
+    try:
+        return _FILE.validate_json(_path(folder).read_bytes())
+    except ValidationError:
+        raise UserError(f"{_path(folder)} is damaged. Delete it, and changes are listed from now on.") from None
 
 
 def _write(folder: OutputFolder, seen: SeenGrades) -> None:

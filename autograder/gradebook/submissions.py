@@ -76,6 +76,15 @@ def _folder_digest(top: Path, left_out: Path) -> str:
     return digest([(path, hashlib.sha256(path.read_bytes()).digest()) for path in files])
 
 
+def size_and_date(path: str | Path) -> tuple[int, int] | None:
+    """What stands for a file's content where reading it would take too long, or None if there is no such file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 @cache
 def package_fingerprint() -> str:
     package = Path(autograder.__file__).parent

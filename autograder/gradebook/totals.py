@@ -43,7 +43,7 @@ class Totaller:
 
     @cached_property
     def _comment_keys(self) -> dict[str, list[str]]:
-        """For each step, the keys of the cells whose comments belong to it: an answer cell of its name, and its parts."""
+        """By step, the keys of the cells whose comments belong to it: an answer cell of its name, and its parts."""
         return {
             step: list(dict.fromkeys([cell_key(parts[0].notebook, step), *(part.key for part in parts)]))
             for step, parts in self._parts.items()

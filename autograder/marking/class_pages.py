@@ -14,7 +14,6 @@ from autograder.marking.export_pages import FIELD_LABELS
 from autograder.marking.open_class import OpenClass
 from autograder.marking.site import go_to, page, using
 from autograder.marking.updater import regrade
-from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.decisions import (
     DECISIONS,
     About,
@@ -32,21 +31,20 @@ pages = Blueprint("class", __name__, url_prefix="/class/<id>")
 @pages.get("/")
 def overview(id: str) -> str:
     with using(id) as open_class:
-        book, grades = open_class.book, list(open_class.grades.values())
+        book, results = open_class.book, open_class.results()
         open_class.reservations.release(g.marker.name)
-        results = ClassResults(book, grades, course_warnings=book.assignment.warnings)
         return page(
             "class.html",
             assignment=book.assignment,
             book=book,
             grades=open_class.grades,
             questions=[(part, open_class.count_open(part.key)) for part in book.assignment.parts],
-            doubts=book.doubts(grades),
+            doubts=book.doubts(results.grades),
             work_of=partial(work_under_review, open_class),
             labels=FIELD_LABELS,
             warnings=results.other_warnings,
             identical=_identical_notebooks(open_class),
-            similar=results.similar.pairs if g.marker.is_owner else [],
+            similar=results.similar if g.marker.is_owner else [],
         )
 
 

@@ -11,14 +11,16 @@ from autograder.course.course import Course
 from autograder.course.discovery import find_course
 from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
-from autograder.gradebook.changes import changes_in, mark_as_seen, start_tracking
+from autograder.gradebook.changes import start_tracking
 from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.nbgrader.reconciler import Reconciler
+from autograder.gradebook.submissions import size_and_date
 from autograder.marking.groups import AnswerGroup, Summary, grouped, summarise
 from autograder.marking.own_tests import TrialJudge
 from autograder.marking.updater import Updater, update
+from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.decisions import Stale, stale_after
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.update import Watcher
@@ -85,10 +87,10 @@ class OpenClass:
         if self._read_at != self._dates() or self._has_another_journal():
             self._read()
         # Our own update takes edits in by itself, and holds the file meanwhile.
-        if not self.updater.is_running and self._gradebook_seen != _date(self.folder.gradebook):
+        if not self.updater.is_running and self._gradebook_seen != size_and_date(self.folder.gradebook):
             Reconciler(self.folder, self.book.stored, lambda: self.book, print).reconcile()
             self.book.take_in_edits()
-            self._gradebook_seen = _date(self.folder.gradebook)
+            self._gradebook_seen = size_and_date(self.folder.gradebook)
         events = self.book.catch_up()
         if stale_after(events) >= Stale.CLASS:
             self._read()
@@ -100,14 +102,16 @@ class OpenClass:
         self.updater.update_soon()
         return numbers
 
+    def results(self) -> ClassResults:
+        return ClassResults(self.book, list(self.grades.values()), course_warnings=self.assignment.warnings)
+
     def list_changes(self, watcher: Watcher) -> None:
         """Shows the watcher the scores that have changed since a command last listed them."""
         with self.lock:
             self.refresh()
-            grades = list(self.grades.values())
-            changes = changes_in(self.book, grades)
-            if changes and watcher.list_changes(changes):
-                mark_as_seen(self.book, grades, changes)
+            changes = self.results().changes
+            if changes.new and watcher.list_changes(changes.new):
+                changes.mark_as_seen(is_listed=True)
 
     def close(self) -> None:
         self.updater.finish()
@@ -120,7 +124,10 @@ class OpenClass:
         return bool(last) and not self.folder.journal.rows("entries", after=last - 1)
 
     def _dates(self) -> list[object]:
-        return [_date(path) for path in [self.folder.graded_stamp, self.folder.results / "roster.json", *self._sources]]
+        return [
+            size_and_date(path)
+            for path in [self.folder.graded_stamp, self.folder.results / "roster.json", *self._sources]
+        ]
 
     def _read(self) -> None:
         course = find_course(self._course_root)
@@ -191,7 +198,3 @@ class OpenClass:
     def trial_judge(self) -> TrialJudge:
         self._trial_judge = self._trial_judge or TrialJudge(self.assignment)
         return self._trial_judge
-
-
-def _date(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.exists() else None

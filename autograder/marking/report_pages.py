@@ -2,9 +2,7 @@
 
 from flask import Blueprint, Response, abort, g, url_for
 
-from autograder.gradebook.changes import changes_in
 from autograder.marking.site import using
-from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import report_html
 from autograder.reports.class_report import Addresses
 from autograder.reports.feedback import feedback_page
@@ -21,9 +19,7 @@ def report(id: str) -> str:
         url_for("report.script"),
     )
     with using(id) as open_class:
-        book, grades = open_class.book, list(open_class.grades.values())
-        results = ClassResults(book, grades, course_warnings=book.assignment.warnings)
-        return report_html(results, changes_in(book, grades), addresses, g.marker.is_owner)
+        return report_html(open_class.results(), addresses, g.marker.is_owner)
 
 
 @pages.get("/report.js")

@@ -5,7 +5,7 @@ from flask import Blueprint, abort, g
 from autograder.marking.site import page, using
 from autograder.reports.listings import Listing, highlighted_lines
 from autograder.similarity.fingerprints import Block
-from autograder.similarity.pairs import code_of, similar_work
+from autograder.similarity.pairs import code_of
 
 pages = Blueprint("similar", __name__)
 
@@ -16,7 +16,7 @@ def pair(id: str, pair_id: str) -> str:
         abort(403, "Only the site's owner sees similar work.")
     with using(id) as open_class:
         book = open_class.book
-        pairs = similar_work(book).pairs
+        pairs = open_class.results().similar
         found = next((each for each in pairs if each.id == pair_id), None) or abort(404, "That pair is not listed now.")
         return page(
             "similar.html",

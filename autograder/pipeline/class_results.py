@@ -6,7 +6,7 @@ from functools import cached_property
 from autograder.course.assignment import Assignment
 from autograder.course.edition import OTHER_RULES
 from autograder.gradebook.book import Book
-from autograder.gradebook.changes import Change
+from autograder.gradebook.changes import ScoreChanges
 from autograder.gradebook.doubts import Choice, Doubt
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
@@ -14,7 +14,7 @@ from autograder.gradebook.submissions import current_inputs
 from autograder.grading.results import Result
 from autograder.pipeline.decisions import decision_called
 from autograder.programs import quoted
-from autograder.similarity.pairs import SimilarWork, similar_work
+from autograder.similarity.pairs import Comparison, Pair
 
 
 @dataclass
@@ -23,7 +23,7 @@ class ClassResults:
     grades: list[Grade]
     graded_now: int = 0
     course_warnings: list[str] = field(default_factory=list)
-    unlisted_changes: list[Change] = field(default_factory=list)  # Those that nobody has been shown yet.
+    are_changes_listed: bool = False  # Whether the instructor has been shown the `changes`.
     unwritten: str = ""  # A warning, if grades.csv could not be replaced.
 
     @property
@@ -39,8 +39,16 @@ class ClassResults:
         return str(self.book.deadlines)
 
     @cached_property
-    def similar(self) -> SimilarWork:
-        return similar_work(self.book)
+    def changes(self) -> ScoreChanges:
+        return ScoreChanges(self.book, self.grades)
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return Comparison.of(self.book)
+
+    @cached_property
+    def similar(self) -> list[Pair]:
+        return self.comparison.pairs()
 
     @cached_property
     def outdated(self) -> str:
@@ -76,7 +84,7 @@ class ClassResults:
             *(f"A check has a fault: {fault}" for fault in sorted(faults)),
             *protection_warnings(results),
             *self._about_other_rules(),
-            *filter(None, [self.similar.problem, self.unwritten]),
+            *filter(None, [self.comparison.problem, self.unwritten]),
         ]
 
     def _about_other_rules(self) -> list[str]:

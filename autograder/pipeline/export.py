@@ -8,12 +8,12 @@ from autograder.course.course import Course
 from autograder.course.discovery import find_course
 from autograder.errors import OptionError, UserError
 from autograder.gradebook.book import Book
-from autograder.gradebook.changes import Change, mark_as_seen
+from autograder.gradebook.changes import Change
 from autograder.gradebook.doubts import Hold
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
 from autograder.pipeline.class_results import ClassResults
-from autograder.pipeline.update import Watcher, only_run_in, stored_work, update_class
+from autograder.pipeline.update import Watcher, open_book, update_book
 from autograder.platforms import read_roster
 from autograder.platforms.people import Roster
 from autograder.programs import quoted
@@ -65,31 +65,35 @@ def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course
 
 def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher: Watcher) -> Export:
     """Makes the wanted files from the latest marks and due dates."""
-    column = _find_column(course, folder, wanted.gradebook, wanted, watcher) if wanted.gradebook else None
-    results = update_class(course, folder, watcher, column.roster if column else None)
-    grades, left_out = _to_export(results, wanted.allow_pending)
-    export = Export(left_out, results.unlisted_changes)
-    if column:
-        people = {grade.student: results.book.histories[grade.student].person for grade in grades}
-        rows = {person.row: grade for grade in grades if (person := people[grade.student])}
-        export.gradebook = fill_column(column, rows, [person.row for person in results.book.excused_absent])
-    if wanted.feedback:
-        export.feedback = pack_feedback(results.book, grades)
-    if export.changes:
-        mark_as_seen(results.book, results.grades, export.changes)
+    column = _find_column(course, folder, wanted.gradebook, wanted) if wanted.gradebook else None
+    with open_book(course, folder, watcher, column.roster if column else None) as book:
+        if column:
+            _require_same_class(book, column)
+            folder.remember(course.root, column.roster)
+        results = update_book(book, watcher)
+        grades, left_out = _to_export(results, wanted.allow_pending)
+        export = Export(left_out, [] if results.are_changes_listed else results.changes.new)
+        if column:
+            rows = {person.row: grade for grade in grades if (person := book.histories[grade.student].person)}
+            export.gradebook = fill_column(column, rows, [person.row for person in book.excused_absent])
+        if wanted.feedback:
+            export.feedback = pack_feedback(book, grades)
+        if export.changes:
+            results.changes.mark_as_seen(is_listed=True)
     return export
 
 
-def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted, watcher: Watcher) -> GradeColumn:
-    """Finds the column to fill, and raises for any fault of the sheet before it replaces the stored roster."""
-    roster, assignment = with_earlier_ids(read_roster(sheet), folder.roster()), course.assignment(folder.id)
-    column = find_column(sheet, roster, assignment.spec.title, wanted.column, wanted.out_of)
-    with only_run_in(folder.root, watcher):
-        book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, None), roster)
+def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted) -> GradeColumn:
+    roster = with_earlier_ids(read_roster(sheet), folder.roster())
+    return find_column(sheet, roster, course.entry(folder.id).title, wanted.column, wanted.out_of)
+
+
+def _require_same_class(book: Book, column: GradeColumn) -> None:
+    """Refuses another class's gradebook, before it replaces the stored roster."""
     if not any(history.person for history in book.histories.values()):
-        reasons = (why_none_can_match(history.origin, roster) for history in book.histories.values())
-        raise UserError(f"No submission fits anybody in {sheet.name}.{next(filter(None, reasons), _WRONG_CLASS)}")
-    return column
+        reasons = (why_none_can_match(history.origin, column.roster) for history in book.histories.values())
+        reason = next(filter(None, reasons), _WRONG_CLASS)
+        raise UserError(f"No submission fits anybody in {column.sheet.name}.{reason}")
 
 
 def with_earlier_ids(roster: Roster, earlier: Roster | None) -> Roster:

@@ -28,7 +28,7 @@ from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.decisions import Stale, decision_events, stale_after
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
-from autograder.pipeline.update import Quiet, Watcher, only_run_in, publish, stored_work, update_class
+from autograder.pipeline.update import Quiet, Watcher, only_run_in, publish, stored_work, update_book
 from autograder.platforms.base import Origin
 from autograder.platforms.people import Roster
 from autograder.programs import quoted
@@ -72,12 +72,18 @@ def grade_class(
     assignment = course.assignment(id)
     download = _find_submissions(course, assignment, paths, folder, roster)
     download = _in_scope(download, scope, roster or folder.roster())
-    with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
+    with only_run_in(folder.root, watcher):
         stored = stored_work(course, assignment, folder, watcher, roster, new_rules=scope.new_rules)
         receive(download, folder, assignment, roster)
         book = Book(course, assignment, folder, stored)
-        if paths != []:  # A decision passes [], and must not be held up.
+        if paths != []:  # The marking site passes [] after a decision, and must not be held up.
             earlier_files(book)  # Refuses a wrong `compare_with` before the wait.
+        return _grade_book(book, watcher, scheduler, scope)
+
+
+def _grade_book(book: Book, watcher: Watcher, scheduler: str | None = None, scope: Scope = Scope()) -> ClassResults:
+    assignment, folder = book.assignment, book.folder
+    with closing(Jobs(assignment, folder)) as jobs:
         changed = _to_grade(book, jobs, scope)
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]
@@ -86,7 +92,7 @@ def grade_class(
                 assignment, folder.results / "trial.json", jobs.key, names, grade_files
             )
             watcher.warn(warnings)
-            registration = pool.start(Jobs.register, course.settings, True)  # It is slow, so it runs beside the rest.
+            registration = pool.start(Jobs.register, book.course.settings, True)  # Slow, so it runs beside the rest.
             unfinished = _grade_together(changed, book, jobs, pool, watcher, scheduler)
             if unfinished:
                 registration.result()
@@ -102,14 +108,19 @@ def grade_class(
 
 
 def record_decision(
-    course: Course, book: Book, subject: str, word: str, value: str | None, undo: bool, watcher: Watcher
+    book: Book, subject: str, word: str, value: str | None, undo: bool, watcher: Watcher
 ) -> ClassResults:
-    """Adds a decision to the journal, and rebuilds what it makes stale."""
-    events, folder = decision_events(book, subject, word, value, undo), book.folder
-    folder.journal.add(events)
-    if stale_after(events) is Stale.RESULTS:
-        return grade_class(course, folder.id, [], folder.root, watcher)
-    return update_class(course, folder, watcher)
+    """Adds a decision to an open book's journal, and rebuilds what it makes stale."""
+    jobs = Jobs(book.assignment, book.folder)
+    for submission in filter(jobs.needs_answers, book.handed_in()):  # A decision names the answers that it is for.
+        book.keep(jobs.find_answers(submission))
+    book.take_in_edits()
+    book.catch_up()
+    events = decision_events(book, subject, word, value, undo)
+    book.folder.journal.add(events)
+    if stale_after(events) >= Stale.CLASS:
+        book = Book(book.course, book.assignment, book.folder, book.stored)
+    return (_grade_book if stale_after(events) is Stale.RESULTS else update_book)(book, watcher)
 
 
 def _switch_to_source(

@@ -4,7 +4,8 @@ import errno
 import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
@@ -18,14 +19,16 @@ from autograder.gradebook.grades import Grade
 from autograder.gradebook.marked_work import data_digests
 from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.nbgrader.notebook import notebook_copy
-from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs
+from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs, size_and_date
 from autograder.grading.borrowing.lenders import Lenders
 from autograder.grading.borrowing.search_cache import SharedCache
 from autograder.grading.files import Files, files_beside
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.reports.feedback import feedback_page
+from autograder.similarity.pairs import Comparison, Pair
 
+_GRADE = TypeAdapter(Grade)
 _BUSY_PERCENT = 90  # Of all cores, while our own workers are idle.
 # Errors such as a full disk, which are no fault of one submission's.
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.EAGAIN, errno.EROFS)
@@ -68,7 +71,7 @@ class Jobs:
         """Today's inputs, apart from a submission's files."""
         return current_inputs(self.assignment, self.folder.root)
 
-    @property
+    @cached_property
     def key(self) -> str:
         """A hash of today's inputs, for what is made once for the whole class."""
         return digest(self.inputs)
@@ -156,20 +159,24 @@ class Jobs:
                 _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
             register(self.folder, self.assignment, settings, self.key)
 
+    def compare(self, comparison: Comparison) -> list[Pair]:
+        return comparison.pairs()
+
     def _page_key(self, submission: StoredSubmission, grade: Grade) -> str:
         """A hash of all that the pages show. It covers their dates, since nbgrader may replace them with its own."""
-        paths = students_paths(self.assignment, self.folder, submission.student)
-        written = [(path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None for path in paths]
-        return digest(self.key, submission.inputs, submission.origin, submission.exchange_files, grade, written)
+        written = list(map(size_and_date, students_paths(self.assignment, self.folder, submission)))
+        shown = _GRADE.dump_json(grade)
+        return digest(self.key, submission.inputs, submission.origin, submission.exchange_files, shown, written)
 
 
 _LARGEST_COPIED = 5 * MB
 
 
-def students_paths(assignment: Assignment, folder: OutputFolder, student: str) -> list[Path]:
-    names = [notebook.name for notebook in assignment.notebooks]
-    copies = [folder.file(stage, student, f"{name}.ipynb") for stage in folder.copy_stages for name in names]
-    return copies + [folder.file("feedback", student, f"{name}.html") for name in names]
+def students_paths(assignment: Assignment, folder: OutputFolder, submission: StoredSubmission) -> list[str]:
+    endings: dict[Stage, str] = dict.fromkeys(folder.copy_stages, "ipynb")
+    endings["feedback"] = "html"
+    places = [(folder.layout.folder(stage, folder.id, submission.student), end) for stage, end in endings.items()]
+    return [f"{place}/{notebook.name}.{ending}" for place, ending in places for notebook in assignment.notebooks]
 
 
 def write_students_files(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import quote
@@ -17,7 +17,7 @@ from autograder.course.course import Course
 from autograder.errors import UserError
 from autograder.files import FileInUse, write_whole
 from autograder.gradebook.book import Book
-from autograder.gradebook.changes import Change, changes_in, mark_as_seen, read_seen, start_tracking
+from autograder.gradebook.changes import Change, start_tracking
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.migration import migrate
 from autograder.gradebook.nbgrader import edits
@@ -66,16 +66,27 @@ class Quiet(Watcher):
         self.watcher.tell(text)
 
 
-def update_class(
-    course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None, trusted: Store | None = None
-) -> ClassResults:
+def update_class(course: Course, folder: OutputFolder, watcher: Watcher, trusted: Store | None = None) -> ClassResults:
     """Rebuilds the output folder. `trusted` says which store wins if the journal and gradebook.db disagree."""
+    with open_book(course, folder, watcher, trusted=trusted) as book:
+        return update_book(book, watcher)
+
+
+@contextmanager
+def open_book(
+    course: Course, folder: OutputFolder, watcher: Watcher, roster: Roster | None = None, trusted: Store | None = None
+) -> Iterator[Book]:
+    """Holds the output folder's lock, and gives its book. A `roster` is used in place of the stored one."""
     assignment = course.assignment(folder.id)
-    with only_run_in(folder.root, watcher), closing(Jobs(assignment, folder)) as jobs:
-        book = Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, roster, trusted))
-        with pool_for(jobs, len(book.histories) + 1) as pool:
-            registration = pool.start(Jobs.register, course.settings, False)
-            return publish(ClassResults(book, [], 0, assignment.warnings), jobs, pool, registration, watcher)
+    with only_run_in(folder.root, watcher):
+        yield Book(course, assignment, folder, stored_work(course, assignment, folder, watcher, None, trusted), roster)
+
+
+def update_book(book: Book, watcher: Watcher) -> ClassResults:
+    """Like `update_class`, for a book that is open."""
+    with closing(Jobs(book.assignment, book.folder)) as jobs, pool_for(jobs, len(book.histories) + 1) as pool:
+        registration = pool.start(Jobs.register, book.course.settings, False)
+        return publish(ClassResults(book, [], 0, book.assignment.warnings), jobs, pool, registration, watcher)
 
 
 @contextmanager
@@ -140,6 +151,7 @@ def publish(
     book = results.book
     for submission in pool.each(Jobs.find_answers, [(each,) for each in book.handed_in() if jobs.needs_answers(each)]):
         book.keep(submission)
+    similar = pool.start(Jobs.compare, results.comparison)  # It may take a while, so it runs beside the rest.
     book.take_in_edits()
     results.grades = book.grades()
     watcher.settled(results)
@@ -149,18 +161,15 @@ def publish(
     list(pool.each(Jobs.write_files, [call for call in calls if jobs.needs_files(*call)]))
     for student in book.stored.keys() - book.histories.keys():
         book.folder.forget(student)
-    changes = changes_in(book, results.grades)
+    results.similar = similar.result()
     _write_grades_table(results, watcher)
-    _write_class_files(results, changes)
-    is_listed = watcher.list_changes(changes)
-    mark_as_seen(book, results.grades, changes if is_listed else None)
-    results.unlisted_changes = [] if is_listed else changes
+    _write_class_files(results)
+    results.are_changes_listed = watcher.list_changes(results.changes.new)
+    results.changes.mark_as_seen(results.are_changes_listed)
     return results
 
 
-def report_html(
-    results: ClassResults, changes: list[Change], addresses: Addresses, tells_of_similar: bool = True
-) -> str:
+def report_html(results: ClassResults, addresses: Addresses, tells_of_similar: bool = True) -> str:
     """Returns the class report, for the disk or for the marking site."""
     assignment, folder, book = results.assignment, results.folder, results.book
     return class_report(
@@ -169,13 +178,13 @@ def report_html(
         book.missing,
         results.other_warnings,
         results.doubts,
-        changes,
-        read_seen(folder).listed,
+        results.changes.new,
+        results.changes.earlier,
         results.due,
         lambda student: folder.graded_notebooks(book.submission(student), assignment),
         addresses,
         f"autograder mark{folder.out_option}",
-        len(results.similar.pairs) if tells_of_similar else 0,
+        len(results.similar) if tells_of_similar else 0,
     )
 
 
@@ -192,18 +201,17 @@ def _write_grades_table(results: ClassResults, watcher: Watcher) -> None:
         watcher.warn([results.unwritten])
 
 
-def _write_class_files(results: ClassResults, changes: list[Change]) -> None:
+def _write_class_files(results: ClassResults) -> None:
     folder, grades = results.folder, results.grades
 
+    @cache
     def page_of(student: str, notebook: str) -> str:
-        path = os.path.relpath(folder.file("feedback", student, f"{notebook}.html"), folder.results)
-        return quote(Path(path).as_posix())
+        pages = os.path.relpath(folder.layout.folder("feedback", folder.id, student), folder.results)
+        return quote(f"{pages.replace(os.sep, '/')}/{notebook}.html")
 
-    report = report_html(
-        results, changes, Addresses(page_of, f"http://127.0.0.1:{MARKING_PORT}/class/{quote(folder.id)}/")
-    )
+    report = report_html(results, Addresses(page_of, f"http://127.0.0.1:{MARKING_PORT}/class/{quote(folder.id)}/"))
     as_json = tables.results_json(
-        folder.id, grades, results.book.missing, results.warnings, changes, results.similar.pairs
+        folder.id, grades, results.book.missing, results.warnings, results.changes.new, results.similar
     )
     write_whole(folder.results / "results.json", as_json)
     write_whole(folder.results / "report.html", report)

@@ -6,7 +6,7 @@ import re
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module, util
@@ -64,6 +64,10 @@ def blocks_in(source: str) -> list[Block]:
             first, last = statement[0][0][1], statement[-1][-1][1]
             blocks.append(Block(lines[first : last + 1], prints, contexts[:-1], [row - first for _, row in words]))
     return blocks
+
+
+def given_prints(sources: Iterable[str]) -> set[int]:
+    return {each for source in sources for block in blocks_in(source) for each in block.prints}
 
 
 def _logical_lines(source: str) -> Iterator[Line]:

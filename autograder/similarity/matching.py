@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_low
+from typing import Self
 
 from autograder.similarity.fingerprints import Block
 
@@ -18,10 +19,18 @@ _TIMES_IF_ALL, _TIMES_IF_LITTLE = 1.15, 4.2
 
 @dataclass(frozen=True)
 class Work:
-    """One submission's code. Those of one `team` count as one, and are never a pair. Earlier work has no team."""
+    """One submission's fingerprints. Those of a `team` count as one, and are never a pair. Earlier work has none."""
 
-    blocks: list[Block]
+    prints: list[int]
+    contexts: list[int]
     team: str | None
+
+    @classmethod
+    def of(cls, blocks: list[Block], team: str | None) -> Self:
+        context_of = {
+            each: context for block in blocks for each, context in zip(block.prints, block.contexts, strict=True)
+        }
+        return cls(list(context_of), list(context_of.values()), team)
 
 
 @dataclass(frozen=True)
@@ -35,10 +44,9 @@ class Match:
     prints: list[int]
 
 
-def unusual_matches(works: Sequence[Work], given: Iterable[Block]) -> list[Match]:
+def unusual_matches(works: Sequence[Work], given: set[int]) -> list[Match]:
     """Returns the pairs that stand out from the rest of their class, the most alike first."""
-    left_out = {each for block in given for each in block.prints}
-    own = [{each for block in work.blocks for each in block.prints} - left_out for work in works]
+    own = [set(work.prints) - given for work in works]
     weights = _weights(works, own)
     rare = [prints & weights.keys() for prints in own]
     totals = [math.fsum(map(weights.__getitem__, prints)) for prints in rare]
@@ -70,8 +78,7 @@ def _weights(works: Sequence[Work], own: list[set[int]]) -> dict[int, float]:
     teams: defaultdict[str, set[int]] = defaultdict(set)
     earlier: set[frozenset[int]] = set()
     for work, prints in zip(works, own, strict=True):
-        for block in work.blocks:
-            context_of.update(zip(block.prints, block.contexts, strict=True))
+        context_of.update(zip(work.prints, work.contexts, strict=True))
         if work.team is None:
             earlier.add(frozenset(prints))
         elif prints:

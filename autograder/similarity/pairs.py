@@ -1,16 +1,21 @@
 """A class's similar pairs, kept in results/ID/similar.json with a digest of all that they were made from."""
 
+import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Self
 
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.errors import CourseError
 from autograder.files import digest, write_whole
 from autograder.gradebook.book import Book
-from autograder.gradebook.submissions import package_fingerprint
-from autograder.similarity.fingerprints import Block, blocks_in
+from autograder.gradebook.submissions import package_fingerprint, size_and_date
+from autograder.similarity.fingerprints import Block, given_prints
 from autograder.similarity.matching import Work, unusual_matches
 from autograder.similarity.sources import blocks_at, earlier_files, given_code, graded_files, teams_in
 
@@ -31,50 +36,82 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class SimilarWork:
-    inputs: str = ""
-    pairs: list[Pair] = field(default_factory=list)
-    problem: str = ""  # Why earlier work could not be compared.
+class _StoredPairs:
+    inputs: str
+    pairs: list[Pair]
 
 
-_STORED = TypeAdapter(SimilarWork)
+@dataclass(frozen=True)
+class Comparison:
+    """All that a class's pairs depend on, as plain data for any process. `teams` has the students, in order.
 
+    `files` has theirs, and after them each file of earlier work by its name.
+    """
 
-def similar_work(book: Book) -> SimilarWork:
-    """Returns the class's pairs, which are worked out again only if something that they depend on has changed."""
-    try:
-        earlier, problem = earlier_files(book), ""
-    except CourseError as error:  # It must hold up no decision or export.
-        earlier, problem = {}, f"No earlier work was compared. {error}"
-    teams, given = teams_in(book), given_code(book.assignment)
-    counted = [each for each in book.handed_in() if not book.histories[each.student].is_ignored]
-    files = {each.student: graded_files(each) for each in counted}
-    dated = [(name, (status := path.stat()).st_size, status.st_mtime_ns) for name, path in earlier.items()]
-    # Fingerprints are Python's own hashes, which may differ between its versions.
-    inputs = digest(package_fingerprint(), sys.version, given, [(id, teams[id], files[id]) for id in files], dated)
-    store = book.folder.results / "similar.json"
-    with suppress(OSError, ValidationError):
-        if (stored := _STORED.validate_json(store.read_bytes())).inputs == inputs:
-            return replace(stored, problem=problem)
-    names, pairs = [*files, *earlier], []
-    listed: list[set[str]] = []
-    if len(names) > 1:
-        works = [Work(blocks_at([book.folder.root / each for each in files[id]]), teams[id]) for id in files]
-        works += [Work(blocks_at([path]), None) for path in earlier.values()]
-        for match in unusual_matches(works, [block for source in given for block in blocks_in(source)]):
-            both = [names[match.first], names[match.second]]
-            if (writers := {teams.get(name, name) for name in both}) in listed:
-                continue  # Another copy of a team's work has this pair already.
-            listed.append(writers)
-            students, path = (both, None) if match.second < len(files) else (both[:1], both[1])
-            pairs.append(Pair(students, path, round(match.share, 2), match.prints))
-    write_whole(store, _STORED.dump_json(SimilarWork(inputs, pairs)))
-    return SimilarWork(inputs, pairs, problem)
+    folder: Path  # Where the pairs and the fingerprints are kept.
+    teams: dict[str, str]
+    files: list[tuple[str, list[str]]]
+    given: list[str]
+    problem: str  # Why earlier work could not be compared.
+
+    @classmethod
+    def of(cls, book: Book) -> Self:
+        try:
+            earlier, problem = earlier_files(book), ""
+        except CourseError as error:  # It must hold up no decision or export.
+            earlier, problem = {}, f"No earlier work was compared. {error}"
+        counted = [each for each in book.handed_in() if not book.histories[each.student].is_ignored]
+        files = [(each.student, graded_files(each, book)) for each in counted]
+        files += [(name, [str(path)]) for name, path in earlier.items()]
+        teams = teams_in(book)
+        own_teams = {each.student: teams[each.student] for each in counted}
+        return cls(book.folder.results, own_teams, files, given_code(book.assignment), problem)
+
+    def pairs(self) -> list[Pair]:
+        """Returns the pairs, which are worked out again only if something that they depend on has changed."""
+        keys = [self._key_of(paths) for _, paths in self.files]
+        inputs = digest(self.given, self.teams, [name for name, _ in self.files], keys)
+        store, adapter = self.folder / "similar.json", TypeAdapter(_StoredPairs)
+        with suppress(OSError, ValidationError):
+            if (stored := adapter.validate_json(store.read_bytes())).inputs == inputs:
+                return stored.pairs
+        pairs = list(self._compare(self._works(keys))) if len(keys) > 1 else []
+        write_whole(store, adapter.dump_json(_StoredPairs(inputs, pairs)))
+        return pairs
+
+    def _key_of(self, paths: list[str]) -> str:
+        """A hash of all that a work's fingerprints depend on. They are Python's own hashes, so its version counts."""
+        names = [os.path.relpath(path, self.folder) for path in paths]
+        return digest(package_fingerprint(), sys.version, names, list(map(size_and_date, paths)))
+
+    def _works(self, keys: list[str]) -> list[Work]:
+        """Reads only the files whose fingerprints are not in fingerprints.json."""
+        store, adapter = self.folder / "fingerprints.json", TypeAdapter(dict[str, tuple[list[int], list[int]]])
+        known, works = {}, []
+        with suppress(OSError, ValidationError):
+            known = adapter.validate_json(store.read_bytes())
+        for key, (_, paths), team in zip_longest(keys, self.files, self.teams.values()):
+            works.append(Work(*known[key], team) if key in known else Work.of(blocks_at(paths), team))
+        if not known.keys() >= set(keys):
+            write_whole(
+                store, adapter.dump_json({key: (w.prints, w.contexts) for key, w in zip(keys, works, strict=True)})
+            )
+        return works
+
+    def _compare(self, works: list[Work]) -> Iterator[Pair]:
+        listed: list[set[str]] = []
+        for match in unusual_matches(works, given_prints(self.given)):
+            both = [self.files[match.first][0], self.files[match.second][0]]
+            # Another copy of a team's work may have this pair already.
+            if (writers := {self.teams.get(name, name) for name in both}) not in listed:
+                listed.append(writers)
+                students, path = (both, None) if match.second < len(self.teams) else (both[:1], both[1])
+                yield Pair(students, path, round(match.share, 2), match.prints)
 
 
 def code_of(pair: Pair, book: Book) -> list[list[Block]]:
     """Returns each side's code, without the statements that are all given."""
-    paths = [[book.folder.root / each for each in graded_files(book.submission(id))] for id in pair.students]
-    paths += [[earlier_files(book)[pair.earlier]]] if pair.earlier else []
-    given = {each for source in given_code(book.assignment) for block in blocks_in(source) for each in block.prints}
+    paths = [graded_files(book.submission(id), book) for id in pair.students]
+    paths += [[str(earlier_files(book)[pair.earlier])]] if pair.earlier else []
+    given = given_prints(given_code(book.assignment))
     return [[block for block in blocks_at(side) if not given.issuperset(block.prints)] for side in paths]

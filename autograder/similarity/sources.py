@@ -23,10 +23,10 @@ _MOST_NAMES = 20
 _FENCED = re.compile(r"(?ms)^[ \t]*```.*?\n(.*?)^[ \t]*```")
 
 
-def blocks_at(paths: list[Path]) -> list[Block]:
+def blocks_at(paths: list[str]) -> list[Block]:
     """Returns the code in these notebooks and scripts. A file that cannot be read has none."""
     blocks = []
-    for path in paths:
+    for path in map(Path, paths):
         with suppress(Unreadable, OSError):
             cells = read_document(path.name, path.read_bytes()) if path.stat().st_size <= MAX_FILE_BYTES else []
             code = [without_generated(cell.source) for cell in cells if cell.kind == "code"]
@@ -44,11 +44,12 @@ def given_code(assignment: Assignment) -> list[str]:
     return code + [decode_text(content) for name, content in modules.items() if name.endswith(".py")]
 
 
-def graded_files(submission: StoredSubmission) -> list[str]:
+def graded_files(submission: StoredSubmission, book: Book) -> list[str]:
     """Returns where the output folder has the files that were graded, and the modules beside them."""
     result = submission.result
     graded = {result.source, *result.files.values()} if result else set()
-    return [each.copy for each in submission.files if each.name in graded or each.name.endswith(".py")]
+    copies = [each.copy for each in submission.files if each.name in graded or each.name.endswith(".py")]
+    return [os.path.join(book.folder.root, copy) for copy in copies if copy]
 
 
 def teams_in(book: Book) -> dict[str, str]:

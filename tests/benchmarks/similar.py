@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from functools import partial
 
-from autograder.similarity.fingerprints import blocks_in
+from autograder.similarity.fingerprints import blocks_in, given_prints
 from autograder.similarity.matching import Work, unusual_matches
 from autograder.similarity.sources import given_code
 from tests.benchmarks.copying import KINDS, dealt, drawn, planted, reused, with_written_games
@@ -41,8 +41,8 @@ def measure(name, make, seeds):
         students, pairs = planted(make(dice), dice)
         blocks_in.cache_clear()
         start = time.perf_counter()
-        works = [Work([b for cell in cells for b in blocks_in(cell)], str(n)) for n, cells in enumerate(students)]
-        matches = unusual_matches(works, [block for source in given for block in blocks_in(source)])
+        works = [Work.of([b for cell in cells for b in blocks_in(cell)], str(n)) for n, cells in enumerate(students)]
+        matches = unusual_matches(works, given_prints(given))
         seconds += time.perf_counter() - start
         found.update(pairs.get((match.first, match.second)) for match in matches)
         wanted.update(pairs.values())

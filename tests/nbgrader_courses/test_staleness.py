@@ -17,7 +17,7 @@ from autograder.gradebook.nbgrader.reconciler import Store
 from autograder.grading.grader import Grader
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import Scope, record_decision
-from autograder.pipeline.update import Watcher, update_class
+from autograder.pipeline.update import Watcher, open_book, update_class
 from tests.nbgrader_courses.building import answer, cell, essay, graded
 from tests.support import cli, edit, run, write_files
 
@@ -53,9 +53,8 @@ def mark(course, **scores):
 
 
 def decide(course, subject, word, value=None, undo=False):
-    course.results = record_decision(
-        find_course(course.root), course.results.book, subject, word, value, undo, Watcher()
-    )
+    with open_book(find_course(course.root), course.results.folder, Watcher()) as book:
+        course.results = record_decision(book, subject, word, value, undo, Watcher())
     return course.results.grades[0]
 
 
@@ -64,7 +63,7 @@ def export(course):
 
 
 def changes(course):
-    return [str(change) for change in course.results.unlisted_changes]
+    return [str(change) for change in course.results.changes.new]
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from autograder.course.discovery import find_course
 from autograder.pipeline.export import Wanted, export_grades, graded_earlier
 from autograder.pipeline.grade import Scope, grade_class, record_decision
-from autograder.pipeline.update import Watcher, update_class
+from autograder.pipeline.update import Watcher, open_book
 from autograder.platforms import read_roster
 from autograder.release.notebooks import students_files
 from autograder.sheets import parse_sheet, read_sheet
@@ -43,9 +43,8 @@ class Instructor:
 
     def decide(self, subject, kind, value=None, undo=False):
         """As `autograder decide` does, so that nothing is graded again unless the decision asks for it."""
-        course, folder = graded_earlier("bulls_cows", self.out, None)
-        self.results = update_class(course, folder, Watcher())
-        self.results = record_decision(course, self.results.book, subject, kind, value, undo, Watcher())
+        with open_book(*graded_earlier("bulls_cows", self.out, None), Watcher()) as book:
+            self.results = record_decision(book, subject, kind, value, undo, Watcher())
         return self.rows
 
     @property

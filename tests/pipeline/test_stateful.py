@@ -23,7 +23,7 @@ from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.nbgrader.reconciler import Store
 from autograder.pipeline.export import Wanted, export_grades
 from autograder.pipeline.grade import grade_class, record_decision
-from autograder.pipeline.update import Watcher, update_class
+from autograder.pipeline.update import Watcher, open_book, update_class
 from autograder.sheets import read_sheet
 from tests.nbgrader_courses.building import cell, essay, notebook
 from tests.support import results, write_files, zipped
@@ -152,9 +152,9 @@ class Term(RuleBasedStateMachine):
 
     @rule(student=STUDENTS, decision=st.sampled_from([("score", "1.5"), ("comment", "Seen."), ("accepted", None)]))
     def decide(self, student, decision):
-        book = self.update().book
-        if student in book.histories and book.submission(student).result:
-            record_decision(find_course(self.root), book, student, *decision, False, self.watcher)
+        with open_book(find_course(self.root), self.folder, self.watcher) as book:
+            if student in book.histories and book.submission(student).result:
+                record_decision(book, student, *decision, False, self.watcher)
 
     @rule()
     def back_up(self):

@@ -77,16 +77,16 @@ def test_feedback_does_not_mention_it(graded_once):
 
 def test_nothing_is_compared_again_if_nothing_changed(course, monkeypatch):
     monkeypatch.delattr(pairs, "unusual_matches")
-    assert update(course).similar.pairs
+    assert update(course).similar
 
 
 def test_a_damaged_store_is_made_again(course):
     write_files(course.root, {"results/ps1/similar.json": "{"})
-    assert update(course).similar.pairs
+    assert update(course).similar
 
 
 def test_an_ignored_submission_is_left_out(course):
-    record_decision(find_course(course.root), update(course).book, "bo", "ignored", None, False, Watcher())
+    record_decision(update(course).book, "bo", "ignored", None, False, Watcher())
     assert listed(course) == []
 
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from autograder.similarity.fingerprints import blocks_in
+from autograder.similarity.fingerprints import blocks_in, given_prints
 from autograder.similarity.matching import Work, unusual_matches
 from tests.benchmarks.copying import dealt, disguised, drawn
 from tests.support import run
@@ -24,9 +24,9 @@ def prints(source):
 
 
 def listed(students, given=(), teams=None):
-    blocks = [[block for cell in cells for block in blocks_in(cell)] for cells in [*students, given]]
-    works = [Work(each, (teams or {}).get(n, str(n))) for n, each in enumerate(blocks[:-1])]
-    return {(match.first, match.second) for match in unusual_matches(works, blocks[-1])}
+    blocks = [[block for cell in cells for block in blocks_in(cell)] for cells in students]
+    works = [Work.of(each, (teams or {}).get(n, str(n))) for n, each in enumerate(blocks)]
+    return {(match.first, match.second) for match in unusual_matches(works, given_prints(given))}
 
 
 @pytest.fixture

@@ -19,4 +19,4 @@ TEAM = with_team("Mira Okafor", "Ben Ito")
 )
 def test_the_same_code_is_a_pair_only_between_strangers(instructor, files, roster, pairs):  # noqa: F811
     instructor.grade(files, roster)
-    assert [pair.students for pair in instructor.results.similar.pairs] == pairs
+    assert [pair.students for pair in instructor.results.similar] == pairs
