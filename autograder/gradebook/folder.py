@@ -83,7 +83,7 @@ class OutputFolder:
     def journal(self) -> Journal:
         return Journal(self.root / "marks-and-decisions.db", self.id)
 
-    @property
+    @cached_property
     def results(self) -> Path:
         return self.root / "results" / self.id
 
@@ -146,6 +146,10 @@ class OutputFolder:
             notebooks.aligned = align(read_document(file.name, self.read(file)), source.cells)
         return notebooks
 
+    def returned(self, student: str) -> Path:
+        """The folder for a student's feedback as notebooks, if their platform takes back nothing else."""
+        return self.results / "returned" / student
+
     def outputs_file(self, submission: StoredSubmission) -> Path:
         return self.results / "outputs" / f"{submission.attempt}.json"
 
@@ -167,6 +171,7 @@ class OutputFolder:
         stages: list[Stage] = [*self.copy_stages, "feedback"]
         for stage in stages:
             shutil.rmtree(self.layout.folder(stage, self.id, student), ignore_errors=True)
+        shutil.rmtree(self.returned(student), ignore_errors=True)
         (self.results / "records" / f"{student}.json").unlink(missing_ok=True)
 
     def remember(self, course_root: Path, roster: Roster | None) -> None:

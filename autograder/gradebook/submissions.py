@@ -14,6 +14,7 @@ from pydantic import AliasChoices, BeforeValidator, Field
 import autograder
 from autograder.course.assignment import Assignment
 from autograder.files import MAX_FILE_BYTES, OFFICE_LOCK, digest
+from autograder.gradebook.likeness import Likeness
 from autograder.grading.results import Result
 from autograder.platforms.base import Origin
 
@@ -123,6 +124,8 @@ class StoredSubmission:
     attempt: str = ""
     answers: dict[str, str] = field(default_factory=dict)  # By cell key, a digest of the work that a mark is for.
     data: dict[str, str] = field(default_factory=dict)  # Likewise, of what the work uses of the instructor's.
+    likenesses: dict[str, Likeness] = field(default_factory=dict)  # Likewise, for grouping equal written answers.
+    own_work: str = ""  # A digest of all that the student wrote, for listing identical notebooks.
     hit_clock_under_load: bool = False  # It hit a time limit while other programs kept the machine busy.
     # What the result, the answers and the pages were made from. pipeline/jobs.py compares them with today's.
     inputs: Annotated[Inputs, _OR_TESTS_KEY, BeforeValidator(_from_tests_key)] = field(default_factory=Inputs)

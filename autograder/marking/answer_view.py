@@ -8,8 +8,9 @@ from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.grades import Grade, StepGrade
 from autograder.gradebook.marked_work import unexecuted
+from autograder.gradebook.trials import find_trials, is_about_testing
 from autograder.marking.open_class import OpenClass
-from autograder.marking.own_tests import Evidence, find_trials, is_about_testing
+from autograder.marking.own_tests import Evidence
 from autograder.notebooks.cells import Cell
 from autograder.reports.listings import Lister, Listing, graded_code
 from autograder.roster.names import read_names, split_names
@@ -77,10 +78,10 @@ def other_variants(
     """Returns each text in a group that differs from the `shown` student's, with those who wrote it."""
     if len(students) == 1:
         return []
-    summaries, by_variant = open_class.summaries(), dict[str, list[Grade]]()
+    by_variant: dict[str, list[Grade]] = {}
     for student in students:
-        by_variant.setdefault(summaries[student].by_key[part.key].variant, []).append(open_class.grades[student])
-    del by_variant[summaries[shown].by_key[part.key].variant]
+        by_variant.setdefault(open_class.likeness(student, part).variant, []).append(open_class.grades[student])
+    del by_variant[open_class.likeness(shown, part).variant]
     return [(each, answer_of(open_class, part, each[0].student, hides_names).listings) for each in by_variant.values()]
 
 

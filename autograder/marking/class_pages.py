@@ -50,9 +50,9 @@ def overview(id: str) -> str:
 
 def _identical_notebooks(open_class: OpenClass) -> list[list[str]]:
     by_work: dict[str, list[str]] = {}
-    for student, summary in open_class.summaries().items():
-        if summary.work:
-            by_work.setdefault(summary.work, []).append(student)
+    for submission in open_class.to_mark():
+        if submission.own_work:
+            by_work.setdefault(submission.own_work, []).append(submission.student)
     return [students for students in by_work.values() if not _are_one_team(open_class, students)]
 
 

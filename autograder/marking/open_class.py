@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, Part
 from autograder.course.course import Course
 from autograder.course.discovery import find_course
 from autograder.gradebook.answers import GradedNotebooks
@@ -15,9 +15,10 @@ from autograder.gradebook.changes import start_tracking
 from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.likeness import Likeness
 from autograder.gradebook.nbgrader.reconciler import Reconciler
-from autograder.gradebook.submissions import size_and_date
-from autograder.marking.groups import AnswerGroup, Summary, grouped, summarise
+from autograder.gradebook.submissions import StoredSubmission, size_and_date
+from autograder.marking.groups import AnswerGroup, grouped
 from autograder.marking.own_tests import TrialJudge
 from autograder.marking.updater import Updater, update
 from autograder.pipeline.class_results import ClassResults
@@ -75,7 +76,6 @@ class OpenClass:
         self._sources: list[Path] = [course.root / "course.toml"]
         self._read_at: object = None
         self._gradebook_seen: object = None
-        self._summaries: dict[tuple[str, str], Summary] = {}
         self._groups: dict[str, list[AnswerGroup]] = {}
         self._trial_judge: TrialJudge | None = None
 
@@ -167,20 +167,22 @@ class OpenClass:
     def notebooks(self, student: str) -> GradedNotebooks:
         return self.folder.graded_notebooks(self.book.submission(student), self.assignment)
 
-    def summaries(self) -> dict[str, Summary]:
-        """Returns a summary of each submission that is to be marked, by student. A team has one."""
-        found = {}
-        for submission in self.book.handed_in():
-            student, key = submission.student, (submission.attempt, submission.answers_key)
-            if submission.result and not self.grades[student].ignored:
-                if key not in self._summaries:
-                    self._summaries[key] = summarise(self.assignment, submission, self.notebooks(student))
-                found[student] = self._summaries[key]
-        return found
+    def to_mark(self) -> list[StoredSubmission]:
+        """The submissions that are graded and not left out. A team has one."""
+        return [each for each in self.book.handed_in() if each.result and not self.grades[each.student].ignored]
+
+    def likeness(self, student: str, part: Part) -> Likeness:
+        """What a student's answer is grouped by. One that could not be read is like no other."""
+        submission = self.book.submission(student)
+        if part.kind == "manual":
+            return submission.likenesses.get(part.key) or Likeness(submission.attempt)
+        step = submission.result.steps.get(part.step) if submission.result else None
+        return Likeness(submission.answers.get(part.key) or submission.attempt, step.message if step else "")
 
     def groups(self, key: str) -> list[AnswerGroup]:
         if key not in self._groups:
-            self._groups[key] = grouped({student: each.by_key[key] for student, each in self.summaries().items()})
+            part = self.assignment.parts_by_key[key]
+            self._groups[key] = grouped({each.student: self.likeness(each.student, part) for each in self.to_mark()})
         return self._groups[key]
 
     def is_open(self, student: str, key: str) -> bool:

@@ -99,5 +99,4 @@ def _read_ahead(site: Site) -> None:
     for open_class in site.classes.values():
         with open_class.lock, suppress(UserError, OSError):  # The first request will meet the same error.
             open_class.refresh()
-            open_class.summaries()
             open_class.updater.update_soon()  # The last start may have been killed.

@@ -1,6 +1,7 @@
 """The work on one submission, which any process can do: grading it, and writing its pages and copies."""
 
 import errno
+import json
 import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from autograder.files import MB, digest, write_whole
 from autograder.gradebook.answers import answer_digests
 from autograder.gradebook.folder import OutputFolder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.likeness import likenesses, own_work_digest
 from autograder.gradebook.marked_work import data_digests
 from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.nbgrader.notebook import notebook_copy
@@ -25,7 +27,9 @@ from autograder.grading.borrowing.search_cache import SharedCache
 from autograder.grading.files import Files, files_beside
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
+from autograder.platforms import platform_of
 from autograder.reports.feedback import feedback_page
+from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.similarity.pairs import Comparison, Pair
 
 _GRADE = TypeAdapter(Grade)
@@ -137,6 +141,8 @@ class Jobs:
         assert submission.result
         notebooks = self.folder.graded_notebooks(submission, self.assignment)
         submission.answers = answer_digests(self.assignment, notebooks, submission.result)
+        submission.likenesses = likenesses(self.assignment, notebooks)
+        submission.own_work = own_work_digest(self.assignment, notebooks)
         scripts = self.folder.contents([file for file in submission.files if file.name.endswith(".py")])
         modules = files_beside(next(iter(submission.result.files.values()), ""), scripts)
         submission.data = data_digests(self.assignment, notebooks, modules, self.inputs.readable)
@@ -176,6 +182,8 @@ def students_paths(assignment: Assignment, folder: OutputFolder, submission: Sto
     endings: dict[Stage, str] = dict.fromkeys(folder.copy_stages, "ipynb")
     endings["feedback"] = "html"
     places = [(folder.layout.folder(stage, folder.id, submission.student), end) for stage, end in endings.items()]
+    if platform_of(submission.origin).takes_notebooks:
+        places.append((folder.returned(submission.student), "ipynb"))
     return [f"{place}/{notebook.name}.{ending}" for place, ending in places for notebook in assignment.notebooks]
 
 
@@ -192,6 +200,9 @@ def write_students_files(
             write_whole(folder.file(stage, student, f"{source.name}.ipynb"), copy)
         page = feedback_page(assignment, source.name, grade, notebooks, submission.result.status == "unreadable")
         write_whole(folder.file("feedback", student, f"{source.name}.html"), page)
+        if platform_of(submission.origin).takes_notebooks:  # Made now, so that an export has only to pack it.
+            returned = json.dumps(feedback_notebook(assignment, source.name, grade, notebooks))
+            write_whole(folder.returned(student) / f"{source.name}.ipynb", returned)
     _write_exchange_files(folder, submission, grade)
 
 

@@ -1,7 +1,6 @@
 """The files that a learning platform takes back: its gradebook export with one column filled in, and the feedback."""
 
 import io
-import json
 import re
 import zipfile
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ from autograder.gradebook.record import value_of
 from autograder.platforms import all_platforms, platform_of
 from autograder.platforms.base import Platform, safe_id
 from autograder.platforms.people import NUMBER, Roster
-from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.reports.pages import number
 from autograder.sheets import Sheet
 from autograder.text import counted
@@ -139,7 +137,7 @@ def pack_feedback(book: Book, grades: list[Grade]) -> Upload:
         if not own or (platform.needs_upload_prefix and not history.origin.upload_prefix):
             without.append(grade.label)
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():
             archive.writestr(name.replace("\\", "_"), content)
     folder = book.folder.layout.folder("feedback", book.folder.id, "STUDENT")
@@ -185,9 +183,9 @@ def _notebooks(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]
     if grade.teammate_of or submission.result is None:
         return {}
     graded = submission.result.files or {book.assignment.notebooks[0].name: submission.result.source}
-    notebooks = book.folder.graded_notebooks(submission, book.assignment)
+    names = {notebook: platform.feedback_name(submission.origin, notebook, file) for notebook, file in graded.items()}
     return {
-        name: json.dumps(feedback_notebook(book.assignment, notebook, grade, notebooks), indent=1).encode()
-        for notebook, file in graded.items()
-        if (name := platform.feedback_name(submission.origin, notebook, file))
+        name: (book.folder.returned(grade.student) / f"{notebook.name}.ipynb").read_bytes()
+        for notebook in book.assignment.notebooks
+        if (name := names.get(notebook.name))
     }

@@ -2,12 +2,12 @@
 
 import pytest
 
-from autograder.marking.groups import _likeness
+from autograder.gradebook.likeness import likeness_of
 from autograder.notebooks.cells import Cell
 
 
 def group_of(text):
-    return _likeness([Cell(text, "markdown")]).group
+    return likeness_of([Cell(text, "markdown")]).group
 
 
 @pytest.mark.parametrize(
