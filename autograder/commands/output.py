@@ -3,13 +3,14 @@
 import json
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.segment import Segment, Segments
+from rich.style import Style
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.changes import Change
@@ -20,12 +21,8 @@ from autograder.programs import quoted
 from autograder.reports.pages import number
 from autograder.text import counted
 
-_SIGNS = {
-    "passed": ("+", "green"),
-    "failed": ("x", "red"),
-    "not_attempted": (".", "dim"),
-    "needs_review": ("?", "yellow"),
-}
+_SIGNS = {"passed": "+", "failed": "x", "not_attempted": ".", "needs_review": "?"}
+_STYLES = {"+": Style(color="green"), "x": Style(color="red"), ".": Style(dim=True), "?": Style(color="yellow")}
 WIDTH_IN_A_FILE = 400
 
 
@@ -33,21 +30,32 @@ def print_scores(assignment: Assignment, grades: list[Grade]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)  # Students' names stay text.
     if not console.is_terminal:
         console.width = WIDTH_IN_A_FILE
-    table = Table(box=None, pad_edge=False)
-    for heading in ("Student", "Score", "Pending", "Steps", "Notes"):
-        table.add_column(heading, overflow="fold")
-    for grade in grades:
-        table.add_row(grade.label[:40], *_cells(grade, assignment.automatic_steps))
-    key = ", ".join(f"{sign} {status.replace('_', ' ')}" for status, (sign, _) in _SIGNS.items())
+    rows = [["Student", "Score", "Pending", "Steps", "Notes"]]
+    rows += [[grade.label[:40], *_cells(grade, assignment.automatic_steps)] for grade in grades]
+    key = ", ".join(f"{sign} {status.replace('_', ' ')}" for status, sign in _SIGNS.items())
     console.print(f"\n{assignment.spec.title}\n")
-    console.print(table)
+    console.print(Segments(_table(rows, console.width)), crop=False, end="")
     console.print(f"\nSteps, in order: {', '.join(assignment.automatic_steps)} ({key})")
 
 
-def _cells(grade: Grade, steps: list[str]) -> list[str | Text]:
+def _table(rows: list[list[str]], width: int) -> Iterator[Segment]:
+    """Lines up the scores, and wraps the notes. Rich's own Table takes over half a second for 1,000 students."""
+    widths = [max(cell_len(row[column]) for row in rows) + 2 for column in range(4)]
+    for row in rows:
+        *start, signs = map(set_cell_size, row, widths)
+        if row is rows[0]:
+            yield Segment("".join([*start, signs, row[-1]]), Style(bold=True))
+        else:
+            yield Segment("".join(start))
+            yield from (Segment(sign, _STYLES.get(sign)) for sign in signs)
+            yield Segment(f"\n{' ' * sum(widths)}".join(textwrap.wrap(row[-1], max(width - sum(widths), 20))))
+        yield Segment.line()
+
+
+def _cells(grade: Grade, steps: list[str]) -> list[str]:
     if grade.status == "unreadable":
         return ["-", "-", "", f"unreadable: {grade.reason}"]
-    signs = Text(" ").join(Text(*_SIGNS[grade.steps[name].status]) for name in steps)
+    signs = " ".join(_SIGNS[grade.steps[name].status] for name in steps)
     return [f"{number(grade.score)}/{number(grade.max_score)}", number(grade.pending), signs, _notes(grade)]
 
 
