@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from autograder.course.assignment import Assignment, Part, SourceNotebook, cell_key
@@ -22,8 +22,12 @@ class GradedNotebooks:
 
     def cells(self, notebook: str) -> list[Cell]:
         """The cells to show a student, with code cells numbered as in the feedback."""
-        if notebook in self.executed or self.aligned is None:
-            return self.executed.get(notebook, [])
+        return self.executed[notebook] if notebook in self.executed else self._aligned_cells
+
+    @cached_property
+    def _aligned_cells(self) -> list[Cell]:
+        if self.aligned is None:
+            return []
         code = iter(self.aligned.code.cells)
         own = zip(self.aligned.cells, self.aligned.given, strict=True)
         shown = [cell for cell, given in own if self.aligned.is_code(cell) or (cell.kind != "code" and not given)]

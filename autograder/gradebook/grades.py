@@ -1,9 +1,11 @@
 """A student's grade, as results.json gives it."""
 
+import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from autograder.checks.results import StepResult
 from autograder.gradebook.doubts import Doubt
@@ -77,6 +79,11 @@ class Grade:
     marks: Annotated[Marks, Field(exclude=True)]
     doubts: Annotated[list[Doubt], Field(exclude=True)] = field(default_factory=list)
 
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that results.json and the pages can show of this grade."""
+        return hashlib.sha256(_GRADE.dump_json(self)).hexdigest()
+
     @property
     def is_final(self) -> bool:
         is_scored = self.whole_score is not None or not any(step.is_open for step in self.steps.values())
@@ -99,3 +106,6 @@ class Grade:
         if self.status == "graded":
             return f"{', '.join(open_steps)} to mark"
         return next(iter(self.notes), "a step needs review")
+
+
+_GRADE = TypeAdapter(Grade)

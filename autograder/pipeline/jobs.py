@@ -6,8 +6,6 @@ import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pydantic import TypeAdapter
-
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.course.nbgrader.layout import Stage
@@ -32,7 +30,6 @@ from autograder.reports.feedback import feedback_page
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.similarity.pairs import Comparison, Pair
 
-_GRADE = TypeAdapter(Grade)
 _BUSY_PERCENT = 90  # Of all cores, while our own workers are idle.
 # Errors such as a full disk, which are no fault of one submission's.
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENOMEM, errno.EMFILE, errno.EAGAIN, errno.EROFS)
@@ -171,8 +168,7 @@ class Jobs:
     def _page_key(self, submission: StoredSubmission, grade: Grade) -> str:
         """A hash of all that the pages show. It covers their dates, since nbgrader may replace them with its own."""
         written = list(map(size_and_date, students_paths(self.assignment, self.folder, submission)))
-        shown = _GRADE.dump_json(grade)
-        return digest(self.key, submission.inputs, submission.origin, submission.exchange_files, shown, written)
+        return digest(self.key, submission.inputs, submission.origin, submission.exchange_files, grade.digest, written)
 
 
 _LARGEST_COPIED = 5 * MB

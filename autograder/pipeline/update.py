@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.errors import UserError
-from autograder.files import FileInUse, write_whole
+from autograder.files import FileInUse, digest, write_whole
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import Change, start_tracking
 from autograder.gradebook.folder import OutputFolder
@@ -24,7 +24,7 @@ from autograder.gradebook.nbgrader import edits
 from autograder.gradebook.nbgrader.cells import has_assignment
 from autograder.gradebook.nbgrader.course import open_gradebook
 from autograder.gradebook.nbgrader.reconciler import Reconciler, Store
-from autograder.gradebook.submissions import Submissions
+from autograder.gradebook.submissions import Submissions, size_and_date
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
@@ -163,7 +163,7 @@ def publish(
         book.folder.forget(student)
     results.similar = similar.result()
     _write_grades_table(results, watcher)
-    _write_class_files(results)
+    _write_class_files(results, jobs.key)
     results.are_changes_listed = watcher.list_changes(results.changes.new)
     results.changes.mark_as_seen(results.are_changes_listed)
     return results
@@ -201,8 +201,20 @@ def _write_grades_table(results: ClassResults, watcher: Watcher) -> None:
         watcher.warn([results.unwritten])
 
 
-def _write_class_files(results: ClassResults) -> None:
-    folder, grades = results.folder, results.grades
+def _write_class_files(results: ClassResults, key: str) -> None:
+    """Writes results.json and the report, unless they are there as they were written from the same inputs."""
+    folder, grades, changes, warnings = results.folder, results.grades, results.changes, results.warnings
+    rows = [(grade.digest, results.book.submission(grade.student).inputs.files) for grade in grades]
+    shown = rows, results.book.missing, warnings, changes.new, changes.earlier, results.similar, results.due
+    inputs, stamp = digest(key, folder, shown), folder.results / ".published"
+
+    def state() -> bytes:
+        return digest(
+            inputs, [size_and_date(folder.results / name) for name in ("results.json", "report.html")]
+        ).encode()
+
+    if stamp.exists() and stamp.read_bytes() == state():
+        return
 
     @cache
     def page_of(student: str, notebook: str) -> str:
@@ -210,8 +222,7 @@ def _write_class_files(results: ClassResults) -> None:
         return quote(f"{pages.replace(os.sep, '/')}/{notebook}.html")
 
     report = report_html(results, Addresses(page_of, f"http://127.0.0.1:{MARKING_PORT}/class/{quote(folder.id)}/"))
-    as_json = tables.results_json(
-        folder.id, grades, results.book.missing, results.warnings, results.changes.new, results.similar
-    )
+    as_json = tables.results_json(folder.id, grades, results.book.missing, warnings, changes.new, results.similar)
     write_whole(folder.results / "results.json", as_json)
     write_whole(folder.results / "report.html", report)
+    write_whole(stamp, state())
