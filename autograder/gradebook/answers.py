@@ -22,7 +22,9 @@ class GradedNotebooks:
 
     def cells(self, notebook: str) -> list[Cell]:
         """The cells to show a student, with code cells numbered as in the feedback."""
-        return self.executed[notebook] if notebook in self.executed else self._aligned_cells
+        if notebook in self.executed:
+            return self.executed[notebook]
+        return self._aligned_cells
 
     @cached_property
     def _aligned_cells(self) -> list[Cell]:

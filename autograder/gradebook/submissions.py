@@ -2,21 +2,19 @@
 
 import hashlib
 import os
-import site
 import sys
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-import autograder
 from autograder.course.assignment import Assignment
 from autograder.files import MAX_FILE_BYTES, OFFICE_LOCK, digest
 from autograder.gradebook.likeness import Likeness
 from autograder.grading.results import Result
 from autograder.platforms.base import Origin
+from autograder.versions import installed_packages, package_fingerprint
 
 
 @dataclass(frozen=True)
@@ -53,17 +51,10 @@ def current_inputs(assignment: Assignment, output_folder: Path) -> Inputs:
         assignment.tests_fingerprint,
         assignment.fingerprint,
         package_fingerprint(),
-        packages=digest(_installed(), sorted(set(importable))),
+        packages=digest(installed_packages(), sorted(set(importable))),
         readable=digest([_folder_digest(path, output_folder) for path in readable]),
         rules=assignment.edition.description,
     )
-
-
-def _installed() -> list[str]:
-    """The names in site-packages, which include each distribution's version. `package_fingerprint` covers ours."""
-    folders = [Path(folder) for folder in (*site.getsitepackages(), site.getusersitepackages())]
-    names = (path.name for folder in folders for path in folder.glob("*"))
-    return sorted(name for name in names if not name.lstrip("_").startswith(("pycache", "autograder")))
 
 
 def _folder_digest(top: Path, left_out: Path) -> str:
@@ -84,14 +75,6 @@ def size_and_date(path: str | Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns
-
-
-@cache
-def package_fingerprint() -> str:
-    package = Path(autograder.__file__).parent
-    files = sorted(path for pattern in ("*.py", "*.html") for path in package.rglob(pattern))
-    own = [path for path in files if not path.is_relative_to(package / "bundled")]
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in own)).hexdigest()
 
 
 @dataclass

@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
-from autograder.gradebook.submissions import package_fingerprint
 from autograder.grading.files import Files
 from autograder.grading.grader import Grader
 from autograder.grading.results import Result
+from autograder.versions import package_fingerprint
 
 ANSWER_SECONDS = 30
 WORKER_SECONDS = 120  # Long enough for a cluster to replace a machine.

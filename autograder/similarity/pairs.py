@@ -14,10 +14,11 @@ from pydantic import TypeAdapter, ValidationError
 from autograder.errors import CourseError
 from autograder.files import digest, write_whole
 from autograder.gradebook.book import Book
-from autograder.gradebook.submissions import package_fingerprint, size_and_date
+from autograder.gradebook.submissions import size_and_date
 from autograder.similarity.fingerprints import Block, given_prints
 from autograder.similarity.matching import Work, unusual_matches
 from autograder.similarity.sources import blocks_at, earlier_files, given_code, graded_files, teams_in
+from autograder.versions import package_fingerprint
 
 
 @dataclass(frozen=True)
