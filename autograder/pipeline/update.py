@@ -166,6 +166,8 @@ def publish(
     _write_class_files(results, jobs.key)
     results.are_changes_listed = watcher.list_changes(results.changes.new)
     results.changes.mark_as_seen(results.are_changes_listed)
+    if book.course.nbgrader:
+        book.course.nbgrader.answers.save(book.folder.results)
     return results
 
 

@@ -2,14 +2,15 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, Self
 
 from autograder.course.course_code import located, running_course_code
 from autograder.course.nbgrader import import_nbgrader
+from autograder.course.nbgrader.kept_answers import Answer, KeptAnswers
 from autograder.course.nbgrader.layout import STAGES, Layout
 from autograder.course.spec import CellRules
 from autograder.errors import CourseError, UserError
@@ -18,16 +19,35 @@ from autograder.notebooks.regions import Delimiters
 
 CONFIG_FILE = "nbgrader_config.py"
 QUIET = logging.Logger("nbgrader", logging.CRITICAL + 1)
+P = ParamSpec("P")
+
+
+def kept_answer(
+    method: Callable[Concatenate["NbgraderConfig", P], Answer],
+) -> Callable[Concatenate["NbgraderConfig", P], Answer]:
+    """For a question to nbgrader, whose answer depends only on the config and the arguments."""
+
+    def answer(config: "NbgraderConfig", /, *arguments: P.args, **options: P.kwargs) -> Answer:
+        question = method.__name__, arguments, options
+        return config.answers.get(question, lambda: method(config.loaded, *arguments, **options))
+
+    return answer
 
 
 class NbgraderConfig:
     def __init__(self, folder: Path) -> None:
+        self._folder, self.answers = folder, KeptAnswers(folder)
+        self.layout, self.course_id, self.ignored, self.excluded_students = self._about_course()
+
+    @cached_property
+    def loaded(self) -> Self:
+        """The config, once nbgrader has been imported and has run it."""
         import_nbgrader()
         from nbgrader.apps.baseapp import NbGrader
         from nbgrader.converters import Autograde, GenerateAssignment
         from nbgrader.coursedir import CourseDirectory
 
-        self._folder = folder
+        folder = self._folder
         with self.as_nbgrader():
             app = NbGrader(log=QUIET, raise_config_file_errors=True)
             app.coursedir = CourseDirectory(parent=app)
@@ -37,10 +57,13 @@ class NbgraderConfig:
             self._course = app.coursedir
             self.generator = GenerateAssignment(coursedir=self._course, parent=app, log=QUIET)
             self._grader = Autograde(coursedir=self._course, parent=app, log=QUIET)
-            self.layout = self._read_layout()
-        self.course_id: str = self._course.course_id
-        self.ignored: list[str] = self._course.ignore
-        self.excluded_students: list[str] = self._course.student_id_exclude.split(",")
+        return self
+
+    @kept_answer
+    def _about_course(self) -> tuple[Layout, str, list[str], list[str]]:
+        course = self._course
+        with self.as_nbgrader():
+            return self._read_layout(), course.course_id, course.ignore, course.student_id_exclude.split(",")
 
     @contextmanager
     def as_nbgrader(self) -> Iterator[None]:
@@ -74,6 +97,7 @@ class NbgraderConfig:
             return getattr(preprocessors, name)(parent=exporter, log=QUIET)
 
     @cached_property
+    @kept_answer
     def delimiters(self) -> Delimiters:
         solutions, tests, schemes = (
             self._preprocessor(name, self.generator)
@@ -87,6 +111,7 @@ class NbgraderConfig:
             solutions.text_stub,
         )
 
+    @kept_answer
     def rules(self, id: str, cells: dict[str, Json]) -> CellRules:
         """The config's rules for running cells. `cells` are the labelled ones by key, for its `timeout_func`."""
         from nbformat import from_dict
@@ -117,6 +142,7 @@ class NbgraderConfig:
         with self.as_nbgrader():
             return penalties.plugin_class(parent=penalties, log=QUIET)
 
+    @kept_answer
     def late_penalty(self, student: str, score: float, seconds_late: float) -> float:
         """The points that the course's plugin takes off one notebook, from 0 up to its score."""
         with self.as_nbgrader():
@@ -124,6 +150,7 @@ class NbgraderConfig:
             return float(min(max(penalty or 0, 0), score))
 
     @property
+    @kept_answer
     def warnings(self) -> list[str]:
         from nbgrader.converters import Autograde
 

@@ -21,6 +21,7 @@ class Conversion:
     released: Json
 
     def released_bytes(self, indent: int = 1) -> bytes:
+        import_nbgrader()
         import nbformat
 
         document = json.loads(nbformat.writes(nbformat.from_dict(self.released)))

@@ -11,7 +11,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from autograder.course.assignment import Assignment, Format, Generated, LatePlugin, Part, SourceNotebook, cell_key
-from autograder.course.nbgrader.config import NbgraderConfig
+from autograder.course.nbgrader.config import NbgraderConfig, kept_answer
 from autograder.course.nbgrader.conversion import Conversion, convert
 from autograder.course.nbgrader.database import DueDates, cells_from_nbgrader, due_dates
 from autograder.course.nbgrader.layout import Layout
@@ -146,13 +146,19 @@ def _read_files(folder: Path, ignored: list[str]) -> dict[str, bytes]:
 def _convert(
     config: NbgraderConfig, path: Path, text: str, files: dict[str, bytes], fills_autotests: bool
 ) -> Conversion:
-    with config.as_nbgrader(), tempfile.TemporaryDirectory() as scratch:
-        if not fills_autotests:
-            return convert(text, path, config.generator)
-        if _AUTOTEST in text:  # The solution will be run, and must not write into source/.
-            for name, content in files.items():
-                write_whole(Path(scratch, name), content)
+    if not (fills_autotests and _AUTOTEST in text):
+        return _convert_text(config, path, text, fills_autotests)
+    with config.loaded.as_nbgrader(), tempfile.TemporaryDirectory() as scratch:
+        for name, content in files.items():  # The solution will be run, and must not write into source/.
+            write_whole(Path(scratch, name), content)
         return convert(text, path, config.generator, scratch)
+
+
+@kept_answer
+def _convert_text(config: NbgraderConfig, path: Path, text: str, fills_autotests: bool) -> Conversion:
+    """For a notebook with no AUTOTEST line to fill in, though its header may have one."""
+    with config.as_nbgrader(), tempfile.TemporaryDirectory() as scratch:
+        return convert(text, path, config.generator, scratch if fills_autotests else None)
 
 
 def _cells(conversion: Conversion) -> list[Cell]:
