@@ -34,6 +34,7 @@ from autograder.reports.class_report import MARKING_PORT, Addresses, class_repor
 from autograder.text import counted
 
 Item = TypeVar("Item")
+_MANY_PAGES = 200  # Enough to be waited for.
 
 
 class Watcher:
@@ -158,12 +159,16 @@ def publish(
     registration.result()
     results.grades = book.update_nbgraders_copy(results.grades)
     calls = [(book.submission(grade.student), grade) for grade in results.grades]
-    list(pool.each(Jobs.write_files, [call for call in calls if jobs.needs_files(*call)]))
-    for student in book.stored.keys() - book.histories.keys():
-        book.folder.forget(student)
+    pages = [pool.start(Jobs.write_files, *call) for call in calls if jobs.needs_files(*call)]
+    if len(pages) > _MANY_PAGES:
+        watcher.tell(f"Writing the feedback of {len(pages)} students.")
     results.similar = similar.result()
     _write_grades_table(results, watcher)
     _write_class_files(results, jobs.key)
+    for page in pages:
+        page.result()
+    for student in book.stored.keys() - book.histories.keys():
+        book.folder.forget(student)
     results.are_changes_listed = watcher.list_changes(results.changes.new)
     results.changes.mark_as_seen(results.are_changes_listed)
     if book.course.nbgrader:
