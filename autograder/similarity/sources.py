@@ -53,9 +53,10 @@ def graded_files(submission: StoredSubmission, book: Book) -> list[str]:
 
 
 def teams_in(book: Book) -> dict[str, str]:
-    """Returns one id for each student's team. Its members name each other, or may be one student."""
+    """Returns one id for each student's team. Its members name each other, are confirmed, or may be one student."""
     linked = [
         {student, *(each.student for each in history.teams if history in each.teams)}
+        | {each.student for each in book.record.confirmed_teams(history)}
         | {each.value for doubt in history.doubts for each in doubt.choices if each.verb is Verb.IS}
         for student, history in book.histories.items()
     ]
