@@ -9,6 +9,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.course import Course
 from autograder.course.rubric import read_rubric
 from autograder.gradebook import grade_doubts
+from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.case_rulings import about_cases
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.events import Event, Excused, MarkedCell
@@ -45,15 +46,12 @@ class Book:
         self.directory = Directory(self.roster, vocabulary) if self.roster else None
         self.record = Record(folder.journal.events(), course.settings.aliases, self.directory)
         self.attempts = {attempt.id: attempt for attempt in folder.journal.attempts()}
-        students = work_out_students(
-            list(self.attempts.values()), self.roster, self.record, vocabulary, self.deadlines.in_utc
-        )
-        self.histories, self.absent = students.histories, students.missing
+        attempts, in_utc = list(self.attempts.values()), self.deadlines.in_utc
+        self.histories, self.absent = work_out_students(attempts, self.roster, self.record, vocabulary, in_utc)
         self.rubrics = Rubrics(read_rubric(assignment), self.record)
         # A result is found by its work, since the student's id may have changed.
-        self._results = {
-            _work_key(each): each for each in stored.values() if each.result and not each.origin.teammate_of
-        }
+        graded = [each for each in stored.values() if each.result and not each.origin.teammate_of]
+        self._results = {repr(each.files): each for each in graded}
         self._results |= {each.attempt: each for each in self._results.values()}
         self._submissions: Submissions = {}
 
@@ -73,9 +71,12 @@ class Book:
         history = self.histories[student]
         counted, earlier = history.counted, self.stored.get(student)
         new = StoredSubmission(history.origin, counted.files, exchange_files=counted.exchange_files, attempt=counted.id)
-        graded = self._results.get(counted.id) or self._results.get(_work_key(new)) or new
+        graded = self._results.get(counted.id) or self._results.get(repr(counted.files)) or new
         page_key = earlier.page_key if earlier else ""
         return replace(graded, origin=history.origin, exchange_files=counted.exchange_files, page_key=page_key)
+
+    def notebooks(self, student: str) -> GradedNotebooks:
+        return self.folder.graded_notebooks(self.submission(student), self.assignment)
 
     def handed_in(self) -> list[StoredSubmission]:
         """Each student's submission, without the copies that stand for teammates."""
@@ -171,7 +172,3 @@ class Book:
             submitted_at = time.isoformat() if time else ""
             shown[history.student] = edits.Shown(history.work, submission.answers, submitted_at, submission.data)
         return shown
-
-
-def _work_key(submission: StoredSubmission) -> str:
-    return repr(submission.files)

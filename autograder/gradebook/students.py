@@ -1,6 +1,6 @@
 """Works out the class from all its attempts, the roster and the decisions: who handed in what, and what counts."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from autograder.gradebook.attempts import Attempt, History, InUtc, in_order, is_known_to_be_later
 from autograder.gradebook.doubts import Choice, Doubt, Hold
@@ -15,15 +15,10 @@ from autograder.roster.matcher import Matcher, RosterMatch
 from autograder.words import Vocabulary
 
 
-@dataclass
-class Students:
-    histories: dict[str, History]
-    missing: list[Person] = field(default_factory=list)
-
-
 def work_out_students(
     attempts: list[Attempt], roster: Roster | None, record: Record, vocabulary: Vocabulary, in_utc: InUtc
-) -> Students:
+) -> tuple[dict[str, History], list[Person]]:
+    """Returns each student's history by id, and the people on the roster who have none."""
     split = split_since(attempts)
     groups = group_by_sender([_as_decided(each, record) for each in attempts if each.id not in split], vocabulary)
     histories = [_history(student, {student: group}, record, in_utc) for student, group in groups.items()]
@@ -46,9 +41,7 @@ def work_out_students(
         if _may_be_one_student(rivals):
             histories = [each for each in histories if each not in rivals] + [_merged(rivals, record, in_utc)]
     for history in histories:
-        history.former_ids = {
-            id for id, parts in split.items() if any(part.id in history.attempt_ids for part in parts)
-        }
+        history.former_ids = {id for id in split if any(part.id in history.attempt_ids for part in split[id])}
     histories.sort(key=lambda history: history.student.casefold())
     if matcher:
         histories += add_teammates(histories, matcher, record, in_ties)
@@ -56,9 +49,7 @@ def work_out_students(
         _doubt_renamed_files(histories, record, vocabulary)
     present = {person.row for person in [*in_ties, *(history.person for history in histories)] if person}
     missing = [person for person in roster.people if person.row not in present] if roster else []
-    return Students(
-        {each.student: each for each in sorted(histories, key=lambda each: each.student.casefold())}, missing
-    )
+    return {each.student: each for each in sorted(histories, key=lambda each: each.student.casefold())}, missing
 
 
 def _as_decided(attempt: Attempt, record: Record) -> Attempt:
@@ -115,9 +106,8 @@ def _doubt_renamed_files(histories: list[History], record: Record, vocabulary: V
             history, first = group[later], group[earlier].student
             if not _decided_owner(history, record):
                 text = f"{history.student} is graded as a student of their own, but may be {first} again."
-                history.doubts.append(
-                    Doubt(history.student, text, [Choice(Verb.IS, first), Choice(Verb.IS, history.student)])
-                )
+                choices = [Choice(Verb.IS, first), Choice(Verb.IS, history.student)]
+                history.doubts.append(Doubt(history.student, text, choices))
 
 
 def _doubt_about_owner(match: RosterMatch, history: History, record: Record) -> Doubt:
@@ -136,20 +126,13 @@ def _attempt_doubts(history: History, seen: list[str] | None, in_utc: InUtc) -> 
     choices = [Choice(Verb.ATTEMPT, str(number)) for number in range(count, 0, -1)][:4]
     start = f"Attempt {history.attempts.index(counted) + 1} of {count} was graded for {student}"
     if seen is not None:
-        is_stale = any(attempt.content not in seen for attempt in history.wanted)
-        return (
-            [Doubt(student, f"{start}, as you chose, but another has come since.", choices, Hold.UNLESS_ALLOWED)]
-            if is_stale
-            else []
-        )
+        doubt = Doubt(student, f"{start}, as you chose, but another has come since.", choices, Hold.UNLESS_ALLOWED)
+        return [doubt] if any(attempt.content not in seen for attempt in history.wanted) else []
     unsure = [other for other in history.wanted[:-1] if not is_known_to_be_later(counted, other, in_utc)]
     if not unsure:
         return []
-    places = "; ".join(
-        f"{n}: {each.path or 'received earlier'}"
-        for n, each in enumerate(history.attempts, 1)
-        if each in [*unsure, counted]
-    )
+    rivals = [(n, each) for n, each in enumerate(history.attempts, 1) if each in [*unsure, counted]]
+    places = "; ".join(f"{n}: {each.path or 'received earlier'}" for n, each in rivals)
     if all(_differ_only_by_download(counted, other) for other in unsure):
         return [Doubt(student, f"{start}, since its download is the newest. They have no times ({places}).", choices)]
     return [Doubt(student, f"{start}, but nothing says which is the latest ({places}).", choices, Hold.UNLESS_ALLOWED)]

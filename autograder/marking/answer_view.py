@@ -45,7 +45,7 @@ def question_listings(assignment: Assignment, part: Part) -> list[Listing]:
 
 def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool) -> AnswerView:
     assignment, grade = open_class.assignment, open_class.grades[student]
-    notebooks, source = open_class.notebooks(student), assignment.notebook(part.notebook)
+    notebooks, source = open_class.book.notebooks(student), assignment.notebook(part.notebook)
     if not notebooks.every_cell(source.name):
         return AnswerView([], caution=f"There is no {source.name} notebook of theirs that can be read.")
     if part.kind != "manual":

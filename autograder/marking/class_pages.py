@@ -1,7 +1,5 @@
 """One assignment's overview, its students, and the decisions about them."""
 
-from functools import partial
-
 from flask import Blueprint, abort, g, request, url_for
 from werkzeug.wrappers import Response
 
@@ -9,10 +7,9 @@ from autograder.gradebook.attempts import History
 from autograder.gradebook.events import StudentEvent, WholeComment
 from autograder.gradebook.marks import whole_comments
 from autograder.gradebook.record import Record
-from autograder.marking.answer_view import work_under_review
 from autograder.marking.export_pages import FIELD_LABELS
 from autograder.marking.open_class import OpenClass
-from autograder.marking.site import go_to, page, using
+from autograder.marking.site import class_page, go_to, using
 from autograder.marking.updater import regrade
 from autograder.pipeline.decisions import (
     DECISIONS,
@@ -23,7 +20,7 @@ from autograder.pipeline.decisions import (
     decision_events,
     stale_after,
 )
-from autograder.roster.names import name_keys
+from autograder.similarity.sources import teams_in
 
 pages = Blueprint("class", __name__, url_prefix="/class/<id>")
 
@@ -33,14 +30,11 @@ def overview(id: str) -> str:
     with using(id) as open_class:
         book, results = open_class.book, open_class.results()
         open_class.reservations.release(g.marker.name)
-        return page(
+        return class_page(
             "class.html",
-            assignment=book.assignment,
-            book=book,
-            grades=open_class.grades,
+            open_class,
             questions=[(part, open_class.count_open(part.key)) for part in book.assignment.parts],
             doubts=book.doubts(results.grades),
-            work_of=partial(work_under_review, open_class),
             labels=FIELD_LABELS,
             warnings=results.other_warnings,
             identical=_identical_notebooks(open_class),
@@ -53,40 +47,25 @@ def _identical_notebooks(open_class: OpenClass) -> list[list[str]]:
     for submission in open_class.to_mark():
         if submission.own_work:
             by_work.setdefault(submission.own_work, []).append(submission.student)
-    return [students for students in by_work.values() if not _are_one_team(open_class, students)]
-
-
-def _are_one_team(open_class: OpenClass, students: list[str]) -> bool:
-    histories = [open_class.book.histories[student] for student in students]
-    if any(all(each is first or first in each.teams for each in histories) for first in histories[:5]):
-        return True
-    # Without a roster: each notebook gives the same names, and enough of them.
-    names = [name_keys(each.counted.names.given) for each in histories]
-    return not open_class.book.roster and len(set.intersection(*names)) >= len(students)
+    teams = teams_in(open_class.book)
+    return [students for students in by_work.values() if len({teams[student] for student in students}) > 1]
 
 
 @pages.get("/student/<student>")
 def student(id: str, student: str) -> str:
     with using(id) as open_class:
         book = open_class.book
-        history = book.histories.get(student) or abort(
-            404, f"{id} has no student {student}. Their id may have changed."
-        )
-        return page(
+        if (history := book.histories.get(student)) is None:
+            abort(404, f"{id} has no student {student}. Their id may have changed.")
+        abouts = [About.STUDENT] if history.origin.teammate_of else [About.STUDENT, About.OWN_WORK]
+        return class_page(
             "student.html",
-            assignment=book.assignment,
-            book=book,
+            open_class,
             grade=open_class.grades[student],
             history=history,
             comments=whole_comments(book.record.on_student(history), history.counted.content),
-            work_of=partial(work_under_review, open_class),
             decided=_decided(book.record, history),
-            can_undo=bool(open_class.undoable.get(g.marker.name)),
-            offered=[
-                each
-                for each in DECISIONS
-                if each.about is About.STUDENT or (each.about is About.OWN_WORK and not history.origin.teammate_of)
-            ],
+            offered=[each for each in DECISIONS if each.about in abouts],
         )
 
 

@@ -17,13 +17,10 @@ def home() -> str:
             grades = list(open_class.grades.values())
             left = sum(open_class.count_open(part.key) for part in open_class.assignment.parts)
             counts[id] = len(grades), left, len(open_class.book.doubts(grades))
-    titles = {id: site.course.entry(id).title for id in site.course.ids} | {
-        id: site.classes[id].assignment.spec.title for id in counts
-    }
-    title = site.course.settings.title or site.course.root.name
-    return page(
-        "home.html", title=title, titles=titles, counts=counts, markers=site.markers.everyone, address=request.host_url
-    )
+    titles = {id: site.course.entry(id).title for id in site.course.ids}
+    titles |= {id: site.classes[id].assignment.spec.title for id in counts}
+    title, markers = site.course.settings.title or site.course.root.name, site.markers.everyone
+    return page("home.html", title=title, titles=titles, counts=counts, markers=markers, address=request.host_url)
 
 
 def _term() -> Term:
@@ -39,16 +36,14 @@ def _term() -> Term:
 @pages.get("/term")
 def term() -> str:
     graded = _term()
-    return page(
-        "term.html", assignments=[each.assignment for each in graded], rows=term_rows(graded), weights=weights(graded)
-    )
+    assignments = [each.assignment for each in graded]
+    return page("term.html", assignments=assignments, rows=term_rows(graded), weights=weights(graded))
 
 
 @pages.get("/term.csv")
 def term_table() -> Response:
-    return Response(
-        term_csv(_term()), mimetype="text/csv", headers={"Content-Disposition": "attachment; filename=term.csv"}
-    )
+    headers = {"Content-Disposition": "attachment; filename=term.csv"}
+    return Response(term_csv(_term()), mimetype="text/csv", headers=headers)
 
 
 @pages.post("/markers")

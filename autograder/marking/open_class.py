@@ -9,7 +9,6 @@ from pathlib import Path
 from autograder.course.assignment import Assignment, Part
 from autograder.course.course import Course
 from autograder.course.discovery import find_course
-from autograder.gradebook.answers import GradedNotebooks
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import start_tracking
 from autograder.gradebook.events import Event, ItemCopy, StudentEvent, Work
@@ -124,10 +123,8 @@ class OpenClass:
         return bool(last) and not self.folder.journal.rows("entries", after=last - 1)
 
     def _dates(self) -> list[object]:
-        return [
-            size_and_date(path)
-            for path in [self.folder.graded_stamp, self.folder.results / "roster.json", *self._sources]
-        ]
+        paths = [self.folder.graded_stamp, self.folder.results / "roster.json", *self._sources]
+        return list(map(size_and_date, paths))
 
     def _read(self) -> None:
         course = find_course(self._course_root)
@@ -163,9 +160,6 @@ class OpenClass:
             for student, history in self.book.histories.items()
             if any(not attempts.isdisjoint(each.attempt_ids) for each in [history, *history.teams])
         ]
-
-    def notebooks(self, student: str) -> GradedNotebooks:
-        return self.folder.graded_notebooks(self.book.submission(student), self.assignment)
 
     def to_mark(self) -> list[StoredSubmission]:
         """The submissions that are graded and not left out. A team has one."""

@@ -13,7 +13,7 @@ from autograder.marking.answer_view import answer_of, other_variants, question_l
 from autograder.marking.groups import AnswerGroup
 from autograder.marking.mark_form import Place, events_for, offer_for, summary_of
 from autograder.marking.open_class import OpenClass, SavedMark
-from autograder.marking.site import go_to, hides_names, page, using
+from autograder.marking.site import class_page, go_to, hides_names, using
 from autograder.points import read_points
 from autograder.text import counted
 
@@ -23,21 +23,18 @@ _ALONE = "only:"  # It starts the id of a group that is one student, taken out o
 
 
 def _part(open_class: OpenClass) -> Part:
-    return open_class.assignment.parts_by_key.get(request.args.get("question", "")) or abort(
-        404, "There is no such question."
-    )
+    part = open_class.assignment.parts_by_key.get(request.args.get("question", ""))
+    return part or abort(404, "There is no such question.")
 
 
 def _place(open_class: OpenClass) -> Place:
     part, id = _part(open_class), request.args.get("answer", "")
     if id.startswith(_ALONE) and id.removeprefix(_ALONE) in open_class.grades:
         return Place(open_class, part, AnswerGroup(id, [id.removeprefix(_ALONE)]))
-    group = next((group for group in open_class.groups(part.key) if group.id == id), None)
-    return Place(
-        open_class,
-        part,
-        group or abort(409, "This answer is no longer in the class. It may have been handed in again."),
-    )
+    for group in open_class.groups(part.key):
+        if group.id == id:
+            return Place(open_class, part, group)
+    abort(409, "This answer is no longer in the class. It may have been handed in again.")
 
 
 def _next_address(open_class: OpenClass, part: Part, after: str = "") -> str:
@@ -66,30 +63,26 @@ def show(id: str) -> str | Response:
         answer, mark = answer_of(open_class, part, place.students[0], hides_names()), place.marks[0]
         everyone = [grade.marks.by_key[key] for grade in grades.values() if key in grade.marks.by_key]
         uses = Counter(item.id for each in everyone for item in each.rubric)
-        items = open_class.book.rubrics.items(key)
-        return page(
+        suggestion = answer.evidence.suggestion(part.points) if answer.evidence and not answer.caution else None
+        neighbours = [groups[(index + step) % len(groups)] for step in (-1, 1) if groups]
+        return class_page(
             "mark.html",
-            assignment=open_class.assignment,
+            open_class,
             part=part,
             place=place,
             question=question_listings(open_class.assignment, part),
             answer=answer,
             variants=other_variants(open_class, part, group.students, place.students[0], hides_names()),
             mark=mark,
-            offer=offer_for(
-                place, answer.evidence.suggestion(part.points) if answer.evidence and not answer.caution else None
-            ),
+            offer=offer_for(place, suggestion),
             teammates=[grade for grade in grades.values() if grade.teammate_of in group.students],
             members=[grades[student] for student in group.students],
-            items=[(item, uses[item.id]) for item in items],
+            items=[(item, uses[item.id]) for item in open_class.book.rubrics.items(key)],
             comments=list(dict.fromkeys(each.comment for each in everyone if each.comment))[-_MOST_COMMENTS_OFFERED:],
             holder=open_class.reservations.holder(key, group.id, g.marker.name),
             left=open_class.count_open(key),
             position=(index + 1, len(groups)),
-            neighbours=[
-                Place(open_class, part, groups[(index + step) % len(groups)]).address() for step in (-1, 1) if groups
-            ],
-            can_undo=bool(open_class.undoable.get(g.marker.name)),
+            neighbours=[Place(open_class, part, each).address() for each in neighbours],
         )
 
 
@@ -97,19 +90,11 @@ def show(id: str) -> str | Response:
 def finished(id: str) -> str:
     with using(id) as open_class:
         part = _part(open_class)
-        groups, waiting = (
-            open_class.groups(part.key),
-            [each for each in open_class.assignment.parts if open_class.count_open(each.key)],
-        )
-        return page(
-            "finished.html",
-            assignment=open_class.assignment,
-            part=part,
-            left=open_class.count_open(part.key),
-            following=next((each for each in waiting if each.key != part.key), None),
-            first=Place(open_class, part, groups[0]).address() if groups else "",
-            can_undo=bool(open_class.undoable.get(g.marker.name)),
-        )
+        groups, left = open_class.groups(part.key), open_class.count_open(part.key)
+        others = (each for each in open_class.assignment.parts if each.key != part.key)
+        following = next((each for each in others if open_class.count_open(each.key)), None)
+        first = Place(open_class, part, groups[0]).address() if groups else ""
+        return class_page("finished.html", open_class, part=part, left=left, following=following, first=first)
 
 
 @pages.get("/notebook")
@@ -117,14 +102,8 @@ def notebook(id: str) -> str:
     with using(id) as open_class:
         place = _place(open_class)
         student = place.students[0]
-        listings = whole_notebook(place.part, open_class.notebooks(student), hides_names())
-        return page(
-            "notebook.html",
-            assignment=open_class.assignment,
-            place=place,
-            grade=open_class.grades[student],
-            listings=listings,
-        )
+        listings = whole_notebook(place.part, open_class.book.notebooks(student), hides_names())
+        return class_page("notebook.html", open_class, place=place, grade=open_class.grades[student], listings=listings)
 
 
 @pages.post("/mark")
@@ -151,9 +130,8 @@ def save(id: str) -> Response:
 def _described(open_class: OpenClass, saved: SavedMark) -> str:
     first, *others = saved.students
     grade = None if hides_names() else open_class.grades.get(first)
-    whom = (
-        grade.label + (f" and {len(others)} more" if others else "") if grade else counted(1 + len(others), "student")
-    )
+    more = f" and {len(others)} more" if others else ""
+    whom = grade.label + more if grade else counted(1 + len(others), "student")
     return f"{saved.summary} for {whom}"
 
 

@@ -35,4 +35,5 @@ def feedback(id: str, student: str, notebook: str) -> str:
         if grade is None or notebook not in [each.name for each in assignment.notebooks]:
             abort(404, f"{id} has no such feedback page. The student's id may have changed.")
         result = open_class.book.submission(student).result or abort(404, f"{student} has not been graded yet.")
-        return feedback_page(assignment, notebook, grade, open_class.notebooks(student), result.status == "unreadable")
+        notebooks = open_class.book.notebooks(student)
+        return feedback_page(assignment, notebook, grade, notebooks, result.status == "unreadable")

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort, g
 
-from autograder.marking.site import page, using
+from autograder.marking.site import class_page, using
 from autograder.reports.listings import Listing, highlighted_lines
 from autograder.similarity.fingerprints import Block
 from autograder.similarity.pairs import code_of
@@ -15,18 +15,10 @@ def pair(id: str, pair_id: str) -> str:
     if not g.marker.is_owner:
         abort(403, "Only the site's owner sees similar work.")
     with using(id) as open_class:
-        book = open_class.book
         pairs = open_class.results().similar
         found = next((each for each in pairs if each.id == pair_id), None) or abort(404, "That pair is not listed now.")
-        return page(
-            "similar.html",
-            assignment=book.assignment,
-            grades=open_class.grades,
-            pair=found,
-            number=pairs.index(found) + 1,
-            pairs=pairs,
-            rows=_side_by_side(code_of(found, book), set(found.prints)),
-        )
+        rows = _side_by_side(code_of(found, open_class.book), set(found.prints))
+        return class_page("similar.html", open_class, pair=found, number=pairs.index(found) + 1, pairs=pairs, rows=rows)
 
 
 def _side_by_side(sides: list[list[Block]], shared: set[int]) -> list[tuple[list[Listing], list[Listing]]]:

@@ -4,12 +4,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from flask import abort, current_app, g, jsonify, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from autograder.course.course import Course
 from autograder.marking.access import Markers
+from autograder.marking.answer_view import work_under_review
 from autograder.marking.open_class import OpenClass
 from autograder.pipeline.decisions import decision_called
 from autograder.reports.pages import environment_for
@@ -54,6 +56,13 @@ def page(template: str, **values: object) -> str:
     shared = {"url_for": url_for, "marker": g.marker, "hides_names": hides_names(), "problems": problems}
     shared |= {"decision_called": decision_called, "notice": the_site().notices.pop(g.marker.name, "")}
     return environment_for("autograder.marking").get_template(template).render(shared | values)
+
+
+def class_page(template: str, open_class: OpenClass, **values: object) -> str:
+    """Like `page`, with what every page about one assignment may show."""
+    shared = {"assignment": open_class.assignment, "book": open_class.book, "grades": open_class.grades}
+    shared |= {"work_of": partial(work_under_review, open_class), "can_undo": open_class.undoable.get(g.marker.name)}
+    return page(template, **shared, **values)
 
 
 def is_from_script() -> bool:

@@ -178,21 +178,8 @@ def publish(
 
 def report_html(results: ClassResults, addresses: Addresses, tells_of_similar: bool = True) -> str:
     """Returns the class report, for the disk or for the marking site."""
-    assignment, folder, book = results.assignment, results.folder, results.book
-    return class_report(
-        assignment,
-        results.grades,
-        book.missing,
-        results.other_warnings,
-        results.doubts,
-        results.changes.new,
-        results.changes.earlier,
-        results.due,
-        lambda student: folder.graded_notebooks(book.submission(student), assignment),
-        addresses,
-        f"autograder mark{folder.out_option}",
-        len(results.similar) if tells_of_similar else 0,
-    )
+    pairs, warnings = len(results.similar) if tells_of_similar else 0, results.other_warnings
+    return class_report(results.book, results.grades, results.changes, warnings, results.doubts, addresses, pairs)
 
 
 def _write_grades_table(results: ClassResults, watcher: Watcher) -> None:
@@ -214,13 +201,8 @@ def _write_class_files(results: ClassResults, key: str) -> None:
     rows = [(grade.digest, results.book.submission(grade.student).inputs.files) for grade in grades]
     shown = rows, results.book.missing, warnings, changes.new, changes.earlier, results.similar, results.due
     inputs, stamp = digest(key, folder, shown), folder.results / ".published"
-
-    def state() -> bytes:
-        return digest(
-            inputs, [size_and_date(folder.results / name) for name in ("results.json", "report.html")]
-        ).encode()
-
-    if stamp.exists() and stamp.read_bytes() == state():
+    paths = [folder.results / "results.json", folder.results / "report.html"]
+    if stamp.exists() and stamp.read_bytes() == digest(inputs, *map(size_and_date, paths)).encode():
         return
 
     @cache
@@ -232,4 +214,4 @@ def _write_class_files(results: ClassResults, key: str) -> None:
     as_json = tables.results_json(folder.id, grades, results.book.missing, warnings, changes.new, results.similar)
     write_whole(folder.results / "results.json", as_json)
     write_whole(folder.results / "report.html", report)
-    write_whole(stamp, state())
+    write_whole(stamp, digest(inputs, *map(size_and_date, paths)))

@@ -8,12 +8,10 @@ from statistics import median
 
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
-from autograder.course.assignment import Assignment
-from autograder.gradebook.answers import GradedNotebooks
-from autograder.gradebook.changes import Change
+from autograder.gradebook.book import Book
+from autograder.gradebook.changes import ScoreChanges
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.grades import Grade
-from autograder.notebooks.cells import Cell
 from autograder.reports.pages import render_page
 
 MARKING_PORT = 8877
@@ -45,58 +43,49 @@ class FailureGroup:
 
 
 def class_report(
-    assignment: Assignment,
+    book: Book,
     grades: list[Grade],
-    missing: list[str],
+    moved: ScoreChanges,
     warnings: list[str],
     doubts: list[tuple[Doubt, str]],
-    moved: list[Change],
-    moved_earlier: list[Change],
-    due: str,
-    notebooks_of: Callable[[str], GradedNotebooks],
     addresses: Addresses,
-    command: str,
     similar_pairs: int,
 ) -> str:
-    """Returns the report as HTML.
-
-    Each of the `doubts` has the command that settles it. `moved` are the scores that have just changed, and `command`
-    opens the site.
-    """
+    """Returns the report as HTML. Each of the `doubts` has the command that settles it."""
+    assignment = book.assignment
     readable = [row for row in grades if row.status != "unreadable" and not row.ignored]
-    groups = _groups([row for row in readable if not row.teammate_of])
+    own = [row for row in readable if not row.teammate_of]
+    groups = _groups(own)
     named = [group for group in groups if group.mistake][:_MOST_GROUPS]
     unnamed = [group for group in groups if not group.mistake][:_MOST_GROUPS]
     for group in named + unnamed:
-        group.code = _code(group, notebooks_of(group.students[0].student).numbered(assignment.part_of(group.step)))
-    automatic = assignment.automatic_steps
+        group.code = _code(group, book)
+    unfinished, automatic = [row for row in readable if not row.is_final], assignment.automatic_steps
     return render_page(
         "report.html",
         assignment=assignment,
         grades=grades,
-        due=due,
+        due=str(book.deadlines),
         warnings=warnings,
         doubts=doubts,
         by_id={row.student: row for row in grades},
-        moved=[change for change in moved if not change.is_first_marking],
-        first_marks=[change for change in moved if change.is_first_marking],
-        moved_earlier=moved_earlier[::-1],
-        missing=missing,
-        to_mark=[
-            row for row in readable if not row.is_final and any(step.status == "pending" for step in row.steps.values())
-        ],
+        moved=[change for change in moved.new if not change.is_first_marking],
+        first_marks=[change for change in moved.new if change.is_first_marking],
+        moved_earlier=moved.earlier[::-1],
+        missing=book.missing,
+        to_mark=[row for row in unfinished if any(step.status == "pending" for step in row.steps.values())],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
         median=median(row.score for row in readable) if readable else 0,
         histogram=_histogram([row.score for row in readable], assignment.max_score),
         readable=len(readable),
         passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
-        repaired=[row for row in readable if row.repairs and not row.teammate_of],
+        repaired=[row for row in own if row.repairs],
         addresses=addresses,
-        command=command,
+        command=f"autograder mark{book.folder.out_option}",
         similar_pairs=similar_pairs,
         named=named,
         unnamed=unnamed,
-        changes=_changes([row for row in readable if not row.teammate_of]),
+        changes=_changes(own),
     )
 
 
@@ -114,17 +103,13 @@ def _behaviour(finding: Finding) -> tuple[str, ...]:
 
 
 def _groups(grades: list[Grade]) -> list[FailureGroup]:
-    found: dict[tuple[str, ...], list[tuple[Grade, Finding]]] = defaultdict(list)
+    found: dict[tuple[str, ...], FailureGroup] = {}
     for row in grades:
         for name, step in row.steps.items():
             for finding in step.findings if step.status == "failed" else ():
-                found[name, *_behaviour(finding)].append((row, finding))
-    return [
-        FailureGroup(
-            key[0], rows[0][1].mistake, [row for row, _ in rows], StepResult("failed", 0, 0, findings=[rows[0][1]])
-        )
-        for key, rows in sorted(found.items(), key=lambda item: -len(item[1]))
-    ]
+                new = FailureGroup(name, finding.mistake, [], StepResult("failed", 0, 0, findings=[finding]))
+                found.setdefault((name, *_behaviour(finding)), new).students.append(row)
+    return sorted(found.values(), key=lambda group: -len(group.students))
 
 
 def _changes(grades: list[Grade]) -> list[tuple[str, str, list[Grade]]]:
@@ -137,8 +122,9 @@ def _changes(grades: list[Grade]) -> list[tuple[str, str, list[Grade]]]:
     return sorted(((*key, rows) for key, rows in found.items()), key=lambda each: -len(each[2]))
 
 
-def _code(group: FailureGroup, cells: dict[int, Cell]) -> str:
-    for number, first, last in group.students[0].steps[group.step].graded_lines[-1:]:
-        if cell := cells.get(number):
+def _code(group: FailureGroup, book: Book) -> str:
+    example, part = group.students[0], book.assignment.part_of(group.step)
+    for number, first, last in example.steps[group.step].graded_lines[-1:]:
+        if cell := book.notebooks(example.student).numbered(part).get(number):
             return "\n".join(cell.source.split("\n")[first - 1 : last][:60])
     return ""

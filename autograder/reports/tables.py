@@ -44,18 +44,8 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
         steps = ["" if step.pending and not step.score else number(step.score) for step in row.steps.values()]
         score = "" if row.status == "unreadable" else number(row.score)
         names = map(as_text, [row.student, row.name, row.roster_id, row.source])
-        table.append(
-            [
-                *names,
-                row.status,
-                score,
-                number(row.max_score),
-                number(row.pending),
-                str(row.late_days),
-                number(row.penalty),
-                *steps,
-            ]
-        )
+        figures = map(number, [row.max_score, row.pending, row.late_days, row.penalty])
+        table.append([*names, row.status, score, *figures, *steps])
     return as_csv(table)
 
 

@@ -163,11 +163,10 @@ class Reconciler:
             edits.clear_marks(database, self.folder.id, cleared)
             database.execute("DELETE FROM autograder_journal WHERE assignment = ?", [self.folder.id])
 
-    def _forget(self, *tables: str) -> None:
+    def _forget(self, table: str) -> None:
         if has_assignment(self.folder.gradebook, self.folder.id):
             with edits.editing(self.folder) as database:
-                for table in tables:
-                    database.execute(f"DELETE FROM {table} WHERE assignment = ?", [self.folder.id])
+                database.execute(f"DELETE FROM {table} WHERE assignment = ?", [self.folder.id])
 
     def _question(self, problem: str, for_journal: str, for_gradebook: str) -> UserError:
         return UserError(
