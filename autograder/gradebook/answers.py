@@ -99,12 +99,9 @@ def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNote
         above = takewhile(lambda cell: not cell.grade_id and id(cell) in is_own, reversed(every[:start]))
         if beside := [cell for cell in above if not _is_filler(cell)][::-1]:
             return beside, False
-    elsewhere = [
-        cell
-        for cell in own
-        if not cell.grade_id and cell.kind == question.kind == "markdown" and not cell.id.endswith("team")
-    ]
-    elsewhere += [cell for cell in own if not cell.grade_id and cell.kind == "code" and _PROSE.search(cell.source)]
+    added = [cell for cell in own if not cell.grade_id]
+    elsewhere = [cell for cell in added if cell.kind == question.kind == "markdown" and not cell.id.endswith("team")]
+    elsewhere += [cell for cell in added if cell.kind == "code" and _PROSE.search(cell.source)]
     return (answer, True) if answer or not elsewhere else (elsewhere, False)
 
 
@@ -116,12 +113,8 @@ def _is_filler(cell: Cell) -> bool:
 def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result: Result) -> list[object]:
     """Returns the code that a step was judged on, the student's cells that this code uses, and the verdict."""
     step, cells = result.steps.get(part.step), notebooks.numbered(part)
-    shown = [
-        (cells[n].source.split("\n")[first - 1 : last])
-        for n, first, last in (step.graded_lines if step else [])
-        if n in cells
-    ]
-    texts = ["\n".join(lines) for lines in shown]
+    spans = [span for span in step.graded_lines if span[0] in cells] if step else []
+    texts = ["\n".join(cells[number].source.split("\n")[first - 1 : last]) for number, first, last in spans]
     code = [cell.source for cell in own if cell.kind == "code"]
     if step is None or not texts:
         return list(map(squeezed, code))

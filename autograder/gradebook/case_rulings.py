@@ -25,14 +25,13 @@ def ruled(step: StepResult, rulings: dict[str, CaseRuling]) -> StepResult:
     findings = [each for each in step.findings if evidence.get((each.call, each.message)) in (None, *counting)]
     findings = findings or [step.unconfirmed[case] for case in counting[:1]]
     statuses = {group.status for group in groups}
-    gained = sum(old.status != new.status == "passed" for old, new in zip(step.groups, groups, strict=True))
+    now_passed = sum(old.status != new.status == "passed" for old, new in zip(step.groups, groups, strict=True))
+    gained, full_score = step.max_score * now_passed / len(groups), step.max_score * (1 - SLIP_COST * step.slips)
     is_right = statuses == {"passed"} and not step.slips
     return replace(
         step,
         status="needs_review" if "needs_review" in statuses else "passed" if is_right else "failed",
-        score=round(step.max_score * (1 - SLIP_COST * step.slips), 6)
-        if statuses == {"passed"}
-        else round(step.score + step.max_score * gained / len(groups), 2),
+        score=round(full_score, 6) if statuses == {"passed"} else round(step.score + gained, 2),
         groups=groups,
         unconfirmed=waiting,
         findings=findings,
@@ -80,7 +79,6 @@ def _about_case(assignment: Assignment, step: str, case: str, grades: list[Grade
         text += f" Theirs: {', '.join(f'`{each}`' for each in theirs)}."
     text += " You have not confirmed that this counts. If it is fair to expect, they lose the points."
     choices = [Choice(Verb.FAIR, case), Choice(Verb.UNFAIR, case)]
-    ways = {
-        repr((each.actual, each.error, each.transcript)): grade for each, grade in zip(findings, grades, strict=True)
-    }
+    failures = [repr((each.actual, each.error, each.transcript)) for each in findings]
+    ways = dict(zip(failures, grades, strict=True))
     return Doubt(step, text, choices, steps=[step], case=case, students=[grade.student for grade in ways.values()])

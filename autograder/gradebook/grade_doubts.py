@@ -144,12 +144,9 @@ def about_questions(assignment: Assignment, grades: list[Grade], record: Record)
         marks = [(part, grade.marks.get(part.key)) for grade in grades for part in parts]
         if count := sum(mark.out_of not in (0, part.points) for part, mark in marks):
             text = f"{title} is now worth {points:g}, and has {counted(count, 'mark')} from before."
-            fit = all(
-                (mark.previous.score or 0) <= part.points for part, mark in marks if mark.out_of and mark.previous
-            )
-            doubts.append(
-                Doubt(step, text, [Choice(Verb.RESCALED), Choice(Verb.KEPT)] if fit else [Choice(Verb.RESCALED)])
-            )
+            earlier = [(mark.previous.score or 0, part.points) for part, mark in marks if mark.out_of and mark.previous]
+            keeping = [Choice(Verb.KEPT)] if all(score <= most for score, most in earlier) else []
+            doubts.append(Doubt(step, text, [Choice(Verb.RESCALED), *keeping]))
         if count := sum(grade.steps[step].is_open and _is_reopened(grade.steps[step], Cause.DATA) for grade in grades):
             text = f"Data or given code that {title} uses has changed, which reopens {counted(count, 'mark')}."
             doubts.append(Doubt(step, f"{text} Mark it again, or keep the marks.", [Choice(Verb.UNAFFECTED)]))

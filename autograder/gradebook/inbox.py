@@ -26,16 +26,10 @@ def receive(submissions: list[Submission], folder: OutputFolder, assignment: Ass
     """Stores the submissions' files, and adds the new attempts to the journal. A worksheet as `roster` dates them."""
     known = {attempt.id: attempt for attempt in folder.journal.attempts()}
     latest_at = {attempt.path: attempt for attempt in sorted(known.values(), key=lambda attempt: attempt.downloaded)}
-    timed = {
-        (each.origin.student, each.content): each.origin.submitted_at
-        for each in known.values()
-        if each.origin.submitted_at
-    }
-    times = {
-        person.platform_id: person.hand_in.submitted_at
-        for person in (roster.people if roster else [])
-        if person.hand_in
-    }
+    dated = [each for each in known.values() if each.origin.submitted_at]
+    timed = {(each.origin.student, each.content): each.origin.submitted_at for each in dated}
+    people = roster.people if roster else []
+    times = {person.platform_id: person.hand_in.submitted_at for person in people if person.hand_in}
     changed = []
     for submission in submissions:
         attempt = _keep(submission, folder)
@@ -60,15 +54,8 @@ def _keep(submission: Submission, folder: OutputFolder) -> Attempt:
     download = submission.download
     # A folder's own date changes whenever somebody else's file is added to it.
     on_disk = [path for entry in submission.files if os.path.isfile(path := download / entry.name)] or [download]
-    return Attempt(
-        submission.origin,
-        files,
-        exchange_files,
-        Names(),
-        download.as_posix(),
-        submission.place,
-        max(path.stat().st_mtime_ns for path in on_disk),
-    )
+    date = max(path.stat().st_mtime_ns for path in on_disk)
+    return Attempt(submission.origin, files, exchange_files, Names(), download.as_posix(), submission.place, date)
 
 
 def names_in(files: Files, assignment: Assignment) -> Names:

@@ -131,11 +131,8 @@ def standing_marks(history: History, work: CurrentWork, rubrics: Rubrics) -> Mar
     confirmed = record.confirmed_teams(history)
     teams = confirmed or [team for team in history.teams if team.student == history.origin.teammate_of]
     shared = [event for team in teams for event in record.on_attempts(team.attempt_ids)]
-    former = [
-        event
-        for event in record.on_attempts(history.former_ids)
-        if isinstance(event, CellMark) and event.subject.answer == answers.get(event.subject.question)
-    ]
+    former = [event for event in record.on_attempts(history.former_ids) if isinstance(event, CellMark)]
+    former = [event for event in former if event.subject.answer == answers.get(event.subject.question)]
     finder = MarkFinder(work, rubrics, {event.number for event in shared})
     marks = Marks(comments=[event.value for event in whole_comments([*shared, *own], content) if event.value])
     by_key: dict[str, list[CellMark]] = {}
@@ -242,12 +239,8 @@ class MarkFinder:
         if not score.value or not was_worth or was_worth == part.points:
             return mark
         decision = self.rubrics.record.on_question(NewPoints, part.step)
-        is_for_this = (
-            decision
-            and decision.number > score.number
-            and decision.subject.out_of == self.work.assignment.points[part.step]
-        )
-        decided = decision.value if decision and is_for_this else None
+        is_for_today = decision and decision.subject.out_of == self.work.assignment.points[part.step]
+        decided = decision.value if decision and is_for_today and decision.number > score.number else None
         if decided == "rescaled":
             return replace(mark, score=round(score.value * part.points / was_worth, 4))
         if decided == "kept" and score.value <= part.points:
@@ -255,11 +248,5 @@ class MarkFinder:
         if part.points > was_worth:
             return replace(mark, out_of=was_worth)
         reason = f"It was marked out of {was_worth:g}, and is now worth {part.points:g}."
-        return replace(
-            mark,
-            score=None,
-            rubric=[],
-            out_of=was_worth,
-            is_reopened=True,
-            previous=Previous(reason, score.value, mark.extra, mark.comment, was_worth),
-        )
+        previous = Previous(reason, score.value, mark.extra, mark.comment, was_worth)
+        return replace(mark, score=None, rubric=[], out_of=was_worth, is_reopened=True, previous=previous)

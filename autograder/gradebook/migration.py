@@ -50,9 +50,8 @@ def _attempt(submission: StoredSubmission, folder: OutputFolder, assignment: Ass
     origin = replace(submission.origin, notes=[note for note in submission.origin.notes if _COUNT_NOTE not in note])
     parts = [part for file in submission.files for part in file.name.split("/")]
     origin.order = max(map(platform_of(origin).attempt_order, parts), default=0)
-    received = max(
-        (path.stat().st_mtime_ns for file in submission.files if (path := folder.root / file.copy).is_file()), default=0
-    )
+    copies = [folder.root / file.copy for file in submission.files]
+    received = max((path.stat().st_mtime_ns for path in copies if path.is_file()), default=0)
     names = names_in(folder.contents(submission.files), assignment)
     return Attempt(origin, submission.files, submission.exchange_files, names, downloaded=received)
 

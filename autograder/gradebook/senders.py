@@ -40,9 +40,7 @@ def _split(attempts: list[Attempt], is_telling: bool) -> list[list[Attempt]]:
 
     links: list[Callable[[Attempt, Attempt], bool]] = [
         lambda one, other: one.path == other.path or bool(one.origin.platform and other.origin.platform),
-        lambda one, other: (
-            bool(one.names.authors and other.names.authors) and not _names(one).isdisjoint(_names(other))
-        ),
+        lambda one, other: bool(one.names.authors and other.names.authors and _names(one) & _names(other)),
         # A place that is unknown is that of work which was graded before places were kept.
         lambda one, other: one.content == other.content and (one.place == other.place or not one.download),
         lambda one, other: one.place == other.place and (is_telling or "/" in one.place),
@@ -143,15 +141,9 @@ def split_since(attempts: list[Attempt]) -> dict[str, list[Attempt]]:
     split = {}
     for folder in (attempt for attempt in plain if len(attempt.files) > 1):
         contents = set(map(content_of, folder.files))
-        # Where its place is unknown, it is known by its files.
-        same_files = (
-            []
-            if folder.download
-            else [each for file in folder.files for each in with_file[file.name, content_of(file)]]
-        )
-        parts = [
-            each for each in inside.get(folder.path, []) + same_files if set(map(content_of, each.files)) < contents
-        ]
+        known_by = [] if folder.download else folder.files  # Where its place is unknown, it is known by its files.
+        near = inside.get(folder.path, []) + [each for one in known_by for each in with_file[one.name, content_of(one)]]
+        parts = [each for each in near if set(map(content_of, each.files)) < contents]
         if len({part.origin.student for part in parts} - {folder.origin.student}) > 1:
             split[folder.id] = parts
     return split

@@ -43,22 +43,16 @@ def _team(history: History, matcher: Matcher, record: Record) -> list[Person]:
     choices = [Choice(Verb.TEAM), Choice(Verb.TEAM, "none")]
     history.doubts += [Doubt(history.student, problem, choices) for problem in problems]
     # One whom the instructor has dealt with must not vanish because a later attempt leaves their name out.
-    earlier = [
-        each for attempt in history.wanted for each in matcher.team_of(history.origin, history.person, attempt.names)[0]
-    ]
-    return distinct(
-        [*others, *(each for each in earlier if record.on_attempts(history.attempt_ids, teammate_key(each)))]
-    )
+    teams = [matcher.team_of(history.origin, history.person, attempt.names)[0] for attempt in history.wanted]
+    kept = [each for team in teams for each in team if record.on_attempts(history.attempt_ids, teammate_key(each))]
+    return distinct([*others, *kept])
 
 
 def _doubts_about_a_group(history: History) -> list[Doubt]:
     """Asks about later work of the same group, which a platform may have filed under another member."""
     for team in history.teams:
-        if (
-            platform_of(team.origin).is_same_group(team.origin, history.origin)
-            and team.origin.order > history.origin.order
-            and team.counted.content != history.counted.content
-        ):
+        is_newer_work = team.origin.order > history.origin.order and team.counted.content != history.counted.content
+        if is_newer_work and platform_of(team.origin).is_same_group(team.origin, history.origin):
             text = f"{team.student} is later work of the same group as {history.student}. Ignore this to share that."
             return [Doubt(history.student, text, [Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED)]
     return []
@@ -83,21 +77,15 @@ def _teammate(person: Person, teams: list[History], taken: set[str], record: Rec
     if value_of(events, Excused):
         return history
     is_decided = latest(events, Accepted, team.counted.content) or value_of(record.on_student(team), Team)
-    if (
-        not is_decided
-        and team.person
-        and person not in matcher.team_of(team.origin, team.person, team.counted.names)[0]
-    ):
+    named = matcher.team_of(team.origin, team.person, team.counted.names)[0] if team.person else [person]
+    if not is_decided and person not in named:
         text = f"The attempt of {team.student} that counts no longer names {person.label}, as an earlier one did."
-        history.doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED))
     elif len({each.counted.content for each in confirmed or teams}) > 1:
         owners = " and ".join(each.student for each in confirmed or teams)
-        text = f"{person.label} is named by {owners}, whose work differs."
-        choices = [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)]
-        history.doubts.append(
-            Doubt(student, f"{text} The mark of {team.student} is offered.", choices, Hold.UNLESS_ALLOWED)
-        )
+        text = f"{person.label} is named by {owners}, whose work differs. The mark of {team.student} is offered."
     elif not confirmed:
         text = f"{person.label} handed in nothing, and is offered the mark of {team.student}, whose team names them."
-        history.doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED))
+    else:
+        return history
+    history.doubts.append(Doubt(student, text, [Choice(Verb.ACCEPTED), Choice(Verb.IGNORED)], Hold.UNLESS_ALLOWED))
     return history

@@ -100,9 +100,8 @@ class Totaller:
             marks=marks,
         )
         if not grade.ignored:
-            grade.doubts = history.doubts + grade_doubts.about_result(
-                assignment, grade, submission, unsettled, is_accepted
-            )
+            about_result = grade_doubts.about_result(assignment, grade, submission, unsettled, is_accepted)
+            grade.doubts = history.doubts + about_result
             kept = value_of(shared + events, KeptMarks)
             grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.odd if kept else {})
             if not is_accepted and _lacks_latest(history, hand_in):
@@ -147,11 +146,8 @@ class Totaller:
             step.score, step.marked = sum(given), True
         # What the checks found still explains points that were lost.
         has_no_findings = is_written or name not in result.steps or result.status == "unreadable"
-        if (
-            step.marked
-            and not step.is_open
-            and (step.status == "passed" or has_no_findings or (was_unwritten and step.score))
-        ):
+        needs_no_reason = step.status == "passed" or has_no_findings or (was_unwritten and step.score)
+        if step.marked and not step.is_open and needs_no_reason:
             _without_verdict(step)
         step.score = round(step.score + sum(mark.extra for _, mark in parts), 6)
         return step

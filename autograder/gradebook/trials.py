@@ -60,11 +60,8 @@ def _arguments(call: ast.Call, values: dict[str, Any]) -> tuple[Any, ...] | None
         text = repr(arguments)
     except (ValueError, TypeError, KeyError, RecursionError):
         return None
-    return (
-        arguments
-        if len(text) <= _LONGEST_ARGUMENTS and not call.keywords and not re.search(r"\d{5}|\de", text)
-        else None
-    )
+    is_small = len(text) <= _LONGEST_ARGUMENTS and not re.search(r"\d{5}|\de", text)
+    return arguments if is_small and not call.keywords else None
 
 
 def _value(node: ast.expr, values: dict[str, Any]) -> Any:

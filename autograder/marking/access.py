@@ -52,9 +52,8 @@ class Markers:
         return [Marker(name, token, place == 0) for place, (name, token) in enumerate(self._tokens().items())]
 
     def with_token(self, token: str) -> Marker | None:
-        return next(
-            (each for each in self.everyone if secrets.compare_digest(each.token.encode(), token.encode())), None
-        )
+        fitting = (each for each in self.everyone if secrets.compare_digest(each.token.encode(), token.encode()))
+        return next(fitting, None)
 
     def add(self, name: str) -> None:
         name = printable(" ".join(name.split()))[:60]

@@ -53,10 +53,8 @@ def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool
         lister = Lister({(finding.cell, finding.line) for finding in step.findings})
         automatic = open_class.book.submission(student).result
         verdict = StepGrade(**vars(automatic.steps[part.step])) if automatic and part.step in automatic.steps else step
-        answer = AnswerView(
-            graded_code(step, part, notebooks, lister) or _listed(notebooks.own_cells(source), hides_names),
-            verdict=verdict,
-        )
+        code = graded_code(step, part, notebooks, lister) or _listed(notebooks.own_cells(source), hides_names)
+        answer = AnswerView(code, verdict=verdict)
     elif is_about_testing(assignment, part):
         trials = find_trials(assignment, notebooks.own_cells(source))
         answer = AnswerView(_listed(trials.cells, hides_names), evidence=open_class.trial_judge.evidence(trials))
@@ -117,10 +115,8 @@ def _earlier_answer(open_class: OpenClass, part: Part, attempt_id: str, hides_na
     own = notebooks.own_cells(source)
     if part.kind == "manual":
         return _listed(written_answer(part.cell, source, notebooks)[0], hides_names)
-    return _listed(
-        [cell for cell in own if cell.grade_id == part.step] or [cell for cell in own if cell.kind == "code"],
-        hides_names,
-    )
+    labelled = [cell for cell in own if cell.grade_id == part.step]
+    return _listed(labelled or [cell for cell in own if cell.kind == "code"], hides_names)
 
 
 def _listed(cells: list[Cell], hides_names: bool) -> list[Listing]:

@@ -65,7 +65,10 @@ def graded_earlier(id: str, out: Path | None, root: Path | None) -> tuple[Course
 
 def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher: Watcher) -> Export:
     """Makes the wanted files from the latest marks and due dates."""
-    column = _find_column(course, folder, wanted.gradebook, wanted) if wanted.gradebook else None
+    column = None
+    if sheet := wanted.gradebook:
+        roster = with_earlier_ids(read_roster(sheet), folder.roster())
+        column = find_column(sheet, roster, course.entry(folder.id).title, wanted.column, wanted.out_of)
     with open_book(course, folder, watcher, column.roster if column else None) as book:
         if column:
             _require_same_class(book, column)
@@ -81,11 +84,6 @@ def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher:
         if export.changes:
             results.changes.mark_as_seen(is_listed=True)
     return export
-
-
-def _find_column(course: Course, folder: OutputFolder, sheet: Sheet, wanted: Wanted) -> GradeColumn:
-    roster = with_earlier_ids(read_roster(sheet), folder.roster())
-    return find_column(sheet, roster, course.entry(folder.id).title, wanted.column, wanted.out_of)
 
 
 def _require_same_class(book: Book, column: GradeColumn) -> None:
@@ -112,9 +110,8 @@ def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade],
     """Returns the grades to export, and a line for each student held back. Raises if any mark is still pending."""
     holding = Hold.ALWAYS if allow_pending else Hold.UNLESS_ALLOWED
     held = {grade.student: doubt for grade in results.grades for doubt in grade.doubts if doubt.holds >= holding}
-    grades = [
-        grade for grade in results.grades if not grade.ignored and not {grade.student, grade.teammate_of} & held.keys()
-    ]
+    wanted = [grade for grade in results.grades if not grade.ignored]
+    grades = [grade for grade in wanted if grade.student not in held and grade.teammate_of not in held]
     if results.outdated and not allow_pending:
         raise UserError(results.outdated)
     pending = [grade for grade in grades if not grade.is_final]
@@ -123,6 +120,5 @@ def _to_export(results: ClassResults, allow_pending: bool) -> tuple[list[Grade],
         advice = "Mark them first, or export the scores so far with"
         raise OptionError(f"These grades are still pending:{lines}\n{advice}", "allow-pending")
     said = [f"Left out: {student}. {doubt.text}" for student, doubt in held.items()]
-    return grades, said + [
-        f"Left out with their team: {each.label}." for each in results.grades if each.teammate_of in held
-    ]
+    said += [f"Left out with their team: {each.label}." for each in results.grades if each.teammate_of in held]
+    return grades, said

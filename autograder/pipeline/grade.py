@@ -160,11 +160,8 @@ def _find_submissions(
     course: Course, assignment: Assignment, paths: list[Path] | None, folder: OutputFolder, roster: Roster | None
 ) -> list[Submission]:
     nbgrader = course.nbgrader if assignment.format.layout else None
-    if (
-        nbgrader
-        and paths
-        and all(path.resolve().is_relative_to(nbgrader.layout.folder("submitted", ".")) for path in paths)
-    ):
+    submitted = nbgrader.layout.folder("submitted", ".") if nbgrader else ""
+    if nbgrader and paths and all(path.resolve().is_relative_to(submitted) for path in paths):
         return _under_submitted(paths, submitted_in_course(nbgrader, assignment))
     if nbgrader and paths is None and (nbgrader.layout.submitted(assignment.id) or not folder.has_results):
         return submitted_in_course(nbgrader, assignment)

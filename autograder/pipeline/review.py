@@ -35,11 +35,8 @@ def review_in_formgrader(out: Path | None, course_root: Path | None, watcher: Wa
     _, folder = graded[0]
     options = ["--ip=127.0.0.1", "--allow-root", "-y", "--ServerApp.default_url=/formgrader"]
     print("Opening the formgrader. When you have finished marking, press Ctrl-C here.", flush=True)
-    with subprocess.Popen(
-        [sys.executable, "-m", "jupyter_server", *options, "--ServerApp.open_browser=True"],
-        cwd=folder.config_folder,
-        env=environment(),
-    ) as server:
+    command = [sys.executable, "-m", "jupyter_server", *options, "--ServerApp.open_browser=True"]
+    with subprocess.Popen(command, cwd=folder.config_folder, env=environment()) as server:
         previous = signal.signal(signal.SIGINT, lambda *_: server.terminate())
         server.wait()
         signal.signal(signal.SIGINT, previous)

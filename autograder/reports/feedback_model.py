@@ -10,6 +10,7 @@ from autograder.gradebook.rubric import Item
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import has_hidden_part
 from autograder.reports.pages import number
+from autograder.text import counted
 from autograder.tutor.render import WORDS
 
 _BY_HAND = "marked by your instructor"
@@ -95,13 +96,13 @@ def _notices(grade: Grade, is_unreadable: bool) -> list[tuple[str, str]]:
         given = f"Your instructor gave {number(grade.whole_score)} for the whole submission."
         notices.append(("hint", f"{given} That counts in place of the scores below."))
     if grade.penalty:
-        earned, days = number(grade.raw_score), f"{grade.late_days} day{'s' if grade.late_days > 1 else ''}"
+        earned, days = number(grade.raw_score), counted(grade.late_days, "day")
         notices.append(("hint", f"Your work earned {earned}, less {number(grade.penalty)} for being {days} late."))
     return notices
 
 
 def _automatic(assignment: Assignment, part: Part, grade: Grade, notebooks: GradedNotebooks) -> Card:
-    step = grade.steps[part.step]
+    step, test = grade.steps[part.step], notebooks.labelled(part)
     extra, remarks = sum(each.extra for each in step.parts), []
     if step.automatic_score is not None:
         remarks = [f"Your instructor changed this from {number(step.automatic_score)} to {number(step.score - extra)}."]
@@ -119,10 +120,8 @@ def _automatic(assignment: Assignment, part: Part, grade: Grade, notebooks: Grad
         remarks=remarks + _extra_credit(step, extra),
         rubric=_rubric(step.parts[0].rubric),
         comments=step.comments,
-        printed=_printed(part, step, notebooks),
-        test_code=test.source
-        if (test := notebooks.labelled(part)) and test.is_disclosed and has_hidden_part(test)
-        else "",
+        printed=_printed(part, step, test),
+        test_code=test.source if test and test.is_disclosed and has_hidden_part(test) else "",
     )
 
 
@@ -180,10 +179,10 @@ def _rubric(items: list[Item]) -> list[tuple[str, str]]:
     return [(("+" if item.points > 0 else "") + number(item.points).replace("-", "−"), item.text) for item in items]
 
 
-def _printed(part: Part, step: StepGrade, notebooks: GradedNotebooks) -> Cell | None:
+def _printed(part: Part, step: StepGrade, cell: Cell | None) -> Cell | None:
     """Returns a failed test with its output, unless it has a hidden part, which may have printed its cases."""
-    cell = notebooks.labelled(part) if part.kind == "test" and step.status == "failed" else None
-    if cell is None or (has_hidden_part(part.cell) and not cell.is_disclosed):
+    is_failed_test = part.kind == "test" and step.status == "failed"
+    if cell is None or not is_failed_test or (has_hidden_part(part.cell) and not cell.is_disclosed):
         return None
     said = [each for each in cell.outputs if each.get("name") == "stdout" or each["output_type"] == "display_data"]
     return replace(cell, outputs=said) if said else None

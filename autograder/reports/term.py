@@ -92,10 +92,8 @@ def term_rows(term: Term) -> list[TermRow]:
 def term_csv(term: Term) -> bytes:
     headings = ["id", "name"]
     for assignment in (each.assignment for each in term):
-        headings += [
-            assignment.id,
-            *(f"{assignment.id}: {name}" for name in ["status", "late penalty", *assignment.points]),
-        ]
+        columns = ["status", "late penalty", *assignment.points]
+        headings += [assignment.id, *(f"{assignment.id}: {name}" for name in columns)]
     table = [list(map(as_text, [*headings, "term total (%)", "term status"]))]
     for row in term_rows(term):
         cells = [cell for each in term for cell in _cells(each.assignment, row)]

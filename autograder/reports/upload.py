@@ -164,10 +164,9 @@ def _is_under_another_name(book: Book, history: History) -> bool:
         return bool(is_named_for_sender) and history.person not in fitting
     sender = next(name for name, attempts in history.senders.items() if history.counted in attempts)
     events = [event for attempt in history.senders[sender] for event in book.record.on_attempt(attempt)]
-    names = [sender, value_of(events, Owner) or book.record.aliases.get(sender) or sender]
-    return bool(received.platform) and {safe_id(name).casefold() for name in names} != {
-        safe_id(received.student).casefold()
-    }
+    owner = value_of(events, Owner) or book.record.aliases.get(sender) or sender
+    ids = {safe_id(name).casefold() for name in (received.student, sender, owner)}
+    return bool(received.platform) and len(ids) > 1
 
 
 def _pages(book: Book, grade: Grade, platform: Platform) -> dict[str, bytes]:

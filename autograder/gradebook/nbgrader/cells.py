@@ -19,6 +19,8 @@ from autograder.notebooks.cells import Cell
 
 _TABLES = {"GradeCell": "grade_cells", "TaskCell": "task_cells", "SolutionCell": "solution_cells"}
 _FLAGS = {"GradeCell": "grade", "TaskCell": "task", "SolutionCell": "solution"}
+_ADD_SOURCE = """INSERT INTO source_cell (id, name, cell_type, locked, source, checksum, notebook_id)
+    VALUES (?, ?, ?, ?, ?, ?, ?)"""
 _SUBMITTED_CELLS = """FROM submitted_notebook submitted JOIN base_cell cell USING (notebook_id)
     JOIN notebook ON notebook.id = cell.notebook_id WHERE notebook.assignment_id = ?"""
 # nbgrader expects each submission to have a row for every notebook and cell, even one that we do not grade again.
@@ -127,16 +129,5 @@ def _record_sources(database: sqlite3.Connection, notebook: str, names: tuple[st
     database.execute("DELETE FROM source_cell WHERE notebook_id = ?", [notebook])
     for cell in cells:
         is_locked = not cell.is_answer and bool(cell.label.get("grade") or cell.label.get("locked"))
-        database.execute(
-            "INSERT INTO source_cell (id, name, cell_type, locked, source, checksum, notebook_id) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [
-                own_row_id(*names, cell.grade_id, cell.source),
-                cell.grade_id,
-                cell.kind,
-                is_locked,
-                cell.source,
-                cell.label.get("checksum"),
-                notebook,
-            ],
-        )
+        row, checksum = own_row_id(*names, cell.grade_id, cell.source), cell.label.get("checksum")
+        database.execute(_ADD_SOURCE, [row, cell.grade_id, cell.kind, is_locked, cell.source, checksum, notebook])

@@ -52,13 +52,8 @@ def _from_aligned(source: SourceNotebook, notebook: StudentNotebook | None) -> l
     present = {cell.grade_id for cell in cells}
     for question, cell in pairwise([None, *source.cells]):
         if cell and cell.grade_id not in present and (cell.is_answer or cell.is_test or cell.is_manual):
-            if (
-                cell.is_answer
-                and cell.is_manual
-                and question
-                and question.kind == "markdown"
-                and not question.is_answer
-            ):
+            is_prose = question and question.kind == "markdown" and not question.is_answer
+            if question and is_prose and cell.is_answer and cell.is_manual:
                 cells.append(replace(question, label={}))
             cells.append(replace(cell, source=MISSING.get(cell.kind, ""), attachments={}))
     return cells
