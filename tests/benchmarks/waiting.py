@@ -34,7 +34,11 @@ AUTOGRADER = [sys.executable, "-m", "autograder"]
 FUNCTIONS = ["count_bulls", "count_animals", "count_cows", "build_response_str", "response"]
 SYLLABLES = ["ba", "de", "fi", "go", "ku", "la", "me", "ni", "po", "ru", "sa", "te"]
 NAMES = ["".join(parts) for parts in product(SYLLABLES, repeat=3)]
-LATE = 'title = "A course"\ntime_zone = "UTC"\n[late]\npercent_per_day = 10\n[assignments.{}]\ntitle = "Bulls and Cows"\ndue = 2026-09-14\n'
+SETTINGS = """title = "A course"
+time_zone = "UTC"
+late = {{ percent_per_day = 10 }}
+assignments.{} = {{ title = "Bulls and Cows", due = 2026-09-14 }}
+"""
 
 
 def students():
@@ -60,7 +64,7 @@ def class_by_checks(folder):
         f"download/{''.join(name.lower().split()[::-1])}_{id}_{id + 70000}_bulls_cows.ipynb": filled(cells=cells)
         for name, id, cells in students()
     }
-    write_files(folder, files | {"course.toml": "format = 1\n" + LATE.format("bulls_cows")})
+    write_files(folder, files | {"course.toml": SETTINGS.format("bulls_cows")})
 
 
 def plain_class(folder):
@@ -71,7 +75,7 @@ def plain_class(folder):
     written = {"cell_type": "markdown", "id": "reflection", "source": "What was hardest?"}
     source["cells"] = [cell for cell in source["cells"] if cell["id"] != "reflection"]
     source["cells"].append(written | {"metadata": {"nbgrader": label | {"grade_id": "reflection"}}})
-    write_files(folder, {"source/ps/ps.ipynb": source, "course.toml": "format = 1\n" + LATE.format("ps")})
+    write_files(folder, {"source/ps/ps.ipynb": source, "course.toml": SETTINGS.format("ps")})
     run("nbgrader", "generate_assignment", "ps", "--force", cwd=folder)
     released = json.loads((folder / "release/ps/ps.ipynb").read_bytes())
     for _, id, cells in students():
