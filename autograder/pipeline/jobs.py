@@ -5,6 +5,7 @@ import json
 import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
