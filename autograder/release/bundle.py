@@ -1,6 +1,7 @@
 """Gathers the modules that a cell's code needs, so that the notebook needs no file beside it."""
 
 import ast
+import os
 import re
 import sys
 from collections.abc import Collection, Iterator
@@ -70,8 +71,9 @@ class Bundle:
         is_theirs = self._folder is not None and parts[:1] == ["assignment"]
         base = self._folder.joinpath(*parts[1:]) if self._folder and is_theirs else PACKAGE.joinpath(*parts)
         path = base / "__init__.py" if base.is_dir() else base.with_name(f"{base.name}.py")
-        # Compared by name, since on some systems Step would otherwise find step.py.
-        exists = base.is_dir() or (path.is_file() and path in list(path.parent.iterdir()))
+        # Compared as text, since Windows and macOS would otherwise find step.py for the class Step.
+        found = base if base.is_dir() else path
+        exists = found.exists() and found.name in os.listdir(found.parent)
         if module in self.sources or not exists or module.startswith(self._left_out):
             return
         text = path.read_text(encoding="utf-8-sig") if parts and path.is_file() and module != _API else ""

@@ -23,6 +23,7 @@ _TITLED = re.compile(r"#@title (.*)\n((?s:.*^from autograder\..*))", re.MULTILIN
 _SETUP = "Run it, and you have check(), hint() and trace(). Then go on to the next cell."
 _APP = "Run it, and the result appears below."
 MOST_PACKED_BYTES = 500_000
+COLAB_BADGE = "colab-badge"  # The id of its cell.
 _COLAB = "https://colab.research.google.com"
 
 
@@ -61,7 +62,7 @@ def finish(notebook: Json, id: str, settings: CourseSettings) -> Json:
         notebook["cells"].insert(place, {"cell_type": "markdown", "id": "due-date", "metadata": {}, "source": text})
     if link := colab_link(id, settings):
         badge = f"[![Open in Colab]({_COLAB}/assets/colab-badge.svg)]({link})"
-        notebook["cells"].insert(0, {"cell_type": "markdown", "id": "colab-badge", "metadata": {}, "source": badge})
+        notebook["cells"].insert(0, {"cell_type": "markdown", "id": COLAB_BADGE, "metadata": {}, "source": badge})
     return notebook | {"metadata": NOTEBOOK_METADATA, "nbformat_minor": 5}
 
 
@@ -126,7 +127,8 @@ def _public(question: QuestionSpec) -> Json:
 def packed_files(assignment: Assignment) -> dict[str, bytes]:
     """Returns the data files that travel inside the notebook: the smallest, up to the limit."""
     files, room = {}, MOST_PACKED_BYTES if assignment.has_tutor else 0
-    for name, data in sorted(assignment.format.released_data(assignment).items(), key=lambda file: len(file[1])):
+    released = assignment.format.released_data(assignment)
+    for name, data in sorted(released.items(), key=lambda file: (len(file[1]), file[0])):
         if (room := room - len(data)) >= 0:
             files[name] = data
     return files

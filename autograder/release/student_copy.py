@@ -16,7 +16,7 @@ from autograder.release.start_page import START
 def copy_out(course: Course, target: Path) -> tuple[list[Path], list[Path]]:
     """The files that were copied, and those that were there already, which may hold the student's work."""
     source = course.root / "assignments"
-    files = [path.relative_to(source) for path in sorted(source.rglob("*")) if path.is_file()]
+    files = [path.relative_to(source) for path in sorted(source.rglob("*"), key=Path.as_posix) if path.is_file()]
     files = [name for name in files if not any(part.startswith(".") for part in name.parts)]
     if not files:
         raise UserError(f"{source} holds no assignments. Run `autograder release` first.")
