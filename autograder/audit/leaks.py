@@ -32,6 +32,9 @@ def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool
     sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
     delimiters = assignment.spec.delimiters
     files = [content.decode(errors="replace") for name, content in released.items() if name.endswith(".py")]
+    # A written answer may well be a value from the data, so other files are searched only for code.
+    others = (content for name, content in released.items() if not name.endswith((".ipynb", ".py")))
+    in_data = _squeeze("\n".join(content.decode(errors="replace") for content in others))
     texts = [*map(without_generated, sources), *(text for source in sources for text in _packed_in(source)), *files]
     visible = _squeeze("\n".join(texts))
     marker = delimiters.marker_in("\n".join(map(without_generated, sources)))
@@ -46,6 +49,7 @@ def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool
             pieces = [line for line in lines if single_lines and len(_squeeze(line)) >= _SHORTEST_LINE]
             if len(_squeeze("".join(lines))) >= _SHORTEST_WHOLE:
                 pieces.append("\n".join(lines))
-            if piece := next((piece for piece in pieces if _squeeze(piece) in visible), None):
+            places = [visible, in_data] if cell.kind == "code" else [visible]
+            if piece := next((piece for piece in pieces if any(_squeeze(piece) in each for each in places)), None):
                 found.append(f"this, from the cell '{cell.grade_id}', can be read in it: {piece}")
     return found

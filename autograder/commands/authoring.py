@@ -1,11 +1,13 @@
-"""The commands that make, prove and hand out assignments: init, new, release, audit and gradescope."""
+"""The commands that make, prove and hand out assignments: init, new, release, site, audit and gradescope."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from autograder.commands.options import CourseOption, Id, Ids
+from autograder.errors import UserError
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the course goes.")]) -> None:
@@ -61,13 +63,57 @@ def release(
             )
 
 
-def audit(ids: Ids = None, course: CourseOption = None) -> None:
+def site(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the site goes.")],
+    runtime: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A local copy of Pyodide, for a site that needs no other host.")
+    ] = None,
+    course: CourseOption = None,
+) -> None:
+    """Build the browser edition: a static site of the released assignments."""
+    if not all(map(find_spec, ["jupyterlite_core", "jupyterlite_pyodide_kernel"])):
+        raise UserError('The site needs the extra `site`. To add it, run: pip install "/path/to/the/clone[site]"')
+    from autograder.audit.site import require_no_leak
+    from autograder.browser.build import site_files
+    from autograder.browser.folder import require_own_folder, write_site
+    from autograder.browser.lessons import released_lessons
+    from autograder.browser.runtime import local_runtime
+    from autograder.course.discovery import find_course
+    from autograder.files import MB
+    from autograder.text import counted
+
+    found = find_course(course, [])
+    require_own_folder(found, folder)
+    local = local_runtime(runtime) if runtime else None
+    lessons = released_lessons(found, print)
+    for lesson in lessons:
+        for warning in require_no_leak(found, lesson):
+            print(f"Warning: {warning}")
+        if local and (lacking := local.lacks(lesson)):
+            print(f"Warning: {lesson.assignment.id} imports {', '.join(lacking)}, which {runtime} does not have.")
+    files = site_files(found, lessons, local)
+    write_site(folder, files)
+    print(f"Wrote {counted(len(lessons), 'lesson')} to {folder} ({sum(map(len, files.values())) / MB:.0f} MB).")
+    print(f'To look at it, run this and open http://localhost:8000: python -m http.server -b 127.0.0.1 -d "{folder}"')
+
+
+def audit(
+    ids: Ids = None,
+    site: Annotated[Path | None, typer.Option(metavar="DIR", help="Audit this built site instead.")] = None,
+    course: CourseOption = None,
+) -> None:
     """Prove that assignments are fit to hand out."""
     from autograder.audit.audit import audit_assignment
     from autograder.commands.output import print_audit
     from autograder.course.discovery import find_course
 
     found = find_course(course, ids or [])
+    if site:
+        from autograder.audit.site import audit_site
+
+        if ids:
+            raise UserError("--site audits the whole site, so name no assignment with it.")
+        raise typer.Exit(0 if print_audit(f"The site in {site}", audit_site(found, site)) else 1)
     titles = {id: found.entry(id).title for id in ids or found.ids}
     passed = [print_audit(title, audit_assignment(found, id)) for id, title in titles.items()]
     raise typer.Exit(0 if all(passed) else 1)

@@ -17,7 +17,7 @@ from autograder.errors import UserError
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 _COMMANDS: list[Callable[..., None]] = [
-    *(classwork.demo, authoring.init, authoring.new, authoring.release, authoring.audit),
+    *(classwork.demo, authoring.init, authoring.new, authoring.release, authoring.site, authoring.audit),
     *(classwork.grade, classwork.mark, classwork.decide, classwork.review, classwork.export),
     *(authoring.gradescope, student.learn, student.play),
 ]

@@ -104,7 +104,7 @@ def modules_in(statement: ast.stmt) -> dict[str, str] | None:
 def same_release(one: bytes, other: bytes) -> bool:
     """Whether two releases match outside this package's inlined code, so that an upgrade makes neither stale."""
     try:
-        return _content(one) == _content(other)
+        return release_content(one) == release_content(other)
     except (
         ValueError,
         SyntaxError,
@@ -116,7 +116,8 @@ def same_release(one: bytes, other: bytes) -> bool:
         return False
 
 
-def _content(released: bytes) -> list[object]:
+def release_content(released: bytes) -> list[object]:
+    """A released notebook's cells, without this package's inlined code."""
     return [_cell_content(cell) for cell in json.loads(released)["cells"]]
 
 

@@ -1,0 +1,1 @@
+"""The browser edition: the released course as a static JupyterLite site."""
