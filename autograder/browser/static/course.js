@@ -21,6 +21,13 @@ const lesson = site.notebooks[path] ?? {title: path, files: []};  // Work on a w
 // Under cross-origin isolation, JupyterLite talks to its kernel another way, in which a race can hang a cell.
 Object.defineProperty(window, 'crossOriginIsolated', {value: false});
 
+// The browser's cache may hold the notebook of an earlier version of the site, which would then pass for the newest.
+const plainFetch = window.fetch;
+window.fetch = (address, options) => {
+  const isCourseFile = ['files/', 'api/contents/'].some(folder => `${address}`.startsWith(`${home}${folder}`));
+  return plainFetch(address, isCourseFile ? {...options, cache: 'no-cache'} : options);
+};
+
 window.Worker = class extends Worker {
   constructor(address, options) {
     super(address, {...options, name: JSON.stringify({channel, path, files: lesson.files, pyodide: site.pyodide})});
