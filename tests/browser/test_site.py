@@ -30,7 +30,7 @@ class Files(SimpleHTTPRequestHandler):
 
     def translate_path(self, path):
         path = re.sub(r"^/school/(games|other)/", "/site/", path)
-        return self.changes.get(path.partition("?")[0]) or super().translate_path(path)
+        return str(self.changes.get(path.partition("?")[0]) or super().translate_path(path))
 
     def log_message(self, *details):
         pass
@@ -57,15 +57,14 @@ def site(browser, tmp_path_factory):
 @pytest.fixture
 def visit(browser, site):
     """Gives a function that follows a link of the start page, in a new browser profile."""
-    contexts, elsewhere = [], []
+    contexts, requested = [], []
 
     def visit(link, **options):
-        contexts.append(context := browser.new_context(viewport={"width": 1280, "height": 900}, **options))
+        # Requests for other hosts end at our server, which is no proxy. A route would turn the cache off.
+        proxy = {"server": site.host, "bypass": "127.0.0.1"}
+        contexts.append(context := browser.new_context(viewport={"width": 1280, "height": 900}, proxy=proxy, **options))
         context.set_default_timeout(60_000)
-        context.route(
-            lambda url: not url.removeprefix("blob:").startswith(f"{site.host}/"),
-            lambda route: (elsewhere.append(route.request.url), route.abort()),
-        )
+        context.on("request", lambda request: requested.append(request.url.removeprefix("blob:")))
         page = context.new_page()
         page.goto(f"{site.host}/school/games/")
         page.get_by_role("link", name=link).click()
@@ -74,7 +73,7 @@ def visit(browser, site):
     yield visit
     for context in contexts:
         context.close()
-    assert elsewhere == []
+    assert [url for url in requested if not url.startswith((f"{site.host}/", "data:"))] == []
 
 
 def run_scratch(page, source):
@@ -143,7 +142,9 @@ def test_a_lesson_from_setup_to_its_grade(visit, grade):
 
     reload_once_saved(page)
     expect(page.locator(".jp-CodeCell", has_text="bulls = 0").first).to_be_attached()
-    result = grade(downloaded(page).path().read_bytes())
+    handed_in = downloaded(page).path().read_bytes()
+    page.close()  # Its new kernel would compete with the grader.
+    result = grade(handed_in)
     assert [result.steps[name].status for name in ("count_bulls", "response")] == ["passed", "passed"]
 
 
@@ -173,8 +174,9 @@ def test_data_input_and_stopping_need_no_service_worker_as_on_plain_http(visit):
 
 
 def test_work_outlasts_a_new_version_and_stays_out_of_another_course(visit, site, tmp_path, monkeypatch):
-    page = visit("ps1", service_workers="block")
-    page.context.route("**/pyodide.mjs", lambda route: None)  # Python is not needed, and takes seconds to start.
+    write_files(tmp_path, {"never.mjs": "await new Promise(() => {})"})  # Python is not needed, and is slow to start.
+    monkeypatch.setattr(Files, "changes", {"/site/pyodide/pyodide.mjs": tmp_path / "never.mjs"})
+    page = visit("ps1")
     answer_cell = page.locator(".jp-CodeCell .cm-content").nth(1)
     expect(page.locator(".course-bar")).to_be_visible()
     answer_cell.fill("a = 'mine'")
@@ -186,8 +188,8 @@ def test_work_outlasts_a_new_version_and_stays_out_of_another_course(visit, site
     description["notebooks"]["ps1/one.ipynb"]["version"] = "later"
     later = (site.folder / "files/ps1/one.ipynb").read_text("utf-8").replace("YOUR CODE HERE", "NEW TASK")
     write_files(tmp_path, {"site.json": description, "one.ipynb": later})
-    changes = {"/site/course/site.json": tmp_path / "site.json", "/site/files/ps1/one.ipynb": tmp_path / "one.ipynb"}
-    monkeypatch.setattr(Files, "changes", {name: str(path) for name, path in changes.items()})
+    Files.changes["/site/course/site.json"] = tmp_path / "site.json"
+    Files.changes["/site/files/ps1/one.ipynb"] = tmp_path / "one.ipynb"
     page.goto(page.url.replace("/other/", "/games/"))
     expect(answer_cell).to_have_text("a = 'mine'")
 
