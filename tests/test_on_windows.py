@@ -68,8 +68,7 @@ def graded_course(tmp_path_factory):
 
 def test_an_open_table_of_grades_is_only_a_warning(monkeypatch, graded_course):
     hold_open(monkeypatch, "grades.csv")
-    course, book = find_course(graded_course.root), graded_course.results.book
-    decided = record_decision(book, "ana", "score", "1", False, Watcher())
+    decided = record_decision(graded_course.results.book, "ana", "score", "1", False, Watcher())
     assert results(graded_course.root, "ps1")["ana"]["score"] == 1
     assert "grades.csv still has the earlier grades" in decided.warnings[0]
 
