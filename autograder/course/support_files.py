@@ -16,7 +16,8 @@ _PATTERN = re.compile(r"""["']([\w./-]*(?:(?:\*|\{[^}"']*\})[\w./-]*)+)["']""")
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    paths = sorted(folder.rglob("*"), key=lambda path: path.parts)  # Paths themselves ignore case on Windows.
+    names = (path.relative_to(folder) for path in paths if path.is_file())
     kept = (
         name
         for name in names

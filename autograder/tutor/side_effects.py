@@ -1,8 +1,10 @@
-"""Says whether edited code may reach outside Python, in which case it must not be run on a guess."""
+"""Says whether edited code may reach outside Python, or hang it, in which case it must not be run on a guess."""
 
+import ast
 from collections.abc import Collection, Iterable
 
 from autograder.notebooks.code import Code
+from autograder.notebooks.syntax import nodes_in
 
 _UNSAFE = {"open", "exec", "eval", "__import__", "get_ipython", "write", "save", "savetxt", "savefig"}
 _UNSAFE |= {"to_csv", "to_excel", "to_json", "to_pickle", "to_parquet", "to_sql", "tofile"}
@@ -15,6 +17,18 @@ def may_have_side_effects(code: Code, names: set[str], harmless: Collection[str]
     """Whether these names lead to files, or to a module that is neither a plain one nor `harmless`."""
     foreign = {bound for _, package, bound in code.imports if package not in {*_PURE_MODULES, *harmless}}
     return "*" in foreign or bool(code.reachable_from(names) & (foreign | _UNSAFE))
+
+
+def may_hang(code: Code, names: set[str]) -> bool:
+    """Whether these names lead to an endless iterator in a student's own kernel.
+
+    An edit such as `list(count())` would fill its memory inside one call into C, which no limit of ours can stop.
+    """
+    reached = code.reachable_from(names)
+    itertools = {bound for _, package, bound in code.imports if package == "itertools"}
+    calls = nodes_in([each.node for each in code.statements if "iter" in each.names & reached], ast.Call)
+    has_sentinel = any(getattr(call.func, "id", "") == "iter" and len(call.args) == 2 for call in calls)
+    return code.is_history and (has_sentinel or bool(reached & itertools and reached & {"count", "cycle", "repeat"}))
 
 
 def may_run(edited: Code, cells: Iterable[int]) -> bool:

@@ -37,6 +37,14 @@ def test_a_function_that_touches_files_is_never_edited(notebook):
     assert said.startswith("✗") and "small change" not in said
 
 
+@pytest.mark.parametrize("endless", ["itertools.count()", "count()", "iter(int, 1)"])
+def test_a_function_with_an_endless_iterator_is_never_edited(notebook, endless):
+    source = changed(line_2="    n = 1", line_3=f"    for item, _ in zip(items, {endless}):")
+    said = notebook().run("import itertools\nfrom itertools import count\n" + source).check("total")
+    assert said.startswith("✗")
+    assert "small change" not in said
+
+
 def test_an_edit_that_doubles_a_value_for_ever_is_stopped(notebook):
     lines = ["def total(items):", "s, i = 'ab', 0", "while i < len(items):", "    s += 'c'", "    i += 1", "return s"]
     assert notebook().run("\n    ".join(lines)).check("total").startswith("✗")

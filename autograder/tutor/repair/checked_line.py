@@ -22,7 +22,7 @@ from autograder.tutor.repair.edits import Editor
 from autograder.tutor.repair.rows import CELL, Rows, as_function, rows_of, students_text
 from autograder.tutor.repair.search import FEWEST_CASES, Abandoned, Search
 from autograder.tutor.repair.statement_edits import Edit
-from autograder.tutor.side_effects import may_have_side_effects
+from autograder.tutor.side_effects import may_hang, may_have_side_effects
 from autograder.tutor.traces import explained_failures, find_run
 
 _SAID_IN_FULL = ("return-outside-function", "starter-left-in")
@@ -116,7 +116,7 @@ class LineFinder:
         runs = (find_run(failure, self.student) for failure in explained_failures(self.result, self.student))
         played = [] if step.function else played_statements(next(filter(None, runs), ([], None))[0], code)
         names = code.reachable_from({step.name}.union(*(each.names for each in played)))
-        if may_have_side_effects(code, names):
+        if may_have_side_effects(code, names) or may_hang(code, names):
             return []
         if not step.function:
             cells = {each.cell.number: each.cell for each in played}.values()
