@@ -1,7 +1,9 @@
 """Looks for answers and hidden tests in what students get."""
 
 import ast
+import html
 import json
+import re
 from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment
@@ -26,19 +28,28 @@ def _packed_in(source: str) -> Iterator[str]:
             yield ast.unparse(statement)
 
 
+def _as_text(content: bytes) -> str:
+    """A file as it is, and as it reads if it is a notebook under another name, or one saved as a web page."""
+    text = content.decode(errors="replace")
+    if '"cell_type"' in text:
+        return text + re.sub(r'\\[nt]|(?<!\\)",?\s*"?', "", text).replace("\\", "")
+    return text + html.unescape(re.sub(r"<[^<>]*>", "", text)) if "</" in text else text
+
+
 def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool = True) -> list[str]:
     """A message for each secret region that the `released` files show whole, or with `single_lines` in part."""
     notebooks = [json.loads(content) for name, content in released.items() if name.endswith(".ipynb")]
     sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
     delimiters = assignment.spec.delimiters
-    files = [content.decode(errors="replace") for name, content in released.items() if name.endswith(".py")]
+    beside = {name: _as_text(content) for name, content in released.items() if not name.endswith(".ipynb")}
+    files = [text for name, text in beside.items() if name.endswith(".py")]
     # A written answer may well be a value from the data, so other files are searched only for code.
-    others = (content for name, content in released.items() if not name.endswith((".ipynb", ".py")))
-    in_data = _squeeze("\n".join(content.decode(errors="replace") for content in others))
+    in_data = _squeeze("\n".join(text for name, text in beside.items() if not name.endswith(".py")))
     texts = [*map(without_generated, sources), *(text for source in sources for text in _packed_in(source)), *files]
     visible = _squeeze("\n".join(texts))
     marker = delimiters.marker_in("\n".join(map(without_generated, sources)))
     found = [f"the marker {marker} is still there"] if marker else []
+    found += [f"the marker {each} is in {name}" for name in beside if (each := delimiters.marker_in(beside[name]))]
     for cell in (cell for notebook in assignment.notebooks for cell in notebook.cells):
         for region in delimiters.secret_regions(cell):
             lines = [

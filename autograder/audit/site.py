@@ -10,20 +10,33 @@ from autograder.browser.lessons import Lesson, handed_out, released_lessons
 from autograder.course.course import Course
 from autograder.course.source import read_source
 from autograder.errors import CourseError, UserError
+from autograder.files import decode_text
 from autograder.release.notebooks import generate
 
+_UNSEARCHED = (".pdf", ".zip", ".gz", ".7z", ".docx", ".pptx", ".odt")
 _OF_THE_HOST = ("CNAME", "LICENSE", "README.md", ".gitattributes", ".gitignore", ".DS_Store", MANIFEST)
 
 
 def require_no_leak(course: Course, lesson: Lesson) -> list[str]:
-    """Refuses a lesson that gives away more than its source's open text does. Returns what that text gives away."""
+    """Refuses a lesson that gives away more than its notebooks' and modules' open text does. Returns warnings."""
     assignment, folder = lesson.assignment, lesson.assignment.format.release_folder(lesson.assignment.id)
+    unread = [
+        f"{folder / name} is published, and was not searched for answers."
+        for name in lesson.files
+        if name.lower().endswith(_UNSEARCHED)
+    ]
     if not (found := leaks(assignment, lesson.files, single_lines=False)):
-        return []
-    in_open_text = leaks(assignment, generate(assignment, course.settings).released, single_lines=False)
-    if added := [leak for leak in found if leak not in in_open_text]:
+        return unread
+    notebooks = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
+    open_files = {
+        name: content
+        for name, content in generate(assignment, course.settings).released.items()
+        if name in notebooks
+        or (name.endswith(".py") and not assignment.spec.delimiters.marker_in(decode_text(content)))
+    }
+    if added := [leak for leak in found if leak not in leaks(assignment, open_files, single_lines=False)]:
         raise CourseError(f"{folder} cannot be published, since {added[0]}")
-    return [f"in the release of {assignment.id}, {leak}" for leak in found]
+    return unread + [f"in the release of {assignment.id}, {leak}" for leak in found]
 
 
 def audit_site(course: Course, folder: Path) -> Iterator[Claim]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autograder.course.course import Course
 from autograder.course.nbgrader.layout import STAGES
+from autograder.course.settings import PLAY
 from autograder.errors import UserError
 from autograder.files import write_whole
 
@@ -22,6 +23,11 @@ def read_manifest(folder: Path) -> set[Entry]:
     path = folder / MANIFEST
     lines = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.is_file() else []
     return {(name, checksum) for checksum, _, name in (line.partition("  ") for line in lines)}
+
+
+def lessons_in(folder: Path) -> set[str]:
+    """Returns the ids of the lessons that the last build put there."""
+    return {name.split("/")[1] for name, _ in read_manifest(folder) if name.startswith("files/")} - {PLAY}
 
 
 def require_own_folder(course: Course, folder: Path) -> None:

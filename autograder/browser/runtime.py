@@ -17,6 +17,7 @@ from autograder.browser.lessons import Lesson
 from autograder.errors import UserError
 from autograder.notebooks.cells import Json
 from autograder.notebooks.generated import own_part
+from autograder.programs import quoted
 
 _CORE = [PYODIDE_MJS, "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 _KERNEL_NEEDS = ["ipython", "jedi", "micropip"]
@@ -45,7 +46,7 @@ def local_runtime(folder: Path) -> Runtime:
     """Reads Pyodide from a folder, with its lock file cut down to the packages that are there."""
     lock = _read_lock(folder)
     files = {name: (folder / name).read_bytes() for name in _CORE}
-    listed: dict[str, Json] = {canonicalize_name(name): package for name, package in lock["packages"].items()}
+    listed = _packages_in(lock)
     wheels = {
         str(canonicalize_name(path.name.partition("-")[0])): path for path in sorted(folder.glob("*.whl"), key=str)
     }
@@ -54,7 +55,9 @@ def local_runtime(folder: Path) -> Runtime:
     absent = {name for name, path in paths.items() if not path.is_file()}
     if needed := sorted(_with_dependencies(_KERNEL_NEEDS, listed) & absent):
         pins = " ".join(f"{name}=={listed[name]['version']}" for name in needed)
-        command = f'pip download --no-deps --only-binary :all: --python-version 3.14 --dest "{folder}" {pins}'
+        command = (
+            f"pip download --no-deps --only-binary :all: --python-version 3.14 --dest {quoted(str(folder))} {pins}"
+        )
         raise UserError(f"{folder} lacks packages that the kernel needs. To add them, run:\n{command}")
     kept = {}
     for name in (name for name in listed if absent.isdisjoint(_with_dependencies([name], listed))):
@@ -77,9 +80,15 @@ def _read_lock(folder: Path) -> Json:
     if f'"{PYODIDE_VERSION}"'.encode() not in (folder / PYODIDE_MJS).read_bytes():
         raise UserError(f"{folder} holds another version of Pyodide. {wanted}")
     try:
-        return dict(json.loads((folder / PYODIDE_LOCK).read_bytes()))
-    except ValueError:
+        lock = dict(json.loads((folder / PYODIDE_LOCK).read_bytes()))
+        _with_dependencies(_KERNEL_NEEDS, _packages_in(lock))
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise UserError(f"{folder / PYODIDE_LOCK} is damaged. {wanted}") from None
+    return lock
+
+
+def _packages_in(lock: Json) -> dict[str, Json]:
+    return {canonicalize_name(name): package for name, package in lock["packages"].items()}
 
 
 def _with_dependencies(names: list[str], listed: dict[str, Json]) -> set[str]:

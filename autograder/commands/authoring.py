@@ -75,17 +75,24 @@ def site(
         raise UserError('The site needs the extra `site`. To add it, run: pip install "/path/to/the/clone[site]"')
     from autograder.audit.site import require_no_leak
     from autograder.browser.build import site_files
-    from autograder.browser.folder import require_own_folder, write_site
+    from autograder.browser.folder import lessons_in, require_own_folder, write_site
     from autograder.browser.lessons import released_lessons
     from autograder.browser.runtime import local_runtime
     from autograder.course.discovery import find_course
     from autograder.files import MB
+    from autograder.programs import quoted
     from autograder.text import counted
 
     found = find_course(course, [])
     require_own_folder(found, folder)
     local = local_runtime(runtime) if runtime else None
     lessons = released_lessons(found, print)
+    if gone := ", ".join(sorted(lessons_in(folder) - {lesson.assignment.id for lesson in lessons})):
+        if not course and not found.holds_working_folder:
+            raise UserError(
+                f"{folder} is another course's site, with {gone}. Go to its folder, or name it with --course."
+            )
+        print(f"Warning: the site no longer has {gone}. Students cannot save more work there.")
     for lesson in lessons:
         for warning in require_no_leak(found, lesson):
             print(f"Warning: {warning}")
@@ -93,8 +100,10 @@ def site(
             print(f"Warning: {lesson.assignment.id} imports {', '.join(lacking)}, which {runtime} does not have.")
     files = site_files(found, lessons, local)
     write_site(folder, files)
-    print(f"Wrote {counted(len(lessons), 'lesson')} to {folder} ({sum(map(len, files.values())) / MB:.0f} MB).")
-    print(f'To look at it, run this and open http://localhost:8000: python -m http.server -b 127.0.0.1 -d "{folder}"')
+    size = sum(map(len, files.values())) / MB
+    print(f"Wrote {counted(len(lessons), 'lesson')} of the course in {found.root} to {folder} ({size:.0f} MB).")
+    serve = f"python -m http.server -b 127.0.0.1 -d {quoted(str(folder))}"
+    print(f"To look at it, run this and open http://localhost:8000: {serve}")
 
 
 def audit(

@@ -194,8 +194,11 @@ def test_work_outlasts_a_new_version_and_stays_out_of_another_course(visit, site
     expect(answer_cell).to_have_text("a = 'mine'")
 
     page.get_by_role("button", name="Get the new one").click()
-    backup = downloaded(page, "Yes, start again")
+    backup = downloaded(page, "Download my work")
+    expect(answer_cell).to_have_text("a = 'mine'")
+    page.get_by_role("button", name="Yes, start again").click()
     expect(answer_cell).to_contain_text("NEW TASK")
     page.locator(".course-bar input").set_input_files(backup.path())
     page.get_by_role("button", name="Yes, open it").click()
     expect(answer_cell).to_have_text("a = 'mine'")
+    expect(page.get_by_role("button", name="Get the new one")).to_be_visible()

@@ -81,6 +81,35 @@ def test_a_release_with_the_solution_is_refused(released, name):
         require_no_leak(find_course(released.root), lessons_of(released.root)[0])
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("one.ipynb.bak", {"cells": [{"cell_type": "code", "source": ["total = sum(\n", "range(100))"]}]}),
+        ("one.html", "<pre><span>total</span> <span>=</span> sum(range(&#49;00))</pre>"),
+        ("old.py", "### BEGIN SOLUTION\nanother = 1\n### END SOLUTION"),
+    ],
+)
+def test_a_copy_of_the_source_that_is_released_with_it_is_refused(released, name, content):
+    for stage in ("source", "release"):
+        write_files(released.root / stage / "ps1", {name: content})
+    with pytest.raises(CourseError, match="cannot be published"):
+        require_no_leak(find_course(released.root), lessons_of(released.root)[0])
+
+
+def test_a_file_that_cannot_be_searched_is_named(released):
+    write_files(released.root / "release/ps1", {"notes.PDF": b"%PDF"})
+    (warning,) = require_no_leak(find_course(released.root), lessons_of(released.root)[0])
+    assert "notes.PDF is published, and was not searched" in warning
+
+
+def test_the_bundled_course_does_not_replace_another_courses_site(released, tmp_path, monkeypatch):
+    site = build(released.root, tmp_path / "site")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("autograder.browser.lessons.released_lessons", lambda *_: [])  # Releasing them is slow.
+    with pytest.raises(UserError, match="another course's site, with ps1"):
+        authoring.site(site)
+
+
 def test_a_site_as_built_passes_the_audit(released, tmp_path):
     site = write_files(build(released.root, tmp_path / "site"), {"CNAME": "example.org", ".git/HEAD": ""})
     assert problems(released.root, site) == ""

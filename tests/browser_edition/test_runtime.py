@@ -64,3 +64,10 @@ def test_a_wrong_file_is_refused(folder, name, message):
     write_files(folder, {name: "other"})
     with pytest.raises(UserError, match=message):
         local_runtime(folder)
+
+
+@pytest.mark.parametrize("lock", ["{}", "[]", '{"packages": {}}', '{"packages": []}'])
+def test_a_lock_file_without_the_kernels_packages_is_damaged(folder, lock):
+    write_files(folder, {"pyodide-lock.json": lock})
+    with pytest.raises(UserError, match="damaged"):
+        local_runtime(folder)

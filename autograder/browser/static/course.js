@@ -125,21 +125,33 @@ class Work {
 
   // nbgrader tells notebooks apart by name, and JupyterLite's own download puts the folder in front.
   download(suffix = '') {
-    const text = JSON.stringify(this.context.model.toJSON(), null, 1);
+    const notebook = this.context.model.toJSON();
+    notebook.metadata.course_version = localStorage[this.versionKey] ?? lesson.version;  // For "Open a file".
+    const text = JSON.stringify(notebook, null, 1);
     const href = URL.createObjectURL(new Blob([text], {type: 'application/x-ipynb+json'}));
     element('a', {href, download: path.split('/').at(-1).replace(/\.ipynb$/, `${suffix}$&`)}).click();
   }
 
-  offerToReplace(question, label, replace) {
-    const backup = ' Any work that is here now will be downloaded first, so that you keep a copy.';
-    tell('replace', question + backup, button(label, async () => {
-      await this.save();
-      if (this.versionKey in localStorage || this.context.model.dirty) this.download(' (old)');
+  // A page cannot tell whether a download was saved, so the student says so before any work is erased.
+  async offerToReplace(question, label, replace) {
+    const confirm = button(label, async () => {
       this.hasYielded = true;
-      await replace(jupyterapp.serviceManager.contents);
+      try {
+        await replace(jupyterapp.serviceManager.contents);
+      } catch {
+        this.hasYielded = false;
+        return tell('replace', 'This browser could not do that. Your work is as it was.');
+      }
       this.context.model.dirty = false;
       location.reload();
-    }, 'course-main'));
+    }, 'course-main');
+    await this.save();
+    if (!(this.versionKey in localStorage || this.context.model.dirty)) return tell('replace', question, confirm);
+    const keep = button('Download my work', () => {
+      this.download(' (old)');
+      tell('replace', `Check that the file is in your downloads. ${question}`, confirm);
+    }, 'course-main');
+    tell('replace', 'This will erase the work that is here. First download it, so that you keep a copy.', keep);
   }
 
   startAgain() {
@@ -159,7 +171,7 @@ class Work {
     for (const cell of content.cells) delete cell.metadata.trusted;  // A file's outputs may hold anyone's scripts.
     this.offerToReplace(`Go on with ${file.name} as ${lesson.title}?`, 'Yes, open it', async contents => {
       await contents.save(path, {type: 'notebook', format: 'json', content});
-      localStorage[this.versionKey] = lesson.version;
+      localStorage[this.versionKey] = content.metadata.course_version ?? lesson.version;
     });
   }
 
