@@ -34,7 +34,8 @@ def require_no_leak(course: Course, lesson: Lesson) -> list[str]:
         if name in notebooks
         or (name.endswith(".py") and not assignment.spec.delimiters.marker_in(decode_text(content)))
     }
-    if added := [leak for leak in found if leak not in leaks(assignment, open_files, single_lines=False)]:
+    in_open_text = leaks(assignment, open_files, single_lines=False)
+    if added := [leak for leak in found if leak not in in_open_text]:
         raise CourseError(f"{folder} cannot be published, since {added[0]}")
     return unread + [f"in the release of {assignment.id}, {leak}" for leak in found]
 

@@ -130,9 +130,18 @@ def _seen(book: Book, grade: Grade) -> Seen:
     }
     content, inputs = book.histories[grade.student].counted.content, book.submission(grade.student).inputs
     return Seen(
-        grade.score, grade.max_score, steps, grade.penalty, grade.whole_score, grade.excused, grade.ignored,
-        grade.roster_id, grade.teammate_of, content, inputs,
-    )  # fmt: skip
+        score=grade.score,
+        max_score=grade.max_score,
+        steps=steps,
+        penalty=grade.penalty,
+        whole_score=grade.whole_score,
+        excused=grade.excused,
+        ignored=grade.ignored,
+        roster_id=grade.roster_id,
+        teammate_of=grade.teammate_of,
+        content=content,
+        inputs=inputs,
+    )
 
 
 def _is_first_marking(before: Seen, after: Seen) -> bool:

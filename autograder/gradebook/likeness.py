@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from autograder.course.assignment import Assignment
 from autograder.files import digest
 from autograder.gradebook.answers import GradedNotebooks, squeezed, written_answer
-from autograder.gradebook.trials import find_trials, is_about_testing
+from autograder.gradebook.own_calls import find_own_calls, is_about_testing
 from autograder.notebooks.cells import Cell
 
 BLANK = "blank"
@@ -33,9 +33,9 @@ def likenesses(assignment: Assignment, notebooks: GradedNotebooks) -> dict[str, 
     for part in (part for part in assignment.parts_of_kind("manual") if notebooks.every_cell(part.notebook)):
         source = assignment.notebook(part.notebook)
         if is_about_testing(assignment, part):
-            trials = find_trials(assignment, notebooks.own_cells(source))
-            alike = likeness_of(trials.cells)
-            by_key[part.key] = replace(alike, group=digest(alike.group, trials.calls)) if trials.cells else alike
+            own = find_own_calls(assignment, notebooks.own_cells(source))
+            alike = likeness_of(own.cells)
+            by_key[part.key] = replace(alike, group=digest(alike.group, own.calls)) if own.cells else alike
         else:
             cells, is_sure = written_answer(part.cell, source, notebooks)
             by_key[part.key] = likeness_of(cells if is_sure else notebooks.own_cells(source))

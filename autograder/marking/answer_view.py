@@ -8,7 +8,7 @@ from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.grades import Grade, StepGrade
 from autograder.gradebook.marked_work import unexecuted
-from autograder.gradebook.trials import find_trials, is_about_testing
+from autograder.gradebook.own_calls import find_own_calls, is_about_testing
 from autograder.marking.open_class import OpenClass
 from autograder.marking.own_tests import Evidence
 from autograder.notebooks.cells import Cell
@@ -56,9 +56,9 @@ def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool
         code = graded_code(step, part, notebooks, lister) or _listed(notebooks.own_cells(source), hides_names)
         answer = AnswerView(code, verdict=verdict)
     elif is_about_testing(assignment, part):
-        trials = find_trials(assignment, notebooks.own_cells(source))
-        answer = AnswerView(_listed(trials.cells, hides_names), evidence=open_class.trial_judge.evidence(trials))
-        if trials.is_unclear:
+        own = find_own_calls(assignment, notebooks.own_cells(source))
+        answer = AnswerView(_listed(own.cells, hides_names), evidence=open_class.trial_judge.evidence(own))
+        if own.is_unclear:
             answer.caution = (
                 "Some of this code uses the functions in a way that was not counted, so no mark is suggested."
             )

@@ -8,7 +8,7 @@ from typing import Any
 from autograder.checks.harness.values import same
 from autograder.checks.steps import Case, Mistake, Step
 from autograder.course.assignment import Assignment
-from autograder.gradebook.trials import Trials
+from autograder.gradebook.own_calls import OwnCalls
 from autograder.grading.by_checks.check_grader import launcher_for
 from autograder.grading.by_checks.solution import Solution
 
@@ -18,7 +18,7 @@ _MOST_LINES_RUN = 20_000
 
 @dataclass
 class Tried:
-    """One function's trials. `exposed` are those of its `known` mistakes that would give one of them a wrong answer."""
+    """One function's calls. `exposed` are those of its `known` mistakes that would give one of them a wrong answer."""
 
     name: str
     calls: int = 0
@@ -48,8 +48,8 @@ class TrialJudge:
     def close(self) -> None:
         self._launcher.close()
 
-    def evidence(self, trials: Trials) -> Evidence:
-        return Evidence([self._tried(step, trials.calls[name]) for name, step in self._steps.items()])
+    def evidence(self, own: OwnCalls) -> Evidence:
+        return Evidence([self._tried(step, own.calls[name]) for name, step in self._steps.items()])
 
     def _tried(self, step: Step, calls: list[tuple[Any, ...] | None]) -> Tried:
         cases = [Case(step.name, arguments, None) for arguments in calls if arguments][:_MOST_CALLS]

@@ -84,6 +84,7 @@ def grade_class(
 def _grade_book(book: Book, watcher: Watcher, scheduler: str | None = None, scope: Scope = Scope()) -> ClassResults:
     assignment, folder = book.assignment, book.folder
     with closing(Jobs(assignment, folder)) as jobs:
+        jobs.forget_searches()  # An interrupted run leaves its own behind.
         changed = _to_grade(book, jobs, scope)
         with pool_for(jobs, len(book.histories) + 1) as pool:
             names = [file.name for history in book.histories.values() for file in history.counted.files]

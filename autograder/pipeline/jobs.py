@@ -57,12 +57,15 @@ class Jobs:
 
     @cached_property
     def _grader(self) -> Grader:
-        return Grader(self.assignment, searches=SharedCache(self._searches / self.key))
+        return Grader(self.assignment, searches=SharedCache(self._searches))
 
     def close(self) -> None:
         if "_grader" in vars(self):
             self._grader.close()
-            shutil.rmtree(self._searches, ignore_errors=True)
+            self.forget_searches()
+
+    def forget_searches(self) -> None:
+        shutil.rmtree(self._searches, ignore_errors=True)
 
     @property
     def _searches(self) -> Path:

@@ -172,7 +172,7 @@ def publish(
     results.are_changes_listed = watcher.list_changes(results.changes.new)
     results.changes.mark_as_seen(results.are_changes_listed)
     if book.course.nbgrader:
-        book.course.nbgrader.answers.save(book.folder.results)
+        book.course.nbgrader.cache.save(book.folder.results)
     return results
 
 

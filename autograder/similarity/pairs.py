@@ -1,6 +1,5 @@
 """A class's similar pairs, kept in results/ID/similar.json with a digest of all that they were made from."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -82,7 +81,7 @@ class Comparison:
 
     def _key_of(self, paths: list[str]) -> str:
         """A hash of all that a work's fingerprints depend on. They are Python's own hashes, so its version counts."""
-        names = [os.path.relpath(path, self.folder) for path in paths]
+        names = [path.removeprefix(str(self.folder.parent.parent)) for path in paths]  # The folder may move.
         return digest(package_fingerprint(), sys.version, names, list(map(size_and_date, paths)))
 
     def _works(self, keys: list[str]) -> list[Work]:

@@ -3,7 +3,9 @@
 import pytest
 
 from autograder.gradebook.likeness import likeness_of
+from autograder.gradebook.own_calls import find_own_calls
 from autograder.notebooks.cells import Cell
+from tests.support import assignment
 
 
 def group_of(text):
@@ -34,3 +36,9 @@ def test_answers_that_may_mean_different_things_are_marked_apart(one, other):
 def test_spacing_and_a_sentences_capital_do_not_part_answers(one, other):
     groups = {group_of(one), group_of(other)}
     assert len(groups) == 1
+
+
+def test_a_literal_that_cannot_be_worked_out_is_only_an_unread_argument():
+    huge = "1" + "0" * 310 + " + 1j"
+    own = find_own_calls(assignment(), [Cell(f"x = {huge}\ncount_bulls(x, [1])\ncount_bulls({huge}, [1])")])
+    assert own.calls["count_bulls"] == [None, None]

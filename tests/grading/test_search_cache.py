@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course.answers import Answer
 from autograder.grading.borrowing import help
-from autograder.grading.borrowing.search_cache import SharedCache
+from autograder.grading.borrowing.search_cache import SearchOutcome, SharedCache
 from autograder.grading.grader import Grader
 from tests.support import as_bytes, assignment, filled
 
@@ -61,3 +61,15 @@ def test_a_line_that_does_not_work_for_the_next_student_is_not_said(graders):
     second = graded(graders[1], start, above="offset = [0]\noffset.insert(0, 1)\n")
     assert "One small change" in first.message
     assert "One small change" not in second.message
+
+
+def test_a_search_that_hit_the_clock_is_not_shared(graders, monkeypatch):
+    def cut_short(finder, *_):
+        finder.student.hit_clock = True
+        return SearchOutcome()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(help, "_search", cut_short)
+        graded(graders[0], start="0 + 0")
+    step = graded(graders[1], start="0 + 0")
+    assert step.repair

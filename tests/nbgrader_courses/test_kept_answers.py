@@ -62,7 +62,7 @@ def test_an_edited_source_counts(course):
 
 
 def test_a_damaged_store_is_passed_over(course):
-    store = course.root / "results/ps1/.nbgrader-answers"
+    store = course.root / "results/ps1/.nbgrader-cache"
     store.write_bytes(store.read_bytes().replace(b"Old", b"Bad"))
     assert course.assignment.cells[0].source == "Old heading"
 

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, Self
 
 from autograder.course.course_code import located, running_course_code
 from autograder.course.nbgrader import import_nbgrader
-from autograder.course.nbgrader.kept_answers import Answer, KeptAnswers
+from autograder.course.nbgrader.cache import NbgraderCache, Value
 from autograder.course.nbgrader.layout import STAGES, Layout
 from autograder.course.spec import CellRules
 from autograder.errors import CourseError, UserError
@@ -22,21 +22,21 @@ QUIET = logging.Logger("nbgrader", logging.CRITICAL + 1)
 P = ParamSpec("P")
 
 
-def kept_answer(
-    method: Callable[Concatenate["NbgraderConfig", P], Answer],
-) -> Callable[Concatenate["NbgraderConfig", P], Answer]:
-    """For a question to nbgrader, whose answer depends only on the config and the arguments."""
+def cached(
+    method: Callable[Concatenate["NbgraderConfig", P], Value],
+) -> Callable[Concatenate["NbgraderConfig", P], Value]:
+    """Caches a method that asks nbgrader, and whose value depends only on the config and the arguments."""
 
-    def answer(config: "NbgraderConfig", /, *arguments: P.args, **options: P.kwargs) -> Answer:
+    def lookup(config: "NbgraderConfig", /, *arguments: P.args, **options: P.kwargs) -> Value:
         question = method.__name__, arguments, options
-        return config.answers.get(question, lambda: method(config.loaded, *arguments, **options))
+        return config.cache.get(question, lambda: method(config.loaded, *arguments, **options))
 
-    return answer
+    return lookup
 
 
 class NbgraderConfig:
     def __init__(self, folder: Path) -> None:
-        self._folder, self.answers = folder, KeptAnswers(folder)
+        self._folder, self.cache = folder, NbgraderCache(folder)
         self.layout, self.course_id, self.ignored, self.excluded_students = self._about_course()
 
     @cached_property
@@ -59,7 +59,7 @@ class NbgraderConfig:
             self._grader = Autograde(coursedir=self._course, parent=app, log=QUIET)
         return self
 
-    @kept_answer
+    @cached
     def _about_course(self) -> tuple[Layout, str, list[str], list[str]]:
         course = self._course
         with self.as_nbgrader():
@@ -97,7 +97,7 @@ class NbgraderConfig:
             return getattr(preprocessors, name)(parent=exporter, log=QUIET)
 
     @cached_property
-    @kept_answer
+    @cached
     def delimiters(self) -> Delimiters:
         solutions, tests, schemes = (
             self._preprocessor(name, self.generator)
@@ -111,7 +111,7 @@ class NbgraderConfig:
             solutions.text_stub,
         )
 
-    @kept_answer
+    @cached
     def rules(self, id: str, cells: dict[str, Json]) -> CellRules:
         """The config's rules for running cells. `cells` are the labelled ones by key, for its `timeout_func`."""
         from nbformat import from_dict
@@ -142,7 +142,7 @@ class NbgraderConfig:
         with self.as_nbgrader():
             return penalties.plugin_class(parent=penalties, log=QUIET)
 
-    @kept_answer
+    @cached
     def late_penalty(self, student: str, score: float, seconds_late: float) -> float:
         """The points that the course's plugin takes off one notebook, from 0 up to its score."""
         with self.as_nbgrader():
@@ -150,7 +150,7 @@ class NbgraderConfig:
             return float(min(max(penalty or 0, 0), score))
 
     @property
-    @kept_answer
+    @cached
     def warnings(self) -> list[str]:
         from nbgrader.converters import Autograde
 

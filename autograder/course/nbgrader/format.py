@@ -11,7 +11,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from autograder.course.assignment import Assignment, Format, Generated, LatePlugin, Part, SourceNotebook, cell_key
-from autograder.course.nbgrader.config import NbgraderConfig, kept_answer
+from autograder.course.nbgrader.config import NbgraderConfig, cached
 from autograder.course.nbgrader.conversion import Conversion, convert
 from autograder.course.nbgrader.database import DueDates, cells_from_nbgrader, due_dates
 from autograder.course.nbgrader.layout import Layout
@@ -154,7 +154,7 @@ def _convert(
         return convert(text, path, config.generator, scratch)
 
 
-@kept_answer
+@cached
 def _convert_text(config: NbgraderConfig, path: Path, text: str, fills_autotests: bool) -> Conversion:
     """For a notebook with no AUTOTEST line to fill in, though its header may have one."""
     with config.as_nbgrader(), tempfile.TemporaryDirectory() as scratch:

@@ -1,6 +1,6 @@
-"""Keeps what nbgrader's own code has said about a course, since importing that takes over a second.
+"""Caches what nbgrader's own code has said about a course, since importing that takes over a second.
 
-A config is a program, and may read anything. So answers are kept only for one that just gives constants to
+A config is a program, and may read anything. So values are kept only for one that just gives constants to
 nbgrader's usual classes, with a digest of it, of the files that it names and of the installed code.
 """
 
@@ -15,39 +15,39 @@ from typing import TypeVar, cast
 from autograder.files import digest, write_whole
 from autograder.versions import installed_packages, package_fingerprint
 
-Answer = TypeVar("Answer")
+Value = TypeVar("Value")
 _PLAIN_CLASSES = """CourseDirectory Exchange IncludeHeaderFooter ClearSolutions ClearHiddenTests ClearMarkScheme
 LockCells Execute ExecutePreprocessor IgnorePattern LimitOutput LateSubmissionPlugin""".split()  # noqa: SIM905
 
 
-class KeptAnswers:
-    """Each assignment that is graded in place has a file with the answers that its last run used."""
+class NbgraderCache:
+    """Each assignment that is graded in place has a file with the values that its last run used."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._inputs = folder, _inputs(folder)
         self._known: dict[str, bytes] = {}
         self._used: dict[str, bytes] = {}
-        for path in folder.glob("results/*/.nbgrader-answers") if self._inputs else ():
+        for path in folder.glob("results/*/.nbgrader-cache") if self._inputs else ():
             with suppress(OSError, ValueError, EOFError, pickle.UnpicklingError):
-                inputs, _, answers = path.read_bytes().partition(b"\n")
-                self._known |= pickle.loads(answers) if inputs == digest(self._inputs, answers).encode() else {}
+                inputs, _, values = path.read_bytes().partition(b"\n")
+                self._known |= pickle.loads(values) if inputs == digest(self._inputs, values).encode() else {}
 
-    def get(self, question: object, ask: Callable[[], Answer]) -> Answer:
+    def get(self, question: object, ask: Callable[[], Value]) -> Value:
         if not self._inputs:
             return ask()
         key = digest(question)
         self._used[key] = self._known[key] = self._known.get(key) or pickle.dumps(ask())
-        return cast(Answer, pickle.loads(self._used[key]))
+        return cast(Value, pickle.loads(self._used[key]))
 
     def save(self, results: Path) -> None:
-        """Stores the answers in an assignment's `results` folder, if that is where the next run will look."""
+        """Stores the values in an assignment's `results` folder, if that is where the next run will look."""
         if self._inputs and results.parent.parent == self._folder and self._inputs == _inputs(self._folder):
-            answers = pickle.dumps(self._used)
-            write_whole(results / ".nbgrader-answers", f"{digest(self._inputs, answers)}\n".encode() + answers)
+            values = pickle.dumps(self._used)
+            write_whole(results / ".nbgrader-cache", f"{digest(self._inputs, values)}\n".encode() + values)
 
 
 def _inputs(folder: Path) -> str:
-    """Returns a hash of all that nbgrader's answers depend on, or "" if that cannot be known."""
+    """Returns a hash of all that nbgrader's values depend on, or "" if that cannot be known."""
     from jupyter_core.paths import jupyter_config_dir, jupyter_config_path
 
     places = [folder, Path(jupyter_config_dir()), *map(Path, jupyter_config_path())]

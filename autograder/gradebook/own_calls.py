@@ -9,10 +9,11 @@ from autograder.course.assignment import Assignment, Part
 from autograder.notebooks.cells import Cell
 
 _LONGEST_ARGUMENTS = 400
+_NO_LITERAL = (ValueError, TypeError, KeyError, OverflowError, RecursionError, MemoryError)
 
 
 @dataclass
-class Trials:
+class OwnCalls:
     """`calls` has each function's arguments, or None where they cannot be read.
 
     It `is_unclear` if some of the `cells` use the functions in a way that could not be counted.
@@ -27,22 +28,22 @@ def is_about_testing(assignment: Assignment, part: Part) -> bool:
     return part.is_testing_task and any(step.function for step in assignment.steps.values())
 
 
-def find_trials(assignment: Assignment, own_cells: list[Cell]) -> Trials:
+def find_own_calls(assignment: Assignment, own_cells: list[Cell]) -> OwnCalls:
     functions = [name for name, step in assignment.steps.items() if step.function]
-    trials, values = Trials([], {name: [] for name in functions}), dict[str, Any]()
+    own, values = OwnCalls([], {name: [] for name in functions}), dict[str, Any]()
     for cell in (cell for cell in own_cells if cell.kind == "code"):
-        has_trial = False
+        has_call = False
         for statement in cell.statements:
             for name, call in _calls_in(statement, functions):
-                trials.calls[name].append(_arguments(call, values))
-                has_trial = True
+                own.calls[name].append(_arguments(call, values))
+                has_call = True
             _remember(statement, values)
         rest = _without_answers(cell, functions)
         uses = set(re.findall(r"\w+", re.sub(r"(?m)#.*", "", rest.source))).intersection(functions)
-        if has_trial or uses:
-            trials.cells.append(rest)
-            trials.is_unclear |= not has_trial
-    return trials
+        if has_call or uses:
+            own.cells.append(rest)
+            own.is_unclear |= not has_call
+    return own
 
 
 def _calls_in(statement: ast.stmt, functions: list[str]) -> list[tuple[str, ast.Call]]:
@@ -58,7 +59,7 @@ def _arguments(call: ast.Call, values: dict[str, Any]) -> tuple[Any, ...] | None
     try:
         arguments = tuple(_value(node, values) for node in call.args)
         text = repr(arguments)
-    except (ValueError, TypeError, KeyError, RecursionError):
+    except _NO_LITERAL:
         return None
     is_small = len(text) <= _LONGEST_ARGUMENTS and not re.search(r"\d{5}|\de", text)
     return arguments if is_small and not call.keywords else None
@@ -79,7 +80,7 @@ def _remember(statement: ast.stmt, values: dict[str, Any]) -> None:
     for name, node in ((target.id, node) for target, node in pairs if isinstance(target, ast.Name)):
         try:
             values[name] = _value(node, values)
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except _NO_LITERAL:
             values.pop(name, None)
 
 
