@@ -51,10 +51,8 @@ class Deadlines:
         keys = set(map(name_key, filter(None, names)))
         granted = {key: due for key, due in self._entry.extensions.items() if name_key(key) in keys}
         self.unused_extensions -= granted.keys()
-        return [
-            *granted.values(),
-            *(self._recorded.extended[name] for name in names if name in self._recorded.extended),
-        ]
+        lengths = [self._recorded.extensions[name] for name in names if name in self._recorded.extensions]
+        return [*granted.values(), *(self.due + length for length in lengths if self.due)]
 
     @property
     def has_penalty(self) -> bool:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,9 @@ _EXTENSIONS = """
 SELECT student_id, extension FROM submitted_assignment submitted
 JOIN assignment ON assignment.id = submitted.assignment_id AND assignment.name = ? WHERE extension IS NOT NULL"""
 
+# Our table, with the due date that we last wrote for an assignment, and the instructor's own that it replaced.
+REPLACED_DUE = "autograder_replaced_due"
+
 # `nbgrader db upgrade` leaves this table out, and nbgrader adds it when it next opens the gradebook.
 _TASK_CELLS = """task_cells (id VARCHAR(32) NOT NULL PRIMARY KEY REFERENCES base_cell (id),
     max_score FLOAT NOT NULL, cell_type VARCHAR(8) NOT NULL)"""
@@ -32,7 +35,7 @@ _TASK_CELLS = """task_cells (id VARCHAR(32) NOT NULL PRIMARY KEY REFERENCES base
 @dataclass
 class DueDates:
     due: datetime | None = None
-    extended: dict[str, datetime] = field(default_factory=dict)  # By student.
+    extensions: dict[str, timedelta] = field(default_factory=dict)  # By student.
 
 
 @contextmanager
@@ -96,15 +99,15 @@ def cells_from_nbgrader(path: Path, id: str) -> dict[str, list[Cell]]:
 
 
 def due_dates(path: Path, id: str) -> DueDates:
-    found = rows(path, "SELECT duedate FROM assignment WHERE name = ? AND duedate IS NOT NULL", id)
-    if not found:
-        return DueDates()
-    due = datetime.fromisoformat(found[0][0]).replace(tzinfo=UTC)
+    """Returns the instructor's own dates. One that course.toml has put in their place is not among them."""
+    due = next((due for (due,) in rows(path, "SELECT duedate FROM assignment WHERE name = ?", id)), None)
+    if rows(path, f"PRAGMA table_info({REPLACED_DUE})"):
+        replaced = rows(path, f"SELECT own FROM {REPLACED_DUE} WHERE assignment = ? AND written IS ?", id, due)
+        due = replaced[0][0] if replaced else due
     # A length of time is stored as a date, counted from 1970.
-    lengths = {
-        student: datetime.fromisoformat(end) - datetime(1970, 1, 1) for student, end in rows(path, _EXTENSIONS, id)
-    }
-    return DueDates(due, {student: due + length for student, length in lengths.items()})
+    ends = rows(path, _EXTENSIONS, id)
+    lengths = {student: datetime.fromisoformat(end) - datetime(1970, 1, 1) for student, end in ends}
+    return DueDates(datetime.fromisoformat(due).replace(tzinfo=UTC) if due else None, lengths)
 
 
 def known_students(path: Path) -> dict[str, tuple[str, list[str]]]:

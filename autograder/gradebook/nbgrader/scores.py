@@ -2,10 +2,11 @@
 
 import re
 import sqlite3
-from datetime import datetime
+from datetime import UTC, datetime
 from uuid import uuid4
 
 from autograder.course.assignment import Assignment, Part, cell_key
+from autograder.course.nbgrader.database import REPLACED_DUE
 from autograder.gradebook.events import Comment, ExtraCredit, Score
 from autograder.gradebook.grades import Grade
 from autograder.gradebook.marks import Mark
@@ -103,6 +104,14 @@ def _automatic(part: Part, grade: Grade, result: Result) -> float | None:
 
 
 def set_due_date(database: sqlite3.Connection, id: str, due: datetime | None) -> None:
+    """Writes the date that counts, and keeps the instructor's own for when course.toml no longer replaces it."""
+    (current,) = database.execute("SELECT duedate FROM assignment WHERE name = ?", [id]).fetchone()
+    if (current and datetime.fromisoformat(current).replace(tzinfo=UTC)) == due:
+        return
+    database.execute(f"CREATE TABLE IF NOT EXISTS {REPLACED_DUE} (assignment TEXT PRIMARY KEY, own, written)")
+    query = f"SELECT own FROM {REPLACED_DUE} WHERE assignment = ? AND written IS ?"
+    (own,) = database.execute(query, [id, current]).fetchone() or [current]
+    database.execute(f"REPLACE INTO {REPLACED_DUE} VALUES (?, ?, ?)", [id, own, _stored(due)])
     database.execute("UPDATE assignment SET duedate = ? WHERE name = ?", [_stored(due), id])
 
 
