@@ -28,6 +28,7 @@ class Inputs:
     packages: str = ""  # The names and versions of what is installed.
     readable: str = ""  # The files that course.toml lets students' code read.
     rules: str = ""  # The course's own rules in words, if it has set any.
+    hidden_tests: str = ""  # How much of them the feedback shows, where plain tests are run.
 
     def outdated_by(self, today: "Inputs") -> str:
         """Returns what has changed that could change a verdict, or "". What was never recorded has not changed."""
@@ -54,6 +55,7 @@ def current_inputs(assignment: Assignment, output_folder: Path) -> Inputs:
         packages=digest(installed_packages(), sorted(set(importable))),
         readable=digest([_folder_digest(path, output_folder) for path in readable]),
         rules=assignment.edition.description,
+        hidden_tests=(assignment.spec.show_hidden or "nothing") if assignment.executed_notebooks else "",
     )
 
 

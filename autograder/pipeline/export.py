@@ -12,6 +12,7 @@ from autograder.gradebook.changes import Change
 from autograder.gradebook.doubts import Hold
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.submissions import current_inputs
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import Watcher, open_book, update_book
 from autograder.platforms import read_roster
@@ -80,10 +81,18 @@ def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher:
             rows = {person.row: grade for grade in grades if (person := book.histories[grade.student].person)}
             export.gradebook = fill_column(column, rows, [person.row for person in book.excused_absent])
         if wanted.feedback:
+            _require_todays_disclosure(book)
             export.feedback = pack_feedback(book, grades)
         if export.changes:
             results.changes.mark_as_seen(is_listed=True)
     return export
+
+
+def _require_todays_disclosure(book: Book) -> None:
+    """Refuses feedback that shows more or less of the hidden tests than course.toml now says."""
+    today = current_inputs(book.assignment, book.folder.root).hidden_tests
+    if any(each.inputs.hidden_tests not in ("", today) for each in book.handed_in()):
+        raise UserError(f"`show_hidden` has changed since the class was graded. Run: {book.folder.command('grade')}")
 
 
 def _require_same_class(book: Book, column: GradeColumn) -> None:

@@ -405,3 +405,27 @@ def test_the_commands_take_a_student_and_a_store_to_trust(backed_up, tmp_path):
     forced = cli("grade", "ps1", "--student", "ana", "--force", cwd=backed_up.root)
     assert "autograder decide ps1 --trust gradebook" in refused.stderr
     assert "Graded 1." in forced.stdout
+
+
+@pytest.mark.parametrize("own", [None, "2026-12-25 00:00:00.000000"])
+def test_the_gradebooks_due_date_comes_back_when_course_toml_drops_its_own(ps1, own):
+    with closing(sqlite3.connect(ps1.root / "gradebook.db")) as database, database:
+        database.execute("UPDATE assignment SET duedate = ?", [own])
+    for day in (19, 20):
+        write_files(ps1.root, {"course.toml": f'time_zone = "UTC"\n[assignments.ps1]\ndue = 2026-12-{day}'})
+        update(ps1)
+    (ps1.root / "course.toml").unlink()
+    update(ps1)
+    with closing(sqlite3.connect(ps1.root / "gradebook.db")) as database:
+        stored = database.execute("SELECT duedate FROM assignment").fetchall()
+    assert stored == [(own,)]
+    assert str(ps1.results.book.deadlines) == ("Due 2026-12-25 00:00 UTC." if own else "")
+
+
+def test_feedback_is_not_exported_with_hidden_tests_that_are_no_longer_to_be_shown(ps1):
+    write_files(ps1.root, {"course.toml": '[assignments.ps1]\nshow_hidden = "tests"'})
+    ps1.grade()
+    (ps1.root / "course.toml").unlink()
+    wanted = Wanted(None, feedback=True, allow_pending=True)
+    with pytest.raises(UserError, match="`show_hidden` has changed"):
+        export_grades(find_course(ps1.root), ps1.results.folder, wanted, Watcher())
