@@ -86,11 +86,12 @@ def _description(course: Course, lessons: list[Lesson], contents: dict[str, byte
     )
     for lesson in lessons:
         id, title = lesson.assignment.id, lesson.assignment.spec.title
+        data = {name: content for name, content in sorted(lesson.files.items()) if name not in lesson.notebooks}
         for name in lesson.notebooks:
             notebooks[f"{id}/{name}"] = {
                 "title": f"{title}: {PurePosixPath(name).stem}" if lesson.notebooks[1:] else title,
-                "files": [f"{id}/{each}" for each in sorted(lesson.files) if each not in lesson.notebooks],
-                "version": digest(release_content(lesson.files[name])),
+                "files": [f"{id}/{each}" for each in data],
+                "version": f"{digest(release_content(lesson.files[name]))} {digest(data)}",
             }
     return {"pyodide": "../pyodide/" if runtime else f"{PYODIDE_CDN_URL}/", "notebooks": notebooks}
 

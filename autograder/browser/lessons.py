@@ -1,6 +1,7 @@
 """Chooses what a site hands out: the released assignments, and the finished game."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from autograder.release.packed_cell import same_release
 from autograder.release.prepared_notebook import COLAB_BADGE, to_text
 
 GAME = f"{PLAY}/{PLAY}.ipynb"
+_NAME_LINE = re.compile(r"(?im)^\W*(your |student |full )?(names?|team|authors?)\W*[:=]")
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 
 
@@ -30,6 +32,12 @@ class Lesson:
     @property
     def notebooks(self) -> list[str]:
         return sorted(name for name in self.files if name.endswith(".ipynb"))
+
+    @property
+    def asks_for_name(self) -> bool:
+        """Whether a notebook has a place for its writer's name. Everybody's download has the same file name."""
+        cells = (cell for notebook in self.assignment.notebooks for cell in notebook.cells)
+        return any(cell.id.endswith("-team") or _NAME_LINE.search(cell.released) for cell in cells)
 
 
 def released_lessons(course: Course, tell: Callable[[str], None]) -> list[Lesson]:

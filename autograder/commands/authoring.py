@@ -96,8 +96,12 @@ def site(
     for lesson in lessons:
         for warning in require_no_leak(found, lesson):
             print(f"Warning: {warning}")
+        if not lesson.asks_for_name:
+            print(f"Warning: {lesson.assignment.id} has no `Name:` line, so a download will not say whose it is.")
         if local and (lacking := local.lacks(lesson)):
             print(f"Warning: {lesson.assignment.id} imports {', '.join(lacking)}, which {runtime} does not have.")
+    if not local and (folder / "pyodide").is_dir():
+        print("Warning: without --runtime, the site loses its own Python, and browsers will fetch it from a CDN.")
     files = site_files(found, lessons, local)
     write_site(folder, files)
     size = sum(map(len, files.values())) / MB

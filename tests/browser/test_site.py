@@ -108,6 +108,10 @@ def test_a_lesson_from_setup_to_its_grade(visit, grade):
     expect(page.locator(".course-bar")).to_be_visible()
     expect(run_cell(page, "Setup: run this cell first").locator(".ag")).to_contain_text("Ready.")
 
+    team = page.locator(".jp-MarkdownCell", has_text="double-click here").first
+    team.dblclick()
+    expect(page.locator(".jp-MarkdownCell .cm-focused")).to_be_visible()
+
     run_cell(page, "def count_bulls(", ANSWER.format(1))
     verdict = run_cell(page, CHECK).locator(".ag")
     expect(verdict).to_contain_text("One small change on line 2")

@@ -10,7 +10,7 @@ from autograder.browser.lessons import handed_out, released_lessons
 from autograder.commands import authoring
 from autograder.course.discovery import find_course
 from autograder.errors import CourseError, UserError
-from tests.nbgrader_courses.building import KERNEL, NbgraderCourse, answer, graded, hidden
+from tests.nbgrader_courses.building import KERNEL, NbgraderCourse, answer, cell, graded, hidden
 from tests.support import edit, write_files
 
 SOLUTION = "total = sum(range(100))"
@@ -94,6 +94,12 @@ def test_a_copy_of_the_source_that_is_released_with_it_is_refused(released, name
         write_files(released.root / stage / "ps1", {name: content})
     with pytest.raises(CourseError, match="cannot be published"):
         require_no_leak(find_course(released.root), lessons_of(released.root)[0])
+
+
+@pytest.mark.parametrize(("text", "asks"), [("# Sums", False), ("**Name:** ", True), ('NAME = ""', True)])
+def test_a_lesson_knows_whether_it_asks_for_a_name(released, text, asks):
+    released.write(cell(text), answer("a", SOLUTION), graded("t", "assert total"))
+    assert lessons_of(released.root)[0].asks_for_name == asks
 
 
 def test_a_file_that_cannot_be_searched_is_named(released):

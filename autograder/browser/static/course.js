@@ -126,7 +126,7 @@ class Work {
   // nbgrader tells notebooks apart by name, and JupyterLite's own download puts the folder in front.
   download(suffix = '') {
     const notebook = this.context.model.toJSON();
-    notebook.metadata.course_version = localStorage[this.versionKey] ?? lesson.version;  // For "Open a file".
+    notebook.metadata.course_site = {path, version: localStorage[this.versionKey] ?? lesson.version};  // For `open`.
     const text = JSON.stringify(notebook, null, 1);
     const href = URL.createObjectURL(new Blob([text], {type: 'application/x-ipynb+json'}));
     element('a', {href, download: path.split('/').at(-1).replace(/\.ipynb$/, `${suffix}$&`)}).click();
@@ -169,9 +169,11 @@ class Work {
     }
     content.metadata = {...content.metadata, kernelspec: this.context.model.getMetadata('kernelspec')};
     for (const cell of content.cells) delete cell.metadata.trusted;  // A file's outputs may hold anyone's scripts.
+    const {path: origin = path, version = lesson.version} = content.metadata.course_site ?? {};
+    if (origin != path) return tell('replace', `${file.name} is from another lesson. Go there, and open it again.`);
     this.offerToReplace(`Go on with ${file.name} as ${lesson.title}?`, 'Yes, open it', async contents => {
       await contents.save(path, {type: 'notebook', format: 'json', content});
-      localStorage[this.versionKey] = content.metadata.course_version ?? lesson.version;
+      localStorage[this.versionKey] = version;
     });
   }
 
@@ -179,7 +181,9 @@ class Work {
     const version = localStorage[this.versionKey];
     if (version && lesson.version && version != lesson.version) {
       const text = 'Your teacher has changed this lesson. You still have the earlier one, with all your work.';
-      tell('greeting', `${text} ${RUN_AGAIN}`, button('Get the new one', () => this.startAgain()));
+      const hasNewData = version.split(' ')[1] != lesson.version.split(' ')[1];
+      const warning = 'But its files have changed too, so a check may call a right answer wrong until you get the new one.';
+      tell('changed', `${text} ${hasNewData ? warning : RUN_AGAIN}`, button('Get the new one', () => this.startAgain()));
     } else if (version) {
       tell('greeting', `Your work is back, but Python has started afresh. ${RUN_AGAIN}`);
     } else {
@@ -203,6 +207,15 @@ function addBar(work) {
     button('Download', () => work.download(), 'course-main'),
   ));
   jupyterapp.commands.addCommand('docmanager:download', {label: 'Download', execute: () => work.download()});
+}
+
+// Jupyter opens a text cell's editor at a double click, but can leave the keys as shortcuts, of which DD deletes it.
+function focusTextOnDoubleClick(notebook) {
+  notebook.node.addEventListener('dblclick', event => {
+    if (!event.target.closest('.jp-MarkdownCell')) return;
+    const cell = notebook.activeCell;
+    until(() => cell.editor?.host.offsetParent).then(() => cell == notebook.activeCell && cell.editor.focus());
+  }, {capture: true});
 }
 
 // JupyterLite's own stop button only cancels the cells that are waiting for their turn.
@@ -293,6 +306,7 @@ async function teach(panel) {
   if (!work.hasYielded) uncover();
   addBar(work);
   mendStopButton(panel.sessionContext);
+  focusTextOnDoubleClick(panel.content);
   if (!noticeTopic) work.greet();
   await pythonStarted(panel.sessionContext);
 }
