@@ -26,7 +26,7 @@ from autograder.tutor.traces import add_trace, explained_failures
 _MOST_SLIPS, _MOST_GUESSES = 3, 8
 
 
-class Attempt(Protocol):
+class Version(Protocol):
     """The verdicts on one version of a notebook."""
 
     code: Code
@@ -35,7 +35,7 @@ class Attempt(Protocol):
     def student_of(self, step: str) -> Student: ...
 
 
-Tried = TypeVar("Tried", bound=Attempt)
+Tried = TypeVar("Tried", bound=Version)
 
 
 @dataclass
@@ -50,10 +50,10 @@ class Slip:
 
 
 class Mending(Generic[Tried]):
-    """After `mend`, `best` is the notebook with its `slips` mended. `attempt` judges other code."""
+    """After `mend`, `best` is the notebook with its `slips` mended. `judged` judges other code."""
 
-    def __init__(self, first: Tried, steps: dict[str, Step], attempt: Callable[[Code], Tried]) -> None:
-        self.first, self.best, self._steps, self._attempt = first, first, steps, attempt
+    def __init__(self, first: Tried, steps: dict[str, Step], judged: Callable[[Code], Tried]) -> None:
+        self.first, self.best, self._steps, self._judged = first, first, steps, judged
         self.slips: list[Slip] = []
 
     def mend(self) -> None:
@@ -61,13 +61,13 @@ class Mending(Generic[Tried]):
             self.best = found[0]
             self.slips += found[1]
 
-    def attempt_for(self, name: str) -> Tried:
-        """Returns the attempt whose verdict on this step counts. Mending never lowers one."""
+    def version_for(self, name: str) -> Tried:
+        """Returns the version whose verdict on this step counts. Mending never lowers one."""
         return self.best if self.best.results[name].score >= self.first.results[name].score else self.first
 
     def result(self, name: str) -> StepResult:
         """Returns a step's result, with the slips that are charged to it as its first findings."""
-        before, after = self.first.results[name], self.attempt_for(name).results[name]
+        before, after = self.first.results[name], self.version_for(name).results[name]
         own = [slip for slip in self.slips if slip.step == name]
         if not own:
             notes = [f"This was judged with the slip under `{slip.step}` mended." for slip in self.slips]
@@ -90,14 +90,14 @@ class Mending(Generic[Tried]):
             if self.best.results[slip.step].status == "passed":
                 slip.is_confirmed = is_confirmed(self._steps[slip.step], self.best.student_of(slip.step))
 
-    def _search(self, attempt: Tried, earlier: list[Slip]) -> tuple[Tried, list[Slip]] | None:
-        """Returns the slips whose mending earns most. `earlier` are mended in `attempt`, but have earned nothing."""
+    def _search(self, version: Tried, earlier: list[Slip]) -> tuple[Tried, list[Slip]] | None:
+        """Returns the slips whose mending earns most. `earlier` are mended in `version`, but have earned nothing."""
         found, most, fruitless = None, 0.0, []
-        distinct = {repr(slip.guess.sources): slip for slip in reversed(list(_candidates(attempt, self._steps)))}
+        distinct = {repr(slip.guess.sources): slip for slip in reversed(list(_candidates(version, self._steps)))}
         for slip in islice(reversed(distinct.values()), _MOST_GUESSES):
-            if not may_run(code := attempt.code.edited(slip.guess.sources), slip.guess.sources):
+            if not may_run(code := version.code.edited(slip.guess.sources), slip.guess.sources):
                 continue
-            other = self._attempt(code)
+            other = self._judged(code)
             if not (gains := self._gains(other)):
                 fruitless += [] if slip.guess.may_work_by_chance else [(other, slip)]
                 continue
@@ -141,15 +141,15 @@ class Mending(Generic[Tried]):
             result.message += f" {result.findings[0].checked_line}"
 
 
-def has_slips(attempt: Attempt, steps: dict[str, Step]) -> bool:
+def has_slips(version: Version, steps: dict[str, Step]) -> bool:
     """Whether mending has anything to try for the steps that have been judged."""
-    return any(_candidates(attempt, steps))
+    return any(_candidates(version, steps))
 
 
-def _candidates(attempt: Attempt, steps: dict[str, Step]) -> Iterator[Slip]:
-    code, results = attempt.code, attempt.results
+def _candidates(version: Version, steps: dict[str, Step]) -> Iterator[Slip]:
+    code, results = version.code, version.results
     for step in (steps[name] for name in results if results[name].status != "passed"):
-        student = attempt.student_of(step.name)
+        student = version.student_of(step.name)
         for cell in reversed(code.cells):
             guesses = syntax_guesses(cell) if cell.error and _may_matter(cell, step, code) else []
             yield from (Slip(guess, explain_syntax_error(cell, guess), student) for guess in guesses)

@@ -17,7 +17,7 @@ from autograder.tutor.advice.checked_advice import add_advice
 from autograder.tutor.cards import WAITS, Card, step_card, table_card, trace_card
 from autograder.tutor.lesson import Lesson
 from autograder.tutor.live import LiveNotebook, history_cells, trace_call
-from autograder.tutor.live_attempt import LiveAttempt
+from autograder.tutor.live_version import LiveVersion
 from autograder.tutor.mending import Mending, has_slips
 from autograder.tutor.reminders import reminders
 from autograder.tutor.render import prose
@@ -132,29 +132,29 @@ class Tutor:
     def _notebook(self, functions: Collection[str]) -> LiveNotebook:
         return LiveNotebook(self._shell, self._history(), self._limits, functions)
 
-    def _attempt(self, code: Code) -> LiveAttempt:
-        return LiveAttempt(
-            code, self._steps, lambda version: LiveNotebook(self._shell, version, self._limits, self._steps)
+    def _version(self, code: Code) -> LiveVersion:
+        return LiveVersion(
+            code, self._steps, lambda edited: LiveNotebook(self._shell, edited, self._limits, self._steps)
         )
 
     def _results(self, names: list[str], in_detail: bool) -> dict[str, StepResult]:
         try:
-            attempt, mending = self._attempt(self._history()), None
-            statuses = {attempt.verdict(name).status for name in names}
-            if statuses != {"passed"} and has_slips(attempt, self._steps):
-                mending = Mending(attempt.completed(), self._steps, lambda code: self._attempt(code).completed())
+            version, mending = self._version(self._history()), None
+            statuses = {version.verdict(name).status for name in names}
+            if statuses != {"passed"} and has_slips(version, self._steps):
+                mending = Mending(version.completed(), self._steps, lambda code: self._version(code).completed())
                 mending.mend()
-            return {name: self._result(name, attempt, mending, in_detail) for name in names}
+            return {name: self._result(name, version, mending, in_detail) for name in names}
         except Exception as error:
             message = f"The check itself went wrong, which is not your fault. Please tell your instructor: `{error!r}`"
             return {name: StepResult("needs_review", 0, 1, message=message) for name in names}
 
     def _result(
-        self, name: str, attempt: LiveAttempt, mending: Mending[LiveAttempt] | None, in_detail: bool
+        self, name: str, version: LiveVersion, mending: Mending[LiveVersion] | None, in_detail: bool
     ) -> StepResult:
-        step, result, student = self._steps[name], attempt.verdict(name), attempt.student_of(name)
+        step, result, student = self._steps[name], version.verdict(name), version.student_of(name)
         slips = mending.slips if mending and result.status != "passed" else []
-        broken = [each for each in attempt.helpers(name) if attempt.verdict(each).status != "passed"]
+        broken = [each for each in version.helpers(name) if version.verdict(each).status != "passed"]
         if mending and any(slip.step == name for slip in slips):
             mending.add_help()
             result = mending.result(name)
@@ -170,14 +170,14 @@ class Tutor:
             add_advice(result, step, student)
             if in_detail:
                 add_traces(result, student)
-                LineFinder(result, step, student, regrade=partial(self._regrade, attempt)).add_checked_line()
-        result.notes += filter(None, [attempt.notes.get(name)])
-        result.notes += reminders(step, attempt.notebook, mention_starter="starter-left-in" not in result.mistakes)
+                LineFinder(result, step, student, regrade=partial(self._regrade, version)).add_checked_line()
+        result.notes += filter(None, [version.notes.get(name)])
+        result.notes += reminders(step, version.notebook, mention_starter="starter-left-in" not in result.mistakes)
         result.notes += [note for note in student.notes if in_detail or note in student.warnings]
         return result
 
-    def _regrade(self, attempt: LiveAttempt, code: Code) -> dict[str, StepResult]:
-        return (attempt if code is attempt.code else self._attempt(code)).completed().results
+    def _regrade(self, version: LiveVersion, code: Code) -> dict[str, StepResult]:
+        return (version if code is version.code else self._version(code)).completed().results
 
 
 def _wait(result: StepResult, message: str) -> None:

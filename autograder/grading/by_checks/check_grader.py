@@ -14,10 +14,10 @@ from autograder.errors import CourseError, UserError
 from autograder.grading.borrowing.help import find_line
 from autograder.grading.borrowing.lenders import Lenders, anonymous, lendable, listed_lenders
 from autograder.grading.borrowing.search_cache import SearchCache
-from autograder.grading.by_checks.attempt import GradedAttempt
 from autograder.grading.by_checks.other_rules import may_follow_other_rules, name_other_rules
 from autograder.grading.by_checks.skips import skip_notes
 from autograder.grading.by_checks.solution import Solution
+from autograder.grading.by_checks.version import GradedVersion
 from autograder.grading.imports import worth_preloading
 from autograder.grading.results import Result, left_out_notes
 from autograder.notebooks.code import Code, Function
@@ -71,21 +71,21 @@ class CheckGrader:
         if self._usual is None:
             spec = replace(self._assignment.spec, custom_rules={})
             self._usual = CheckGrader(self._assignment.format.load(spec), self._deadline)
-        with self._usual._attempt(code, own_files) as attempt:
-            return [name for name, step in attempt.completed().results.items() if step.status == "passed"]
+        with self._usual._version(code, own_files) as version:
+            return [name for name, step in version.completed().results.items() if step.status == "passed"]
 
     def passes(self, code: Code) -> bool:
         """Whether every step passes. It stops at the first that fails, and raises a check's fault as a CourseError."""
-        with self._attempt(code, {}) as attempt:
-            passes = all(result.status == "passed" for result in attempt.verdicts())
-        if attempt.faults:
-            raise CourseError(attempt.faults[0])
+        with self._version(code, {}) as version:
+            passes = all(result.status == "passed" for result in version.verdicts())
+        if version.faults:
+            raise CourseError(version.faults[0])
         return passes
 
     @contextmanager
-    def _attempt(self, code: Code, own_files: Mapping[str, bytes]) -> Iterator[GradedAttempt]:
+    def _version(self, code: Code, own_files: Mapping[str, bytes]) -> Iterator[GradedVersion]:
         with self._runners(own_files) as runners:
-            yield GradedAttempt(self._assignment, code, runners.open(code), self._solution.answer)
+            yield GradedVersion(self._assignment, code, runners.open(code), self._solution.answer)
 
     def _runners(self, own_files: Mapping[str, bytes]) -> AbstractContextManager["_Runners"]:
         limits, given = self._assignment.spec.limits, self._assignment.support_files
@@ -120,40 +120,40 @@ class Grading:
         self, assignment: Assignment, code: Code, open_runner: Callable[[Code], Runner], ask: AskSolution
     ) -> None:
         self._assignment, self._steps, self._open, self._ask = assignment, assignment.steps, open_runner, ask
-        self._mending = Mending(self._attempt(code), self._steps, self._attempt)
+        self._mending = Mending(self._version(code), self._steps, self._version)
         self._result = Result("graded", {}, faults=self._mending.first.faults)
         with self._guarded("Slips could not be mended ({!r}), so a mark may be too low."):
             self._mending.mend()
-        self._attempts = {name: self._mending.attempt_for(name) for name in self._mending.first.results}
-        self._failed = {name: each for name, each in self._attempts.items() if each.results[name].findings}
+        self._versions = {name: self._mending.version_for(name) for name in self._mending.first.results}
+        self._failed = {name: each for name, each in self._versions.items() if each.results[name].findings}
 
     def add_advice(self) -> None:
         with suppress(OutOfTime):
-            for name, attempt in self._failed.items():
+            for name, version in self._failed.items():
                 with self._helping(name):
-                    add_traces(attempt.results[name], attempt.student_of(name))
-                    add_advice(attempt.results[name], self._steps[name], attempt.student_of(name))
+                    add_traces(version.results[name], version.student_of(name))
+                    add_advice(version.results[name], self._steps[name], version.student_of(name))
             with self._helping("a slip"):
                 self._mending.add_help()
 
     def add_lines(self, listed: Callable[[str], list[str]], classmates: Lenders | None, cache: SearchCache) -> None:
         """Call it last, since it sends parts of right answers to the student's process."""
         with suppress(OutOfTime):
-            for name, attempt in self._failed.items():
+            for name, version in self._failed.items():
                 if classmates is not None and name not in classmates:
                     continue
-                graded = attempt.judge.graded_definition(name) if attempt.judge else None
-                regrade = partial(self._regrade, attempt)
-                finder = LineFinder(attempt.results[name], self._steps[name], attempt.student_of(name), graded, regrade)
+                graded = version.judge.graded_definition(name) if version.judge else None
+                regrade = partial(self._regrade, version)
+                finder = LineFinder(version.results[name], self._steps[name], version.student_of(name), graded, regrade)
                 with self._helping(name):
                     if own := find_line(finder, listed(name), classmates[name] if classmates else None, cache):
                         self._result.without_line[name] = name, own
 
     def result(self) -> Result:
         result, first, best = self._result, self._mending.first, self._mending.best
-        result.steps = {name: self._mending.result(name) for name in self._attempts}
-        for name, attempt in self._attempts.items():
-            if result.steps[name].status == "passed" and (function := self._answer_to(name, attempt)):
+        result.steps = {name: self._mending.result(name) for name in self._versions}
+        for name, version in self._versions.items():
+            if result.steps[name].status == "passed" and (function := self._answer_to(name, version)):
                 result.right_answers[name] = anonymous(function)
         if first.judge and best.judge:
             if any(step.status != "passed" for step in result.steps.values()):
@@ -163,18 +163,18 @@ class Grading:
             result.notes = best.judge.student.notes + skip_notes(best.code, best.judge.loaded, plays_cells)
         return result
 
-    def _attempt(self, code: Code) -> GradedAttempt:
-        return GradedAttempt(self._assignment, code, self._open(code), self._ask).completed()
+    def _version(self, code: Code) -> GradedVersion:
+        return GradedVersion(self._assignment, code, self._open(code), self._ask).completed()
 
-    def _regrade(self, attempt: GradedAttempt, code: Code) -> dict[str, StepResult]:
-        return (attempt if code is attempt.code else self._attempt(code)).results
+    def _regrade(self, version: GradedVersion, code: Code) -> dict[str, StepResult]:
+        return (version if code is version.code else self._version(code)).results
 
-    def _answer_to(self, name: str, attempt: GradedAttempt) -> Function | None:
+    def _answer_to(self, name: str, version: GradedVersion) -> Function | None:
         if self._steps[name].function:
-            graded = attempt.judge.graded_definition(name) if attempt.judge else None
+            graded = version.judge.graded_definition(name) if version.judge else None
             return graded.node if graded and isinstance(graded.node, Function) else None
-        played = {number for number, *_ in attempt.results[name].graded_lines}
-        return lendable(self._steps[name], Code([cell for cell in attempt.code.cells if cell.number in played]))
+        played = {number for number, *_ in version.results[name].graded_lines}
+        return lendable(self._steps[name], Code([cell for cell in version.code.cells if cell.number in played]))
 
     def _helping(self, name: str) -> AbstractContextManager[None]:
         return self._guarded(f"The help for {name} could not be completed ({{!r}}). Its mark is not affected.")

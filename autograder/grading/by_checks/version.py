@@ -17,7 +17,7 @@ from autograder.tutor import crashes
 _COURSE_FAULT = "The check for this step has a fault. That is the course's error, not yours."
 
 
-class GradedAttempt:
+class GradedVersion:
     """`judge` is None if the notebook used up its time while it was being loaded. `faults` are the course's."""
 
     def __init__(self, assignment: Assignment, code: Code, runner: Runner, ask: AskSolution) -> None:
@@ -35,7 +35,7 @@ class GradedAttempt:
             self.results[part.step] = self._verdict(part.step, part.points)
             yield self.results[part.step]
 
-    def completed(self) -> "GradedAttempt":
+    def completed(self) -> "GradedVersion":
         list(self.verdicts())
         return self
 

@@ -15,7 +15,7 @@ from autograder.tutor.live import LiveNotebook
 _MOST_DEFINITIONS = 6
 
 
-class LiveAttempt:
+class LiveVersion:
     """Judges each step when it is first asked for. `notes` say, by step, which definition counted."""
 
     def __init__(self, code: Code, steps: dict[str, Step], open_notebook: Callable[[Code], LiveNotebook]) -> None:
@@ -26,7 +26,7 @@ class LiveAttempt:
         self._students: dict[str, Student] = {}
         self._shared = self.notebook.student()
 
-    def completed(self) -> "LiveAttempt":
+    def completed(self) -> "LiveVersion":
         for name in self._steps:
             self.verdict(name)
         self.results = {name: self.results[name] for name in self._steps}
