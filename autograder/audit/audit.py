@@ -76,7 +76,7 @@ class Auditor:
         return fill_in(json.loads(self._released), self._assignment, answer)
 
     def _grade(self, content: bytes) -> Result:
-        result = self._grader.grade({"answer.ipynb": content})
+        result = self._grader.grade({"answer.ipynb": content}, classmates={})  # No line is looked for, which is slow.
         if result.faults:
             raise CourseError(result.faults[0])
         return result
