@@ -19,17 +19,24 @@ from autograder.notebooks.saved_runs import saved_run_note
 _LONGEST_HIGHLIGHTED = 20_000
 _COLOURED = [Keyword, String, Number, Comment, Name.Builtin, Name.Function]
 _ALIASES = {Operator.Word: Keyword, Name.Class: Name.Function, Name.Exception: Name.Builtin}
-_FORMATTER = HtmlFormatter(nowrap=True)
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
 @lru_cache(maxsize=512)  # A class shares many cells.
 def highlighted_lines(source: str) -> list[Markup]:
     """Returns the HTML of each line of the source."""
-    lines = source.split("\n")
     if len(source) > _LONGEST_HIGHLIGHTED:
-        return list(map(escape, lines))
-    tokens = ((_colour(kind), text) for kind, text in PythonLexer(stripnl=False).get_tokens(source))
-    return list(map(Markup, pygments.format(tokens, _FORMATTER).split("\n")[: len(lines)]))
+        return list(map(escape, source.split("\n")))
+    # Cells that differ still share most of their lines. Only a string that spans lines needs them together.
+    lines = source.split("\n")
+    spans_lines = any(line.count('"""') % 2 or line.count("'''") % 2 or line.endswith("\\") for line in lines)
+    return _highlighted(source) if spans_lines else [_highlighted(line)[0] for line in lines]
+
+
+@lru_cache(maxsize=4096)
+def _highlighted(code: str) -> list[Markup]:
+    tokens = ((_colour(kind), text) for kind, text in _LEXER.get_tokens(code))
+    return list(map(Markup, pygments.format(tokens, _FORMATTER).split("\n")[: code.count("\n") + 1]))
 
 
 @cache
