@@ -14,6 +14,14 @@ from tests.support import cli, filled, write_files
 
 STUDENTS, ANSWERS = 1000, 100
 WORDS = [f"word{number}" for number in range(200)]
+# The site swaps pages in place. So this counts from a key to the first frame that has another answer's form.
+TIME_NEXT_KEY = """() => {
+  const form = document.getElementById('mark');
+  window.waited = new Promise(resolve => addEventListener('keydown', ({timeStamp}) => {
+    const look = () => form.isConnected ? requestAnimationFrame(look) : resolve(performance.now() - timeStamp);
+    look();
+  }, {capture: true, once: true}));
+}"""
 
 with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
     root, draw = Path(name), random.Random(0)
@@ -28,10 +36,8 @@ with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         print(f"The first answer shows {time.perf_counter() - start:.1f} s after the start.")
         times = []
         for _ in range(ANSWERS):
-            page.evaluate("addEventListener('keydown', () => (sessionStorage.pressed = Date.now()), true)")
-            with page.expect_navigation():
-                page.keyboard.press("1")
-            ready = "performance.timeOrigin + performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd"
-            times.append(page.evaluate(f"{ready} - sessionStorage.pressed") / 1000)
+            page.evaluate(TIME_NEXT_KEY)
+            page.keyboard.press("1")
+            times.append(page.evaluate("window.waited") / 1000)
         slow = statistics.quantiles(times, n=20)[-1]
         print(f"The next: median {statistics.median(times):.3f} s, 95% within {slow:.3f} s, most {max(times):.3f} s.")
