@@ -72,6 +72,6 @@ def test_a_config_that_runs_code_is_run_every_time(course, monkeypatch):
     monkeypatch.setenv("SECONDS", "7")
     first = find_course(course.root)
     first.assignment("ps1")
-    first.nbgrader.answers.save(course.root / "results/ps1")
+    first.nbgrader.cache.save(course.root / "results/ps1")
     monkeypatch.setenv("SECONDS", "9")
     assert course.assignment.spec.rules.timeout == 9
