@@ -6,6 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from operator import length_hint
 from types import CodeType
 from typing import Any
@@ -38,6 +39,7 @@ class _Guard(ast.NodeTransformer):
         return ast.Call(ast.Name(_PRODUCT, ast.Load()), [node.left, node.right, is_power], [])
 
 
+@lru_cache(maxsize=128)  # An edit of a dialogue is played, and then judged in several batches.
 def compile_guarded(source: str, filename: str) -> CodeType:
     """Compiles a blind edit, which needs the names of `guards` to run."""
     is_plain = "*" not in source and not _COMPREHENSION.search(source)
