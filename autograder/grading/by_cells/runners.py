@@ -132,19 +132,15 @@ class ConfinedRunner:
         # The same code draws the same numbers, so a regrade gives the same score.
         code = "\0".join(cell.source for cell in execution.cells if cell.kind == "code")
         seed = int(hashlib.sha256(code.encode()).hexdigest()[:8], 16)
-        # Recording slows a cell a little, which a test of speed might notice.
-        locked = [cell for cell in execution.cells if cell.kind == "code" and cell.is_locked]
-        helpers = "\n".join(cell.source for cell in locked if not cell.is_test)
-        may_record = any(_REPLACES_INPUT.search(cell.source) for cell in locked) and not _MEASURES.search(helpers)
+        recorded = _dialogue_tests(execution.cells)
         before = scratch.names_in(WORKING_FOLDER)
         with closing(ConfinedShell(self._launcher, scratch, assignment.spec.cell_limits, seed, end_time)) as shell:
             if assignment.has_tutor or assignment.steps:
                 shell.run(-1, _WITHOUT_TUTOR, None)
             for index, cell in enumerate(execution.cells):
                 if should_run(cell, assignment) and index not in execution.runs:
-                    records = may_record and cell.is_test and not _MEASURES.search(cell.source)
                     seconds = seconds_for(cell, name, assignment)
-                    run = execution.runs[index] = shell.run(index, cell.source, seconds, records)
+                    run = execution.runs[index] = shell.run(index, cell.source, seconds, index in recorded)
                     if run.is_fatal:
                         return
                 execution.reached = index + 1
@@ -152,6 +148,19 @@ class ConfinedRunner:
         cells = execution.cells + saved_pictures(made, execution.cells)
         execution.reached = len(cells)
         execution.cells = with_pictures(cells, lambda path: scratch.read(f"{WORKING_FOLDER}/{path}"))
+
+
+def _dialogue_tests(cells: list[Cell]) -> set[int]:
+    """Returns the indexes of the tests whose dialogue is recorded: those from the first that can replace `input`.
+
+    Recording slows a cell, which a test of speed might notice.
+    """
+    locked = {index: cell for index, cell in enumerate(cells) if cell.kind == "code" and cell.is_locked}
+    if any(_MEASURES.search(cell.source) for cell in locked.values() if not cell.is_test):
+        return set()
+    first = next((index for index, cell in locked.items() if _REPLACES_INPUT.search(cell.source)), len(cells))
+    tests = {index for index, cell in locked.items() if cell.is_test and not _MEASURES.search(cell.source)}
+    return {index for index in tests if index >= first}
 
 
 def other_kernels(assignment: Assignment) -> list[str]:
