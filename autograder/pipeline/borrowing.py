@@ -20,5 +20,7 @@ def borrow_from_class(book: Book, borrowers: list[StoredSubmission], pool: Pool)
         lenders = {name: nearest(own, right.get(name, ())) for name, own in failed}
         if (any(lenders.values()) or submission.lenders_key) and digest(lenders) != submission.lenders_key:
             calls.append((submission, lenders))
+    if calls:
+        pool.open()
     for submission in pool.each(Jobs.borrow, calls):
         book.keep(submission)

@@ -1,6 +1,7 @@
 """From a download to an output folder that is up to date. `grade_class` lists the stages."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import wait
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -87,16 +88,19 @@ def _grade_book(book: Book, watcher: Watcher, scheduler: str | None = None, scop
         jobs.forget_searches()  # An interrupted run leaves its own behind.
         changed = _to_grade(book, jobs, scope)
         with pool_for(jobs, len(book.histories) + 1) as pool:
+            if changed:
+                pool.open()
             names = [file.name for history in book.histories.values() for file in history.counted.files]
             grade_files = partial(_grade_files, jobs, pool, watcher, scheduler)
             warnings = assignment.warnings + preflight_warnings(
                 assignment, folder.results / "trial.json", jobs.key, names, grade_files
             )
             watcher.warn(warnings)
-            registration = pool.start(Jobs.register, book.course.settings, True)  # Slow, so it runs beside the rest.
+            # Registering is slow, so it runs beside the rest.
+            registration = pool.start(Jobs.register, book.course.settings, True) if jobs.needs_registering() else None
             unfinished = _grade_together(changed, book, jobs, pool, watcher, scheduler)
             if unfinished:
-                registration.result()
+                wait(filter(None, [registration]))
                 watcher.tell(f"Trying {counted(len(unfinished), 'submission')} that hit a time limit again, alone.")
             for submission in unfinished:
                 (result,) = grade_files([folder.contents(submission.files)])

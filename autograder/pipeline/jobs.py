@@ -159,12 +159,14 @@ class Jobs:
         submission.page_key = self._page_key(submission, grade)
         self.folder.save(submission)
 
+    def needs_registering(self) -> bool:
+        return not is_registered(self.folder, self.key)
+
     def register(self, settings: CourseSettings, tries_solution: bool) -> None:
-        """Enters the assignment in nbgrader's gradebook, unless it is there unchanged."""
-        if not is_registered(self.folder, self.key):
-            if tries_solution and self.assignment.steps:
-                _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
-            register(self.folder, self.assignment, settings, self.key)
+        """Enters the assignment in nbgrader's gradebook."""
+        if tries_solution and self.assignment.steps:
+            _ = self._grader  # It runs the solution. One that is broken must not replace one that works.
+        register(self.folder, self.assignment, settings, self.key)
 
     def compare(self, comparison: Comparison) -> list[Pair]:
         return comparison.pairs()

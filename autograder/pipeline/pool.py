@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
@@ -25,16 +25,28 @@ _jobs_here: list[Jobs] = []  # In a process of the pool, its own one.
 
 
 class Pool:
-    """A job is a method of `Jobs`, with its arguments."""
+    """A job is a method of `Jobs`, with its arguments. No process starts until a job needs one."""
 
-    def __init__(self, jobs: Jobs, executor: ProcessPoolExecutor) -> None:
-        self._jobs, self._executor = jobs, executor
+    def __init__(self, jobs: Jobs, most_processes: int) -> None:
+        self._jobs, self._size = jobs, max(1, min(cores(), most_processes))
+        self._executor: ProcessPoolExecutor | None = None
+
+    def open(self) -> ProcessPoolExecutor:
+        """Starts the processes. They are forked, so call this before a thread starts, as one does for grading."""
+        if self._executor is None:
+            self._executor = _executor_for(self._jobs, self._size)
+            self._executor.submit(int)  # The first job starts them.
+        return self._executor
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
 
     def start(self, job: Callable[..., Outcome], *arguments: object) -> Future[Outcome]:
-        return self._executor.submit(_do, job, *arguments)
+        return self.open().submit(_do, job, *arguments)
 
     def each(self, job: Callable[..., Outcome], calls: Sequence[tuple[object, ...]]) -> Iterator[Outcome]:
-        """Do a job once for each tuple of arguments, and give back the outcomes as they come."""
+        """Starts a job for each tuple of arguments, and returns the outcomes as they come."""
         if len(calls) == 1:  # Sooner done here than handed over.
             return iter([job(self._jobs, *calls[0])])
         futures = [self.start(job, *arguments) for arguments in calls]
@@ -49,25 +61,25 @@ def cores() -> int:
 
 @contextmanager
 def pool_for(jobs: Jobs, most_processes: int) -> Iterator[Pool]:
-    """A pool whose processes exit when this one does. They are forked here, so start no thread before."""
+    """Gives a pool, and kills its processes if the block fails."""
+    with closing(Pool(jobs, most_processes)) as pool:
+        try:
+            yield pool
+        except BaseException as error:
+            for child in multiprocessing.active_children():
+                child.kill()
+            if isinstance(error, BrokenProcessPool):
+                raise UserError("A grading process was killed. Run the command again to go on from here.") from None
+            raise
+
+
+def _executor_for(jobs: Jobs, size: int) -> ProcessPoolExecutor:
     forks = sys.platform == "linux" and can_fork()
     setup = jobs if forks else (jobs.assignment.format.picklable(jobs.assignment), jobs.folder)
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    size = max(1, min(cores(), most_processes))
     # A notebook with plain tests may start processes of its own, which need the other cores.
     turns = context.Value("i") if forks and size == cores() and not jobs.assignment.executed_notebooks else None
-    executor = ProcessPoolExecutor(size, context, _set_up, (setup, turns))
-    try:
-        executor.submit(int)  # The first job starts them.
-        yield Pool(jobs, executor)
-    except BaseException as error:
-        for child in multiprocessing.active_children():
-            child.kill()
-        if isinstance(error, BrokenProcessPool):
-            raise UserError("A grading process was killed. Run the command again to go on from here.") from None
-        raise
-    finally:
-        executor.shutdown(cancel_futures=True)
+    return ProcessPoolExecutor(size, context, _set_up, (setup, turns))
 
 
 def _set_up(setup: Jobs | tuple[Assignment, OutputFolder], turns: Any) -> None:

@@ -86,7 +86,7 @@ def open_book(
 def update_book(book: Book, watcher: Watcher) -> ClassResults:
     """Like `update_class`, for a book that is open."""
     with closing(Jobs(book.assignment, book.folder)) as jobs, pool_for(jobs, len(book.histories) + 1) as pool:
-        registration = pool.start(Jobs.register, book.course.settings, False)
+        registration = pool.start(Jobs.register, book.course.settings, False) if jobs.needs_registering() else None
         return publish(ClassResults(book, [], 0, book.assignment.warnings), jobs, pool, registration, watcher)
 
 
@@ -146,27 +146,30 @@ def _require_same_rules(assignment: Assignment, folder: OutputFolder, stored: Su
 
 
 def publish(
-    results: ClassResults, jobs: Jobs, pool: Pool, registration: Future[None], watcher: Watcher
+    results: ClassResults, jobs: Jobs, pool: Pool, registration: Future[None] | None, watcher: Watcher
 ) -> ClassResults:
     """Works out the grades, and writes gradebook.db, the pages and the tables."""
     book = results.book
     for submission in pool.each(Jobs.find_answers, [(each,) for each in book.handed_in() if jobs.needs_answers(each)]):
         book.keep(submission)
-    similar = pool.start(Jobs.compare, results.comparison)  # It may take a while, so it runs beside the rest.
+    # Comparing may take a while, so it runs beside the rest.
+    comparing = pool.start(Jobs.compare, results.comparison) if results.comparison.stored_pairs is None else None
     book.take_in_edits()
     results.grades = book.grades()
     watcher.settled(results)
-    registration.result()
+    if registration:
+        registration.result()
     results.grades = book.update_nbgraders_copy(results.grades)
     calls = [(book.submission(grade.student), grade) for grade in results.grades]
-    pages = [pool.start(Jobs.write_files, *call) for call in calls if jobs.needs_files(*call)]
-    if len(pages) > _MANY_PAGES:
-        watcher.tell(f"Writing the feedback of {len(pages)} students.")
-    results.similar = similar.result()
+    stale = [call for call in calls if jobs.needs_files(*call)]
+    if len(stale) > _MANY_PAGES:
+        watcher.tell(f"Writing the feedback of {len(stale)} students.")
+    pages = pool.each(Jobs.write_files, stale)
+    if comparing:
+        results.similar = comparing.result()
     _write_grades_table(results, watcher)
     _write_class_files(results, jobs.key)
-    for page in pages:
-        page.result()
+    list(pages)  # Waits for them.
     for student in book.stored.keys() - book.histories.keys():
         book.folder.forget(student)
     results.are_changes_listed = watcher.list_changes(results.changes.new)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -41,6 +41,9 @@ class _StoredPairs:
     pairs: list[Pair]
 
 
+_STORED = TypeAdapter(_StoredPairs)
+
+
 @dataclass(frozen=True)
 class Comparison:
     """All that a class's pairs depend on, as plain data for any process. `teams` has the students, in order.
@@ -69,28 +72,41 @@ class Comparison:
 
     def pairs(self) -> list[Pair]:
         """Returns the pairs, which are worked out again only if something that they depend on has changed."""
-        keys = [self._key_of(paths) for _, paths in self.files]
-        inputs = digest(self.given, self.teams, [name for name, _ in self.files], keys)
-        store, adapter = self.folder / "similar.json", TypeAdapter(_StoredPairs)
-        with suppress(OSError, ValidationError):
-            if (stored := adapter.validate_json(store.read_bytes())).inputs == inputs:
-                return stored.pairs
-        pairs = list(self._compare(self._works(keys))) if len(keys) > 1 else []
-        write_whole(store, adapter.dump_json(_StoredPairs(inputs, pairs)))
+        if self.stored_pairs is not None:
+            return self.stored_pairs
+        pairs = list(self._compare(self._works())) if len(self.files) > 1 else []
+        write_whole(self.folder / "similar.json", _STORED.dump_json(_StoredPairs(self._inputs, pairs)))
         return pairs
+
+    @cached_property
+    def stored_pairs(self) -> list[Pair] | None:
+        """The pairs of an earlier run, or None if they are stale."""
+        with suppress(OSError, ValidationError):
+            stored = _STORED.validate_json((self.folder / "similar.json").read_bytes())
+            return stored.pairs if stored.inputs == self._inputs else None
+        return None
+
+    @cached_property
+    def _inputs(self) -> str:
+        return digest(self.given, self.teams, [name for name, _ in self.files], self._keys)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [self._key_of(paths) for _, paths in self.files]
 
     def _key_of(self, paths: list[str]) -> str:
         """A hash of all that a work's fingerprints depend on. They are Python's own hashes, so its version counts."""
         names = [path.removeprefix(str(self.folder.parent.parent)) for path in paths]  # The folder may move.
         return digest(package_fingerprint(), sys.version, names, list(map(size_and_date, paths)))
 
-    def _works(self, keys: list[str]) -> list[Work]:
+    def _works(self) -> list[Work]:
         """Reads only the files whose fingerprints are not in fingerprints.json."""
         store, adapter = self.folder / "fingerprints.json", TypeAdapter(dict[str, tuple[list[int], list[int]]])
-        known, works = {}, []
+        keys, known, works = self._keys, {}, []
         with suppress(OSError, ValidationError):
             known = adapter.validate_json(store.read_bytes())
-        for key, (_, paths), team in zip_longest(keys, self.files, self.teams.values()):
+        for key, (name, paths) in zip(keys, self.files, strict=True):
+            team = self.teams[name] if len(works) < len(self.teams) else None  # Earlier work has none.
             works.append(Work(*known[key], team) if key in known else Work.of(blocks_at(paths), team))
         if not known.keys() >= set(keys):
             write_whole(
