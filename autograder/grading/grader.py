@@ -4,6 +4,7 @@ import math
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.grading import summary
@@ -18,11 +19,11 @@ from autograder.notebooks.documents import read_document
 
 
 class Grader:
-    def __init__(self, assignment: Assignment, deadline: float = math.inf, searches: SearchCache | None = None) -> None:
+    def __init__(self, assignment: Assignment, deadline: float = math.inf, search_folder: Path | None = None) -> None:
         """No student's code runs past the `deadline` (monotonic), whatever the assignment's limits allow."""
         self.assignment = assignment
         self._checks = self._cells = None
-        searches = {} if searches is None else searches
+        searches = SearchCache(search_folder)
         with ExitStack() as stack:
             if assignment.steps:
                 self._checks = stack.enter_context(closing(CheckGrader(assignment, deadline, searches)))

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
@@ -22,14 +23,15 @@ from autograder.gradebook.nbgrader.course import is_registered, register
 from autograder.gradebook.nbgrader.notebook import notebook_copy
 from autograder.gradebook.submissions import Inputs, StoredSubmission, current_inputs, size_and_date
 from autograder.grading.borrowing.lenders import Lenders
-from autograder.grading.borrowing.search_cache import SharedCache
 from autograder.grading.files import Files, files_beside
-from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.platforms import platform_of
 from autograder.reports.feedback import feedback_page
 from autograder.reports.feedback_notebook import feedback_notebook
 from autograder.similarity.pairs import Comparison, Pair
+
+if TYPE_CHECKING:
+    from autograder.grading.grader import Grader
 
 _BUSY_PERCENT = 90  # Of all cores, while our own workers are idle.
 # Errors such as a full disk, which are no fault of one submission's.
@@ -56,8 +58,10 @@ class Jobs:
     folder: OutputFolder
 
     @cached_property
-    def _grader(self) -> Grader:
-        return Grader(self.assignment, searches=SharedCache(self._searches))
+    def _grader(self) -> "Grader":
+        from autograder.grading.grader import Grader  # Slow to import, and a decision or an export grades nothing.
+
+        return Grader(self.assignment, search_folder=self._searches)
 
     def close(self) -> None:
         if "_grader" in vars(self):

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course.answers import Answer
 from autograder.grading.borrowing import help
-from autograder.grading.borrowing.search_cache import SearchOutcome, SharedCache
+from autograder.grading.borrowing.search_cache import SearchOutcome
 from autograder.grading.grader import Grader
 from tests.support import as_bytes, assignment, filled
 
@@ -23,7 +23,7 @@ WRONG = """def count_bulls(first, second):
 def graders(tmp_path_factory):
     """Two graders, as two processes of one run have."""
     folder = tmp_path_factory.mktemp("searches")
-    one, other = (Grader(assignment(), searches=SharedCache(folder)) for _ in range(2))
+    one, other = (Grader(assignment(), search_folder=folder) for _ in range(2))
     with closing(one), closing(other):
         yield one, other
 

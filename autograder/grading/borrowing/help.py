@@ -30,7 +30,7 @@ def find_line(finder: LineFinder, listed: Sequence[str], classmates: Sequence[st
     if outcome is None or (outcome.edits and not suspects[outcome.suspect].search.credit(outcome.edits[-1].rows)):
         outcome = _search(finder, suspects, listed, classmates)
         if not finder.student.hit_clock:  # A busy machine may have cut the search short.
-            cache[key] = outcome
+            cache.put(key, outcome)
     suspect = suspects[outcome.suspect]
     if outcome.rethink:
         finder.say(_what_to_rethink(suspect, *outcome.rethink))

@@ -28,21 +28,22 @@ class SearchOutcome:
 _OUTCOME = TypeAdapter(SearchOutcome)
 
 
-@dataclass
-class SharedCache:
-    """Outcomes in a folder, which all the processes of one run can read."""
+class SearchCache:
+    """Outcomes by their `search_key`. Those in a `folder` are shared by all the processes of one run."""
 
-    folder: Path
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._own: dict[str, SearchOutcome] = {}
 
     def get(self, key: str) -> SearchOutcome | None:
-        path = self.folder / key
-        return _OUTCOME.validate_json(path.read_bytes()) if path.exists() else None
+        if key not in self._own and self._folder and (self._folder / key).exists():
+            self._own[key] = _OUTCOME.validate_json((self._folder / key).read_bytes())
+        return self._own.get(key)
 
-    def __setitem__(self, key: str, outcome: SearchOutcome) -> None:
-        write_whole(self.folder / key, _OUTCOME.dump_json(outcome))
-
-
-SearchCache = dict[str, SearchOutcome] | SharedCache
+    def put(self, key: str, outcome: SearchOutcome) -> None:
+        self._own[key] = outcome
+        if self._folder:
+            write_whole(self._folder / key, _OUTCOME.dump_json(outcome))
 
 
 def search_key(finder: LineFinder, suspects: list[Suspect], *lenders: object) -> str:

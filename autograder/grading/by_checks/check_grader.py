@@ -39,7 +39,7 @@ class CheckGrader:
     def __init__(self, assignment: Assignment, deadline: float = math.inf, searches: SearchCache | None = None) -> None:
         self._assignment, self._launcher, self._deadline = assignment, launcher_for(assignment), deadline
         self._listed = cache(lambda name: listed_lenders(assignment, assignment.steps[name]))
-        self._searches = {} if searches is None else searches
+        self._searches = searches or SearchCache()
         self._usual: CheckGrader | None = None  # For the assignment without its custom rules.
         try:
             self._solution = Solution(assignment, self._launcher)
