@@ -11,7 +11,6 @@ from autograder.checks.results import StepResult
 from autograder.course.assignment import Assignment
 from autograder.errors import CourseError
 from autograder.files import write_whole
-from autograder.grading.by_cells.runners import other_kernels
 from autograder.grading.files import Files
 from autograder.grading.imports import missing_packages
 from autograder.grading.results import Result
@@ -89,6 +88,8 @@ def preflight_warnings(
         return []
     with suppress(OSError, ValueError, LookupError):
         return list(json.loads(cache.read_bytes())[key])
+    from autograder.grading.by_cells.runners import other_kernels  # It brings the sandbox, which is slow to import.
+
     solution, blank = grade([solution_files(assignment), blank_files(assignment)])
     require_packages(assignment, solution, handed_in)
     warnings = [

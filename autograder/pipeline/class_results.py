@@ -19,6 +19,8 @@ from autograder.similarity.pairs import Comparison, Pair
 
 @dataclass
 class ClassResults:
+    """What is worked out from the `grades` is cached, so other grades need a new one."""
+
     book: Book
     grades: list[Grade]
     graded_now: int = 0
@@ -71,7 +73,7 @@ class ClassResults:
         """The warnings that are no doubts."""
         return self._about_grading() + self._about_dates()
 
-    @property
+    @cached_property
     def doubts(self) -> list[tuple[Doubt, str]]:
         """Each doubt, with the command that settles it, or "" if none does."""
         return [(doubt, self._command_for(doubt)) for doubt in self.book.doubts(self.grades)]

@@ -12,14 +12,16 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from autograder.course.assignment import Assignment
 from autograder.errors import UserError
 from autograder.grading.files import Files
-from autograder.grading.grader import Grader
 from autograder.grading.results import Result
 from autograder.versions import package_fingerprint
+
+if TYPE_CHECKING:
+    from autograder.grading.grader import Grader
 
 ANSWER_SECONDS = 30
 WORKER_SECONDS = 120  # Long enough for a cluster to replace a machine.
@@ -120,7 +122,7 @@ JOBS_IN_FLIGHT = 64
 Tag = TypeVar("Tag")
 _loading = threading.Lock()
 _assignments: dict[str, tuple[Assignment, tempfile.TemporaryDirectory[str]]] = {}
-_graders: dict[tuple[str, int], Grader] = {}
+_graders: dict[tuple[str, int], "Grader"] = {}
 
 
 def grade_on_cluster(
@@ -150,6 +152,8 @@ def grade_remotely(package: str, key: str, source: Assignment, files: Files) -> 
             _assignments[key] = source.format.unpickled(source, Path(temporary.name)), temporary
     mine = key, threading.get_ident()
     if mine not in _graders:
+        from autograder.grading.grader import Grader  # Slow to import, and only a worker needs it.
+
         _graders[mine] = Grader(_assignments[key][0])
         atexit.register(_graders[mine].close)
     return _graders[mine].grade(files)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -159,7 +159,8 @@ def publish(
     watcher.settled(results)
     if registration:
         registration.result()
-    results.grades = book.update_nbgraders_copy(results.grades)
+    if (grades := book.update_nbgraders_copy(results.grades)) is not results.grades:
+        results = replace(results, grades=grades)
     calls = [(book.submission(grade.student), grade) for grade in results.grades]
     stale = [call for call in calls if jobs.needs_files(*call)]
     if len(stale) > _MANY_PAGES:

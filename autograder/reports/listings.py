@@ -19,7 +19,7 @@ from autograder.notebooks.saved_runs import saved_run_note
 _LONGEST_HIGHLIGHTED = 20_000
 _COLOURED = [Keyword, String, Number, Comment, Name.Builtin, Name.Function]
 _ALIASES = {Operator.Word: Keyword, Name.Class: Name.Function, Name.Exception: Name.Builtin}
-_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+_FORMATTER = HtmlFormatter(nowrap=True)
 
 
 @lru_cache(maxsize=512)  # A class shares many cells.
@@ -35,7 +35,7 @@ def highlighted_lines(source: str) -> list[Markup]:
 
 @lru_cache(maxsize=4096)
 def _highlighted(code: str) -> list[Markup]:
-    tokens = ((_colour(kind), text) for kind, text in _LEXER.get_tokens(code))
+    tokens = ((_colour(kind), text) for kind, text in PythonLexer(stripnl=False).get_tokens(code))
     return list(map(Markup, pygments.format(tokens, _FORMATTER).split("\n")[: code.count("\n") + 1]))
 
 

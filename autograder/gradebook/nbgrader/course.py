@@ -12,7 +12,6 @@ from autograder.errors import UserError
 from autograder.files import write_whole
 from autograder.gradebook.folder import CourseFolder, OutputFolder
 from autograder.gradebook.nbgrader.cells import adopt_cells, copy_database, has_assignment, record_cells
-from autograder.release.notebooks import generate
 
 _CONFIG = """\
 {start} Add to it freely: `autograder` leaves it alone once it exists.
@@ -75,6 +74,8 @@ def is_registered(folder: OutputFolder, key: str) -> bool:
 
 def register(folder: OutputFolder, assignment: Assignment, settings: CourseSettings, key: str) -> None:
     """Enters the assignment in the gradebook, and writes the course's files. This imports nbgrader, which is slow."""
+    from autograder.release.notebooks import generate
+
     course_id = assignment.format.course_id
     generated, rules = generate(assignment, settings), assignment.spec.rules
     timeout = rules.timeout and math.ceil(rules.timeout)

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -72,6 +73,7 @@ class Shown:
 
 
 _SHOWN = TypeAdapter(Shown)
+_parse_shown = lru_cache(maxsize=8192)(_SHOWN.validate_json)  # One command looks for edits several times.
 
 
 def value_key(kind: type[CellMark], key: str) -> str:
@@ -103,9 +105,10 @@ def editing(folder: OutputFolder) -> Iterator[sqlite3.Connection]:
 
 
 def read_shown(database: sqlite3.Connection, id: str, only: str | None = None) -> dict[str, Shown]:
+    """Returns what we last wrote, by student. The values are shared, and must not be changed."""
     query = "SELECT student, json FROM autograder_shown WHERE assignment = ? AND student = coalesce(?, student)"
     rows = database.execute(query, [id, only])
-    return {student: _SHOWN.validate_json(text) for student, text in rows}
+    return {student: _parse_shown(text) for student, text in rows}
 
 
 def shown_students(database: sqlite3.Connection, id: str) -> set[str]:
@@ -128,8 +131,7 @@ def take_in(database: sqlite3.Connection, journal: Journal, first_seen: dict[str
         student, key = entered.subject.student, value_key(type(entered), entered.subject.question)
         if (shown := known.get(student)) and entered.value != shown.values.get(key):
             edits.append(shown.event_for(entered, time))
-            shown.values[key] = entered.value
-            changed[student] = shown
+            known[student] = changed[student] = replace(shown, values=shown.values | {key: entered.value})
     journal.add(edits)
     for student, shown in changed.items():
         write_shown(database, journal.id, student, shown)
