@@ -13,6 +13,7 @@ from autograder.course.assignment import Assignment
 from autograder.course.discovery import find_course
 from autograder.course.own_format import OwnFormat
 from autograder.grading.borrowing.lenders import listed_lenders
+from autograder.grading.borrowing.search_cache import SearchCache
 from autograder.grading.by_checks.check_grader import Grading, launcher_for
 from autograder.grading.by_checks.solution import Solution
 from autograder.grading.results import Result
@@ -87,5 +88,5 @@ def _grade(id: str, document: list[Cell]) -> Result:
     limits = assignment.spec.limits
     grading = Grading(assignment, notebook.code, lambda code: Harness(code.sources, limits), solution.answer)
     grading.add_advice()
-    grading.add_lines(lambda name: listed_lenders(assignment, assignment.steps[name]), None, {})
+    grading.add_lines(lambda name: listed_lenders(assignment, assignment.steps[name]), None, SearchCache())
     return complete_aligned(grading.result(), assignment, notebook)

@@ -102,7 +102,7 @@ class Comparison:
     def _works(self) -> list[Work]:
         """Reads only the files whose fingerprints are not in fingerprints.json."""
         store, adapter = self.folder / "fingerprints.json", TypeAdapter(dict[str, tuple[list[int], list[int]]])
-        keys, known, works = self._keys, {}, []
+        keys, known, works = self._keys, {}, list[Work]()
         with suppress(OSError, ValidationError):
             known = adapter.validate_json(store.read_bytes())
         for key, (name, paths) in zip(keys, self.files, strict=True):
