@@ -156,6 +156,8 @@ def test_play_opens_straight_into_the_game(visit):
     page = visit("Play")
     player = Player(page)
     expect(player.box).to_be_focused()
+    page.set_viewport_size({"width": 1366, "height": 657})  # What a Chromebook leaves of its screen.
+    expect(player.box).to_be_in_viewport(ratio=1)
     player.guess("1234")
     expect(page.locator(".jp-InputArea:visible, .jp-InputPlaceholder:visible, .lm-MenuBar:visible")).to_have_count(0)
 
