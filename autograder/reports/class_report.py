@@ -41,6 +41,14 @@ class FailureGroup:
     example: StepResult
     code: str = ""
 
+    @property
+    def summary(self) -> str:
+        """What the code does. The message is for a student, and may start with a remark about the test."""
+        finding = self.example.findings[0]
+        if finding.call and finding.actual and finding.expected:
+            return f"`{finding.call}` gives `{finding.actual}`, not `{finding.expected}`"
+        return f"`{finding.call}` stops with {finding.error}" if finding.call and finding.error else finding.message
+
 
 def class_report(
     book: Book,

@@ -120,6 +120,7 @@ def test_the_report_ranks_mistakes_and_groups_the_rest_by_behaviour(instructor):
         }
     )
     report = (instructor.out / "results/bulls_cows/report.html").read_text(encoding="utf-8")
-    named, _, unnamed = report.partition("no diagnosis")
+    named, _, unnamed = report.partition("Other failures")
     assert named.index("<b>2</b> in <i>Step 3. Count the cows</i>: adds-bulls") < named.index("assumes-length")
     assert "<b>2</b> in <i>Step 1. Count the bulls</i>" in unnamed and " src=" not in report
+    assert "</i>: <code>count_bulls(" in unnamed
