@@ -34,6 +34,10 @@ def test_the_release_holds_no_answer(homework, secret):
     assert secret not in ours
 
 
+def test_the_release_says_how_to_write_in_a_text_cell(homework):
+    assert "To write in a text cell, double-click it." in homework.released
+
+
 def test_a_blank_notebook_is_not_attempted(homework):
     steps = homework.grader.grade({"work.ipynb": homework.released.encode()}).steps
     assert {step.status for step in steps.values()} == {"not_attempted"}
