@@ -16,7 +16,7 @@ _MOST_DEFINITIONS = 6
 
 
 class LiveVersion:
-    """Judges each step when it is first asked for. `notes` say, by step, which definition counted."""
+    """Judges each step when it is first asked for. `notes`, by step, name a definition that matters."""
 
     def __init__(self, code: Code, steps: dict[str, Step], open_notebook: Callable[[Code], LiveNotebook]) -> None:
         self.code, self._steps, self._open = code, steps, open_notebook
@@ -47,10 +47,23 @@ class LiveVersion:
                 self.verdict(helper)
             step = self._steps[name]
             self._students[name] = self.notebook.student() if step.function else self._shared
+            self._shared.graded_lines = []
             self.results[name] = self._judge(step, self.notebook, self._students[name])
             if step.function:
                 self._try_other_definitions(step)
+            elif self.results[name].status == "failed":
+                self._note_failing_function(name)
         return self.results[name]
+
+    def _note_failing_function(self, name: str) -> None:
+        """Points from a cell that has just failed to a function that it calls, if that fails its own step."""
+        cells = {number for number, _, _ in self._shared.graded_lines}
+        statements = (each for each in self.code.statements if each.cell.number in cells)
+        used = self.code.reachable_from({name for each in statements for name in each.names})
+        for function in (each for each, step in self._steps.items() if step.function and each in used):
+            if self.verdict(function).status == "failed":
+                self.notes[name] = f'This uses `{function}`, which isn\'t right yet. Start with `check("{function}")`.'
+                return
 
     def _judge(self, step: Step, notebook: LiveNotebook, student: Student) -> StepResult:
         student.trusted = self.helpers(step.name)

@@ -220,3 +220,30 @@ def test_mutants_that_never_end_cost_no_others_their_run(tmp_path, monkeypatch):
     code = "def size(s):\n    i = 0\n    while s[i:]:\n        j = i\n        j += 1\n        i = j\n    return i"
     imported(tmp_path, f"-- text\n## Q1\nWrite `size(s)`, as in `size('banana')`.\n-- code\n{code}")
     assert endings == {"returned"}
+
+
+USES_A_FUNCTION = """
+-- text
+## Q1
+Write `double(n)`. `double(4)` gives `8`.
+-- code
+def double(n):
+    return n * 2
+-- text
+## Q2
+Set `big` to the double of 50.
+-- code
+big = double(50)
+"""
+
+
+@pytest.mark.parametrize(("answer", "is_pointed_on"), [("big = double(50)", True), ("big = 7", False)])
+def test_check_points_from_a_value_to_the_wrong_function_that_it_uses(tmp_path, answer, is_pointed_on):
+    _, assignment = imported(tmp_path, USES_A_FUNCTION)
+    released = json.loads(students_files(find_course(tmp_path), assignment)["hw.ipynb"])
+    name = list(assignment.steps)[-1]
+    wrong = Answer(name="a", cells={"double": "def double(n):\n    return n + 2", name: answer})
+    with kernel("newest", tmp_path) as run:
+        run_all(run, json.loads(fill_in(released, assignment, wrong)))
+        card = run(f'check("{name}")')
+    assert ('Start with `check("double")`' in card) is is_pointed_on
