@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -5,6 +6,9 @@ from hypothesis import settings
 
 from autograder.grading.grader import Grader
 from tests.support import ROOT, as_bytes, assignment
+
+# Every Jupyter program that a test starts would spend seconds on a package that none of them uses.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT / "tests/stubs")]))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
