@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterator
 
 from autograder.course.assignment import Assignment
+from autograder.errors import Unreadable
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.documents import read_document
 from autograder.notebooks.generated import GENERATED_START, without_generated
 from autograder.release.packed_cell import modules_in, unpacked
 
@@ -28,8 +30,18 @@ def _packed_in(source: str) -> Iterator[str]:
             yield ast.unparse(statement)
 
 
+def _sources_in(name: str, content: bytes) -> list[str]:
+    """Returns the cells' sources if a file is a notebook, whatever its name: it may be a backup."""
+    if name.endswith(".ipynb"):
+        return ["".join(cell["source"]) for cell in json.loads(content)["cells"]]
+    try:
+        return [cell.source for cell in read_document("backup.ipynb", content)] if b'"cell_type"' in content else []
+    except Unreadable:
+        return []
+
+
 def _as_text(content: bytes) -> str:
-    """A file as it is, and as it reads if it is a notebook under another name, or one saved as a web page."""
+    """A file as it is, and as it reads if it is a damaged notebook, or one saved as a web page."""
     text = content.decode(errors="replace")
     if '"cell_type"' in text:
         return text + re.sub(r'\\[nt]|(?<!\\)",?\s*"?', "", text).replace("\\", "")
@@ -38,8 +50,7 @@ def _as_text(content: bytes) -> str:
 
 def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool = True) -> list[str]:
     """A message for each secret region that the `released` files show whole, or with `single_lines` in part."""
-    notebooks = [json.loads(content) for name, content in released.items() if name.endswith(".ipynb")]
-    sources = ["".join(cell["source"]) for notebook in notebooks for cell in notebook["cells"]]
+    sources = [source for name, content in released.items() for source in _sources_in(name, content)]
     delimiters = assignment.spec.delimiters
     beside = {name: _as_text(content) for name, content in released.items() if not name.endswith(".ipynb")}
     files = [text for name, text in beside.items() if name.endswith(".py")]
@@ -59,7 +70,7 @@ def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool
             ]
             pieces = [line for line in lines if single_lines and len(_squeeze(line)) >= _SHORTEST_LINE]
             if len(_squeeze("".join(lines))) >= _SHORTEST_WHOLE:
-                pieces.append("\n".join(lines))
+                pieces += ["\n".join(lines), region.strip()]  # A copy has the comments too.
             places = [visible, in_data] if cell.kind == "code" else [visible]
             if piece := next((piece for piece in pieces if any(_squeeze(piece) in each for each in places)), None):
                 found.append(f"this, from the cell '{cell.grade_id}', can be read in it: {piece}")

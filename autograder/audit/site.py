@@ -1,5 +1,6 @@
 """The audit of a built site: it holds the released files and JupyterLite, and nothing else of the instructor's."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from autograder.errors import CourseError, UserError
 from autograder.files import decode_text
 from autograder.release.notebooks import generate
 
-_UNSEARCHED = (".pdf", ".zip", ".gz", ".7z", ".docx", ".pptx", ".odt")
+_UNSEARCHED = re.compile(r"(?i)\.(pdf|zip|t?gz|bz2|xz|zst|7z|rar|(doc|ppt|xls)[xm]?|od[tps]|pages|key|numbers)$")
 _OF_THE_HOST = ("CNAME", "LICENSE", "README.md", ".gitattributes", ".gitignore", ".DS_Store", MANIFEST)
 
 
@@ -23,7 +24,7 @@ def require_no_leak(course: Course, lesson: Lesson) -> list[str]:
     unread = [
         f"{folder / name} is published, and was not searched for answers."
         for name in lesson.files
-        if name.lower().endswith(_UNSEARCHED)
+        if _UNSEARCHED.search(name)
     ]
     if not (found := leaks(assignment, lesson.files, single_lines=False)):
         return unread

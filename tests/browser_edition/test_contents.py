@@ -10,7 +10,7 @@ from autograder.browser.lessons import handed_out, released_lessons
 from autograder.commands import authoring
 from autograder.course.discovery import find_course
 from autograder.errors import CourseError, UserError
-from tests.nbgrader_courses.building import KERNEL, NbgraderCourse, answer, cell, graded, hidden
+from tests.nbgrader_courses.building import KERNEL, NbgraderCourse, answer, cell, essay, graded, hidden
 from tests.support import edit, write_files
 
 SOLUTION = "total = sum(range(100))"
@@ -96,16 +96,33 @@ def test_a_copy_of_the_source_that_is_released_with_it_is_refused(released, name
         require_no_leak(find_course(released.root), lessons_of(released.root)[0])
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        cell("total = sum(range(100))\n# The mean.\nmean = total / 100", "a", solution=True),
+        cell("words = text.split('\\n')", "a", solution=True),
+        essay("a"),
+    ],
+)
+def test_a_backup_of_a_source_without_markers_is_refused(released, model):
+    released.write(model, graded("t", "assert True"))
+    backup = (released.root / "source/ps1/one.ipynb").read_bytes()
+    write_files(released.root / "release/ps1", {"one.ipynb": released.filled(), "one.ipynb.bak": backup})
+    with pytest.raises(CourseError, match="cannot be published"):
+        require_no_leak(find_course(released.root), lessons_of(released.root)[0])
+
+
+@pytest.mark.parametrize("name", ["notes.PDF", "key.xlsx", "all.tar.bz2"])
+def test_a_file_that_cannot_be_searched_is_named(released, name):
+    write_files(released.root / "release/ps1", {name: b"\0"})
+    (warning,) = require_no_leak(find_course(released.root), lessons_of(released.root)[0])
+    assert f"{name} is published, and was not searched" in warning
+
+
 @pytest.mark.parametrize(("text", "asks"), [("# Sums", False), ("**Name:** ", True), ('NAME = ""', True)])
 def test_a_lesson_knows_whether_it_asks_for_a_name(released, text, asks):
     released.write(cell(text), answer("a", SOLUTION), graded("t", "assert total"))
     assert lessons_of(released.root)[0].asks_for_name == asks
-
-
-def test_a_file_that_cannot_be_searched_is_named(released):
-    write_files(released.root / "release/ps1", {"notes.PDF": b"%PDF"})
-    (warning,) = require_no_leak(find_course(released.root), lessons_of(released.root)[0])
-    assert "notes.PDF is published, and was not searched" in warning
 
 
 def test_the_bundled_course_does_not_replace_another_courses_site(released, tmp_path, monkeypatch):
