@@ -422,6 +422,20 @@ def test_the_gradebooks_due_date_comes_back_when_course_toml_drops_its_own(ps1, 
     assert str(ps1.results.book.deadlines) == ("Due 2026-12-25 00:00 UTC." if own else "")
 
 
+def test_a_date_that_course_toml_once_had_counts_when_the_instructor_enters_it(ps1):
+    def enter(day):
+        with closing(sqlite3.connect(ps1.root / "gradebook.db")) as database, database:
+            database.execute("UPDATE assignment SET duedate = ?", [f"2026-12-{day} 10:00:00.000000"])
+        update(ps1)
+
+    write_files(ps1.root, {"course.toml": 'time_zone = "UTC"\n[assignments.ps1]\ndue = 2026-12-20T10:00:00'})
+    enter(10)
+    (ps1.root / "course.toml").unlink()
+    enter(18)
+    enter(20)
+    assert str(ps1.results.book.deadlines) == "Due 2026-12-20 10:00 UTC."
+
+
 def test_feedback_is_not_exported_with_hidden_tests_that_are_no_longer_to_be_shown(ps1):
     write_files(ps1.root, {"course.toml": '[assignments.ps1]\nshow_hidden = "tests"'})
     ps1.grade()

@@ -106,11 +106,12 @@ def _automatic(part: Part, grade: Grade, result: Result) -> float | None:
 def set_due_date(database: sqlite3.Connection, id: str, due: datetime | None) -> None:
     """Writes the date that counts, and keeps the instructor's own for when course.toml no longer replaces it."""
     (current,) = database.execute("SELECT duedate FROM assignment WHERE name = ?", [id]).fetchone()
+    database.execute(f"CREATE TABLE IF NOT EXISTS {REPLACED_DUE} (assignment TEXT PRIMARY KEY, own, written)")
+    # Any date but the one that we wrote is the instructor's own from now on.
+    database.execute(f"DELETE FROM {REPLACED_DUE} WHERE assignment = ? AND written IS NOT ?", [id, current])
     if (current and datetime.fromisoformat(current).replace(tzinfo=UTC)) == due:
         return
-    database.execute(f"CREATE TABLE IF NOT EXISTS {REPLACED_DUE} (assignment TEXT PRIMARY KEY, own, written)")
-    query = f"SELECT own FROM {REPLACED_DUE} WHERE assignment = ? AND written IS ?"
-    (own,) = database.execute(query, [id, current]).fetchone() or [current]
+    (own,) = database.execute(f"SELECT own FROM {REPLACED_DUE} WHERE assignment = ?", [id]).fetchone() or [current]
     database.execute(f"REPLACE INTO {REPLACED_DUE} VALUES (?, ?, ?)", [id, own, _stored(due)])
     database.execute("UPDATE assignment SET duedate = ? WHERE name = ?", [_stored(due), id])
 
