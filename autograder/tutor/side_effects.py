@@ -4,12 +4,13 @@ import ast
 from collections.abc import Collection, Iterable
 
 from autograder.notebooks.code import Code
-from autograder.notebooks.syntax import nodes_in
+from autograder.notebooks.syntax import names_in, nodes_in
 
 _UNSAFE = {"open", "exec", "eval", "__import__", "get_ipython", "write", "save", "savetxt", "savefig"}
 _UNSAFE |= {"to_csv", "to_excel", "to_json", "to_pickle", "to_parquet", "to_sql", "tofile"}
 _PURE_MODULES = {"bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math", "operator"}
 _PURE_MODULES |= {"random", "re", "statistics", "string", "sys", "time", "typing", "IPython"}
+_ENDLESS = {"count", "cycle", "repeat"}
 _DATA_MODULES = {"numpy", "pandas", "matplotlib", "scipy"}
 
 
@@ -24,11 +25,27 @@ def may_hang(code: Code, names: set[str]) -> bool:
 
     An edit such as `list(count())` would fill its memory inside one call into C, which no limit of ours can stop.
     """
+    if not code.is_history:
+        return False
     reached = code.reachable_from(names)
-    itertools = {bound for _, package, bound in code.imports if package == "itertools"}
-    calls = nodes_in([each.node for each in code.statements if "iter" in each.names & reached], ast.Call)
-    has_sentinel = any(getattr(call.func, "id", "") == "iter" and len(call.args) == 2 for call in calls)
-    return code.is_history and (has_sentinel or bool(reached & itertools and reached & {"count", "cycle", "repeat"}))
+    calls = nodes_in([each.node for each in code.statements if each.names & reached], ast.Call)
+    called = {ast.unparse(call.func) for call in calls if names_in(call.func) & reached}
+    has_sentinel = any(ast.unparse(call.func) == "iter" and len(call.args) == 2 for call in calls)
+    return (has_sentinel and "iter" in reached) or bool(called & _endless_iterators(code))
+
+
+def _endless_iterators(code: Code) -> set[str]:
+    """Returns the names under which the code can call those of itertools."""
+    found = set()
+    for statement, package, _ in code.imports:
+        for alias in nodes_in(statement.node, ast.alias) if package == "itertools" else ():
+            if alias.name in _ENDLESS:
+                found.add(alias.asname or alias.name)
+            elif alias.name == "itertools":
+                found |= {f"{alias.asname or alias.name}.{name}" for name in _ENDLESS}
+            elif alias.name == "*":
+                found |= _ENDLESS
+    return found
 
 
 def may_run(edited: Code, cells: Iterable[int]) -> bool:

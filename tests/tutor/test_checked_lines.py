@@ -37,12 +37,32 @@ def test_a_function_that_touches_files_is_never_edited(notebook):
     assert said.startswith("✗") and "small change" not in said
 
 
-@pytest.mark.parametrize("endless", ["itertools.count()", "count()", "iter(int, 1)"])
-def test_a_function_with_an_endless_iterator_is_never_edited(notebook, endless):
+@pytest.mark.parametrize(
+    ("imported", "endless"),
+    [
+        ("import itertools as it", "it.count()"),
+        ("from itertools import count as numbers", "numbers()"),
+        ("from itertools import *", "count()"),
+        ("", "iter(int, 1)"),
+    ],
+)
+def test_a_function_with_an_endless_iterator_is_never_edited(notebook, imported, endless):
     source = changed(line_2="    n = 1", line_3=f"    for item, _ in zip(items, {endless}):")
-    said = notebook().run("import itertools\nfrom itertools import count\n" + source).check("total")
+    said = notebook().run(f"{imported}\n{source}").check("total")
     assert said.startswith("✗")
     assert "small change" not in said
+
+
+def test_a_variable_called_count_is_no_endless_iterator(notebook):
+    lines = [
+        "def total(items):",
+        "count = 1",
+        "for item in itertools.chain(items):",
+        "    count += item",
+        "return count",
+    ]
+    said = notebook().run("import itertools\n" + "\n    ".join(lines)).check("total")
+    assert "One small change on line 3" in said
 
 
 def test_an_edit_that_doubles_a_value_for_ever_is_stopped(notebook):
