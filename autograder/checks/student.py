@@ -57,7 +57,8 @@ class Student:
             requests = [replace(each, side_answers=self.side_answers) if each.as_player else each for each in requests]
         runs = self._execute(requests, self._edit) if requests else []
         self.batches.append((requests, runs))
-        self.hit_clock |= any(run.ending == "time" for run in runs[-1:])
+        if runs and runs[-1].ending == "time":
+            self.hit_clock = (self.original or self).hit_clock = True
         return runs + runs[-1:] * (len(requests) - len(runs))
 
     def call(self, function: str, *arguments: Any, inputs: Iterable[object] = (), seed: int = 0) -> Run:

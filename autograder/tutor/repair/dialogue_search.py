@@ -135,7 +135,6 @@ class DialogueSearch:
         assert verdict.request
         (run,) = self._edited(rows).run([verdict.request])
         if run.ending == "time":
-            self._student.hit_clock = True
             raise Abandoned
         return run
 
