@@ -1,5 +1,6 @@
 """Judges the steps in a student's kernel, each function by its best definition, as grading does."""
 
+import ast
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from autograder.checks.results import StepResult
 from autograder.checks.steps import Step
 from autograder.checks.student import Student
 from autograder.notebooks.code import Code, Function, Statement, is_stub
+from autograder.notebooks.syntax import names_in
 from autograder.tutor.absent import judge_absent
 from autograder.tutor.advice.guesses import spliced
 from autograder.tutor.judge import judge
@@ -58,8 +60,7 @@ class LiveVersion:
     def _note_failing_function(self, name: str) -> None:
         """Points from a cell that has just failed to a function that it calls, if that fails its own step."""
         cells = {number for number, _, _ in self._shared.graded_lines}
-        statements = (each for each in self.code.statements if each.cell.number in cells)
-        used = self.code.reachable_from({name for each in statements for name in each.names})
+        used = names_in((each.node for each in self.code.statements if each.cell.number in cells), ast.Load)
         for function in (each for each, step in self._steps.items() if step.function and each in used):
             if self.verdict(function).status == "failed":
                 self.notes[name] = f'This uses `{function}`, which isn\'t right yet. Start with `check("{function}")`.'

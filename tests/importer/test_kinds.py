@@ -237,7 +237,7 @@ big = double(50)
 """
 
 
-@pytest.mark.parametrize(("answer", "is_pointed_on"), [("big = double(50)", True), ("big = 7", False)])
+@pytest.mark.parametrize(("answer", "is_pointed_on"), [("big = double(50)", True), ("big = 7\nbig.double", False)])
 def test_check_points_from_a_value_to_the_wrong_function_that_it_uses(tmp_path, answer, is_pointed_on):
     _, assignment = imported(tmp_path, USES_A_FUNCTION)
     released = json.loads(students_files(find_course(tmp_path), assignment)["hw.ipynb"])
