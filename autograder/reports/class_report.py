@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
+from textwrap import shorten
 
 from autograder.checks.failures import Finding
 from autograder.checks.results import StepResult
@@ -45,9 +46,16 @@ class FailureGroup:
     def summary(self) -> str:
         """What the code does. The message is for a student, and may start with a remark about the test."""
         finding = self.example.findings[0]
-        if finding.call and finding.actual and finding.expected:
-            return f"`{finding.call}` gives `{finding.actual}`, not `{finding.expected}`"
-        return f"`{finding.call}` stops with {finding.error}" if finding.call and finding.error else finding.message
+        if finding.call and finding.error:
+            return f"{_quoted(finding.call)} stops with {finding.error.partition(':')[0]}"
+        if finding.call and finding.actual:
+            return f"{_quoted(finding.call)} gives {_quoted(finding.actual)}"
+        return shorten(finding.message, 90, placeholder="…")
+
+
+def _quoted(code: str) -> str:
+    start = code[:45].replace("`", "'")
+    return f"`{start}…`" if code[45:] else f"`{start}`"
 
 
 def class_report(
