@@ -57,7 +57,7 @@ def answer_of(open_class: OpenClass, part: Part, student: str, hides_names: bool
         answer = AnswerView(code, verdict=verdict)
     elif is_about_testing(assignment, part):
         own = find_own_calls(assignment, notebooks.own_cells(source))
-        answer = AnswerView(_listed(own.cells, hides_names), evidence=open_class.trial_judge.evidence(own))
+        answer = AnswerView(_listed(own.cells, hides_names), evidence=open_class.own_calls_judge.evidence(own))
         if own.is_unclear:
             answer.caution = (
                 "Some of this code uses the functions in a way that was not counted, so no mark is suggested."

@@ -18,7 +18,7 @@ from autograder.gradebook.likeness import Likeness
 from autograder.gradebook.nbgrader.reconciler import Reconciler
 from autograder.gradebook.submissions import StoredSubmission, size_and_date
 from autograder.marking.groups import AnswerGroup, grouped
-from autograder.marking.own_tests import TrialJudge
+from autograder.marking.own_tests import OwnCallsJudge
 from autograder.marking.updater import Updater, update
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.decisions import Stale, stale_after
@@ -76,7 +76,7 @@ class OpenClass:
         self._read_at: object = None
         self._gradebook_seen: object = None
         self._groups: dict[str, list[AnswerGroup]] = {}
-        self._trial_judge: TrialJudge | None = None
+        self._own_calls_judge: OwnCallsJudge | None = None
 
     @property
     def assignment(self) -> Assignment:
@@ -114,8 +114,8 @@ class OpenClass:
 
     def close(self) -> None:
         self.updater.finish()
-        if self._trial_judge:
-            self._trial_judge.close()
+        if self._own_calls_judge:
+            self._own_calls_judge.close()
 
     def _has_another_journal(self) -> bool:
         """Whether the journal has lost the last event that was read from it, as when a backup is restored."""
@@ -140,9 +140,9 @@ class OpenClass:
         self.weight = course.entry(self.folder.id).weight
         self.grades = {grade.student: grade for grade in self.book.grades()}
         self._groups, self._read_at = {}, dates
-        if self._trial_judge and self._trial_judge.fingerprint != assignment.fingerprint:
-            self._trial_judge.close()
-            self._trial_judge = None
+        if self._own_calls_judge and self._own_calls_judge.fingerprint != assignment.fingerprint:
+            self._own_calls_judge.close()
+            self._own_calls_judge = None
 
     def _affected_by(self, events: list[Event]) -> list[str]:
         """The students whose grades these events can change."""
@@ -191,6 +191,6 @@ class OpenClass:
         return sum(self.is_open(student, key) for student in self.grades)
 
     @property
-    def trial_judge(self) -> TrialJudge:
-        self._trial_judge = self._trial_judge or TrialJudge(self.assignment)
-        return self._trial_judge
+    def own_calls_judge(self) -> OwnCallsJudge:
+        self._own_calls_judge = self._own_calls_judge or OwnCallsJudge(self.assignment)
+        return self._own_calls_judge

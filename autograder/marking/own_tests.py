@@ -38,7 +38,7 @@ class Evidence:
         return min(round(2 * points * (2 * tried + sharpness) / 3) / 2, points)
 
 
-class TrialJudge:
+class OwnCallsJudge:
     def __init__(self, assignment: Assignment) -> None:
         self.fingerprint = assignment.fingerprint
         self._steps = {name: step for name, step in assignment.steps.items() if step.function}
