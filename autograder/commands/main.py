@@ -40,7 +40,9 @@ def options(
 
 def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Looking for them reads every installed package.
-    gc.set_threshold(1_000_000)  # Importing, and loading a class, make many objects and few cycles.
+    gc.set_threshold(20_000, 100)  # Importing makes many objects and few cycles.
+    if sys.argv[1:2] in (["decide"], ["export"], ["grade"]):
+        gc.disable()  # So does loading a class. The pool's processes, which grade it, turn this back on.
     atexit.register(gc.freeze)  # Nor need they be searched for cycles at the end.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

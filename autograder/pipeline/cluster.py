@@ -1,6 +1,7 @@
 """Grades on a Dask cluster. Each job carries its files, so the machines need no shared disk."""
 
 import atexit
+import gc
 import itertools
 import logging
 import pickle
@@ -129,6 +130,7 @@ def grade_on_cluster(
     address: str, assignment: Assignment, work: Iterable[tuple[Tag, Files]], tell: Callable[[str], None]
 ) -> Iterator[tuple[Tag, Result]]:
     """The results as they come, each with the tag that its files had."""
+    gc.enable()  # The command line turns it off, but here every submission passes through this process.
     waiting, sent = iter(work), dict[Any, Tag]()
     with connected(address, tell) as client:
         # Its data may be large, so it is sent once.

@@ -88,7 +88,7 @@ def _grade_book(book: Book, watcher: Watcher, scheduler: str | None = None, scop
         jobs.forget_searches()  # An interrupted run leaves its own behind.
         changed = _to_grade(book, jobs, scope)
         with pool_for(jobs, len(book.histories) + 1) as pool:
-            if changed:
+            if changed or scheduler:
                 pool.open()
             names = [file.name for history in book.histories.values() for file in history.counted.files]
             grade_files = partial(_grade_files, jobs, pool, watcher, scheduler)

@@ -90,7 +90,7 @@ def _set_up(setup: Jobs | tuple[Assignment, OutputFolder], turns: Any) -> None:
     jobs = setup if isinstance(setup, Jobs) else Jobs(setup[0].format.unpickled(setup[0]), setup[1])
     _jobs_here[:] = [jobs]
     gc.freeze()
-    gc.set_threshold(20_000, 100)  # Grading makes cycles, which the command line lets pile up.
+    gc.enable()
     Finalize(None, jobs.close, exitpriority=0)
 
 
