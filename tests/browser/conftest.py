@@ -4,6 +4,8 @@ import pytest
 
 from tests.support import missing
 
+_WITHOUT_GPU = ["--disable-gpu", "--disable-software-rasterizer"]  # Emulating one is slow.
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -13,7 +15,7 @@ def browser():
     found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=found)
+            browser = playwright.chromium.launch(executable_path=found, args=_WITHOUT_GPU)
         except Error:
             missing("no browser: install Chromium to run the browser tests")
         yield browser

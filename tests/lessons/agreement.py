@@ -42,7 +42,7 @@ def passed_in_kernel(run, notebook, steps, sends_ids):
     run("get_ipython().forget()")
     for cell in notebook["cells"]:
         source = "".join(cell["source"])
-        if cell["cell_type"] == "code" and not source.startswith(("check(", "#@title", "# Your")):
+        if cell["cell_type"] == "code" and not source.startswith(("check(", "hint(", "#@title", "# Your")):
             run(source, cell["id"] if sends_ids else None)
     table = run("check()")
     assert all(re.search(rf"(?m)^\S+ {name}\b", table) for name in steps), table

@@ -43,9 +43,9 @@ def test_check_does_not_contradict_grade(id, grade, tmp_path):
     # Only top-level code is told apart by its cells.
     front_ends = cycle([True] if any(step.function for step in steps.values()) else [True, False])
     with lesson_kernel(id, tmp_path) as run:
-        for answer in read_answers(assignment(id)).answer:
+        for number, answer in enumerate(read_answers(assignment(id)).answer):
             notebook = with_trials(id, answer)
-            graded = grade(notebook, id).steps
+            graded = grade(notebook, id, with_lines=number % 4 == 0).steps  # Lines are slow, and change no verdict.
             problems = [f"with trials, {wrong}" for wrong in wrong_verdicts(answer, graded)]
             sends_ids = next(front_ends)
             problems += [f"{sends_ids=}, {c}" for c in contradictions(run, notebook, graded, steps, sends_ids)]
