@@ -50,7 +50,8 @@ def _as_text(content: bytes) -> str:
 
 def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool = True) -> list[str]:
     """A message for each secret region that the `released` files show whole, or with `single_lines` in part."""
-    sources = [source for name, content in released.items() for source in _sources_in(name, content)]
+    cells = {name: _sources_in(name, content) for name, content in released.items()}
+    sources = [source for each in cells.values() for source in each]
     delimiters = assignment.spec.delimiters
     beside = {name: _as_text(content) for name, content in released.items() if not name.endswith(".ipynb")}
     files = [text for name, text in beside.items() if name.endswith(".py")]
@@ -58,9 +59,8 @@ def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool
     in_data = _squeeze("\n".join(text for name, text in beside.items() if not name.endswith(".py")))
     texts = [*map(without_generated, sources), *(text for source in sources for text in _packed_in(source)), *files]
     visible = _squeeze("\n".join(texts))
-    marker = delimiters.marker_in("\n".join(map(without_generated, sources)))
-    found = [f"the marker {marker} is still there"] if marker else []
-    found += [f"the marker {each} is in {name}" for name in beside if (each := delimiters.marker_in(beside[name]))]
+    whole = {name: "\n".join(map(without_generated, each)) for name, each in cells.items()} | beside
+    found = [f"the marker {each} is in {name}" for name in whole if (each := delimiters.marker_in(whole[name]))]
     for cell in (cell for notebook in assignment.notebooks for cell in notebook.cells):
         for region in delimiters.secret_regions(cell):
             lines = [
