@@ -62,7 +62,7 @@ def _cells(grade: Grade, steps: list[str]) -> list[str]:
 def _notes(grade: Grade) -> str:
     notes = []
     if grade.ignored or grade.excused:
-        notes.append("ignored" if grade.ignored else "excused")
+        notes.append(grade.standing)
     elif grade.status == "needs_review":
         notes.append("NEEDS REVIEW")
     if grade.whole_score is not None:

@@ -90,6 +90,11 @@ class Grade:
         return self.excused or (self.status == "graded" and is_scored)
 
     @property
+    def standing(self) -> str:
+        """The status, unless a decision has set the score aside."""
+        return "ignored" if self.ignored else "excused" if self.excused else self.status
+
+    @property
     def label(self) -> str:
         return self.name or self.student
 

@@ -77,6 +77,8 @@ def class_report(
     for group in named + unnamed:
         group.code = _code(group, book)
     unfinished, automatic = [row for row in readable if not row.is_final], assignment.automatic_steps
+    scores = [row.score for row in readable if not row.excused]
+    most = grades[0].max_score if grades else assignment.max_score  # Without the questions that were dropped.
     return render_page(
         "report.html",
         assignment=assignment,
@@ -91,10 +93,12 @@ def class_report(
         missing=book.missing,
         to_mark=[row for row in unfinished if any(step.status == "pending" for step in row.steps.values())],
         clocked=[row for row in readable if any(step.hit_clock for step in row.steps.values())],
-        median=median(row.score for row in readable) if readable else 0,
-        histogram=_histogram([row.score for row in readable], assignment.max_score),
+        median=median(scores or [0]),
+        most=most,
+        histogram=_histogram(scores, most),
         readable=len(readable),
         passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
+        rulings={name: book.record.ruling_on(name) for name in automatic},
         repaired=[row for row in own if row.repairs],
         addresses=addresses,
         command=f"autograder mark{book.folder.out_option}",

@@ -45,7 +45,7 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> bytes:
         score = "" if row.status == "unreadable" else number(row.score)
         names = map(as_text, [row.student, row.name, row.roster_id, row.source])
         figures = map(number, [row.max_score, row.pending, row.late_days, row.penalty])
-        table.append([*names, row.status, score, *figures, *steps])
+        table.append([*names, row.standing, score, *figures, *steps])
     return as_csv(table)
 
 

@@ -124,3 +124,17 @@ def test_the_report_ranks_mistakes_and_groups_the_rest_by_behaviour(instructor):
     assert named.index("<b>2</b> in <i>Step 3. Count the cows</i>: adds-bulls") < named.index("assumes-length")
     assert "<b>2</b> in <i>Step 1. Count the bulls</i>" in unnamed and " src=" not in report
     assert "</i>: <code>count_bulls(" in unnamed
+
+
+def test_the_report_and_the_table_follow_the_decisions(instructor):
+    wrong = filled(edit={"count_cows": [" - ", " + "]})
+    instructor.grade({"ana.ipynb": filled(), "ben.ipynb": wrong, "cy.ipynb": wrong})
+    instructor.decide("ben", "excused")
+    instructor.decide("cy", "ignored")
+    ana = instructor.decide("count_bulls", "dropped")["ana"]
+    report = (instructor.out / "results/bulls_cows/report.html").read_text(encoding="utf-8")
+    table = (instructor.out / "results/bulls_cows/grades.csv").read_text(encoding="utf-8")
+    assert ana.max_score < 30
+    assert f"The median so far is {ana.score:g} of {ana.max_score:g}." in report
+    assert "dropped for everybody</span>" in report
+    assert [row.split(",")[4] for row in table.splitlines()[1:]] == ["graded", "excused", "ignored"]
