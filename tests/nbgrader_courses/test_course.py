@@ -23,6 +23,8 @@ from tests.nbgrader_courses.building import answer, cell, essay, graded, noteboo
 from tests.servers import cluster
 from tests.support import cli, edit, results, run, write_files, zipped
 
+pytestmark = pytest.mark.slow
+
 CELLS = [answer("a", "x = 1"), graded("t", "assert x == 1", 4), essay("why")]
 
 
@@ -83,7 +85,6 @@ def test_out_leaves_the_course_untouched(ps1, tmp_path):
     assert scores(tmp_path / "out")["ana", "one", "t"] == 4
 
 
-@pytest.mark.slow
 def test_a_change_to_a_test_or_to_the_work_regrades(ps1):
     ps1.grade()
     ps1.grade()
@@ -148,7 +149,6 @@ def test_a_platforms_download_is_graded_and_exported(ps1, tmp_path):
     assert snapshot(ps1.root / "submitted") == before
 
 
-@pytest.mark.slow
 def test_nbgraders_own_tools_go_on_working_and_hand_marks_are_kept(ps1, tmp_path):
     (tmp_path / "exchange").mkdir()
     ps1.write(*CELLS, config=f"c.CourseDirectory.course_id = 'c1'\nc.Exchange.root = '{tmp_path / 'exchange'}'")
@@ -175,14 +175,12 @@ def test_nbgraders_own_tools_go_on_working_and_hand_marks_are_kept(ps1, tmp_path
     assert [path.read_text("utf-8") for path in (tmp_path / "exchange/c1/feedback").iterdir()] == [ps1.page("ana")]
 
 
-@pytest.mark.slow
 def test_the_audit_passes_and_then_finds_a_marker_that_the_config_does_not_know(ps1):
     assert not any(claim.problems for claim in audit_assignment(find_course(ps1.root), "ps1"))
     edit(ps1.root / "source/ps1/one.ipynb", "assert x == 1", "# Begin hidden tests\\nassert x == 1")
     assert "students would get what stands at 'Begin hidden tests'" in cli("audit", cwd=ps1.root, status=1).stdout
 
 
-@pytest.mark.slow
 def test_another_kernel_is_handed_to_nbgrader_with_a_warning(course, tmp_path, monkeypatch):
     kernel = {"name": "shell", "display_name": "Bash", "language": "bash"}
     config = "c.ClearSolutions.code_stub = {'bash': '# YOURS'}"
@@ -198,7 +196,6 @@ def test_another_kernel_is_handed_to_nbgrader_with_a_warning(course, tmp_path, m
     assert "not confined" in course.warnings[0]
 
 
-@pytest.mark.slow
 def test_a_cluster_gives_the_same_results(ps1, tmp_path):
     with cluster(tmp_path) as dask:
         cli("grade", "ps1", "--scheduler", dask.address, "--out", tmp_path / "far", cwd=ps1.root)
@@ -234,7 +231,6 @@ def take_source(course, out=None):
     use_source(found, output_folder(found, "ps1", out))
 
 
-@pytest.mark.slow
 def test_a_test_is_added_with_the_marks_kept_and_nbgrader_goes_on_working(ps1):
     ps1.hand_in("gone", ps1.filled())
     run("nbgrader", "generate_assignment", "ps1", cwd=ps1.root)
@@ -287,7 +283,6 @@ def upgraded(ps1):
     return ps1
 
 
-@pytest.mark.slow
 def test_an_upgraded_gradebook_is_read_and_left_unchanged_with_out(upgraded, tmp_path):
     before = snapshot(upgraded.root)
     grades = upgraded.grade(out=tmp_path / "out")
@@ -295,7 +290,6 @@ def test_an_upgraded_gradebook_is_read_and_left_unchanged_with_out(upgraded, tmp
     assert snapshot(upgraded.root) == before
 
 
-@pytest.mark.slow
 def test_an_upgraded_gradebook_records_each_cell_once(upgraded):
     upgraded.grade()
     upgraded.write(*CELLS, graded("more", "assert x > 0", 3))

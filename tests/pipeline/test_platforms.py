@@ -12,6 +12,8 @@ from autograder.pipeline.update import Watcher
 from tests.pipeline.classes import ZONE
 from tests.support import filled, released, zipped
 
+pytestmark = pytest.mark.slow
+
 RIGHT, SLIP = filled(), filled(edit={"get_guess": ["len(set(text)) != 4", "False"]})
 
 CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Classic Bulls and Cows (7732),Bulls and Cows (7731),Final Score\r
@@ -233,7 +235,6 @@ def test_a_classmates_file_name_inside_a_zip_does_not_route_the_feedback(instruc
 
 
 @pytest.mark.parametrize(("owner", "pages"), [("Mira Okafor", 0), ("libo_4824", 1)])
-@pytest.mark.slow
 def test_without_a_roster_only_work_given_to_somebody_else_is_left_out(instructor, owner, pages):
     instructor.grade({"libo_4824_99312_a.ipynb": RIGHT})
     instructor.decide("libo_4824", "is", owner)

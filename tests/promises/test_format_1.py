@@ -11,6 +11,8 @@ import pytest
 from tests.kernels import kernel, run_all
 from tests.support import IDS, ROOT, cli, labelled, page, results, run, stock_totals, write_files
 
+pytestmark = pytest.mark.slow
+
 OWN_IDS = ["dice", "shop"]
 EXPORT = ["export", "bulls_cows", "--gradebook", "roster.csv", "--to", "today.csv", "--allow-pending"]
 
@@ -67,7 +69,6 @@ def regrade(old, id, course):
 
 
 @pytest.mark.parametrize("id", IDS + OWN_IDS)
-@pytest.mark.slow
 def test_the_course_gives_the_same_grades_in_the_same_json(old, id):
     then, today = regrade(old, id, old)
     assert grades(today) == grades(then)
@@ -75,13 +76,11 @@ def test_the_course_gives_the_same_grades_in_the_same_json(old, id):
 
 
 @pytest.mark.parametrize("id", ["bulls_cows", "classic", "codebreaker"])
-@pytest.mark.slow
 def test_its_notebooks_get_the_same_grades_from_todays_course(old, id):
     then, today = regrade(old, id, ROOT)
     assert grades(today) == grades(then)
 
 
-@pytest.mark.slow
 def test_its_warmer_or_colder_notebooks_only_gain_from_todays_groups(old):
     then, today = map(grades, regrade(old, "warmer_colder", ROOT))
     for student, (status, _, steps) in then.items():
@@ -103,13 +102,11 @@ def test_its_output_folder_exports_the_same_grades_and_keeps_every_mark(old):
     assert "Good ideas." in page(old / "grading", "s1001")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("id", OWN_IDS)
 def test_the_course_passes_its_audit_without_a_new_release(old, id):
     assert "FAIL" not in cli("audit", id, cwd=old).stdout
 
 
-@pytest.mark.slow
 def test_its_output_folder_runs_under_stock_nbgrader_untouched(old):
     out = old / "grading"
     wanted = stock_totals(out)
