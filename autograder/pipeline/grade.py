@@ -1,7 +1,6 @@
 """From a download to an output folder that is up to date. `grade_class` lists the stages."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import wait
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -29,7 +28,15 @@ from autograder.pipeline.cluster import grade_on_cluster
 from autograder.pipeline.decisions import Stale, decision_events, stale_after
 from autograder.pipeline.jobs import Jobs
 from autograder.pipeline.pool import Pool, pool_for
-from autograder.pipeline.update import Quiet, Watcher, only_run_in, publish, stored_work, update_book
+from autograder.pipeline.update import (
+    Quiet,
+    Watcher,
+    only_run_in,
+    publish,
+    start_registration,
+    stored_work,
+    update_book,
+)
 from autograder.platforms.base import Origin
 from autograder.platforms.people import Roster
 from autograder.programs import quoted
@@ -96,11 +103,10 @@ def _grade_book(book: Book, watcher: Watcher, scheduler: str | None = None, scop
                 assignment, folder.results / "trial.json", jobs.key, names, grade_files
             )
             watcher.warn(warnings)
-            # Registering is slow, so it runs beside the rest.
-            registration = pool.start(Jobs.register, book.course.settings, True) if jobs.needs_registering() else None
+            registration = start_registration(book, jobs, pool, tries_solution=True)
             unfinished = _grade_together(changed, book, jobs, pool, watcher, scheduler)
             if unfinished:
-                wait(filter(None, [registration]))
+                registration.result()
                 watcher.tell(f"Trying {counted(len(unfinished), 'submission')} that hit a time limit again, alone.")
             for submission in unfinished:
                 (result,) = grade_files([folder.contents(submission.files)])

@@ -32,7 +32,7 @@ class Pool:
         self._executor: ProcessPoolExecutor | None = None
 
     def open(self) -> ProcessPoolExecutor:
-        """Starts the processes. They are forked, so call this before a thread starts, as one does for grading."""
+        """Forks the processes. Call it before grading here, since a Grader's thread and sockets must not be forked."""
         if self._executor is None:
             self._executor = _executor_for(self._jobs, self._size)
             self._executor.submit(int)  # The first job starts them.

@@ -86,8 +86,17 @@ def open_book(
 def update_book(book: Book, watcher: Watcher) -> ClassResults:
     """Like `update_class`, for a book that is open."""
     with closing(Jobs(book.assignment, book.folder)) as jobs, pool_for(jobs, len(book.histories) + 1) as pool:
-        registration = pool.start(Jobs.register, book.course.settings, False) if jobs.needs_registering() else None
+        registration = start_registration(book, jobs, pool, tries_solution=False)
         return publish(ClassResults(book, [], 0, book.assignment.warnings), jobs, pool, registration, watcher)
+
+
+def start_registration(book: Book, jobs: Jobs, pool: Pool, tries_solution: bool) -> Future[None]:
+    """Starts entering the assignment in gradebook.db, which is slow. If it is there unchanged, the future is done."""
+    if jobs.needs_registering():
+        return pool.start(Jobs.register, book.course.settings, tries_solution)
+    done: Future[None] = Future()
+    done.set_result(None)
+    return done
 
 
 @contextmanager
@@ -146,7 +155,7 @@ def _require_same_rules(assignment: Assignment, folder: OutputFolder, stored: Su
 
 
 def publish(
-    results: ClassResults, jobs: Jobs, pool: Pool, registration: Future[None] | None, watcher: Watcher
+    results: ClassResults, jobs: Jobs, pool: Pool, registration: Future[None], watcher: Watcher
 ) -> ClassResults:
     """Works out the grades, and writes gradebook.db, the pages and the tables."""
     book = results.book
@@ -157,8 +166,7 @@ def publish(
     book.take_in_edits()
     results.grades = book.grades()
     watcher.settled(results)
-    if registration:
-        registration.result()
+    registration.result()
     if (grades := book.update_nbgraders_copy(results.grades)) is not results.grades:
         results = replace(results, grades=grades)
     calls = [(book.submission(grade.student), grade) for grade in results.grades]
