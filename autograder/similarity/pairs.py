@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -102,11 +103,11 @@ class Comparison:
     def _works(self) -> list[Work]:
         """Reads only the files whose fingerprints are not in fingerprints.json."""
         store, adapter = self.folder / "fingerprints.json", TypeAdapter(dict[str, tuple[list[int], list[int]]])
-        keys, known, works = self._keys, {}, list[Work]()
+        keys, known, works = self._keys, {}, []
         with suppress(OSError, ValidationError):
             known = adapter.validate_json(store.read_bytes())
-        for key, (name, paths) in zip(keys, self.files, strict=True):
-            team = self.teams[name] if len(works) < len(self.teams) else None  # Earlier work has none.
+        # Earlier work comes last, and has no team.
+        for key, (_, paths), team in zip_longest(keys, self.files, self.teams.values()):
             works.append(Work(*known[key], team) if key in known else Work.of(blocks_at(paths), team))
         if not known.keys() >= set(keys):
             write_whole(
