@@ -1,6 +1,7 @@
 """Builds small nbgrader courses."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -74,6 +75,14 @@ class NbgraderCourse:
         files = {"one.ipynb": handed_in} if "cells" in handed_in else handed_in
         with closing(Grader(self.assignment)) as grader:
             return grader.grade({name: as_bytes(content) for name, content in files.items()})
+
+    def save_snapshot(self):
+        shutil.copytree(self.root, self.root.with_name("snapshot"))
+
+    def restore_snapshot(self):
+        """Puts the course back as it was saved, at the same path."""
+        shutil.rmtree(self.root)
+        shutil.copytree(self.root.with_name("snapshot"), self.root)
 
     def hand_in(self, student, files):
         write_files(self.root / "submitted" / student / "ps1", {"one.ipynb": files} if "cells" in files else files)

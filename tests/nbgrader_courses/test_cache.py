@@ -1,7 +1,5 @@
 """What nbgrader's code said about a course is used again, but never after something that it read has changed."""
 
-import shutil
-
 import pytest
 
 from autograder.course.discovery import find_course
@@ -18,15 +16,14 @@ def graded_once(tmp_path_factory):
     write_files(course.root, {"source/header.ipynb": notebook(cell("Old heading", kind="markdown"))})
     course.hand_in("ana", course.filled(f="f = 1"))
     course.grade()
-    shutil.copytree(course.root, course.root.with_name("pristine"))
+    course.save_snapshot()
     return course
 
 
 @pytest.fixture
 def course(graded_once):
     """The graded course, at the path that its answers were given for."""
-    shutil.rmtree(graded_once.root)
-    shutil.copytree(graded_once.root.with_name("pristine"), graded_once.root)
+    graded_once.restore_snapshot()
     return graded_once
 
 

@@ -70,14 +70,13 @@ def graded_once(tmp_path_factory):
     grade(course)
     course.results.changes.mark_as_seen(is_listed=True)
     grade(course)  # Now no change is left to list, so this run's files are those that a next would keep.
-    shutil.copytree(course.root, course.root.with_name("pristine"))
+    course.save_snapshot()
     return course
 
 
 @pytest.fixture
 def course(graded_once):
-    shutil.rmtree(graded_once.root)
-    shutil.copytree(graded_once.root.with_name("pristine"), graded_once.root)
+    graded_once.restore_snapshot()
     return graded_once
 
 

@@ -40,6 +40,8 @@ def test_a_function_that_touches_files_is_never_edited(notebook):
 @pytest.mark.parametrize(
     ("imported", "endless"),
     [
+        ("import itertools", "itertools.count()"),
+        ("from itertools import count", "count()"),
         ("import itertools as it", "it.count()"),
         ("from itertools import count as numbers", "numbers()"),
         ("from itertools import *", "count()"),
