@@ -33,3 +33,9 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def squeezed(code: str) -> str:
     """The code without white space and with one kind of quote, for comparing."""
     return "".join(code.split()).replace('"', "'")
+
+
+def in_backticks(code: str, width: int) -> str:
+    """Returns the first `width` characters of some code, quoted for a message, with an ellipsis if there are more."""
+    start = code[:width].replace("`", "'")
+    return f"`{start}…`" if code[width:] else f"`{start}`"

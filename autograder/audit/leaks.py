@@ -50,8 +50,8 @@ def _as_text(content: bytes) -> str:
 
 def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool = True) -> list[str]:
     """A message for each secret region that the `released` files show whole, or with `single_lines` in part."""
-    cells = {name: _sources_in(name, content) for name, content in released.items()}
-    sources = [source for each in cells.values() for source in each]
+    sources_by_file = {name: _sources_in(name, content) for name, content in released.items()}
+    sources = [source for each in sources_by_file.values() for source in each]
     delimiters = assignment.spec.delimiters
     beside = {name: _as_text(content) for name, content in released.items() if not name.endswith(".ipynb")}
     files = [text for name, text in beside.items() if name.endswith(".py")]
@@ -59,7 +59,7 @@ def leaks(assignment: Assignment, released: dict[str, bytes], single_lines: bool
     in_data = _squeeze("\n".join(text for name, text in beside.items() if not name.endswith(".py")))
     texts = [*map(without_generated, sources), *(text for source in sources for text in _packed_in(source)), *files]
     visible = _squeeze("\n".join(texts))
-    whole = {name: "\n".join(map(without_generated, each)) for name, each in cells.items()} | beside
+    whole = {name: "\n".join(map(without_generated, each)) for name, each in sources_by_file.items()} | beside
     found = [f"the marker {each} is in {name}" for name in whole if (each := delimiters.marker_in(whole[name]))]
     for cell in (cell for notebook in assignment.notebooks for cell in notebook.cells):
         for region in delimiters.secret_regions(cell):

@@ -11,6 +11,7 @@ from autograder.checks.revisions import is_outdated
 from autograder.checks.student import Student
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement, is_placeholder
+from autograder.text import in_backticks
 
 MOST_VERSIONS = 6
 _PRACTICE_ANSWER = "19"
@@ -103,7 +104,7 @@ def _name(cell: Cell, code: Code) -> str:
         return str(cell.first_line or cell.number)
     lines = [line.strip() for line in cell.source.splitlines() if line.partition("#")[0].strip()]
     line = max(lines, key=lambda line: ("input(" in line, "import " not in line))
-    return f"cell [{cell.number}] with `" + line[:50].replace("`", "'") + ("…`" if line[50:] else "`")
+    return f"cell [{cell.number}] with {in_backticks(line, 50)}"
 
 
 def quiet_script(student: Student, prepares: CellTest = lambda cell: True) -> Script:

@@ -60,7 +60,7 @@ def _cells(grade: Grade, steps: list[str]) -> list[str]:
 
 
 def _notes(grade: Grade) -> str:
-    notes = []
+    notes: list[str] = []
     if grade.ignored or grade.excused:
         notes.append(grade.standing)
     elif grade.status == "needs_review":

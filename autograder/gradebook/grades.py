@@ -3,11 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
 from autograder.checks.results import StepResult
+from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Doubt
 from autograder.gradebook.marks import Marks, Previous
 from autograder.gradebook.rubric import Item
@@ -90,8 +91,8 @@ class Grade:
         return self.excused or (self.status == "graded" and is_scored)
 
     @property
-    def standing(self) -> str:
-        """The status, unless a decision has set the score aside."""
+    def standing(self) -> SubmissionStatus | Literal["ignored", "excused"]:
+        """The status as tables show it, where a decision to ignore or excuse the student comes first."""
         return "ignored" if self.ignored else "excused" if self.excused else self.status
 
     @property
@@ -114,3 +115,8 @@ class Grade:
 
 
 _GRADE = TypeAdapter(Grade)
+
+
+def points_on_offer(assignment: Assignment, grades: list[Grade]) -> float:
+    """Returns the class's maximum score, without any question that was dropped."""
+    return max((grade.max_score for grade in grades), default=assignment.max_score)

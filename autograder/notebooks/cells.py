@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from autograder.notebooks.syntax import Parsed, parse_cell
+from autograder.text import in_backticks
 
 Json = dict[str, Any]
 
@@ -101,8 +102,7 @@ class Cell:
         return f"{self.excerpt(line)} ({self.where(line)})"
 
     def excerpt(self, line: int) -> str:
-        text = self.text_at(line).replace("`", "'")
-        return f"`{text[:60]}{'…' if text[60:] else ''}`"
+        return in_backticks(self.text_at(line), 60)
 
     def where(self, line: int) -> str:
         if self.is_run:  # A notebook shows this number beside the cell.

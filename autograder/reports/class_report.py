@@ -12,12 +12,14 @@ from autograder.checks.results import StepResult
 from autograder.gradebook.book import Book
 from autograder.gradebook.changes import ScoreChanges
 from autograder.gradebook.doubts import Doubt
-from autograder.gradebook.grades import Grade
+from autograder.gradebook.grades import Grade, points_on_offer
 from autograder.reports.pages import render_page
+from autograder.text import in_backticks
 
 MARKING_PORT = 8877
 _BINS = 10
 _MOST_GROUPS = 25
+_LONGEST_QUOTED = 45
 
 
 @dataclass
@@ -44,18 +46,14 @@ class FailureGroup:
 
     @property
     def summary(self) -> str:
-        """What the code does. The message is for a student, and may start with a remark about the test."""
+        """The group's heading: its failing call and what came of it, or else the start of the student's message."""
         finding = self.example.findings[0]
+        call = in_backticks(finding.call, _LONGEST_QUOTED)
         if finding.call and finding.error:
-            return f"{_quoted(finding.call)} stops with {finding.error.partition(':')[0]}"
+            return f"{call} stops with {finding.error.partition(':')[0]}"
         if finding.call and finding.actual:
-            return f"{_quoted(finding.call)} gives {_quoted(finding.actual)}"
+            return f"{call} gives {in_backticks(finding.actual, _LONGEST_QUOTED)}"
         return shorten(finding.message, 90, placeholder="…")
-
-
-def _quoted(code: str) -> str:
-    start = code[:45].replace("`", "'")
-    return f"`{start}…`" if code[45:] else f"`{start}`"
 
 
 def class_report(
@@ -78,7 +76,7 @@ def class_report(
         group.code = _code(group, book)
     unfinished, automatic = [row for row in readable if not row.is_final], assignment.automatic_steps
     scores = [row.score for row in readable if not row.excused]
-    most = grades[0].max_score if grades else assignment.max_score  # Without the questions that were dropped.
+    most = points_on_offer(assignment, grades)
     return render_page(
         "report.html",
         assignment=assignment,

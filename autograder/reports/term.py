@@ -6,7 +6,7 @@ from functools import cached_property
 
 from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Hold
-from autograder.gradebook.grades import Grade
+from autograder.gradebook.grades import Grade, points_on_offer
 from autograder.platforms.people import Person
 from autograder.reports.pages import number
 from autograder.reports.tables import as_csv, as_text
@@ -24,8 +24,7 @@ class GradedAssignment:
 
     @cached_property
     def max_score(self) -> float:
-        """The points on offer, without any question that was dropped."""
-        return max((grade.max_score for grade in self.grades), default=self.assignment.max_score)
+        return points_on_offer(self.assignment, self.grades)
 
 
 Term = list[GradedAssignment]

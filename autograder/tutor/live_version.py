@@ -18,7 +18,7 @@ _MOST_DEFINITIONS = 6
 
 
 class LiveVersion:
-    """Judges each step when it is first asked for. `notes`, by step, name a definition that matters."""
+    """Judges each step when it is first asked for. `notes` say which definition counted, or which to mend first."""
 
     def __init__(self, code: Code, steps: dict[str, Step], open_notebook: Callable[[Code], LiveNotebook]) -> None:
         self.code, self._steps, self._open = code, steps, open_notebook

@@ -35,7 +35,7 @@ def may_hang(code: Code, names: set[str]) -> bool:
 
 
 def _endless_iterators(code: Code) -> set[str]:
-    """Returns the names under which the code can call those of itertools."""
+    """Returns the names by which the code can call itertools' endless iterators, such as `it.count`."""
     found = set()
     for statement, package, _ in code.imports:
         for alias in nodes_in(statement.node, ast.alias) if package == "itertools" else ():
