@@ -37,7 +37,7 @@ class ClusterClient:
     def __init__(self, address: str, client: Any, tell: Callable[[str], None]) -> None:
         self._address, self._client, self._tell = address, client, tell
         self._finished: SimpleQueue[Any] = SimpleQueue()
-        self._asked_twice: set[str] = set()
+        self._timed_out: set[str] = set()
 
     def send(self, function: Callable[..., object], *arguments: object) -> Any:
         """Start a call whose future is only an argument to other calls."""
@@ -65,12 +65,19 @@ class ClusterClient:
             except Empty:
                 self._wait_for_worker()
             except (CancelledError, KilledWorker, OSError, ImportError) as error:
-                self._has_worker()
-                if isinstance(error, TimeoutError) and future.key not in self._asked_twice:
-                    self._asked_twice.add(future.key)  # Its worker may have died, and Dask is working it out again.
-                    self._finished.put(future)
-                    continue
-                raise UserError(f"The cluster at {self._address} failed: {error}. {_GO_ON}") from None
+                self._has_worker()  # A lost scheduler is the better explanation.
+                if not (isinstance(error, TimeoutError) and self._may_ask_again(future)):
+                    raise UserError(f"The cluster at {self._address} failed: {error}. {_GO_ON}") from None
+                self._wait_for_worker()
+                self._finished.put(future)
+
+    def _may_ask_again(self, future: Any) -> bool:
+        """Whether a result that did not arrive in time may still come."""
+        if not future.done():  # It died with its worker, and Dask runs the job again.
+            return True
+        is_first_timeout = future.key not in self._timed_out
+        self._timed_out.add(future.key)
+        return is_first_timeout
 
     def _wait_for_worker(self) -> None:
         if self._has_worker():

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.pipeline import cluster as cluster_client
 from tests.servers import cluster
 from tests.support import cli, filled, results, write_files
 
@@ -134,6 +135,26 @@ def test_grading_goes_on_when_a_worker_joins(tmp_path):
         dask.add_worker()
         assert last_words(process)[0] == "A worker has joined.\n"
     assert len(results(tmp_path / "grading")) == len(CLASS)
+
+
+@pytest.mark.slow
+def test_a_result_that_died_with_the_last_worker_is_waited_for_like_any_job(tmp_path, monkeypatch):
+    told = []
+
+    def add_worker_when_told(message):
+        told.append(message)
+        if "has no worker" in message:
+            dask.add_worker()
+
+    with cluster(tmp_path) as dask, cluster_client.connected(dask.address, add_worker_when_told) as client:
+        future = client.start(pow, 2, 5)
+        wait_for(future.done)
+        dask.workers[0].kill()
+        wait_for(lambda: not future.done())
+        monkeypatch.setattr(cluster_client, "ANSWER_SECONDS", 3)
+        _, result = client.next_finished()
+    assert result == 32
+    assert told[-1] == "A worker has joined."
 
 
 @pytest.mark.parametrize("end", [signal.SIGKILL, signal.SIGTERM, signal.SIGSTOP], ids=lambda end: end.name)
