@@ -137,9 +137,8 @@ def current_warnings(results: ClassResults) -> list[str]:
 
 
 def print_json(results: ClassResults) -> None:
-    text = (results.folder.results / "results.json").read_text(encoding="utf-8")
-    # Escapes keep it valid JSON whatever the terminal's encoding.
-    print(text.rstrip() if text.isascii() else json.dumps(json.loads(text), indent=1))
+    """Prints results.json indented, and with escapes that keep it valid whatever the terminal's encoding."""
+    print(json.dumps(json.loads((results.folder.results / "results.json").read_bytes()), indent=1))
 
 
 def print_places(results: ClassResults) -> None:

@@ -81,9 +81,14 @@ class Grade:
     doubts: Annotated[list[Doubt], Field(exclude=True)] = field(default_factory=list)
 
     @cached_property
+    def json(self) -> bytes:
+        """This grade's entry in results.json, on one line."""
+        return _GRADE.dump_json(self)
+
+    @cached_property
     def digest(self) -> str:
         """A hash of all that results.json and the pages can show of this grade."""
-        return hashlib.sha256(_GRADE.dump_json(self)).hexdigest()
+        return hashlib.sha256(self.json).hexdigest()
 
     @property
     def is_final(self) -> bool:

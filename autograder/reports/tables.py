@@ -16,10 +16,9 @@ _COLUMNS = ["student", "name", "roster_id", "source", "status", "score", "max_sc
 
 
 @dataclass
-class _Results:
+class _AboutClass:
     format: int
     assignment: str
-    submissions: list[Grade]
     missing: list[str]
     warnings: list[str]
     changes: list[Change]
@@ -29,8 +28,11 @@ class _Results:
 def results_json(
     id: str, grades: list[Grade], missing: list[str], warnings: list[str], changes: list[Change], similar: list[Pair]
 ) -> bytes:
-    results = _Results(1, id, grades, missing, warnings, changes, similar)
-    return TypeAdapter(_Results).dump_json(results, indent=1, exclude={"similar": {"__all__": {"prints"}}}) + b"\n"
+    """Each grade is serialised already, for its digest, and that is most of the work. So they are spliced in."""
+    about = _AboutClass(1, id, missing, warnings, changes, similar)
+    start = TypeAdapter(_AboutClass).dump_json(about, indent=1, exclude={"similar": {"__all__": {"prints"}}})
+    submissions = b",\n  ".join(grade.json for grade in grades)
+    return b'%s,\n "submissions": [\n  %s\n ]\n}\n' % (start.removesuffix(b"\n}"), submissions)
 
 
 def as_text(cell: str) -> str:
