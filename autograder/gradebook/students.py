@@ -34,7 +34,9 @@ def work_out_students(
             in_ties += match.people
         else:
             history.person = match.people[0]
-            history.doubts += _doubts_about_a_newer_file(history, matcher, record, vocabulary)
+            if other := _other_owner_of_newer_file(history, matcher, record, vocabulary):
+                history.doubts.append(_doubt_about_newer_file(history, other.people or [history.person]))
+                in_ties += other.people  # They may have written it themselves, so they are not offered it as teammates.
             claims.setdefault(history.person.row, []).append(history)
     for rivals in (rivals for rivals in claims.values() if len(rivals) > 1):
         in_ties += [rivals[0].person] if rivals[0].person else []
@@ -78,20 +80,25 @@ def _history(student: str, senders: dict[str, list[Attempt]], record: Record, in
     return history
 
 
-def _doubts_about_a_newer_file(
+def _other_owner_of_newer_file(
     history: History, matcher: Matcher, record: Record, vocabulary: Vocabulary
-) -> list[Doubt]:
-    """Asks again whose a new file is, if only an earlier file of that name was assigned and the name is no evidence."""
+) -> RosterMatch | None:
+    """Returns a file's own match, if only an earlier file of that name was assigned and the name is no evidence."""
     counted, events = history.counted, record.on_attempt(history.counted)
     is_inherited = _owner_by_event(history, record) and not (value_of(events, Owner) or value_of(events, Moved))
-    if not is_inherited or counted.origin.platform or not history.person:
-        return []
-    by_itself = matcher.match(history.origin, counted.names, None).people
-    if by_itself == [history.person] or (not by_itself and vocabulary.own_words(counted.origin.student)):
-        return []
-    text = f"An earlier {history.student} was {history.person.label}'s, but {counted.path} may be somebody else's."
-    choices = [Choice(Verb.IS), *(Choice(Verb.IS, each.reference) for each in by_itself or [history.person])]
-    return [Doubt(f"{history.student}#{history.attempts.index(counted) + 1}", text, choices, Hold.ALWAYS)]
+    if not is_inherited or counted.origin.platform:
+        return None
+    match = matcher.match(history.origin, counted.names, None)
+    is_same = match.people == [history.person] or (not match.people and vocabulary.own_words(counted.origin.student))
+    return None if is_same else match
+
+
+def _doubt_about_newer_file(history: History, offered: list[Person]) -> Doubt:
+    assert history.person
+    counted = history.counted
+    text = f"An earlier {history.student} came from {history.person.label}, but {counted.path} may be somebody else's."
+    choices = [Choice(Verb.IS), *(Choice(Verb.IS, each.reference) for each in offered)]
+    return Doubt(f"{history.student}#{history.attempts.index(counted) + 1}", text, choices, Hold.ALWAYS)
 
 
 def _doubt_renamed_files(histories: list[History], record: Record, vocabulary: Vocabulary) -> None:

@@ -119,6 +119,18 @@ def test_saying_whose_one_file_is_settles_nothing_for_a_namesakes(instructor):
     }
 
 
+def test_a_file_that_replaces_anothers_in_an_inbox_raises_one_question(instructor):
+    instructor.grade({"bulls_cows.ipynb": WRONG}, ROSTER, name="inbox")
+    instructor.decide("bulls_cows", "is", "s1003")
+    instructor.grade({"bulls_cows.ipynb": with_team("Ben Ito")}, name="inbox")
+    asked = [(doubt.subject, doubt.choices[-1].value) for doubt, _ in instructor.results.doubts]
+
+    rows = instructor.decide("bulls_cows#2", "is", "s1002")
+
+    assert asked == [("bulls_cows#2", "s1002")]
+    assert {row.roster_id: row.score for row in rows.values()} == {"s1003": 20, "s1002": 22}
+
+
 def test_two_platform_ids_are_never_one_student(instructor):
     instructor.grade({f"{id}-88 - Ana Li - Sep 9, 2026 100 PM/a.ipynb": filled() for id in (301, 302)}, ROSTER)
     instructor.decide("Ana_Li_301", "is", "s1003")
