@@ -75,7 +75,8 @@ def class_report(
     for group in named + unnamed:
         group.code = _code(group, book)
     unfinished, automatic = [row for row in readable if not row.is_final], assignment.automatic_steps
-    scores = [row.score for row in readable if not row.excused]
+    counting = [row for row in readable if not row.excused]
+    scores = [row.score for row in counting]
     most = points_on_offer(assignment, grades)
     return render_page(
         "report.html",
@@ -94,8 +95,8 @@ def class_report(
         median=median(scores or [0]),
         most=most,
         histogram=_histogram(scores, most),
-        readable=len(readable),
-        passes={name: sum(row.steps[name].status == "passed" for row in readable) for name in automatic},
+        counting=len(counting),
+        passes={name: sum(row.steps[name].status == "passed" for row in counting) for name in automatic},
         rulings={name: book.record.ruling_on(name) for name in automatic},
         repaired=[row for row in own if row.repairs],
         addresses=addresses,

@@ -137,4 +137,5 @@ def test_the_report_and_the_table_follow_the_decisions(instructor):
     assert ana.max_score < 30
     assert f"The median so far is {ana.score:g} of {ana.max_score:g}." in report
     assert "dropped for everybody</span>" in report
+    assert "<span>50%</span>" not in report  # Only the excused student failed a step.
     assert [row.split(",")[4] for row in table.splitlines()[1:]] == ["graded", "excused", "ignored"]
