@@ -66,6 +66,10 @@ class Block:
         return bool(words.ASKS.search(self.text) or re.search(r"(?m)\?\s*$", self.text)) and not self.is_hint
 
     @property
+    def has_markers(self) -> bool:
+        return "BEGIN SOLUTION" in self.cell.source
+
+    @property
     def is_hint(self) -> bool:
         return bool(words.HINT.match(self.text))
 

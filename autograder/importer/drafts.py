@@ -53,7 +53,7 @@ class Drafter:
         if question.written or not drafts:
             first = question.written[0].cell if question.written else Cell("", "markdown")
             text = "\n\n".join(block.cell.source.strip() for block in question.written) or "(No model answer.)"
-            is_marked = question.written and all("BEGIN SOLUTION" in block.cell.source for block in question.written)
+            is_marked = question.written and all(block.has_markers for block in question.written)
             source = text if is_marked else f"<!-- BEGIN SOLUTION -->\n{_unmarked(text)}\n<!-- END SOLUTION -->"
             spec = QuestionSpec(self._free(f"{name}_words" if drafts else name), marked_by="hand")
             drafts.append(Draft(question, replace(first, source=source), spec))

@@ -14,6 +14,7 @@ _STARTS = re.compile(
     r"(?i)\b(begin|starts?|anfang|beginn|inicio|début|inizio|início|начало)\b|ここから|开始|<\w+>|>>>|↓|vvv"
 )
 _ENDS = re.compile(r"(?i)\b(ends?|ende|stop|fin|fine|fim|конец)\b|ここまで|结束|</\w+>|<<<|↑|\^\^\^")
+_BEGIN_IN_TEXT = re.compile(r"(?m)^\W*BEGIN SOLUTION\W*$")  # As in <!-- BEGIN SOLUTION -->.
 _ON_A_LINE = re.compile(rf"(?i)(?<=\S)\s+#\s*@?({words.SOLUTION})( NO PROMPT)?\W*$")
 _TAGS = re.compile(rf"(?i)(hide[-_]?)?({words.SOLUTION})([-_]cell)?|teacher|instructor")
 
@@ -59,7 +60,8 @@ def is_declared_an_answer(cell: Cell) -> bool:
     """Whether a cell says that it is an answer: by its label, a tag, markers or a comment such as `# Solution`."""
     comments = re.findall(r"(?m)^\s*#+(?:@title)?(.*)", cell.source) if cell.kind == "code" else []
     is_headed = any(words.STARTS_AN_ANSWER.match(each) or words.ONLY_SOLUTION.fullmatch(each) for each in comments)
-    return cell.is_answer or any(map(_TAGS.fullmatch, cell.tags)) or BEGIN in cell.source or is_headed
+    has_markers = BEGIN in cell.source or bool(_BEGIN_IN_TEXT.search(cell.source))
+    return cell.is_answer or any(map(_TAGS.fullmatch, cell.tags)) or has_markers or is_headed
 
 
 def hidden_part(source: str) -> str:

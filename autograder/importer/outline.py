@@ -55,6 +55,9 @@ def questions_in(blocks: list[Block]) -> list[Question]:
     outliner = _Outliner(blocks)
     for place, block in enumerate(blocks):
         (outliner.add_code if block.is_code else outliner.add_text)(block, blocks[place + 1 :])
+    for block in blocks:
+        if block.role in (Role.RELEASED, Role.EXAMPLE) and block.has_markers and not block.cell.label:
+            block.role = Role.WITHHELD  # They mark no question's answer.
     found = outliner.questions
     return [each for each, after in zip_longest(found, found[1:]) if _is_real(each, after)]
 
@@ -83,6 +86,10 @@ def _is_preparation(statement: ast.stmt) -> bool:
     text = ast.unparse(statement)
     is_setting = re.search(r"^get_ipython\(\)|\.(seed|set_option|set_theme|use|filterwarnings)\(", text)
     return isinstance(statement, ast.Import | ast.ImportFrom) or (isinstance(statement, ast.Expr) and bool(is_setting))
+
+
+def _only_prepares(block: Block) -> bool:
+    return all(map(_is_preparation, block.statements))
 
 
 def _is_only_data(block: Block) -> bool:
@@ -232,7 +239,7 @@ class _Outliner:
             return
         elif self._has_labels and not block.is_declared:
             self._add_example(block)
-        elif not self._is_in_solutions and not block.cell.error and all(map(_is_preparation, statements)):
+        elif not (self._is_in_solutions or block.cell.error or block.has_markers) and _only_prepares(block):
             if self._current and not texts:
                 self._current.has_given_code = True
         elif block.is_starter and not block.is_declared:

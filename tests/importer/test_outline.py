@@ -155,3 +155,34 @@ def test_the_shares_of_a_question_add_up_to_its_points(tmp_path):
     text = f"-- text\n## Q1 (10 points)\nWrite `double`, `half` and `third`.\n-- code\n{code}"
     points, _ = drafted(text, tmp_path / "hw.ipynb")
     assert points == {"double": 3.33, "half": 3.33, "third": 3.34}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "-- code\nimport SECRET as np  # SOLUTION",
+        "-- code\n### BEGIN SOLUTION\n%matplotlib SECRET\n### END SOLUTION",
+        "-- text\n<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->\n-- code\n",
+    ],
+)
+def test_whatever_stands_between_markers_is_an_answer(answer, tmp_path):
+    text = (
+        f"-- text\n## Q1 (2 points)\nGet ready to plot.\n{answer}\n-- text\n## Q2 (3 points)\n`half`\n-- code\n{HALF}"
+    )
+    points, released = drafted(text, tmp_path / "hw.ipynb")
+    assert points == {"q1": 2, "half": 3}
+    assert "SECRET" not in released
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        "-- code\n### BEGIN SOLUTION\n# SECRET\n### END SOLUTION\n",
+        "-- code\ndef later():\n    ### BEGIN SOLUTION\n    pass\n    ### END SOLUTION\n",
+        "-- text\nAnswers stand between BEGIN SOLUTION and END SOLUTION.\n",
+    ],
+)
+def test_markers_that_hold_no_answer_are_kept_from_students(stray, tmp_path):
+    points, released = drafted(two("## Q1 (2 points)\n`double`", "## Q2 (3 points)\n`half`") + stray, tmp_path / "hw")
+    assert points == {"double": 2, "half": 3}
+    assert "SOLUTION" not in released
