@@ -22,8 +22,8 @@ _HOW = """\
 
 - In each answer cell, replace `# YOUR CODE HERE` and `raise NotImplementedError()` with your code, and run the cell.
 - The `check` cell below it tries your code, and says what is wrong. Checks and hints cost no marks.
-- If Python says that `check` is not defined, run Setup again."""
-_HOW_TO_WRITE = "- To write in a text cell, double-click it. Press **Shift+Enter** when you have finished."
+- If Python says that `check` is not defined, run Setup again.
+- To write in a text cell, double-click it. Press **Shift+Enter** when you have finished."""
 _FINISH = """\
 ## Check everything, and hand it in
 
@@ -146,7 +146,5 @@ class _Expander:
             starts_with_text = [cell.kind for cell in labelled[:1]] == ["markdown"]
             has_title = starts_with_text and not any(cell.is_answer for cell in labelled[:2])
             place = int(has_title and not cells[1]["id"].startswith("examples-"))
-            has_text_answer = any(cell.is_answer and cell.kind == "markdown" for cell in labelled)
-            how = f"{_HOW}\n{_HOW_TO_WRITE}" if has_text_answer else _HOW
-            cells[place:place] = [_new("how_it_works", how, "markdown"), _new("course_setup", setup, locked=True)]
+            cells[place:place] = [_new("how_it_works", _HOW, "markdown"), _new("course_setup", setup, locked=True)]
         return [*cells, _new("hand_it_in", _FINISH, "markdown"), _new("check_everything", "check()", locked=True)]
