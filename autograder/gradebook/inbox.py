@@ -1,6 +1,7 @@
 """Keeps what a download holds: its files in received/, and each attempt in the journal."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 
 from autograder.course.assignment import Assignment
@@ -44,6 +45,17 @@ def receive(submissions: list[Submission], folder: OutputFolder, assignment: Ass
         if attempt != earlier:
             changed.append(attempt)
     folder.journal.add_attempts(changed)
+
+
+def not_yet_received(submissions: list[Submission], attempts: Iterable[Attempt], folder: OutputFolder) -> list[str]:
+    """Returns the students whose submission is not the last of their `attempts`, in its files or its time."""
+    last = {each.origin.student: each for each in sorted(attempts, key=lambda attempt: attempt.downloaded)}
+
+    def is_received(new: Attempt) -> bool:
+        old = last.get(new.origin.student)
+        return old is not None and (old.content, old.origin.submitted_at) == (new.content, new.origin.submitted_at)
+
+    return [each.origin.student for each in submissions if not is_received(_keep(each, folder))]
 
 
 def _keep(submission: Submission, folder: OutputFolder) -> Attempt:

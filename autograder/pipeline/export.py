@@ -12,7 +12,9 @@ from autograder.gradebook.changes import Change
 from autograder.gradebook.doubts import Hold
 from autograder.gradebook.folder import USUAL_FOLDER, OutputFolder, output_folder
 from autograder.gradebook.grades import Grade
+from autograder.gradebook.inbox import not_yet_received
 from autograder.gradebook.submissions import current_inputs
+from autograder.intake.nbgrader_layout import submitted_in_course
 from autograder.pipeline.class_results import ClassResults
 from autograder.pipeline.update import Watcher, open_book, update_book
 from autograder.platforms import read_roster
@@ -25,6 +27,7 @@ from autograder.sheets import Sheet
 from autograder.words import Vocabulary, name_key, share_a_word
 
 _WRONG_CLASS = " Is it this class's gradebook?"
+_MOST_NAMED = 5
 
 
 @dataclass
@@ -76,6 +79,7 @@ def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher:
             folder.remember(course.root, column.roster)
         results = update_book(book, watcher)
         grades, left_out = _to_export(results, wanted.allow_pending)
+        watcher.warn(_about_ungraded_work(book))
         export = Export(left_out, [] if results.are_changes_listed else results.changes.new)
         if column:
             rows = {person.row: grade for grade in grades if (person := book.histories[grade.student].person)}
@@ -86,6 +90,18 @@ def export_grades(course: Course, folder: OutputFolder, wanted: Wanted, watcher:
         if export.changes:
             results.changes.mark_as_seen(is_listed=True)
     return export
+
+
+def _about_ungraded_work(book: Book) -> list[str]:
+    """Returns a warning if work has been collected into an nbgrader course's submitted/ since it was graded."""
+    nbgrader = book.course.nbgrader if book.assignment.format.layout else None
+    if not nbgrader or not nbgrader.layout.submitted(book.assignment.id):
+        return []
+    students = not_yet_received(submitted_in_course(nbgrader, book.assignment), book.attempts.values(), book.folder)
+    if not students:
+        return []
+    who = ", ".join(students) if len(students) <= _MOST_NAMED else f"{len(students)} students"
+    return [f"This export lacks the new or changed work of {who}. To grade it, run: {book.folder.command('grade')}"]
 
 
 def _require_todays_disclosure(book: Book) -> None:

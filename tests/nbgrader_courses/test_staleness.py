@@ -80,6 +80,25 @@ def marked(ps1):
     return ps1
 
 
+def warnings_of_an_export(course):
+    watcher = mock.Mock(wraps=Watcher())
+    export_grades(find_course(course.root), course.results.folder, Wanted(None, True, allow_pending=True), watcher)
+    return [warning for call in watcher.warn.call_args_list for warning in call.args[0]]
+
+
+def test_an_export_names_the_work_that_was_collected_since_grading(ps1):
+    before = warnings_of_an_export(ps1)
+    ps1.hand_in("ana", ps1.filled(f=CURVE))
+    ps1.hand_in("ben", ps1.filled(f=CURVE))
+    collected = warnings_of_an_export(ps1)
+    ps1.grade()
+
+    assert before == warnings_of_an_export(ps1) == []
+    assert collected == [
+        "This export lacks the new or changed work of ana, ben. To grade it, run: autograder grade ps1"
+    ]
+
+
 def reopened(grade):
     return [name for name, step in grade.steps.items() if step.previous]
 
