@@ -1,7 +1,10 @@
+import ast
+
 import pytest
 
 from autograder.checks import Step
 from autograder.checks.harness.harness import Harness
+from autograder.tutor.repair.rows import rows_of, students_text
 from tests.exercises import write_course
 from tests.support import cli, page, plain, results, write_files
 from tests.tutor.conftest import total_step
@@ -121,6 +124,21 @@ def test_the_instructor_gets_the_change_and_the_student_only_its_line(graded):
     assert "One small change on line 5" in feedback and "Watch it run" in feedback
     given = [path for path in graded.rglob("*.*") if {"feedback", "autograded"} & set(path.parts)]
     assert given and not any(sign in path.read_text("utf-8") for path in given for sign in ("] < p", "] &lt; p"))
+
+
+@pytest.mark.parametrize(
+    ("edited", "shown"),
+    [
+        ("elif (n > 1 or (n < 0)):", "elif n > 1 or n < 0:"),
+        ("elif (n + 1) * 2 > (n - 1):", "elif (n + 1) * 2 > n - 1:"),
+    ],
+)
+def test_a_change_has_only_the_brackets_that_it_needs(edited, shown):
+    source = "def f(n):\n    if n:\n        return (1)\n    elif n > 1:\n        return 2"
+    function = ast.parse(source).body[0]
+    rows = rows_of(function)
+    text = students_text([*rows[:3], rows[3]._replace(code=edited), rows[4]], rows, function, source)
+    assert text == source.replace("elif n > 1:", shown)
 
 
 def test_changing_an_argument_is_judged_by_what_the_solution_does(graded):

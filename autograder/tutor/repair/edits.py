@@ -11,7 +11,7 @@ from autograder.notebooks.syntax import names_in, nodes_in, parse
 from autograder.tutor.advice.scene import called_names
 from autograder.tutor.advice.usual_mistakes import CONDITION, RANGE
 from autograder.tutor.repair.expression_edits import CALCULATION, RowEditor
-from autograder.tutor.repair.rows import CELL, CodeRow, Rows, parents, rows_of
+from autograder.tutor.repair.rows import CELL, CodeRow, Rows, parents, parse_row, rows_of
 from autograder.tutor.repair.statement_edits import Edit, lent_statements, statement_edits
 
 _ROLES = {"test": CONDITION, "iter": RANGE, "value": CALCULATION}
@@ -43,7 +43,7 @@ class Editor:
         return found
 
     def _edit_row(self, code: str, is_in_loop: bool) -> list[tuple[float, str, str]]:
-        statement = _parse_row(code)
+        statement = next(iter(parse_row(code)), None)
         if statement is None:
             return []
         editor = RowEditor(code, statement, self._variables, is_in_loop)
@@ -74,15 +74,6 @@ def _initialised_by(node: ast.AST) -> set[str]:
 
 def _variables_in(node: ast.AST) -> set[str]:
     return names_in(node) - set(vars(builtins))
-
-
-def _parse_row(code: str) -> ast.stmt | None:
-    """Parses one row as a statement, keeping its column offsets. Returns None if it does not parse."""
-    text = "if  " + code[4:] if code.startswith("elif ") else code
-    try:
-        return parse(text + " pass" * code.endswith(":"))[0]
-    except SyntaxError:
-        return None
 
 
 def _lent(solution: Function, parameters: list[str], variables: list[str]) -> Iterator[tuple[str, str, set[str]]]:

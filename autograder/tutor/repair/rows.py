@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from autograder.checks.harness.program import TICK
 from autograder.notebooks.code import Function, is_placeholder
+from autograder.notebooks.syntax import parse
 
 CELL = "__cell__"
 _COUNTED = ("for ", "while ", "def ", "except")
@@ -140,11 +141,29 @@ def students_text(edited: Rows, original: Rows, function: Function, source: str)
         commented.add(row.line)
         own = lines[row.line - 1].strip()
         is_same = row[1:] in kept and _squeezed(own.partition("#")[0]) == _squeezed(row.code)
-        result += [*lines[start : row.line - 1], unit * row.depth + (own if is_same else row.code)]
+        result += [
+            *lines[start : row.line - 1],
+            unit * row.depth + (own if is_same else _without_needless_brackets(row.code)),
+        ]
         if not (row.depth or is_cell) and ast.get_docstring(function):
             docstring = function.body[0]
             result.append(unit + (ast.get_source_segment(source, docstring) or ast.unparse(docstring)))
     return "\n".join(result)
+
+
+def parse_row(code: str) -> list[ast.stmt]:
+    """Parses a row, keeping its column offsets. Returns no statement if it does not parse, as `else:` does not."""
+    text = "if  " + code[4:] if code.startswith("elif ") else code
+    try:
+        return parse(text + " pass" * code.endswith(":"))
+    except SyntaxError:
+        return []
+
+
+def _without_needless_brackets(code: str) -> str:
+    """An edit brackets all that it puts in, whatever stands around it."""
+    text = "; ".join(ast.unparse(each).partition("\n")[0] for each in parse_row(code))
+    return "el" * code.startswith("elif ") + text if text else code
 
 
 def _squeezed(code: str) -> str:
