@@ -31,6 +31,9 @@ _DISABLED = [
     "@jupyterlite/application-extension:clear-browser-data",
     "@jupyterlite/application-extension:download",
     "@jupyterlite/notebook-application-extension:logo",
+    # Their badges say "Not Trusted", and "Kernel Unknown" during a restart, when nothing is wrong.
+    "@jupyter-notebook/notebook-extension:trusted",
+    "@jupyter-notebook/notebook-extension:kernel-status",
 ]
 # The usual File menu makes notebooks that the start page could not find again.
 _FILE_ITEMS = [{"command": name} for name in ("docmanager:save", "docmanager:download", "notebook:trust")]

@@ -107,6 +107,7 @@ def test_a_lesson_from_setup_to_its_grade(visit, grade):
     page = visit("Bulls and Cows")
     expect(page.locator(".course-bar")).to_be_visible()
     expect(run_cell(page, "Setup: run this cell first").locator(".ag")).to_contain_text("Ready.")
+    expect(page.locator("#menu-panel-wrapper")).not_to_contain_text("Trusted")
 
     team = page.locator(".jp-MarkdownCell", has_text="double-click here").first
     team.dblclick()
