@@ -9,6 +9,8 @@ from autograder.checks.reading import pattern_of
 
 _TOKEN = re.compile(r"(?:(?<![\w)])-)?(?:(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])|\d+)(?:\.\d+)?(?:e-?\d\d?\b)?|[^\W\d_]+")
 _MOST_EXTRA = 2  # Numbers that may be printed beside a result and the inputs.
+_OTHER_WORDS = "The words that your code prints are not the ones that belong here."
+_NOTHING = "Your code prints nothing here. Use `print` to show the result."
 NUMBER, WORDING, DATA = "n", "w", "d"  # Each sealed token starts with its kind.
 
 
@@ -76,12 +78,12 @@ class Printed:
             if wanted in (in_all, in_own) or is_among_others:
                 if WORDING in kinds:
                     return None
-                message = "The words that your code prints are not the ones that belong here."
+                message = _OTHER_WORDS if text.strip() else _NOTHING
                 return Difference(message, "wrong-output", "" if self.is_worded else "other wording")
         if allows_more and len(self.tokens) > 1 and _is_among(sorted(self.tokens), sorted(a for a, _ in every), room):
             return Difference("Your code prints the right results, but in another order.", "wrong-order", "their order")
         if not text.strip():
-            return Difference("Your code prints nothing here. Use `print` to show the result.", "prints-nothing")
+            return Difference(_NOTHING, "prints-nothing")
         return Difference(self._where(every), "wrong-output")
 
     def _where(self, got: list[tuple[str, str]]) -> str:

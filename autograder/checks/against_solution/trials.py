@@ -1,6 +1,7 @@
 """Runs a question's trials on a student's code, and compares what comes of each with the solution's."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from autograder.checks.against_solution.printed import WORDING, Printed, is_number, tokens_in
 from autograder.checks.against_solution.seals import Difference, Sealer
@@ -118,10 +119,8 @@ class TrialJudge:
             return Difference(message, "stops-early")
         text, *texts = (output_of(each, wanted.is_last_screen) for each in [run, *runs])
         found = wanted.difference(text, given_tokens(trial))
-        if found and len({repr(each.expected) for each in self.trials}) > 1:  # Such as a greeting or the rules.
-            fixed = {line for line in set.intersection(*(set(each.splitlines()) for each in texts)) if words(line)}
-            rest = "\n".join(line for line in text.splitlines() if line not in fixed)
-            found = found if wanted.difference(rest, given_tokens(trial)) else None
+        if found and not wanted.difference(_without_lines(text, self._fixed_lines(texts)), given_tokens(trial)):
+            return None
         if not found or not found.doubt:
             return found
         pairs = zip(self.trials, texts, strict=True)
@@ -132,6 +131,18 @@ class TrialJudge:
             return found._replace(doubt="")
         theirs, ours = (brief(" ".join(words(each)), 40) for each in (text, trial.shown.replace("\\n", " ")))
         return found._replace(doubt=f"the words {theirs}" + (f" for {ours}" if trial.shown else ""))
+
+    def _fixed_lines(self, texts: list[str]) -> set[str]:
+        """Returns the lines that every run prints, such as a greeting or the rules, unless some run's result is there."""
+        if len({repr(each.expected) for each in self.trials}) < 2:
+            return set()
+        fixed = {line for line in set.intersection(*(set(each.splitlines()) for each in texts)) if words(line)}
+        for trial, text in zip(self.trials, texts, strict=True):
+            if fixed and "tokens" in trial.expected:
+                differs = partial(Printed(**trial.expected).difference, given=given_tokens(trial))
+                if not differs(text) and differs(_without_lines(text, fixed)):
+                    return set()
+        return fixed
 
     def _in_plot(self, trial: Trial, seen: Seen) -> Difference | None:
         kinds, wanted, got = trial.expected["plot"], Grid(**trial.expected["plotted"]), Grid(**seen.plotted)
@@ -153,6 +164,10 @@ class TrialJudge:
             found.append(Difference(f"The plot needs {label}.", "no-label", doubt))
         doubts = " and ".join(each.doubt for each in found)
         return next((each for each in found if not each.doubt), found[0]._replace(doubt=doubts) if found else None)
+
+
+def _without_lines(text: str, lines: set[str]) -> str:
+    return "\n".join(line for line in text.splitlines() if line not in lines)
 
 
 def _wording(trial: Trial) -> list[str]:

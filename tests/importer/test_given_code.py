@@ -1,0 +1,87 @@
+"""An imported lab whose questions build on a given cell."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from autograder.course.answers import Answer, fill_in
+from autograder.grading.grader import Grader
+from tests.importer.notebooks import imported
+
+pytestmark = pytest.mark.slow
+LAB = """
+-- text
+# The bike shop
+
+Name:
+-- code
+# Provided
+rides = [12.5, 3.0, 20.0]
+RATE = 0.25
+-- text
+## Q1 (2 points)
+Write `cost(minutes)`, at `RATE` a minute. `cost(8)` gives `2.0`.
+-- code
+def cost(minutes):
+    return minutes * RATE
+-- text
+## Q2 (5 points)
+Set `average` to the mean of `rides`, and `longest` to the largest.
+-- code
+average = sum(rides) / len(rides)
+longest = max(rides)
+-- text
+## Q3 (4 points)
+Ask for an age. Print `child` under 16, `senior` from 65, and `adult` otherwise.
+-- code
+age = int(input('Age? '))
+if age < 16:
+    print('child')
+elif age >= 65:
+    print('senior')
+else:
+    print('adult')
+-- text
+## Q4 (3 points)
+Why is a mean no ride's length?
+-- text
+It lies between them.
+"""
+
+
+@pytest.fixture(scope="module")
+def grader(tmp_path_factory):
+    with closing(Grader(imported(tmp_path_factory.mktemp("lab"), LAB)[1])) as grader:
+        yield grader
+
+
+def handed_in(grader, **answers):
+    """Returns the model answers as a student's notebook, with these in their place."""
+    return json.loads(fill_in(grader.assignment.notebooks[0].document, grader.assignment, Answer("a", cells=answers)))
+
+
+def graded(grader, notebook):
+    return grader.grade({"a.ipynb": json.dumps(notebook).encode()})
+
+
+ASK = "age = int(input())\n"
+TWO_VERDICTS = "if age < 16:\n    print('child')\nelif age >= 65:\n    print('senior')\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "is_right"),
+    [
+        (f"print('Child, adult or senior?')\n{ASK}{TWO_VERDICTS}else:\n    print('adult')", True),
+        (f"{ASK}{TWO_VERDICTS}print('adult')", False),
+        (f"print('Adult tickets')\n{ASK}{TWO_VERDICTS}", False),
+    ],
+)
+def test_a_line_that_is_always_printed_is_free_unless_it_is_a_verdict(grader, source, is_right):
+    step = graded(grader, handed_in(grader, q3=source)).steps["q3"]
+    assert (step.status == "passed") == is_right, step.message
+
+
+def test_a_program_that_prints_no_verdict_is_told_so(grader):
+    step = graded(grader, handed_in(grader, q3=ASK + TWO_VERDICTS)).steps["q3"]
+    assert "prints nothing here" in step.message
