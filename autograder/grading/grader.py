@@ -15,7 +15,12 @@ from autograder.grading.by_checks.check_grader import CheckGrader
 from autograder.grading.files import ChosenFile, FileChoice, Files, Selection, choose_files, files_beside
 from autograder.grading.home_paths import HomePaths
 from autograder.grading.results import Result
+from autograder.notebooks.alignment import StudentNotebook
+from autograder.notebooks.cell_matches import defined_names
 from autograder.notebooks.documents import read_document
+
+_RESTORED = "The given code that sets {} is missing here or differs from your instructor's, so theirs was used."
+_MOST_NAMED = 8
 
 
 class Grader:
@@ -84,7 +89,7 @@ class Grader:
             return summary.complete_restored(result, self.assignment, selection, choice)
         (file,) = selection.values()
         if self._checks:
-            checked = self._checks.grade(file.aligned.code, own_files, classmates)
+            checked = _by_checks(self._checks, file.aligned, own_files, classmates)
             result.steps |= checked.steps
             result.right_answers |= checked.right_answers
             result.without_line |= checked.without_line
@@ -100,6 +105,22 @@ class Grader:
         if self._cells is None:
             return Result("graded", {})
         return self._cells.grade({name: file.restored.cells for name, file in selection.items()}, own_files)
+
+
+def _by_checks(
+    grader: CheckGrader, notebook: StudentNotebook, own_files: dict[str, bytes], classmates: Lenders | None
+) -> Result:
+    """Grades a notebook as it is, unless it does better with the instructor's given code put back."""
+    result = grader.grade(notebook.code, own_files, classmates)
+    if not notebook.lost or all(step.status == "passed" for step in result.steps.values()):
+        return result
+    restored = grader.grade(notebook.restored_code, own_files, classmates)
+    restored.hit_clock = result.hit_clock = restored.hit_clock or result.hit_clock
+    names = sorted(
+        {name for cells in notebook.lost.values() for cell in cells for name in defined_names(cell.released)}
+    )
+    restored.notes.append(_RESTORED.format(", ".join(f"`{name}`" for name in names[:_MOST_NAMED])))
+    return max(result, restored, key=lambda each: (each.score, sum(bool(s.unconfirmed) for s in each.steps.values())))
 
 
 def _merit(result: Result) -> tuple[float, int, int]:

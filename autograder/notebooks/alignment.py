@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 
 from autograder.notebooks.cell_matches import CellMatches, defined_names, similarity
 from autograder.notebooks.cells import Cell
@@ -22,12 +23,16 @@ _ONLY_CHECKS = re.compile(r"""(\s*(check|hint)\((["']\w+["'])?\)(  # Stuck\?.*)?
 
 @dataclass
 class StudentNotebook:
-    """A student's cells without the course's code, each grade id at most once. `given` cells are as released."""
+    """A student's cells without the course's code, each grade id at most once. `given` cells are as released.
+
+    `lost` has the instructor's given code that is changed or missing here, by the place in `cells` that it goes before.
+    """
 
     is_foreign: bool
     cells: list[Cell] = field(default_factory=list)
     given: list[bool] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    lost: dict[int, list[Cell]] = field(default_factory=dict)
 
     def add(self, cell: Cell, given: bool) -> None:
         self.cells.append(cell)
@@ -44,6 +49,21 @@ class StudentNotebook:
         return Code([replace(cell, number=number) for number, cell in enumerate(cells, 1)])
 
     @property
+    def restored_code(self) -> Code:
+        """`code` with the `lost` cells put back. They are numbered last, so that the student's keep their numbers."""
+        own, numbers, cells = iter(self.code.cells), count(len(self.code.cells) + 1), list[Cell]()
+        for place in range(len(self.cells) + 1):
+            cells += [Cell(cell.released, number=next(numbers)) for cell in self.lost.get(place, [])]
+            cells += [next(own) for cell in self.cells[place : place + 1] if self.is_code(cell)]
+        return Code(cells)
+
+    def note_lost(self, originals: list[Cell]) -> None:
+        """Notes that these cells belong at the present end, if they are given code that an answer may use."""
+        for cell in originals:
+            if cell.kind == "code" and cell.is_locked and not cell.is_test and defined_names(own_part(cell.released)):
+                self.lost.setdefault(len(self.cells), []).append(cell)
+
+    @property
     def own_cells(self) -> list[Cell]:
         return [cell for cell, given in zip(self.cells, self.given, strict=True) if not given]
 
@@ -54,15 +74,20 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
     matches.search_by_content()
     notebook, copies = StudentNotebook(matches.is_foreign), Counter[str]()
     lessons_code = {cell.released.strip() for cell in originals if cell.kind == "code" and cell.is_locked}
+    missing = _missing_cells(matches) if matches.labels and not matches.is_foreign else {}
     for place, cell in enumerate(document):
+        notebook.note_lost(missing.get(place, []))
         if match := matches.found.get(place):
             original = originals[match.original]
             copies[original.grade_id] += 1
             copy = replace(cell, id=original.id) if match.by == "text" else cell
             _add_copy(notebook, original, copy, is_first=copies[original.grade_id] == 1)
+            if original.is_locked and not is_unchanged(original, cell.source):
+                notebook.note_lost([original])  # After their copy, so that whatever they added to it still runs.
         else:
             is_given = cell.source.strip() in lessons_code or bool(ADDED_TEXT.fullmatch(cell.source))
             _add_unlabelled(notebook, cell, given=is_given or _is_edited_example(cell, originals))
+    notebook.note_lost(missing.get(len(document), []))
     if not matches.labels:
         notebook.notes.append(
             "This file has none of the assignment's cell labels, so answers were found by their content."

@@ -85,3 +85,30 @@ def test_a_line_that_is_always_printed_is_free_unless_it_is_a_verdict(grader, so
 def test_a_program_that_prints_no_verdict_is_told_so(grader):
     step = graded(grader, handed_in(grader, q3=ASK + TWO_VERDICTS)).steps["q3"]
     assert "prints nothing here" in step.message
+
+
+def with_given(notebook, source):
+    """Changes the given cell, or with None deletes it."""
+    place = next(n for n, cell in enumerate(notebook["cells"]) if "# Provided" in "".join(cell["source"]))
+    notebook["cells"][place : place + 1] = [] if source is None else [notebook["cells"][place] | {"source": source}]
+    return notebook
+
+
+@pytest.mark.parametrize("given", ["rides = [12.5, 3.0]\nRATE = 0.5", "rides = [12.5,", "", None])
+def test_given_code_that_differs_is_put_back(grader, given):
+    result = graded(grader, with_given(handed_in(grader), given))
+    assert result.score == 11
+    assert "The given code that sets `RATE`, `rides` is missing here or differs" in " ".join(result.notes)
+
+
+def test_what_a_student_added_to_given_code_still_runs(grader):
+    notebook = handed_in(grader, q2="average = mean(rides)\nlongest = max(rides)")
+    result = graded(grader, with_given(notebook, "from statistics import mean\nrides = [1]\nRATE = 0.25"))
+    assert result.score == 11
+
+
+def test_nothing_is_said_of_given_code_that_changes_no_mark(grader):
+    notebook = handed_in(grader, cost="def cost(minutes):\n    return minutes")
+    result = graded(grader, with_given(notebook, "rides = [12.5, 3.0, 20.0]\nRATE = 0.25\nprint(rides)"))
+    assert result.score == 9
+    assert "given code" not in " ".join(result.notes)
