@@ -112,3 +112,14 @@ def test_nothing_is_said_of_given_code_that_changes_no_mark(grader):
     result = graded(grader, with_given(notebook, "rides = [12.5, 3.0, 20.0]\nRATE = 0.25\nprint(rides)"))
     assert result.score == 9
     assert "given code" not in " ".join(result.notes)
+
+
+def test_a_variable_with_a_near_name_is_a_slip(grader):
+    step = graded(grader, handed_in(grader, q2="Average = sum(rides) / 3\nlongest = max(rides)")).steps["q2"]
+    assert step.score == 4
+    assert step.message.startswith("Your code does not set `average`. Spell it exactly so. Yours is called `Average`.")
+
+
+def test_a_near_name_with_a_wrong_value_earns_nothing(grader):
+    step = graded(grader, handed_in(grader, q2="Average = sum(rides)\nlongest = max(rides)")).steps["q2"]
+    assert step.score == 2.5

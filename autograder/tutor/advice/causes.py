@@ -54,6 +54,8 @@ def slips_behind(failure: Failure, code: Code, suspects: list[Statement]) -> Ite
                 for close in _near(named[1], {name for name in dir(owner) if name[0] != "_"}):
                     new = f"{ast.unparse(node.value)}.{close}"
                     yield _guess(cell, node, new, None, f"It does have `.{close}`.")._replace(is_slip=True)
+    elif run and run.error == "NameError":  # The check asked for a variable that was never set.
+        yield from _of_unset_variable(run.error_text, code, suspects)
     for each in suspects:
         for edit in _uncalled(each.node, {*code.functions, "input"}):
             yield _guess(each.cell, *edit)._replace(is_slip=True)
@@ -72,6 +74,17 @@ def _near(name: str, known: set[str]) -> list[str]:
     words = set(name.lower().split("_"))
     close += [each for each in lower if words < set(each.split("_")) or words > set(each.split("_"))]
     return [lower[each] for each in dict.fromkeys(close)][:3]
+
+
+def _of_unset_variable(error: str, code: Code, suspects: list[Statement]) -> Iterator[Guess]:
+    is_labelled = any(cell.is_answer for cell in code.cells)
+    own = [each for each in suspects if not (each.is_definition or each.is_import)]
+    setters = {name: each for each in own if each.cell.is_answer or not is_labelled for name in each.binds}
+    for name in re.findall(r"'(\w+)'", error)[:1]:
+        for close in _near(name, set(setters)):
+            sources = {cell.number: renamed(cell, close, name) for cell in code.cells if close in cell.source}
+            cell, line = setters[close].cell.number, setters[close].node.lineno
+            yield Guess(sources, cell, line, None, f"Yours is called `{close}`.", is_slip=True)
 
 
 def _of_unknown_name(scene: Scene, cell: Cell, name: str, suspects: list[Statement]) -> Iterator[Guess]:
