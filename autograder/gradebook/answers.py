@@ -10,6 +10,7 @@ from autograder.files import digest
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import MISSING, StudentNotebook
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.regions import is_signature
 
 
 @dataclass
@@ -100,7 +101,7 @@ def written_answer(question: Cell, source: SourceNotebook, notebooks: GradedNote
         if beside := [cell for cell in above if not _is_filler(cell)][::-1]:
             return beside, False
     added = [cell for cell in own if not cell.grade_id]
-    elsewhere = [cell for cell in added if cell.kind == question.kind == "markdown" and not cell.id.endswith("team")]
+    elsewhere = [cell for cell in added if cell.kind == question.kind == "markdown" and not is_signature(cell)]
     elsewhere += [cell for cell in added if cell.kind == "code" and _PROSE.search(cell.source)]
     return (answer, True) if answer or not elsewhere else (elsewhere, False)
 

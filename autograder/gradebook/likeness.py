@@ -8,6 +8,7 @@ from autograder.files import digest
 from autograder.gradebook.answers import GradedNotebooks, squeezed, written_answer
 from autograder.gradebook.own_calls import find_own_calls, is_about_testing
 from autograder.notebooks.cells import Cell
+from autograder.notebooks.regions import is_signature
 
 BLANK = "blank"
 _FORMULA_OR_CODE = re.compile(r"[$\\`=^_<]")
@@ -45,7 +46,7 @@ def likenesses(assignment: Assignment, notebooks: GradedNotebooks) -> dict[str, 
 def own_work_digest(assignment: Assignment, notebooks: GradedNotebooks) -> str:
     """Returns a hash of all that a student wrote but their names, whatever the spacing, or "" if that is nothing."""
     cells = [cell for source in assignment.notebooks for cell in notebooks.own_cells(source)]
-    own = [cell.source.split() for cell in cells if not cell.id.endswith("team")]
+    own = [cell.source.split() for cell in cells if not is_signature(cell)]
     return digest(own) if own else ""
 
 

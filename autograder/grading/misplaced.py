@@ -8,7 +8,7 @@ from itertools import takewhile
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cell_matches import defined_names
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.regions import is_unchanged
+from autograder.notebooks.regions import is_signature, is_unchanged
 
 
 def is_untouched(cell: Cell) -> bool:
@@ -64,7 +64,7 @@ def _goes_on_after_stub(cell: Cell) -> bool:
 
 def _is_idle(cell: Cell) -> bool:
     is_empty = not cell.source.strip() or (cell.kind == "code" and not StudentNotebook.is_code(cell))
-    return is_empty or cell.is_saved_pictures
+    return is_empty or cell.is_saved_pictures or is_signature(cell)
 
 
 def _is_own(cell: Cell) -> bool:

@@ -11,6 +11,7 @@ from autograder.grading.results import NO_RESPONSE, Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import is_placeholder
+from autograder.notebooks.regions import is_signature
 
 _WRONG_FILE = "This file does not seem to hold this assignment. The wrong file may have been handed in."
 _NO_ANSWER = "No answer was found in this notebook, but it holds other code that was not given."
@@ -89,7 +90,7 @@ def _has_own_code(notebook: StudentNotebook) -> bool:
 
 
 def _has_own_text(notebook: StudentNotebook) -> bool:
-    return any(cell.kind == "markdown" and not cell.id.endswith("team") for cell in notebook.own_cells)
+    return any(cell.kind == "markdown" and not is_signature(cell) for cell in notebook.own_cells)
 
 
 def _has_text_as_code(notebook: StudentNotebook) -> bool:

@@ -122,6 +122,8 @@ def _add_copy(notebook: StudentNotebook, original: Cell, cell: Cell, is_first: b
     if original.is_test:
         given_lines = set(original.source.splitlines())
         cell = replace(cell, source="\n".join(line for line in cell.source.split("\n") if line not in given_lines))
+    elif cell.kind == "markdown" and not unchanged:
+        cell = replace(cell, released=original.released)
     _add_unlabelled(notebook, cell, given=unchanged)
 
 

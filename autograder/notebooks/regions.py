@@ -9,6 +9,9 @@ from autograder.notebooks.cells import Cell
 
 Pair = tuple[str, str]  # The text that begins a region, and the text that ends it.
 _USUAL_MARKER = re.compile(r"(?im)^\W*((?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS?|MARK SCHEME))\W*$")
+_ABOUT_AUTHOR = re.compile(
+    r"(?i)[\W_]*(\w+ ){0,2}(names?|id|e-?mail|partners?|team|group|section|date)[\W_]*:.{0,100}$"
+)
 _USUAL_STUBS = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
 
 
@@ -65,6 +68,14 @@ def is_unchanged(original: Cell, source: str) -> bool:
     if original.earlier and text_digest(source) in original.earlier:
         return True
     return not original.is_answer and _lines(source) == _lines(original.source)
+
+
+def is_signature(cell: Cell) -> bool:
+    """Whether a student's text says only who they are: it is the team cell, or all that they wrote is like "Name: Al"."""
+    if cell.id.endswith("team"):
+        return True
+    written = [line for line in _lines(cell.source) if line not in _lines(cell.released)]
+    return cell.kind == "markdown" and not cell.is_answer and bool(written) and all(map(_ABOUT_AUTHOR.match, written))
 
 
 def has_hidden_part(cell: Cell) -> bool:

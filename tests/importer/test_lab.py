@@ -1,4 +1,4 @@
-"""An imported lab whose questions build on a given cell."""
+"""An imported lab with given code, variables, a program and a written answer, as students change it."""
 
 import json
 from contextlib import closing
@@ -6,7 +6,10 @@ from contextlib import closing
 import pytest
 
 from autograder.course.answers import Answer, fill_in
+from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.grading.grader import Grader
+from autograder.notebooks.alignment import align
+from autograder.notebooks.documents import read_document
 from tests.importer.notebooks import imported
 
 pytestmark = pytest.mark.slow
@@ -123,3 +126,18 @@ def test_a_variable_with_a_near_name_is_a_slip(grader):
 def test_a_near_name_with_a_wrong_value_earns_nothing(grader):
     step = graded(grader, handed_in(grader, q2="Average = sum(rides)\nlongest = max(rides)")).steps["q2"]
     assert step.score == 2.5
+
+
+@pytest.mark.parametrize(
+    ("written", "is_blank"),
+    [("Name: Ana Li", True), ("**Student ID:** 7\nName: Ana", True), ("Name: Ana\n\nIt lies between them.", False)],
+)
+def test_a_name_is_not_taken_for_a_misplaced_answer(grader, written, is_blank):
+    notebook, source = handed_in(grader, q4="YOUR ANSWER HERE"), grader.assignment.notebooks[0]
+    notebook["cells"][0]["source"] = f"# The bike shop\n\n{written}"
+    aligned = align(read_document("a.ipynb", json.dumps(notebook).encode()), source.cells)
+    question = next(cell for cell in source.cells if cell.is_manual)
+
+    found = written_answer(question, source, GradedNotebooks(aligned))
+
+    assert (found == ([], True)) == is_blank
