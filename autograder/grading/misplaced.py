@@ -22,6 +22,7 @@ def unanswered(notebook: list[Cell]) -> list[Cell]:
     beside = {place: _own_around(cells, place) for place, cell in enumerate(cells) if cell.is_answer}
     claimed = {place for places in beside.values() for place in places}
     strays = [place for place, cell in enumerate(cells) if _is_own(cell) and not cell.released and place not in claimed]
+    strays = [place for place in strays if not is_signature(cells[place])]
 
     def may_answer(stray: int, place: int) -> bool:
         between = cells[min(stray, place) + 1 : max(stray, place)]
@@ -64,7 +65,7 @@ def _goes_on_after_stub(cell: Cell) -> bool:
 
 def _is_idle(cell: Cell) -> bool:
     is_empty = not cell.source.strip() or (cell.kind == "code" and not StudentNotebook.is_code(cell))
-    return is_empty or cell.is_saved_pictures or is_signature(cell)
+    return is_empty or cell.is_saved_pictures
 
 
 def _is_own(cell: Cell) -> bool:

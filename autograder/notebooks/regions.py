@@ -10,7 +10,7 @@ from autograder.notebooks.cells import Cell
 Pair = tuple[str, str]  # The text that begins a region, and the text that ends it.
 _USUAL_MARKER = re.compile(r"(?im)^\W*((?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS?|MARK SCHEME))\W*$")
 _ABOUT_AUTHOR = re.compile(
-    r"(?i)[\W_]*(\w+ ){0,2}(names?|id|e-?mail|partners?|team|group|section|date)[\W_]*:.{0,100}$"
+    r"(?i)[\W_]*((your|my|full|first|last|student|team) )*(names?|id|e-?mail|date)[\W_]*:.{0,80}$"
 )
 _USUAL_STUBS = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
 
@@ -71,7 +71,7 @@ def is_unchanged(original: Cell, source: str) -> bool:
 
 
 def is_signature(cell: Cell) -> bool:
-    """Whether a student's text says only who they are: it is the team cell, or all that they wrote is like "Name: Al"."""
+    """Whether a student's text says only who they are: it is the team cell, or their lines are like "Name: Al"."""
     if cell.id.endswith("team"):
         return True
     written = [line for line in _lines(cell.source) if line not in _lines(cell.released)]

@@ -61,7 +61,9 @@ def grader(tmp_path_factory):
 
 def handed_in(grader, **answers):
     """Returns the model answers as a student's notebook, with these in their place."""
-    return json.loads(fill_in(grader.assignment.notebooks[0].document, grader.assignment, Answer("a", cells=answers)))
+    return json.loads(
+        fill_in(grader.assignment.notebooks[0].document, grader.assignment, Answer(name="a", cells=answers))
+    )
 
 
 def graded(grader, notebook):

@@ -133,7 +133,7 @@ class TrialJudge:
         return found._replace(doubt=f"the words {theirs}" + (f" for {ours}" if trial.shown else ""))
 
     def _fixed_lines(self, texts: list[str]) -> set[str]:
-        """Returns the lines that every run prints, such as a greeting or the rules, unless some run's result is there."""
+        """Returns the lines that every run prints, such as a greeting, unless some run's result is among them."""
         if len({repr(each.expected) for each in self.trials}) < 2:
             return set()
         fixed = {line for line in set.intersection(*(set(each.splitlines()) for each in texts)) if words(line)}
