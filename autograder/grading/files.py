@@ -27,6 +27,7 @@ class ChosenFile:
     source: SourceNotebook
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    rivals: list[str] = field(default_factory=list)  # Copies with as many answers, but other ones.
 
     @cached_property
     def aligned(self) -> StudentNotebook:
@@ -155,9 +156,15 @@ def _fit(file: ChosenFile) -> tuple[float, bool]:
     return file.restored.share_found, notebook in name
 
 
+def _answers(file: ChosenFile) -> list[list[str]]:
+    return [cell.source.split() for cell in file.restored.cells if cell.is_answer]
+
+
 def _note_copies(file: ChosenFile, copies: list[ChosenFile]) -> None:
     for copy in copies[:5]:
         if copy.restored.answered > file.restored.answered:
             file.doubts.append(f"{file.name} was graded, but its copy {copy.name} has more answers.")
         elif copy.restored.answered:
             file.notes.append(f"{file.name} was graded, and not its copy {copy.name}.")
+            if copy.restored.answered == file.restored.answered and _answers(copy) != _answers(file):
+                file.rivals.append(copy.name)

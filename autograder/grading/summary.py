@@ -123,6 +123,9 @@ def complete_restored(result: Result, assignment: Assignment, selection: Selecti
             doubts.append(prefix + _WRONG_FILE)
         else:
             result.repairs += file.notes + [prefix + note for note in file.restored.notes]
+            steps = (result.steps[part.step] for part in assignment.parts if part.notebook == source.name)
+            if file.rivals and any(step.status == "failed" for step in steps):
+                doubts.append(f"{file.name} fails a test, and {file.rivals[0]} has other answers, which may be later.")
     if all(step.status == "not_attempted" for step in result.steps.values()):
         doubts += damaged[:10]
     result.doubts = doubts

@@ -73,6 +73,16 @@ def test_a_blank_notebook_beside_a_filled_copy_goes_to_the_instructor(course, wo
     assert "one-Copy1.ipynb has more answers" in result.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("named", "other", "status"),
+    [("x = 2", "x = 1", "needs_review"), ("x = 1", "x = 2", "graded"), ("x = 2", "x = 2\n", "graded")],
+)
+def test_a_failing_notebook_beside_a_copy_with_other_answers_goes_to_the_instructor(course, named, other, status):
+    course.write(answer("a", "x = 1"), graded("t", "assert x == 1"))
+    result = course.result({"one.ipynb": course.filled(a=named), "one (1).ipynb": course.filled(a=other)})
+    assert result.status == status
+
+
 def test_old_metadata_is_read(course):
     old = [answer("a", "x = 1"), graded("t", "assert x == 1", "2")]
     for each in old:
