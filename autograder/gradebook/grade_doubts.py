@@ -136,6 +136,13 @@ def about_late_flag(grade: Grade, has_penalty: bool) -> Doubt:
     return Doubt(grade.student, f"{text} [late] days_if_flagged settles all such.", choices, Hold.UNLESS_ALLOWED)
 
 
+def about_overruled_extension(grade: Grade) -> Doubt:
+    text = (
+        f"{grade.student} has an extension, but still counts as {counted(grade.late_days, 'day')} late, as you decided."
+    )
+    return Doubt(grade.student, text, [Choice(Verb.LATE, "0"), Choice(Verb.LATE)], Hold.UNLESS_ALLOWED)
+
+
 def about_questions(assignment: Assignment, grades: list[Grade], record: Record) -> list[Doubt]:
     doubts = []
     for step, points in assignment.points.items():

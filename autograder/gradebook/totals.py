@@ -9,11 +9,11 @@ from autograder.course.assignment import Assignment, Part, cell_key
 from autograder.gradebook import grade_doubts
 from autograder.gradebook.attempts import History
 from autograder.gradebook.case_rulings import ruled
-from autograder.gradebook.events import Accepted, Excused, Extension, KeptMarks, Late
+from autograder.gradebook.events import Accepted, Excused, Extension, KeptMarks, Late, StudentEvent
 from autograder.gradebook.grades import AttemptLine, Grade, PartGrade, StepGrade
 from autograder.gradebook.marked_work import WorkComparer
 from autograder.gradebook.marks import CurrentWork, Marks, standing_marks
-from autograder.gradebook.record import Record, value_of
+from autograder.gradebook.record import Record, latest, value_of
 from autograder.gradebook.reviews import WHOLE, accepted_keys, whole_doubts
 from autograder.gradebook.rubric import Rubrics
 from autograder.gradebook.submissions import StoredSubmission
@@ -102,6 +102,7 @@ class Totaller:
         if not grade.ignored:
             about_result = grade_doubts.about_result(assignment, grade, submission, unsettled, is_accepted)
             grade.doubts = history.doubts + about_result
+        if not (grade.ignored or grade.excused):
             kept = value_of(shared + events, KeptMarks)
             grade.doubts += grade_doubts.about_high_marks(assignment, grade, kept.odd if kept else {})
             if not is_accepted and _lacks_latest(history, hand_in):
@@ -110,6 +111,8 @@ class Totaller:
                 grade.doubts.append(grade_doubts.about_draft(grade, platform_of(counted.origin)))
             if late.is_unsettled:
                 grade.doubts.append(grade_doubts.about_late_flag(grade, self.deadlines.has_penalty))
+            if _is_extension_overruled(shared + events, counted.content):
+                grade.doubts.append(grade_doubts.about_overruled_extension(grade))
         return grade
 
     def _step(self, name: str, result: Result, marks: Marks, accepted: set[str]) -> StepGrade:
@@ -218,6 +221,12 @@ def _without_verdict(step: StepGrade) -> None:
 def _lacks_latest(history: History, hand_in: HandIn) -> bool:
     known = history.counted.origin.submitted_at
     return hand_in.submitted_at > known if known else len(hand_in.times) > len(history.attempts)
+
+
+def _is_extension_overruled(events: list[StudentEvent], content: str) -> bool:
+    """Whether an extension came after the days late were decided, which count in its place."""
+    days, extension = latest(events, Late, content), latest(events, Extension)
+    return bool(days and days.value and extension and extension.number > days.number)
 
 
 def _notes(history: History, result: Result, late: Lateness) -> list[str]:

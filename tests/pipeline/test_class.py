@@ -83,6 +83,23 @@ def test_a_download_without_times_gets_no_penalty_and_says_so(instructor):
     assert row.penalty == 0 and "marks this as late, but the download has no time" in row.notes[-1]
 
 
+def test_an_excused_student_is_not_held_back_for_being_late(instructor):
+    instructor.configure(ZONE, "due = 2001-01-01")
+    instructor.grade({"itoben_LATE_4821_99310_a.ipynb": filled()})
+    (row,) = instructor.decide("itoben_4821", "excused").values()
+    assert row.doubts == []
+
+
+def test_an_extension_that_the_decided_days_overrule_is_asked_about(instructor):
+    instructor.configure(ZONE, "due = 2001-01-01")
+    instructor.grade({"ana.ipynb": filled()})
+    instructor.decide("ana", "late", "1")
+    extended = instructor.decide("ana", "extension", "2030-01-01")["ana"]
+    settled = instructor.decide("ana", "late", "0")["ana"]
+    assert "still counts as 1 day late" in extended.doubts[0].text
+    assert (settled.penalty, settled.doubts) == (0, [])
+
+
 def test_an_older_attempt_never_replaces_a_newer_one(instructor):
     instructor.grade({attempt("ben", "2026-09-15-12-00-00"): filled()})
     assert instructor.grade({attempt("ben", "2026-09-14-12-00-00"): ""})["ben"].score == 22
