@@ -31,7 +31,7 @@ def print_scores(assignment: Assignment, grades: list[Grade]) -> None:
     if not console.is_terminal:
         console.width = WIDTH_IN_A_FILE
     rows = [["Student", "Score", "Pending", "Steps", "Notes"]]
-    rows += [[grade.label[:40], *_cells(grade, assignment.automatic_steps)] for grade in grades]
+    rows += [[grade.label[:60], *_cells(grade, assignment.automatic_steps)] for grade in grades]
     key = ", ".join(f"{sign} {status.replace('_', ' ')}" for status, sign in _SIGNS.items())
     console.print(f"\n{assignment.spec.title}\n")
     console.print(Segments(_table(rows, console.width)), crop=False, end="")

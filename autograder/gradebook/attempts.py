@@ -108,6 +108,10 @@ class History:
         return self.origin.student
 
     @property
+    def name(self) -> str:
+        return (self.person.name if self.person else "") or self.origin.name
+
+    @property
     def wanted(self) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt not in self.ignored] or self.attempts
 

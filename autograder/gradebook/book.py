@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -95,7 +96,13 @@ class Book:
         return MarkedCell(**vars(work), question=key, out_of=out_of, data=submission.data.get(key, ""))
 
     def grade(self, student: str) -> Grade:
-        return self._totaller.grade_of(self.histories[student], self.submission(student))
+        grade = self._totaller.grade_of(self.histories[student], self.submission(student))
+        grade.has_namesake = self._name_counts[grade.name] > 1
+        return grade
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        return Counter(history.name for history in self.histories.values() if history.name)
 
     def grades(self) -> list[Grade]:
         self.catch_up()

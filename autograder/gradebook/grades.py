@@ -79,6 +79,7 @@ class Grade:
     penalties: Annotated[dict[str, float], Field(exclude=True)]  # By notebook.
     marks: Annotated[Marks, Field(exclude=True)]
     doubts: Annotated[list[Doubt], Field(exclude=True)] = field(default_factory=list)
+    has_namesake: Annotated[bool, Field(exclude=True)] = False
 
     @cached_property
     def json(self) -> bytes:
@@ -102,7 +103,8 @@ class Grade:
 
     @property
     def label(self) -> str:
-        return self.name or self.student
+        """What tells the student from the others in a list."""
+        return f"{self.name} ({self.student})" if self.has_namesake else self.name or self.student
 
     @property
     def reason(self) -> str:

@@ -76,7 +76,7 @@ class Totaller:
         unplaced_comments = [mark.comment for key, mark in marks.by_key.items() if key not in placed]
         grade = Grade(
             student=history.student,
-            name=(person.name if person else "") or history.origin.name,
+            name=history.name,
             source=result.source,
             status=self._status(history, result, steps, marks, unsettled),
             score=round(raw - penalty, 2),

@@ -82,7 +82,7 @@ def term_rows(term: Term) -> list[TermRow]:
             id = grade.roster_id or (grade.student if has_roster else roster_ids.get(grade.student, grade.student))
             # A stranger's file may be called what another student's id is.
             id = f"{id} ({grade.student})" if id in rows and assignment.id in rows[id].grades else id
-            rows.setdefault(id, TermRow(id, grade.label)).grades[assignment.id] = grade
+            rows.setdefault(id, TermRow(id, grade.name or grade.student)).grades[assignment.id] = grade
     for row in rows.values():
         row.total = _total(row, term)
     return sorted(rows.values(), key=lambda row: (row.name.casefold(), row.id))

@@ -37,6 +37,11 @@ def test_a_teammate_who_handed_in_nothing_is_offered_the_teams_mark(instructor):
     assert set(instructor.grade({"s1002.ipynb": filled()})) == {"s1001", "s1002"}
 
 
+def test_namesakes_are_listed_with_their_ids(instructor):
+    rows = instructor.grade({f"{id}.ipynb": filled() for id in ("s1002", "s1003", "s1004")}, ROSTER)
+    assert [row.label for row in rows.values()] == ["Ben Ito", "Ana Li (s1003)", "Ana Li (s1004)"]
+
+
 def test_a_team_of_four_shares_nothing(instructor):
     assert len(instructor.grade({"s1001.ipynb": with_team("Ben Ito, Dee Ray and s1003")}, ROSTER)) == 1
     assert "over the limit of 3" in instructor.results.warnings[0]
