@@ -1,7 +1,9 @@
 """Steps that fail only on unconfirmed cases: who waits on which case, and what a ruling does to the result."""
 
 from dataclasses import replace
+from itertools import takewhile
 
+from autograder.checks.failures import Finding
 from autograder.checks.results import SLIP_COST, GroupResult, StepResult
 from autograder.course.assignment import Assignment
 from autograder.gradebook.doubts import Choice, Doubt
@@ -9,7 +11,7 @@ from autograder.gradebook.events import CaseRuling, Verb
 from autograder.gradebook.grades import Grade
 from autograder.text import counted
 
-_MOST_NAMED = 8
+_MOST_NAMED, _MOST_OUTCOMES, _LONGEST_OUTCOME = 8, 3, 80
 
 
 def ruled(step: StepResult, rulings: dict[str, CaseRuling]) -> StepResult:
@@ -75,10 +77,17 @@ def _about_case(assignment: Assignment, step: str, case: str, grades: list[Grade
     text = f"In “{assignment.step_titles[step]}”, `{case}` holds up {counted(len(grades), 'student')} ({who})."
     if findings[0].expected:
         text += f" Your answer gives `{findings[0].expected}`."
-    if theirs := list(dict.fromkeys(filter(None, (each.actual or each.error for each in findings))))[:3]:
-        text += f" Theirs: {', '.join(f'`{each}`' for each in theirs)}."
+    if any(theirs := list(dict.fromkeys(map(_outcome, findings)))):
+        shown = [f"`{each}`" if each else "no result" for each in theirs[:_MOST_OUTCOMES]]
+        text += f" Theirs: {', '.join(shown)}{', …' if theirs[_MOST_OUTCOMES:] else '.'}"
     text += " You have not confirmed that this counts. If it is fair to expect, they lose the points."
     choices = [Choice(Verb.FAIR, case), Choice(Verb.UNFAIR, case)]
     failures = [repr((each.actual, each.error, each.transcript)) for each in findings]
     ways = dict(zip(failures, grades, strict=True))
     return Doubt(step, text, choices, steps=[step], case=case, students=[grade.student for grade in ways.values()])
+
+
+def _outcome(finding: Finding) -> str:
+    """Returns what a student's code gave, stopped with, or printed after the last thing that was typed."""
+    printed = takewhile(lambda line: line.typed is None, reversed(finding.transcript))
+    return finding.actual or finding.error or " ".join(line.text for line in [*printed][::-1])[-_LONGEST_OUTCOME:]

@@ -72,7 +72,7 @@ def details_html(result: StepResult) -> str:
     if not parts and result.message:
         parts.append(f"<p>{prose(result.message)}</p>")
     if result.status == "needs_review" and result.unconfirmed:
-        parts.append("<p>The task may not say what is right here, so your instructor will decide if this counts.</p>")
+        parts.append("<p>Your instructor has yet to confirm this check, and will decide if it counts.</p>")
     if others := result.findings[1:]:
         more = "One more thing" if len(others) == 1 else f"{len(others)} more things"
         parts.append(f"<details><summary>{more} to look at</summary>{''.join(map(_finding_html, others))}</details>")

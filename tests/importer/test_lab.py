@@ -1,12 +1,15 @@
 """An imported lab with given code, variables, a program and a written answer, as students change it."""
 
 import json
+import re
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from autograder.course.answers import Answer, fill_in
 from autograder.gradebook.answers import GradedNotebooks, written_answer
+from autograder.gradebook.case_rulings import _about_case
 from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
 from autograder.notebooks.documents import read_document
@@ -143,3 +146,13 @@ def test_a_name_is_not_taken_for_a_misplaced_answer(grader, written, is_blank):
     found = written_answer(question, source, GradedNotebooks(aligned))
 
     assert (found == ([], True)) == is_blank
+
+
+def test_a_ruling_is_asked_with_each_students_own_outcome(grader):
+    sources = {"ana": "print('child' if input() < 16 else 'adult')", "bo": f"{ASK}print('I think', 'senior')"}
+    steps = {name: graded(grader, handed_in(grader, q3=source)).steps["q3"] for name, source in sources.items()}
+    grades = [SimpleNamespace(student=name, steps={"q3": step}) for name, step in steps.items()]
+
+    doubt = _about_case(grader.assignment, "q3", next(iter(steps["bo"].unconfirmed)), grades)
+
+    assert re.search(r"Theirs: `TypeError: .*`, `I think senior`\.", doubt.text)
