@@ -115,7 +115,7 @@ def _automatic(assignment: Assignment, part: Part, grade: Grade, notebooks: Grad
         anchor=part.step,
         title=assignment.step_titles[part.step],
         status=_shown_status(step.status, step.score) if step.marked else step.status,
-        verdict=_verdict(step, step.status, step.marked),
+        verdict=_verdict(grade, step, step.status, step.marked),
         points=_points(score, step.max_score, part.step in assignment.bonuses),
         remarks=remarks + _extra_credit(step, extra),
         rubric=_rubric(step.parts[0].rubric),
@@ -140,7 +140,7 @@ def _written(assignment: Assignment, part: Part, grade: Grade, notebooks: Graded
         anchor=mark.id,
         title=title,
         status=status,
-        verdict=_verdict(step, status, mark.score is not None),
+        verdict=_verdict(grade, step, status, mark.score is not None),
         points="" if step.decided else _points(score, mark.max_score, part.step in assignment.bonuses),
         remarks=(step.notes if mark.score is None else []) + _extra_credit(step, mark.extra),
         rubric=_rubric(mark.rubric),
@@ -162,7 +162,9 @@ def _shown_status(status: str, score: float) -> str:
     return "partly" if status == "failed" and score > 0 else status
 
 
-def _verdict(step: StepGrade, status: str, is_marked: bool) -> str:
+def _verdict(grade: Grade, step: StepGrade, status: str, is_marked: bool) -> str:
+    if step.is_open and not is_marked and grade.whole_score is not None:
+        return "part of the whole score"
     return f"{step.decided} for everybody" if step.decided else _BY_HAND if is_marked else WORDS[status]
 
 

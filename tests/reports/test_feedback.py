@@ -60,6 +60,7 @@ def test_each_question_has_its_title_mark_and_reasons(course, form, words):
     [
         ({"excused": True}, "You are excused"),
         ({"whole_score": 7.5}, "gave 7.5 for the whole submission"),
+        ({"whole_score": 7.5, "step": {"status": "pending", "marked": False}}, "part of the whole score"),
         ({"penalty": 2, "late_days": 1}, "less 2 for being 1 day late"),
         ({"comments": ["Well done."]}, "Well done."),
         ({"step": {"accepted": True, "automatic_score": None}}, "looked at this, and the score stands"),
