@@ -40,7 +40,8 @@ def quoted(word: str) -> str:
     """Returns an argument as the user's shell needs it typed, so that a student's name stays text."""
     shell = users_shell()
     if shell is Shell.POSIX:
-        return shlex.quote(word)
+        suits_double_quotes = "'" in word and not re.search(r'["$`!\\]', word)  # Then they are easier to read.
+        return f'"{word}"' if suits_double_quotes else shlex.quote(word)
     if re.fullmatch(r"\w[\w.@:/\\-]*", word):
         return word
     # Both shells take double quotes, so that most commands in a report work in either.

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shlex
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -106,6 +107,12 @@ def test_a_word_is_quoted_for_the_shell(monkeypatch, word, for_cmd, for_powershe
     monkeypatch.setattr(programs, "users_shell", Mock(side_effect=[Shell.CMD, Shell.POWERSHELL]))
     typed = [quoted(word), quoted(word)]
     assert typed == [for_cmd, for_powershell]
+
+
+@pytest.mark.parametrize(("word", "typed"), [("f('a')", "\"f('a')\""), ("'$x'", shlex.quote("'$x'")), ("a b", "'a b'")])
+def test_a_word_is_quoted_for_a_posix_shell(monkeypatch, word, typed):
+    monkeypatch.setattr(programs, "users_shell", Mock(return_value=Shell.POSIX))
+    assert quoted(word) == typed
 
 
 @pytest.mark.parametrize(
