@@ -8,7 +8,7 @@ from itertools import takewhile
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.cell_matches import defined_names
 from autograder.notebooks.cells import Cell
-from autograder.notebooks.regions import is_signature, is_unchanged
+from autograder.notebooks.regions import is_unchanged
 
 
 def is_untouched(cell: Cell) -> bool:
@@ -22,7 +22,6 @@ def unanswered(notebook: list[Cell]) -> list[Cell]:
     beside = {place: _own_around(cells, place) for place, cell in enumerate(cells) if cell.is_answer}
     claimed = {place for places in beside.values() for place in places}
     strays = [place for place, cell in enumerate(cells) if _is_own(cell) and not cell.released and place not in claimed]
-    strays = [place for place in strays if not is_signature(cells[place])]
 
     def may_answer(stray: int, place: int) -> bool:
         between = cells[min(stray, place) + 1 : max(stray, place)]

@@ -9,9 +9,8 @@ from autograder.notebooks.cells import Cell
 
 Pair = tuple[str, str]  # The text that begins a region, and the text that ends it.
 _USUAL_MARKER = re.compile(r"(?im)^\W*((?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS?|MARK SCHEME))\W*$")
-_ABOUT_AUTHOR = re.compile(
-    r"(?i)[\W_]*((your|my|full|first|last|student|team) )*(names?|id|e-?mail|date)[\W_]*:.{0,80}$"
-)
+_ASKS_FOR_NAME = re.compile(r"(?im)^[#*_ ]*((your|full|student|team) )*names?[*_ ]*:")
+_MOST_WORDS_IN_A_FIELD = 10
 _USUAL_STUBS = {"# YOUR CODE HERE", "raise NotImplementedError()", "YOUR ANSWER HERE", ""}
 
 
@@ -71,11 +70,13 @@ def is_unchanged(original: Cell, source: str) -> bool:
 
 
 def is_signature(cell: Cell) -> bool:
-    """Whether a student's text says only who they are: it is the team cell, or their lines are like "Name: Al"."""
+    """Whether a cell says only who the student is: the team cell, or a filled-in copy of text that asks for a name."""
     if cell.id.endswith("team"):
         return True
-    written = [line for line in _lines(cell.source) if line not in _lines(cell.released)]
-    return cell.kind == "markdown" and not cell.is_answer and bool(written) and all(map(_ABOUT_AUTHOR.match, written))
+    if cell.is_answer or not _ASKS_FOR_NAME.search(cell.released):
+        return False
+    fields = [line.partition(":") for line in _lines(cell.source) if line not in _lines(cell.released)]
+    return all(colon and len(f"{label} {value}".split()) <= _MOST_WORDS_IN_A_FIELD for label, colon, value in fields)
 
 
 def has_hidden_part(cell: Cell) -> bool:

@@ -12,7 +12,9 @@ from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.case_rulings import _about_case
 from autograder.grading.grader import Grader
 from autograder.notebooks.alignment import align
+from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
+from autograder.notebooks.regions import is_signature
 from tests.importer.notebooks import imported
 
 pytestmark = pytest.mark.slow
@@ -135,7 +137,7 @@ def test_a_near_name_with_a_wrong_value_earns_nothing(grader):
 
 @pytest.mark.parametrize(
     ("written", "is_blank"),
-    [("Name: Ana Li", True), ("**Student ID:** 7\nName: Ana", True), ("Name: Ana\n\nIt lies between them.", False)],
+    [("Name: Ana Li", True), ("Name: Ana\nStudent number: 7", True), ("Name: Ana\n\nIt lies between them.", False)],
 )
 def test_a_name_is_not_taken_for_a_misplaced_answer(grader, written, is_blank):
     notebook, source = handed_in(grader, q4="YOUR ANSWER HERE"), grader.assignment.notebooks[0]
@@ -156,3 +158,7 @@ def test_a_ruling_is_asked_with_each_students_own_outcome(grader):
     doubt = _about_case(grader.assignment, "q3", next(iter(steps["bo"].unconfirmed)), grades)
 
     assert re.search(r"Theirs: `TypeError: .*`, `I think senior`\.", doubt.text)
+
+
+def test_an_added_cell_that_looks_like_a_name_line_may_be_an_answer():
+    assert not is_signature(Cell("ID: it is the only column whose values are unique.", "markdown"))
