@@ -20,6 +20,7 @@ _HEADING = re.compile(r"\s{0,3}(#{1,6})(?!#)|\s*(?:<[^h/][^>]*>\s*)*<h([1-6])")
 _ITEM = re.compile(r"\(?(\d+(?:\.\d+)+|\d+[a-z]?(?=[.):])|[a-h](?=\)))[.):]*(?:\s|$)")
 _ANY_WORD_NUMBERED = re.compile(r"[^\W\d]+\.? ?(\d+(?:\.\d+)*[a-z]?)(?:[.:) ]|$)")
 _FENCED = re.compile(r"(?ms)^ *```(?:python|py|ipython3?)? *\n(.*?)^ *```")
+_MARKED = re.compile(r"(?ms)^[^\w\n]*BEGIN SOLUTION[^\w\n]*$.*?END SOLUTION[^\n]*")
 _OTTER = re.compile(r"#+ *(BEGIN|END) (QUESTION|SOLUTION|TESTS|PROMPT)|# ASSIGNMENT CONFIG")
 
 
@@ -202,6 +203,15 @@ def _points(text: str) -> float | None:
 
 
 def _text_blocks(cell: Cell, number: int, cells: list[Cell]) -> Iterator[Block]:
+    if not cell.label and (marked := _MARKED.search(cell.source)):
+        above, below = (
+            replace(cell, source=text) for text in (cell.source[: marked.start()], cell.source[marked.end() :])
+        )
+        questions = list(_text_blocks(above, number, cells))
+        if any(block.is_start or block.asks for block in questions):  # The question shares its answer's cell.
+            yield from [*questions, Block(replace(cell, source=marked[0]), number, is_declared=True)]
+            yield from _text_blocks(below, number, cells) if below.source.strip() else ()
+            return
     if cell.is_answer or cell.is_manual or is_declared_an_answer(cell):
         yield Block(cell, number, is_declared=not cell.is_task)
         return

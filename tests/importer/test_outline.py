@@ -186,3 +186,21 @@ def test_markers_that_hold_no_answer_are_kept_from_students(stray, tmp_path):
     points, released = drafted(two("## Q1 (2 points)\n`double`", "## Q2 (3 points)\n`half`") + stray, tmp_path / "hw")
     assert points == {"double": 2, "half": 3}
     assert "SOLUTION" not in released
+
+
+WHY = "## Q{} ({} points)\nWhy is that so?\n<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        (f"-- text\n{WHY.format(1, 2)}-- text\n## Q2 (3 points)\n`half`\n-- code\n{HALF}", {"q1": 2, "half": 3}),
+        (f"-- text\n## Q1 (3 points)\n`half`\n-- code\n{HALF}\n-- text\n{WHY.format(2, 2)}", {"half": 3, "q2": 2}),
+        (f"-- text\n# Sheet\n{WHY.format(1, 2)}\n{WHY.format(2, 4)}", {"q1": 2, "q2": 4}),
+    ],
+)
+def test_a_question_may_share_a_cell_with_its_marked_answer(text, wanted, tmp_path):
+    points, released = drafted(text, tmp_path / "hw.ipynb")
+    assert points == wanted
+    assert "Why is that so?" in released
+    assert "SECRET" not in released
