@@ -162,3 +162,11 @@ def test_a_ruling_is_asked_with_each_students_own_outcome(grader):
 
 def test_an_added_cell_that_looks_like_a_name_line_may_be_an_answer():
     assert not is_signature(Cell("ID: it is the only column whose values are unique.", "markdown"))
+
+
+def test_another_variable_of_the_question_is_no_near_name(tmp_path):
+    code = "min_ride = min([3, 8])\nmax_ride = max([3, 8])"
+    _, assignment = imported(tmp_path, f"-- text\n## Q1\nSet `min_ride` and `max_ride`.\n-- code\n{code}")
+    with closing(Grader(assignment)) as grader:
+        step = graded(grader, handed_in(grader, q1="min_ride = 3")).steps["q1"]
+    assert step.message == "Your code does not set `max_ride`. Spell it exactly so."

@@ -77,14 +77,14 @@ def _near(name: str, known: set[str]) -> list[str]:
 
 
 def _of_unset_variable(error: str, code: Code, suspects: list[Statement]) -> Iterator[Guess]:
-    is_labelled = any(cell.is_answer for cell in code.cells)
-    own = [each for each in suspects if not (each.is_definition or each.is_import)]
-    setters = {name: each for each in own if each.cell.is_answer or not is_labelled for name in each.binds}
+    """Yields the guesses that the answer, which is the last cell that was run, sets it under a near name."""
+    played = [each for each in suspects if not (each.is_definition or each.is_import)]
+    setters = {name: each for each in played if each.cell is played[-1].cell for name in each.binds}
     for name in re.findall(r"'(\w+)'", error)[:1]:
         for close in _near(name, set(setters)):
             sources = {cell.number: renamed(cell, close, name) for cell in code.cells if close in cell.source}
             cell, line = setters[close].cell.number, setters[close].node.lineno
-            yield Guess(sources, cell, line, None, f"Yours is called `{close}`.", is_slip=True)
+            yield Guess(sources, cell, line, None, f"Yours is called `{close}`.", is_slip=True, may_work_by_chance=True)
 
 
 def _of_unknown_name(scene: Scene, cell: Cell, name: str, suspects: list[Statement]) -> Iterator[Guess]:
