@@ -10,6 +10,7 @@ from autograder.notebooks.cell_matches import CellMatches, defined_names, simila
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import ADDED_TEXT, own_part
+from autograder.notebooks.given_code import lost_given_code
 from autograder.notebooks.regions import is_unchanged
 
 # Stored notebooks hold these placeholders and are compared with them, so new wording would reopen marks.
@@ -53,15 +54,13 @@ class StudentNotebook:
         """`code` with the `lost` cells put back. They are numbered last, so that the student's keep their numbers."""
         own, numbers, cells = iter(self.code.cells), count(len(self.code.cells) + 1), list[Cell]()
         for place in range(len(self.cells) + 1):
-            cells += [Cell(cell.released, number=next(numbers)) for cell in self.lost.get(place, [])]
+            cells += [replace(cell, number=next(numbers)) for cell in self.lost.get(place, [])]
             cells += [next(own) for cell in self.cells[place : place + 1] if self.is_code(cell)]
         return Code(cells)
 
-    def note_lost(self, originals: list[Cell]) -> None:
-        """Notes that these cells belong at the present end, if they are given code that an answer may use."""
-        for cell in originals:
-            if cell.kind == "code" and cell.is_locked and not cell.is_test and defined_names(own_part(cell.released)):
-                self.lost.setdefault(len(self.cells), []).append(cell)
+    def add_lost(self, cells: list[Cell]) -> None:
+        if cells:
+            self.lost.setdefault(len(self.cells), []).extend(cells)
 
     @property
     def own_cells(self) -> list[Cell]:
@@ -74,20 +73,18 @@ def align(document: list[Cell], originals: list[Cell]) -> StudentNotebook:
     matches.search_by_content()
     notebook, copies = StudentNotebook(matches.is_foreign), Counter[str]()
     lessons_code = {cell.released.strip() for cell in originals if cell.kind == "code" and cell.is_locked}
-    missing = _missing_cells(matches) if matches.labels and not matches.is_foreign else {}
+    lost = lost_given_code(matches)
     for place, cell in enumerate(document):
-        notebook.note_lost(missing.get(place, []))
+        notebook.add_lost(lost.get(place, []))
         if match := matches.found.get(place):
             original = originals[match.original]
             copies[original.grade_id] += 1
             copy = replace(cell, id=original.id) if match.by == "text" else cell
             _add_copy(notebook, original, copy, is_first=copies[original.grade_id] == 1)
-            if original.is_locked and not is_unchanged(original, cell.source):
-                notebook.note_lost([original])  # After their copy, so that whatever they added to it still runs.
         else:
             is_given = cell.source.strip() in lessons_code or bool(ADDED_TEXT.fullmatch(cell.source))
             _add_unlabelled(notebook, cell, given=is_given or _is_edited_example(cell, originals))
-    notebook.note_lost(missing.get(len(document), []))
+    notebook.add_lost(lost.get(len(document), []))
     if not matches.labels:
         notebook.notes.append(
             "This file has none of the assignment's cell labels, so answers were found by their content."

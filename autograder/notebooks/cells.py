@@ -32,6 +32,7 @@ class Cell:
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     earlier: list[str] = field(default_factory=list)
     is_run: bool = False  # Whether it comes from a kernel's history, and is numbered by its run.
+    is_restored: bool = False  # Whether it is the instructor's given code, run beside a student's cells.
     is_saved_pictures: bool = False  # Whether the grader added it, to show the picture files that a notebook wrote.
     shows_saved_run: bool = False  # Whether its outputs are those that the student saved, since it asks for input.
     is_disclosed: bool = False  # Whether it is a test whose source and outputs may be shown, even if it was hidden.
@@ -105,6 +106,8 @@ class Cell:
         return in_backticks(self.text_at(line), 60)
 
     def where(self, line: int) -> str:
+        if self.is_restored:
+            return f"the given code, line {line}"
         if self.is_run:  # A notebook shows this number beside the cell.
             return f"cell [{self.number}], line {line}"
         return f"line {self.first_line + line - 1}" if self.first_line else f"cell {self.number}, line {line}"

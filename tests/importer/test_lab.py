@@ -25,8 +25,7 @@ LAB = """
 Name:
 -- code
 # Provided
-rides = [12.5, 3.0, 20.0]
-RATE = 0.25
+rides, RATE = [12.5, 3.0, 20.0], 0.25
 -- text
 ## Q1 (2 points)
 Write `cost(minutes)`, at `RATE` a minute. `cost(8)` gives `2.0`.
@@ -109,6 +108,15 @@ def test_given_code_that_differs_is_put_back(grader, given):
     result = graded(grader, with_given(handed_in(grader), given))
     assert result.score == 11
     assert "The given code that sets `RATE`, `rides` is missing here or differs" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("given", ["rides = [12.5, 3.0]\n\n\nRATE = 0.5\n\n\n", ""])
+def test_given_code_is_put_back_in_a_file_without_labels(grader, given):
+    answers = (
+        "def cost(minutes):\n    return RATE * minutes\n\n\naverage = sum(rides) / len(rides)\nlongest = max(rides)"
+    )
+    result = grader.grade({"a.py": (given + answers).encode()})
+    assert [result.steps[name].status for name in ("cost", "q2")] == ["passed", "passed"]
 
 
 def test_what_a_student_added_to_given_code_still_runs(grader):

@@ -1,0 +1,44 @@
+"""Finds the instructor's read-only code that a student's notebook has changed or lost."""
+
+from autograder.notebooks.cell_matches import CellMatches
+from autograder.notebooks.cells import Cell
+from autograder.notebooks.code import Code, Statement
+from autograder.notebooks.generated import own_part
+from autograder.notebooks.regions import is_unchanged
+
+
+def lost_given_code(matches: CellMatches) -> dict[int, list[Cell]]:
+    """Returns those cells as released, by the place in the student's document that they go before.
+
+    Each goes after the student's version of it, so that whatever they added to that still runs.
+    """
+    lost: dict[int, list[Cell]] = {}
+    for index, original in enumerate([] if matches.is_foreign else matches.originals):
+        if original.kind == "code" and original.is_locked and not original.is_test:
+            given = Cell(own_part(original.released), is_restored=True)
+            if (place := _place_for(given, index, matches)) is not None:
+                lost.setdefault(place, []).append(given)
+    return lost
+
+
+def names_set_by(cell: Cell) -> set[str]:
+    return {name for statement in _statements(cell) for name in statement.binds}
+
+
+def _place_for(given: Cell, index: int, matches: CellMatches) -> int | None:
+    if not (names := names_set_by(given)):
+        return None
+    if (copy := matches.places.get(index)) is not None:
+        return None if is_unchanged(matches.originals[index], matches.document[copy].source) else copy + 1
+    if not matches.labels and all(statement.is_import for statement in _statements(given)):
+        return None  # A file that was written from nothing has to import for itself.
+    gap = matches.gap(index)
+    setting = [place for place in gap if not names.isdisjoint(names_set_by(matches.document[place]))]
+    if any(is_unchanged(matches.originals[index], matches.document[place].source) for place in setting):
+        return None
+    # A .py file may have the cell as several blocks.
+    return next((place + 1 for place in setting if place + 1 not in setting), gap.start)
+
+
+def _statements(cell: Cell) -> list[Statement]:
+    return Code([Cell(own_part(cell.source))]).statements if cell.kind == "code" else []
