@@ -157,7 +157,9 @@ def _fit(file: ChosenFile) -> tuple[float, bool]:
 
 
 def _answers(file: ChosenFile) -> list[list[str]]:
-    return [cell.source.split() for cell in file.restored.cells if cell.is_answer]
+    """Returns each answer's lines, with their indentation and without blank ones."""
+    answers = (cell.source for cell in file.restored.cells if cell.is_answer)
+    return [[line.rstrip() for line in source.splitlines() if line.strip()] for source in answers]
 
 
 def _note_copies(file: ChosenFile, copies: list[ChosenFile]) -> None:

@@ -75,7 +75,12 @@ def test_a_blank_notebook_beside_a_filled_copy_goes_to_the_instructor(course, wo
 
 @pytest.mark.parametrize(
     ("named", "other", "status"),
-    [("x = 2", "x = 1", "needs_review"), ("x = 1", "x = 2", "graded"), ("x = 2", "x = 2\n", "graded")],
+    [
+        ("x = 2", "x = 1", "needs_review"),
+        ("x = 0\nif x:\n x = 2\n x = 1", "x = 0\nif x:\n x = 2\nx = 1", "needs_review"),
+        ("x = 1", "x = 2", "graded"),
+        ("x = 2", "x = 2\n", "graded"),
+    ],
 )
 def test_a_failing_notebook_beside_a_copy_with_other_answers_goes_to_the_instructor(course, named, other, status):
     course.write(answer("a", "x = 1"), graded("t", "assert x == 1"))
