@@ -113,7 +113,7 @@ class OutputFolder:
             data = entry.read()
         except Unreadable as problem:
             return StoredFile(entry.name, problem=str(problem))
-        name, content = entry.parts[-1], hashlib.sha256(data).hexdigest()[:16]
+        name, content = entry.parts[-1], content_hash(data)
         name = name if suits_windows(name) and len(name.encode()) < 200 else DEVICE_NAME.sub(r"_\g<0>", safe_id(name))
         try:
             copy = self._write_once(Path("received", student, self.id, content, name), data)
@@ -257,6 +257,11 @@ class CourseFolder(OutputFolder):
         for folder in (self.results, self.root / "received"):
             write_whole(folder / ".gitignore", "*\n")
         super().remember(course_root, roster)
+
+
+def content_hash(data: bytes) -> str:
+    """Returns the name of the folder under received/ that a file with this content is kept in."""
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _updated(earlier: HandIn, new: HandIn, is_older: bool) -> HandIn:

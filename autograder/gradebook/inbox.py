@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from autograder.course.assignment import Assignment
 from autograder.errors import Unreadable
-from autograder.gradebook.attempts import Attempt
-from autograder.gradebook.folder import OutputFolder
+from autograder.gradebook.attempts import Attempt, content_of
+from autograder.gradebook.folder import OutputFolder, content_hash
 from autograder.grading.files import Files, read_documents, should_hold_work
 from autograder.intake.entries import DownloadedFile
 from autograder.intake.folders import FolderReader
@@ -47,15 +47,25 @@ def receive(submissions: list[Submission], folder: OutputFolder, assignment: Ass
     folder.journal.add_attempts(changed)
 
 
-def not_yet_received(submissions: list[Submission], attempts: Iterable[Attempt], folder: OutputFolder) -> list[str]:
-    """Returns the students whose submission is not the last of their `attempts`, in its files or its time."""
-    last = {each.origin.student: each for each in sorted(attempts, key=lambda attempt: attempt.downloaded)}
+def not_yet_received(submissions: list[Submission], attempts: Iterable[Attempt]) -> list[str]:
+    """Returns the students whose folder in submitted/ has other files or another time than when it was last read."""
+    collected = [each for each in attempts if platform_of(each.origin).overwrites_attempts]
+    last = {each.origin.student: each for each in sorted(collected, key=lambda attempt: attempt.downloaded)}
 
-    def is_received(new: Attempt) -> bool:
-        old = last.get(new.origin.student)
-        return old is not None and (old.content, old.origin.submitted_at) == (new.content, new.origin.submitted_at)
+    def is_received(new: Submission) -> bool:
+        if (old := last.get(new.origin.student)) is None or old.origin.submitted_at != new.origin.submitted_at:
+            return False
+        return sorted(map(content_of, old.files)) == sorted(map(_content_of_entry, new.files))
 
-    return [each.origin.student for each in submissions if not is_received(_keep(each, folder))]
+    return [each.origin.student for each in submissions if not is_received(each)]
+
+
+def _content_of_entry(entry: DownloadedFile) -> str:
+    """Returns what `content_of` would, once the file is stored."""
+    try:
+        return content_hash(entry.read())
+    except Unreadable as problem:
+        return str(problem)
 
 
 def _keep(submission: Submission, folder: OutputFolder) -> Attempt:

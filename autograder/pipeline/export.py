@@ -97,7 +97,7 @@ def _about_ungraded_work(book: Book) -> list[str]:
     nbgrader = book.course.nbgrader if book.assignment.format.layout else None
     if not nbgrader or not nbgrader.layout.submitted(book.assignment.id):
         return []
-    students = not_yet_received(submitted_in_course(nbgrader, book.assignment), book.attempts.values(), book.folder)
+    students = not_yet_received(submitted_in_course(nbgrader, book.assignment), book.attempts.values())
     if not students:
         return []
     who = ", ".join(students) if len(students) <= _MOST_NAMED else f"{len(students)} students"

@@ -99,6 +99,11 @@ def test_an_export_names_the_work_that_was_collected_since_grading(ps1):
     ]
 
 
+def test_work_that_came_another_way_raises_no_warning_at_export(ps1, tmp_path):
+    ps1.grade([write_files(tmp_path / "mail", {"ana.ipynb": ps1.filled(f=CURVE)})])
+    assert warnings_of_an_export(ps1) == []
+
+
 def reopened(grade):
     return [name for name, step in grade.steps.items() if step.previous]
 
