@@ -24,6 +24,8 @@ _HOW = """\
 - The `check` cell below it tries your code, and says what is wrong. Checks and hints cost no marks.
 - If Python says that `check` is not defined, run Setup again.
 - To write in a text cell, double-click it. Press **Shift+Enter** when you have finished."""
+_EARLIER_HOW = ["6165761de47aa8c3"]  # The `text_digest` of each wording that students may have.
+OWN_TEXT_IDS = ("how-it-works", "hand-it-in")  # Of the cells whose text is this package's.
 _FINISH = """\
 ## Check everything, and hand it in
 
@@ -146,5 +148,6 @@ class _Expander:
             starts_with_text = [cell.kind for cell in labelled[:1]] == ["markdown"]
             has_title = starts_with_text and not any(cell.is_answer for cell in labelled[:2])
             place = int(has_title and not cells[1]["id"].startswith("examples-"))
-            cells[place:place] = [_new("how_it_works", _HOW, "markdown"), _new("course_setup", setup, locked=True)]
+            how = _new("how_it_works", _HOW, "markdown") | {"metadata": {"autograder": {"earlier": _EARLIER_HOW}}}
+            cells[place:place] = [how, _new("course_setup", setup, locked=True)]
         return [*cells, _new("hand_it_in", _FINISH, "markdown"), _new("check_everything", "check()", locked=True)]

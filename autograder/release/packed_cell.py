@@ -7,6 +7,7 @@ import json
 import re
 
 from autograder import __version__
+from autograder.course.tutored import OWN_TEXT_IDS
 from autograder.notebooks.cells import Json
 from autograder.notebooks.generated import GENERATED_END, GENERATED_START
 from autograder.release.bundle import Bundle
@@ -117,12 +118,14 @@ def same_release(one: bytes, other: bytes) -> bool:
 
 
 def release_content(released: bytes) -> list[object]:
-    """A released notebook's cells, without this package's inlined code."""
+    """A released notebook's cells, without this package's inlined code and its own instructions."""
     return [_cell_content(cell) for cell in json.loads(released)["cells"]]
 
 
 def _cell_content(cell: Json) -> object:
     source = "".join(cell["source"])
+    if cell.get("id") in OWN_TEXT_IDS:
+        return cell["id"]
     if GENERATED_START not in source:
         return cell
     statements = [node for node in ast.parse(unpacked(source)).body if not _is_ours(node)]

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from autograder.release.packed_cell import unpacked
+from autograder.notebooks.alignment import align
+from autograder.notebooks.documents import read_document
+from autograder.release.packed_cell import release_content, unpacked
 from tests.kernels import kernel, run_all
 from tests.support import cli
 
@@ -36,6 +38,18 @@ def test_the_release_holds_no_answer(homework, secret):
 
 def test_the_release_says_how_to_write_in_a_text_cell(homework):
     assert "To write in a text cell, double-click it." in homework.released
+
+
+def test_a_release_with_the_earlier_instructions_is_neither_stale_nor_the_students_writing(homework):
+    earlier = json.loads(homework.released)
+    how = next(cell for cell in earlier["cells"] if cell["id"] == "how-it-works")
+    how |= {"source": "".join(how["source"]).rpartition("\n")[0], "metadata": {}}
+    content = json.dumps(earlier).encode()
+
+    aligned = align(read_document("hw.ipynb", content), homework.grader.assignment.notebooks[0].cells)
+
+    assert aligned.own_cells == []
+    assert release_content(content) == release_content(homework.released.encode())
 
 
 def test_a_blank_notebook_is_not_attempted(homework):
