@@ -62,7 +62,7 @@ def _encode(value: Any, depth: int, room: list[int]) -> Any:
         return {"dict": [_encode([key, item], depth + 1, room) for key, item in value.items()]}
     if kind.__module__ == "numpy" and hasattr(value, "tolist"):
         return _encode(value.tolist(), depth + 1, room)
-    return {"opaque": (f"class {value.__name__}" if isinstance(value, type) else kind.__name__)[:80]}
+    return {"opaque": kind.__name__[:80]}
 
 
 def decode(data: Any, depth: int = 0) -> Any:
