@@ -36,8 +36,7 @@ def _place_for(given: Cell, index: int, matches: CellMatches) -> int | None:
     setting = [place for place in gap if not names.isdisjoint(names_set_by(matches.document[place]))]
     if any(is_unchanged(matches.originals[index], matches.document[place].source) for place in setting):
         return None
-    # A .py file may have the cell as several blocks.
-    return next((place + 1 for place in setting if place + 1 not in setting), gap.start)
+    return setting[0] + 1 if setting else gap.start
 
 
 def _statements(cell: Cell) -> list[Statement]:

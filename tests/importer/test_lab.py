@@ -16,6 +16,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
 from autograder.notebooks.regions import is_signature
 from tests.importer.notebooks import imported
+from tests.support import plain
 
 pytestmark = pytest.mark.slow
 LAB = """
@@ -110,12 +111,10 @@ def test_given_code_that_differs_is_put_back(grader, given):
     assert "The given code that sets `RATE`, `rides` is missing here or differs" in " ".join(result.notes)
 
 
-@pytest.mark.parametrize("given", ["rides = [12.5, 3.0]\n\n\nRATE = 0.5\n\n\n", ""])
-def test_given_code_is_put_back_in_a_file_without_labels(grader, given):
-    answers = (
-        "def cost(minutes):\n    return RATE * minutes\n\n\naverage = sum(rides) / len(rides)\nlongest = max(rides)"
-    )
-    result = grader.grade({"a.py": (given + answers).encode()})
+@pytest.mark.parametrize("given", ["rides = [12.5, 3.0]\nRATE = 0.5", ""])
+def test_given_code_is_put_back_in_a_notebook_without_labels(grader, given):
+    answers = "def cost(minutes):\n    return RATE * minutes", "average = sum(rides) / len(rides)\nlongest = max(rides)"
+    result = graded(grader, plain(given, *answers))
     assert [result.steps[name].status for name in ("cost", "q2")] == ["passed", "passed"]
 
 

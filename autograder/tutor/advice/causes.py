@@ -77,9 +77,9 @@ def _near(name: str, known: set[str]) -> list[str]:
 
 
 def _of_unset_variable(error: str, code: Code, suspects: list[Statement]) -> Iterator[Guess]:
-    """Yields the guesses that the answer, which is the last cell that was run, sets it under a near name."""
+    """Yields the guesses that the answer, whose statements come first in `suspects`, sets it under a near name."""
     played = [each for each in suspects if not (each.is_definition or each.is_import)]
-    setters = {name: each for each in played if each.cell is played[-1].cell for name in each.binds}
+    setters = {name: each for each in played if each.cell is played[0].cell for name in each.binds}
     for name in re.findall(r"'(\w+)'", error)[:1]:
         for close in _near(name, set(setters)):
             sources = {cell.number: renamed(cell, close, name) for cell in code.cells if close in cell.source}
