@@ -18,7 +18,12 @@ def tokens_in(text: str) -> list[str]:
     """Returns the words, and the numbers as `rounded` writes them. A line that ends in a colon is only a heading."""
     found = _TOKEN.findall(re.sub(r"(?m)^.*:[ \t]*\n(?=\s*\S)", "", text))
     found = found or [line.rstrip() for line in text.splitlines() if line.strip()]  # A picture, line by line.
-    return [rounded(float(each.replace(",", ""))) if is_number(each) and len(each) < 15 else each for each in found]
+    return [rounded(float(each.replace(",", ""))) if _fits_a_float(each) else each for each in found]
+
+
+def _fits_a_float(token: str) -> bool:
+    """Whether it is a number whose whole part a float holds exactly."""
+    return is_number(token) and len(token.partition(".")[0]) < 15
 
 
 def is_number(token: str) -> bool:

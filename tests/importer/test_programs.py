@@ -1,0 +1,72 @@
+"""Imported programs and classes: which cases are made up, and what counts of their output."""
+
+from contextlib import closing
+
+import pytest
+
+from autograder.grading.grader import Grader
+from tests.importer.notebooks import imported
+from tests.importer.test_kinds import graded
+
+pytestmark = pytest.mark.slow
+SHEET = """
+-- text
+## Q1
+Ask for prices until the user types 0. Then print their mean.
+-- code
+prices = []
+while (price := float(input("Price? "))) != 0:
+    prices.append(price)
+print(f"Mean: {sum(prices) / max(len(prices), 1):.2f}")
+-- text
+## Q2
+Write `countdown(n)`, which prints n down to 1, and then `Action!`. Try `countdown(3)`.
+-- code
+def countdown(n):
+    for i in range(n, 0, -1):
+        print(i)
+    print("Action!")
+-- text
+## Q3
+Ask for an age. Print `Child` under 13, `Senior` from 65, and `Adult` otherwise.
+-- code
+age = int(input("Age? "))
+print("Child" if age < 13 else "Senior" if age >= 65 else "Adult")
+-- text
+## Q4
+Ask for the number of seats and the size of a group, and say whether it fits.
+-- code
+seats, group = int(input("Seats? ")), int(input("Group? "))
+print("The group fits" if group <= seats else "The group is too large")
+-- text
+## Q5
+Write a class `Screen`. `book(n)` takes n seats if so many are free, and says whether it did. `free()` counts the rest.
+-- code
+class Screen:
+    def __init__(self, seats):
+        self.seats = seats
+    def book(self, n):
+        if n > self.seats:
+            return False
+        self.seats -= n
+        return True
+    def free(self):
+        return self.seats
+-- code
+s = Screen(10)
+s.book(4)
+s.free()
+"""
+PRICES = "prices = []\nwhile (price := float(input())) != 0:\n    prices.append(price)\n"
+MEAN = "print(sum(prices) / max(len(prices), 1))"
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    with closing(Grader(imported(tmp_path_factory.mktemp("sheet"), SHEET)[1])) as grader:
+        yield lambda step, source: graded(grader, step, source).steps[step]
+
+
+def test_a_number_may_be_printed_with_all_its_decimals(judged):
+    step = judged("q1", PRICES + MEAN.replace("1))", "1) + 1e-13)"))
+    assert step.status == "passed", step.message
