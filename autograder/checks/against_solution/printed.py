@@ -97,7 +97,9 @@ class Printed:
         for place, (sealed, token) in enumerate(got if self.is_listing else []):
             if wanted[place : place + 1] != [sealed]:
                 shown = f"{float(token):g}" if is_number(token) else token
-                return f"What your code prints first goes wrong at `{shown}`, after {place} right words or numbers."
+                return (
+                    f"What your code prints {'starts right, but first goes' if place else 'goes'} wrong at `{shown}`."
+                )
         if self.is_listing and got:
             return "What your code prints starts right, but stops too soon."
         return "The result that your code prints is not the right one. Your own wording around it is fine."

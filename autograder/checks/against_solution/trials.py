@@ -121,6 +121,8 @@ class TrialJudge:
         found = wanted.difference(text, given_tokens(trial))
         if found and not wanted.difference(_without_lines(text, self._fixed_lines(texts)), given_tokens(trial)):
             return None
+        if found and not text.strip() and run.printed.strip():
+            found = found._replace(message="Your code prints nothing after the last line that is typed.")
         if not found or not found.doubt:
             return found
         pairs = zip(self.trials, texts, strict=True)
