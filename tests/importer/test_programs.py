@@ -75,3 +75,18 @@ def test_a_number_may_be_printed_with_all_its_decimals(judged):
 def test_a_program_that_prints_only_in_its_loop_is_told_where_nothing_comes(judged):
     step = judged("q1", f"{PRICES}    {MEAN}")
     assert step.message.startswith("Your code prints nothing after the last line that is typed.")
+
+
+FITS = "seats, group = int(input()), int(input())\nif group {} seats:\n    print({!r})\nelse:\n    print({!r})"
+
+
+def test_other_words_for_a_verdict_get_no_checked_line(judged):
+    step = judged("q4", FITS.format(">", "No room", "Come in"))
+    assert "If they mean the same, your instructor can accept them" in step.message
+    assert step.repair is None
+
+
+def test_the_solutions_words_for_the_opposite_verdict_are_not_offered_as_other_wording(judged):
+    step = judged("q4", FITS.format(">", "The group fits", "The group is too large"))
+    assert "not the ones that belong here" in step.message
+    assert not any(case.startswith("the words") for case in step.unconfirmed)

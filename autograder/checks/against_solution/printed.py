@@ -9,7 +9,12 @@ from autograder.checks.reading import pattern_of
 
 _TOKEN = re.compile(r"(?:(?<![\w)])-)?(?:(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])|\d+)(?:\.\d+)?(?:e-?\d\d?\b)?|[^\W\d_]+")
 _MOST_EXTRA = 2  # Numbers that may be printed beside a result and the inputs.
-_OTHER_WORDS = "The words that your code prints are not the ones that belong here."
+WRONG_WORDS = Difference("The words that your code prints are not the ones that belong here.", "wrong-output")
+_OTHER_WORDS = Difference(
+    "Your code prints other words than your instructor's does. If they mean the same, your instructor can accept them.",
+    "other-wording",
+    "other wording",
+)
 _NOTHING = "Your code prints nothing here. Use `print` to show the result."
 NUMBER, WORDING, DATA = "n", "w", "d"  # Each sealed token starts with its kind.
 
@@ -83,8 +88,9 @@ class Printed:
             if wanted in (in_all, in_own) or is_among_others:
                 if WORDING in kinds:
                     return None
-                message = _OTHER_WORDS if text.strip() else _NOTHING
-                return Difference(message, "wrong-output", "" if self.is_worded else "other wording")
+                if not text.strip():
+                    return Difference(_NOTHING, "wrong-output", "" if self.is_worded else "other wording")
+                return WRONG_WORDS if self.is_worded else _OTHER_WORDS
         if allows_more and len(self.tokens) > 1 and _is_among(sorted(self.tokens), sorted(a for a, _ in every), room):
             return Difference("Your code prints the right results, but in another order.", "wrong-order", "their order")
         if not text.strip():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from autograder.checks.against_solution.printed import WORDING, Printed, is_number, tokens_in
+from autograder.checks.against_solution.printed import WORDING, WRONG_WORDS, Printed, is_number, tokens_in
 from autograder.checks.against_solution.seals import Difference, Sealer
 from autograder.checks.against_solution.spec import QuestionSpec, Trial
 from autograder.checks.failures import Failure, NotAttempted, Unconfirmed
@@ -126,11 +126,12 @@ class TrialJudge:
         if not found or not found.doubt:
             return found
         pairs = zip(self.trials, texts, strict=True)
-        others = (
-            each for other, each in pairs if _wording(other) != _wording(trial) and other.is_made_up <= trial.is_made_up
-        )
-        if words(text) in map(words, others):  # It has the same words for two different verdicts.
-            return found._replace(doubt="")
+        others = [(other, each) for other, each in pairs if _wording(other) != _wording(trial)]
+        # Its words for this verdict may be those that it, or the solution, has for another.
+        taken = [each for other, each in others if other.is_made_up <= trial.is_made_up]
+        taken += [other.shown.replace("\\n", " ") for other, _ in others if words(text)]
+        if words(text) in map(words, taken):
+            return WRONG_WORDS if found.mistake == "other-wording" else found._replace(doubt="")
         theirs, ours = (brief(" ".join(words(each)), 40) for each in (text, trial.shown.replace("\\n", " ")))
         return found._replace(doubt=f"the words {theirs}" + (f" for {ours}" if trial.shown else ""))
 

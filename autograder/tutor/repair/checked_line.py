@@ -26,6 +26,7 @@ from autograder.tutor.side_effects import may_hang, may_have_side_effects
 from autograder.tutor.traces import explained_failures, find_run
 
 _SAID_IN_FULL = ("return-outside-function", "starter-left-in")
+_MAY_BE_RIGHT = "other-wording"  # An edit could match the solution's words by turning a right comparison round.
 _MOST_ROWS, _MOST_DIALOGUE_ROWS, _MOST_SUSPECTS = 30, 60, 2
 _MOST_PARTIAL_LINES = 2
 _COUNTS = {2: "Two", 3: "Three"}
@@ -89,7 +90,7 @@ class LineFinder:
 
     def suspects(self) -> list[Suspect]:
         result, step = self.result, self.step
-        written = {*_SAID_IN_FULL, *(mistake.id for mistake in step.mistakes)}
+        written = {*_SAID_IN_FULL, _MAY_BE_RIGHT, *(mistake.id for mistake in step.mistakes)}
         if (result.status != "failed" and not result.unconfirmed) or written.intersection(result.mistakes):
             return []
         has_call = bool(step.cases and result.findings and result.findings[0].call)
