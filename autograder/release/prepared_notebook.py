@@ -121,7 +121,10 @@ def _setup_code(assignment: Assignment) -> str:
 
 
 def _public(question: QuestionSpec) -> Json:
-    return asdict(replace(question, trials=[trial for trial in question.trials if not trial.is_hidden], prelude=""))
+    """Leaves out what only grading needs, and empty `quoted_lines`, which earlier releases lack."""
+    public = asdict(replace(question, trials=[trial for trial in question.trials if not trial.is_hidden], prelude=""))
+    left_out = ["is_kind_free"] if question.quoted_lines else ["is_kind_free", "quoted_lines"]
+    return {name: value for name, value in public.items() if name not in left_out}
 
 
 def packed_files(assignment: Assignment) -> dict[str, bytes]:

@@ -90,3 +90,20 @@ def test_the_solutions_words_for_the_opposite_verdict_are_not_offered_as_other_w
     step = judged("q4", FITS.format(">", "The group fits", "The group is too large"))
     assert "not the ones that belong here" in step.message
     assert not any(case.startswith("the words") for case in step.unconfirmed)
+
+
+COUNT = "def countdown(n):\n    {}\n    for i in range(n):\n        print(n - i){}\n    {}"
+
+
+@pytest.mark.parametrize(
+    ("parts", "waits_on"),
+    [
+        (("", "", "print('...and action')"), []),
+        (("", "", ""), ["printing 'Action!'"]),
+        (("", "; print('Action!')", ""), ["printing 'Action!'"]),
+        (("print('Action!')", "", ""), ["printing 'Action!'"]),
+    ],
+)
+def test_a_line_that_the_task_quotes_has_to_be_in_its_place(judged, parts, waits_on):
+    step = judged("countdown", COUNT.format(*parts))
+    assert list(step.unconfirmed) == waits_on

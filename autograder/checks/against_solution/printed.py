@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from autograder.checks.against_solution.seals import Difference, rounded, seal
-from autograder.checks.reading import pattern_of
+from autograder.checks.reading import pattern_of, words
 
 _TOKEN = re.compile(r"(?:(?<![\w)])-)?(?:(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,])|\d+)(?:\.\d+)?(?:e-?\d\d?\b)?|[^\W\d_]+")
 _MOST_EXTRA = 2  # Numbers that may be printed beside a result and the inputs.
@@ -109,6 +109,16 @@ class Printed:
         if self.is_listing and got:
             return "What your code prints starts right, but stops too soon."
         return "The result that your code prints is not the right one. Your own wording around it is fine."
+
+
+def in_quoted_lines(quoted: dict[str, bool], text: str) -> Difference | None:
+    """Finds a line of the task's that is missing, repeated or too early. It waits, as the task may only suggest it."""
+    for line, is_last in quoted.items():
+        _, *after = re.split(r"(?i)\b{}\b".format(r"[\W_]+".join(words(line))), text)
+        if len(after) != 1 or (is_last and re.search(r"\d", after[0])):
+            message = f"Your code should print `{line}` once{', at the end' if is_last else ''}."
+            return Difference(message, "wrong-output", f"printing {line!r}")
+    return None
 
 
 def _is_among(wanted: list[str], got: list[str], room: int) -> bool:

@@ -3,7 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from autograder.checks.against_solution.printed import WORDING, WRONG_WORDS, Printed, is_number, tokens_in
+from autograder.checks.against_solution.printed import (
+    WORDING,
+    WRONG_WORDS,
+    Printed,
+    in_quoted_lines,
+    is_number,
+    tokens_in,
+)
 from autograder.checks.against_solution.seals import Difference, Sealer
 from autograder.checks.against_solution.spec import QuestionSpec, Trial
 from autograder.checks.failures import Failure, NotAttempted, Unconfirmed
@@ -67,7 +74,7 @@ class TrialJudge:
             return self._crash(trial, run, call), ""
         seen = seen_in(run)
         if "tokens" in trial.expected:
-            found = self._in_output(trial, run, runs)
+            found = self._in_output(trial, run, runs) or in_quoted_lines(self.spec.quoted_lines, output_of(run))
         else:
             found = self._in_plot(trial, seen) if "plot" in trial.expected else self._in_value(trial, seen)
         if found is None:

@@ -16,7 +16,7 @@ from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import brief, encode, same
 from autograder.checks.student import Student
 from autograder.course.question_cells import plain_arguments
-from autograder.grading.by_checks.expected_output import expect_output, literals_in
+from autograder.grading.by_checks.expected_output import expect_output, literals_in, quoted_lines
 from autograder.notebooks.cells import Cell
 
 
@@ -50,6 +50,7 @@ def solve(spec: QuestionSpec, solution: Student, task: str) -> None:
     else:
         if not expect_output(tried, literals_in(solution.code, _answers(spec, solution)), task):
             raise Untestable("it prints no number or word that could be compared")
+        spec.quoted_lines = quoted_lines([run for _, run in tried], task)
     spec.prelude, spec.is_solved = "" if spec.is_function else _prelude(spec, solution), True
 
 

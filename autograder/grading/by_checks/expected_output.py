@@ -11,6 +11,7 @@ from autograder.checks.against_solution.spec import Trial
 from autograder.checks.against_solution.trials import given_tokens, output_of
 from autograder.checks.harness.runs import Run
 from autograder.checks.harness.values import brief
+from autograder.checks.reading import lines, words
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 
@@ -31,9 +32,9 @@ def expect_output(tried: list[tuple[Trial, Run]], literals: list[str], task: str
     if not any(results) or _are_unseen_pictures(runs, task):
         return False
     results = _without_echoes(results, given, wording)
-    words = sorted({token for each in results for token in each if not is_number(token)})
-    printed = Printed([], [(WORDING if word in wording else DATA) + seal(word) for word in words])
-    printed.is_listing, printed.is_worded = _is_listing(results, wording), wording.intersection(words) <= quoted
+    counted = sorted({token for each in results for token in each if not is_number(token)})
+    printed = Printed([], [(WORDING if word in wording else DATA) + seal(word) for word in counted])
+    printed.is_listing, printed.is_worded = _is_listing(results, wording), wording.intersection(counted) <= quoted
     endings = (Counter(tokens_in(output_of(run, is_last_screen=True).lower())) for run in runs)
     printed.is_last_screen = all(
         Counter(map(str.lower, each)) <= end for each, end in zip(results, endings, strict=True)
@@ -42,6 +43,14 @@ def expect_output(tried: list[tuple[Trial, Run]], literals: list[str], task: str
         trial.expected = vars(replace(printed, tokens=[sealed for sealed, _ in printed.sealed(tokens)]))
         trial.shown = brief(output_of(run, printed.is_last_screen).strip(), _LONGEST_SHOWN) if trial.label else ""
     return True
+
+
+def quoted_lines(runs: list[Run], task: str) -> dict[str, bool]:
+    """Returns the lines that every run prints once and that the task quotes in full, with whether each comes last."""
+    outputs, quoted = [lines(output_of(run)) for run in runs], list(map(words, _QUOTED.findall(task)))
+    fixed = [line for line in outputs[0] if all(output.count(line) == 1 for output in outputs)]
+    wanted = [line for line in fixed if words(line) in filter(None, quoted) and not re.search(r"\d", line)]
+    return {line: all(output[-1] == line for output in outputs) for line in wanted}
 
 
 def _results(runs: list[Run], given: list[Tokens], wording: set[str], quoted: set[str]) -> list[Tokens]:
@@ -62,10 +71,10 @@ def _results(runs: list[Run], given: list[Tokens], wording: set[str], quoted: se
 
 def _without_echoes(results: list[Tokens], given: list[Tokens], wording: set[str]) -> list[Tokens]:
     """Leaves out the inputs if every run repeats them beside its result, but not the 3 of a countdown from 3."""
-    words = {token for each in results for token in each}
-    echoes = [[token for token in each if is_number(token) or token in words] for each in given]
+    tokens = {token for each in results for token in each}
+    echoes = [[token for token in each if is_number(token) or token in tokens] for each in given]
     # Where wording gives a verdict, as in "2000 is (not) a leap year", nothing else need be left.
-    has_verdict = any(not is_number(token) for token in words & wording)
+    has_verdict = any(not is_number(token) for token in tokens & wording)
     rest = [
         without_echo([*each, ""], echo)[:-1] if has_verdict else without_echo(each, echo)
         for each, echo in zip(results, echoes, strict=True)
