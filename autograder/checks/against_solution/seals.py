@@ -10,6 +10,8 @@ from autograder.checks.harness.grids import Grid, Scalar
 from autograder.checks.harness.values import brief
 from autograder.text import counted
 
+_TABLES = {"a Series", "a DataFrame", "a dictionary"}
+
 
 class Difference(NamedTuple):
     """`doubt` names the difference if a right answer may have it too, and the instructor has to rule on it."""
@@ -66,6 +68,14 @@ class Sealer:
         near = [] if isinstance(value, str) else [float(value), value * (1 + margin), value * (1 - margin)]
         near = near if isinstance(value, float) or self.tolerance else []
         return any(self._seal(each, place)[:5] == str(sealed)[:5] for each in [value, *near])
+
+    def is_in_another_container(self, wanted: Grid, got: Grid) -> bool:
+        """Whether a value is another kind of table than a sealed one, with as many rows and the same column sums."""
+        if wanted.kind == got.kind or not {wanted.kind, got.kind} <= _TABLES or not (wanted.shape and got.shape):
+            return False
+        sums = enumerate(wanted.sums)
+        has_sums = all(any(self._fits(total, sealed, column) for total in got.sums) for column, sealed in sums)
+        return has_sums and wanted.shape[0] == got.shape[0]
 
     def difference(self, name: str, wanted: Grid, got: Grid, order: Order = "counts") -> Difference | None:
         """Returns the first way in which a value differs from a sealed one. `name` is what to call it."""

@@ -116,8 +116,14 @@ class TrialJudge:
         values = values[-1:] if len(seen.values) > _MOST_SHOWN else values  # Any list has the right number somewhere.
         if not values:
             return Difference("Your cell shows no result. Put it on the last line, or print it.", "prints-nothing")
-        found = [self._sealer.difference(name, wanted, each, self.spec.order) for each in reversed(values)]
+        found = [self._between(name, wanted, each) for each in reversed(values)]
         return min(found, key=lambda each: (each is not None, not (each and each.doubt)))
+
+    def _between(self, name: str, wanted: Grid, got: Grid) -> Difference | None:
+        found = self._sealer.difference(name, wanted, got, self.spec.order)
+        if found and self.spec.is_kind_free and self._sealer.is_in_another_container(wanted, got):
+            return found._replace(doubt=f"{got.kind} for {wanted.kind}")
+        return found
 
     def _in_output(self, trial: Trial, run: Run, runs: list[Run]) -> Difference | None:
         wanted = Printed(**trial.expected)

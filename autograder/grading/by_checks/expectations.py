@@ -1,6 +1,7 @@
 """Runs the solution on a question's trials, and fills in what each of them must give."""
 
 import ast
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -51,6 +52,7 @@ def solve(spec: QuestionSpec, solution: Student, task: str) -> None:
         if not expect_output(tried, literals_in(solution.code, _answers(spec, solution)), task):
             raise Untestable("it prints no number or word that could be compared")
         spec.quoted_lines = quoted_lines([run for _, run in tried], task)
+    spec.is_kind_free = not re.search(r"(?i)series|data ?frame|dict", task)
     spec.prelude, spec.is_solved = "" if spec.is_function else _prelude(spec, solution), True
 
 

@@ -1,0 +1,49 @@
+"""An imported data sheet, whose table is loaded by given code."""
+
+from contextlib import closing
+
+import pytest
+
+from autograder.grading.grader import Grader
+from tests.importer.notebooks import imported
+from tests.importer.test_kinds import graded
+
+pytestmark = pytest.mark.slow
+SHEET = """
+-- text
+# Bikes
+-- code
+# Provided
+import pandas as pd
+df = pd.DataFrame({"station": ["b", "a", "b"], "rides": [5, 7, 11], "temp": [20.5, None, 17]})
+-- text
+## Q1
+Store the mean temperature in `mean_temp`.
+-- code
+mean_temp = df.temp.mean()
+-- text
+## Q2
+Make `totals`, the rides of each station.
+-- code
+totals = df.groupby("station").rides.sum()
+"""
+GROUPED = "totals = df.groupby('station').rides"
+
+
+@pytest.fixture(scope="module")
+def grader(tmp_path_factory):
+    with closing(Grader(imported(tmp_path_factory.mktemp("bikes"), SHEET)[1])) as grader:
+        yield grader
+
+
+@pytest.mark.parametrize(
+    ("source", "waits_on"),
+    [
+        (f"{GROUPED}.sum().reset_index()", ["a DataFrame for a Series"]),
+        (f"{GROUPED}.sum().to_dict()", ["a dictionary for a Series"]),
+        (f"{GROUPED}.max().to_dict()", []),
+    ],
+)
+def test_right_values_in_a_container_that_the_task_leaves_open_wait(grader, source, waits_on):
+    step = graded(grader, "q2", source).steps["q2"]
+    assert list(step.unconfirmed) == waits_on
