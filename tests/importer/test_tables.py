@@ -47,3 +47,8 @@ def grader(tmp_path_factory):
 def test_right_values_in_a_container_that_the_task_leaves_open_wait(grader, source, waits_on):
     step = graded(grader, "q2", source).steps["q2"]
     assert list(step.unconfirmed) == waits_on
+
+
+def test_an_earlier_answer_that_spoils_given_data_costs_no_later_one(grader):
+    step = graded(grader, "q1", "df = df.dropna()\nmean_temp = df.temp.mean()").steps["q2"]
+    assert step.status == "passed", step.message

@@ -55,7 +55,7 @@ class QuestionSpec:
     given: list[str] = field(default_factory=list)  # A digest of each code cell as it is released.
     uses: list[str] = field(default_factory=list)
     labels: dict[str, bool] = field(default_factory=dict)  # Those that the plot has, and whether the task names them.
-    prelude: str = ""  # The model answers that this one builds on. It is never released.
+    prelude: str = ""  # The instructor's code that this one builds on. It is never released.
     quoted_lines: dict[str, bool] = field(default_factory=dict)  # The task's that it prints, and whether each is last.
     is_kind_free: bool = False  # Whether the task leaves open if a table is a Series, a DataFrame or a dictionary.
 

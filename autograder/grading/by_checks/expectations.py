@@ -147,8 +147,8 @@ def _shows_one_value(spec: QuestionSpec, solution: Student, trial: Trial, run: R
 
 
 def _prelude(spec: QuestionSpec, solution: Student) -> str:
-    """Returns the code that an answer builds on, if some of that is other questions' answers."""
+    """Returns the given code and the other questions' answers that an answer builds on, unless it only imports."""
     names = replayer(spec, spec.trials, solution).names
     setup = setup_for(solution.code, statements_of(solution.code, _answers(spec, solution)[-1]), names)
-    answers = {each.cell.grade_id for each in setup if each.cell.is_answer and not each.is_import}
-    return "\n".join(ast.unparse(each.node) for each in setup) if answers and answers.isdisjoint(spec.answers) else ""
+    cells = {each.cell.grade_id for each in setup if not each.is_import}
+    return "\n".join(ast.unparse(each.node) for each in setup) if cells and cells.isdisjoint(spec.answers) else ""
