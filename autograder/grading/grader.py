@@ -17,7 +17,6 @@ from autograder.grading.home_paths import HomePaths
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.documents import read_document
-from autograder.notebooks.given_code import names_set_by
 
 _RESTORED = "The given code that sets {} is missing here or differs from your instructor's, so theirs was used."
 _MOST_NAMED = 8
@@ -116,7 +115,7 @@ def _by_checks(
         return result
     restored = grader.grade(notebook.restored_code, own_files, classmates)
     restored.hit_clock = result.hit_clock = restored.hit_clock or result.hit_clock
-    names = sorted({name for cells in notebook.lost.values() for cell in cells for name in names_set_by(cell)})
+    names = sorted(notebook.lost_names)
     restored.notes.append(_RESTORED.format(", ".join(f"`{name}`" for name in names[:_MOST_NAMED])))
     return max(result, restored, key=lambda each: (each.score, sum(bool(s.unconfirmed) for s in each.steps.values())))
 

@@ -10,7 +10,7 @@ from autograder.notebooks.cell_matches import CellMatches, defined_names, simila
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import ADDED_TEXT, own_part
-from autograder.notebooks.given_code import lost_given_code
+from autograder.notebooks.given_code import lost_given_code, names_set_by, without_copied_data
 from autograder.notebooks.regions import is_unchanged
 
 # Stored notebooks hold these placeholders and are compared with them, so new wording would reopen marks.
@@ -55,8 +55,16 @@ class StudentNotebook:
         own, numbers, cells = iter(self.code.cells), count(len(self.code.cells) + 1), list[Cell]()
         for place in range(len(self.cells) + 1):
             cells += [replace(cell, number=next(numbers)) for cell in self.lost.get(place, [])]
-            cells += [next(own) for cell in self.cells[place : place + 1] if self.is_code(cell)]
+            cells += [
+                without_copied_data(next(own), self.lost_names)
+                for cell in self.cells[place : place + 1]
+                if self.is_code(cell)
+            ]
         return Code(cells)
+
+    @cached_property
+    def lost_names(self) -> set[str]:
+        return {name for cells in self.lost.values() for cell in cells for name in names_set_by(cell)}
 
     def add_lost(self, cells: list[Cell]) -> None:
         if cells:

@@ -1,10 +1,14 @@
 """Finds the instructor's read-only code that a student's notebook has changed or lost."""
 
+import ast
+from dataclasses import replace
+
 from autograder.notebooks.cell_matches import CellMatches
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
 from autograder.notebooks.generated import own_part
 from autograder.notebooks.regions import is_unchanged
+from autograder.notebooks.syntax import is_literal
 
 
 def lost_given_code(matches: CellMatches) -> dict[int, list[Cell]]:
@@ -19,6 +23,19 @@ def lost_given_code(matches: CellMatches) -> dict[int, list[Cell]]:
             if (place := _place_for(given, index, matches)) is not None:
                 lost.setdefault(place, []).append(given)
     return lost
+
+
+def without_copied_data(cell: Cell, names: set[str]) -> Cell:
+    """Returns a student's cell with blank lines where it writes out a value for one of these given names."""
+    lines = cell.python.split("\n")
+    for statement in cell.statements:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if name in names and is_literal(value):
+                span = range(statement.lineno - 1, statement.end_lineno or 0)
+                if sum(other.lineno - 1 in span for other in cell.statements) == 1 and statement.col_offset == 0:
+                    lines[span.start : span.stop] = [""] * len(span)
+    source = "\n".join(lines)
+    return cell if source == cell.python else replace(cell, source=source)
 
 
 def names_set_by(cell: Cell) -> set[str]:

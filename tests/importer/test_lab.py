@@ -118,6 +118,12 @@ def test_given_code_is_put_back_in_a_notebook_without_labels(grader, given):
     assert [result.steps[name].status for name in ("cost", "q2")] == ["passed", "passed"]
 
 
+def test_a_students_copy_of_earlier_data_is_passed_over(grader):
+    answers = "rides = [12.5,\n 3.0]\nRATE = 0.5\ndef cost(minutes):\n    return RATE * minutes\n"
+    result = grader.grade({"a.py": f"{answers}average = sum(rides) / len(rides)\nlongest = max(rides)".encode()})
+    assert [result.steps[name].status for name in ("cost", "q2")] == ["passed", "passed"]
+
+
 def test_what_a_student_added_to_given_code_still_runs(grader):
     notebook = handed_in(grader, q2="average = mean(rides)\nlongest = max(rides)")
     result = graded(grader, with_given(notebook, "from statistics import mean\nrides = [1]\nRATE = 0.25"))
