@@ -35,7 +35,7 @@ _KINDS: list[tuple[list[Any], str, str]] = [
     (["a", "e", "t"], r"^ch?$|char|letter", r"ord\(@"),
     ([True, False, True], r"^is_|flag", r": bool"),
 ]
-_MOST_COMBINATIONS, _MOST_DIALOGUES, _MOST_LINES = 150, 60, 8
+_MOST_COMBINATIONS, _MOST_DIALOGUES, _MOST_LINES, _MOST_EDGES = 150, 60, 8, 32
 _NAMES, _NUMBERS = ["Ada", "river", "level", "Sam Lee", "kiwi"], [1, 2, 3, 4, 5, 7, 8, 10, 12, 15, 20, 25, 42, 60, 135]
 
 
@@ -78,7 +78,7 @@ def dialogues(code: list[ast.stmt], play: Callable[[list[str]], Run]) -> list[tu
     """Explores a program by typing at it, and returns the dialogues that it finishes."""
     tree, dice, found = ast.Module(code, []), Random(0), {}
     options, source = compared_texts(tree), ast.unparse(tree)
-    limits = constants_in(nodes_in(tree, ast.Compare), int, float)
+    limits = limits_in(code)
     numbers = [f"{each:g}" for each in [*_NUMBERS, *([2.5, 7.25, 19.99] * 2 if "float(" in source else [])]]
     near = [(limit, limit + step) for limit in limits for step in (-1, 0, 0, 1)]
     edges = [f"{edge:g}" for limit, edge in near if edge >= min(limit, 0) or "<" in source]
@@ -103,7 +103,30 @@ def dialogues(code: list[ast.stmt], play: Callable[[list[str]], Run]) -> list[tu
             run = play(typed)
         if run.finished and typed and not run.draws:
             found[repr(typed)] = Trial(typed=typed, is_made_up=True), run
+    by_length = {len(trial.typed): trial.typed for trial, _ in found.values()}
+    for typed in (each for length in sorted(by_length)[:3] for each in _at_boundaries(by_length[length], edges)):
+        if (run := play(typed)).finished and len(run.typed) == len(typed) and not run.draws:
+            found[repr(typed)] = Trial(typed=typed, is_made_up=True), run
     return list(found.values())
+
+
+def limits_in(code: list[ast.stmt]) -> list[float]:
+    """Returns the numbers that the code compares something with."""
+    return list(constants_in(nodes_in(code, ast.Compare), int, float))
+
+
+def typed_numbers(typed: list[str]) -> dict[int, float]:
+    """Returns the numbers among the first lines of a dialogue, by their place."""
+    return {place: float(line) for place, line in enumerate(typed[:3]) if re.fullmatch(r"-?\d+(\.\d+)?", line)}
+
+
+def _at_boundaries(typed: list[str], edges: list[str]) -> Iterator[list[str]]:
+    """Yields the dialogue with each number in turn at an edge, and at or beside each of its other numbers."""
+    numbers = typed_numbers(typed)
+    for place in numbers:
+        beside = [f"{numbers[other] + step:g}" for other in numbers if other < place for step in (-1, 0, 1)]
+        for line in dict.fromkeys([*edges[:_MOST_EDGES], *beside]):
+            yield [*typed[:place], line, *typed[place + 1 :]]
 
 
 def typed_in_saved_run(saved: str, play: Callable[[list[str]], Run]) -> list[str]:

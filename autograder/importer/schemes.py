@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
+from itertools import pairwise
 
 from autograder.checks.against_solution.checks import PLOTTING
 from autograder.checks.against_solution.replays import changed_by
@@ -21,7 +22,7 @@ from autograder.grading.by_checks.expectations import Untestable, request_in, so
 from autograder.importer import words
 from autograder.importer.drafts import Draft
 from autograder.importer.examples import calls_in_prose, calls_within, doctests_in, trials_in
-from autograder.importer.guesses import dialogues, guessed_calls, typed_in_saved_run
+from autograder.importer.guesses import dialogues, guessed_calls, limits_in, typed_in_saved_run, typed_numbers
 from autograder.importer.hidden_cases import Candidate, CaseMaker, covering
 from autograder.importer.markers import hidden_part
 from autograder.notebooks.cells import Cell
@@ -30,7 +31,7 @@ from autograder.notebooks.syntax import constants_in, is_literal, nodes_in
 
 _CLOCKS = {"now", "today", "time", "perf_counter", "uuid4"}
 _CONSTANTS = (math.pi, math.e, 9.81)
-_PUBLIC, _LONGEST_STATED = 3, 90
+_PUBLIC, _LONGEST_STATED, _USUAL_DIALOGUES = 3, 90, 10
 _CONSTRUCTS = {ast.For: "a `for` loop", ast.While: "a `while` loop", ast.If: "an `if`", ast.Dict: "a dictionary"}
 _CONSTRUCTS |= {ast.ListComp: "a list comprehension", ast.Slice: "a slice", ast.Mod: "`%`", ast.FloorDiv: "`//`"}
 
@@ -257,8 +258,13 @@ class SchemeMaker:
         found = dialogues(self._nodes, play)
         if not found:
             raise Untestable("it is random, or no lines could be found that end it. List them in its question cell")
-        candidates = [Candidate(replace(trial, source=call.source), (), _traits(trial, run)) for trial, run in found]
-        trials = [each.trial for each in covering(candidates, most=10)]
+        limits = limits_in(self._nodes)
+        candidates = [
+            Candidate(replace(trial, source=call.source), (), _traits(trial, run) | _boundaries(trial, limits))
+            for trial, run in found
+        ]
+        most = min(max(_USUAL_DIALOGUES, 4 + 3 * len(set(limits))), 2 * _USUAL_DIALOGUES)
+        trials = [each.trial for each in covering(candidates, most)]
         # Students see one dialogue for each thing that the program can say, and then the longer ones.
         says = {repr(trial.typed): pattern_of(run.printed) for trial, run in found}
         public = [*{says[repr(each.typed)]: each for each in trials}.values()][:_PUBLIC]
@@ -280,6 +286,14 @@ def _value_of(run: Run) -> Grid:
 def _traits(trial: Trial, run: Run) -> set[object]:
     has_decimals = "." in "".join(trial.typed)
     return {pattern_of(run.printed), run.printed, len(trial.typed), *enumerate(trial.typed[:1]), has_decimals}
+
+
+def _boundaries(trial: Trial, limits: list[float]) -> set[object]:
+    """Returns where a typed number lies at or just beside one of the solution's limits, or another typed number."""
+    numbers = typed_numbers(trial.typed)
+    gaps = [(limit, number - limit) for number in numbers.values() for limit in limits]
+    gaps += [(math.inf, second - first) for first, second in pairwise(numbers.values())]
+    return {("boundary", mark, gap) for mark, gap in gaps if gap in (-1, 0, 1)}
 
 
 def _tolerance(definition: ast.stmt, task: str) -> float:

@@ -107,3 +107,17 @@ COUNT = "def countdown(n):\n    {}\n    for i in range(n):\n        print(n - i)
 def test_a_line_that_the_task_quotes_has_to_be_in_its_place(judged, parts, waits_on):
     step = judged("countdown", COUNT.format(*parts))
     assert list(step.unconfirmed) == waits_on
+
+
+AGES = "age = int(input())\nprint('Child' if age < {} else 'Senior' if age >= {} else 'Adult')"
+
+
+@pytest.mark.parametrize(
+    ("step", "source"),
+    [
+        *(("q3", AGES.format(*limits)) for limits in [(12, 65), (14, 65), (13, 64), (13, 66)]),
+        ("q4", FITS.format("<", "The group fits", "The group is too large")),
+    ],
+)
+def test_made_up_dialogues_find_a_wrong_boundary(judged, step, source):
+    assert judged(step, source).status == "needs_review"
