@@ -121,3 +121,28 @@ AGES = "age = int(input())\nprint('Child' if age < {} else 'Senior' if age >= {}
 )
 def test_made_up_dialogues_find_a_wrong_boundary(judged, step, source):
     assert judged(step, source).status == "needs_review"
+
+
+SCREEN = """class Screen:
+    def __init__(self, seats):
+        self.total = {left} = seats
+    def book(self, n):
+        if n > {limit}:
+            return False
+        {left} = {start} - n
+        return True
+    def free(self):
+        return {left}"""
+
+
+@pytest.mark.parametrize(
+    ("left", "limit", "start", "status"),
+    [
+        ("self.left", "self.left", "self.left", "passed"),
+        ("self.left", "self.left", "self.total", "needs_review"),
+        ("self.left", "self.total", "self.left", "needs_review"),
+        ("Screen.left", "Screen.left", "Screen.left", "needs_review"),
+    ],
+)
+def test_made_up_cases_use_an_object_twice_and_beside_another(judged, left, limit, start, status):
+    assert judged("Screen", SCREEN.format(left=left, limit=limit, start=start)).status == status
