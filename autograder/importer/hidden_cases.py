@@ -94,14 +94,16 @@ class CaseMaker:
     is_printed: bool = False
 
     def cases(self, examples: list[Trial]) -> list[Trial]:
+        second_uses = self._second_uses(examples)
         by_code: dict[str, list[Template]] = {}
-        for template in map(Template, filter(_is_a_value, self._with_defaults(examples) + self._second_uses(examples))):
+        for template in map(Template, filter(_is_a_value, self._with_defaults(examples) + second_uses)):
             by_code.setdefault(template.code, []).append(template)
         groups = [group for group in by_code.values() if group[0].values][:6]
         candidates = [each for n, group in enumerate(groups) for each in self._candidates(group, n, len(groups))]
         fair = [each for each in candidates if each.trial.raises in {"", *(example.raises for example in examples)}]
         lines = max((group[0].code.count("\n") + 1 for group in groups), default=1)
-        return [each.trial for each in covering(fair, most=max(_MOST_CASES // lines, 3, 2 * len(groups)))]
+        chosen = covering(fair, most=max(_MOST_CASES // lines, 3, len(groups)))
+        return second_uses + [each.trial for each in chosen]
 
     def _with_defaults(self, examples: list[Trial]) -> list[Trial]:
         """Adds a call that spells out the parameters which every example leaves at their defaults."""
@@ -117,14 +119,14 @@ class CaseMaker:
         return examples
 
     def _second_uses(self, examples: list[Trial]) -> list[Trial]:
-        """For a class, returns examples in which a method is called again, or a second object is made, before the end."""
+        """For a class, returns examples with a method called again, or a second object made, before the last line."""
         own, found = self.definitions[-1], []
         for example in examples[:2] if isinstance(own, ast.ClassDef) else ():
             match Cell(example.code).statements:
                 case [ast.Assign([ast.Name(name)], ast.Call() as made), ast.Expr(ast.Call()) as first_use, *rest]:
                     additions = [ast.unparse(first_use), *([f"other_{name} = {ast.unparse(made)}"] if rest else [])]
                     found += [Trial(example.source, setup=f"{example.setup}\n{line}") for line in additions]
-        return found
+        return [replace(each, is_hidden=True, is_made_up=True) for each in found]
 
     def _candidates(self, group: list[Template], number: int, groups: int) -> list[Candidate]:
         own, template, known = self.definitions[-1], group[0], [tuple(each.values) for each in group]
