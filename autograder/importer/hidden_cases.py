@@ -119,13 +119,16 @@ class CaseMaker:
         return examples
 
     def _second_uses(self, examples: list[Trial]) -> list[Trial]:
-        """For a class, returns examples with a method called again, or a second object made, before the last line."""
+        """For a class, returns examples with a method called again, or a second object beside the first."""
         own, found = self.definitions[-1], []
         for example in examples[:2] if isinstance(own, ast.ClassDef) else ():
             match Cell(example.code).statements:
                 case [ast.Assign([ast.Name(name)], ast.Call() as made), ast.Expr(ast.Call()) as first_use, *rest]:
-                    additions = [ast.unparse(first_use), *([f"other_{name} = {ast.unparse(made)}"] if rest else [])]
-                    found += [Trial(example.source, setup=f"{example.setup}\n{line}") for line in additions]
+                    found.append(Trial(example.source, setup=f"{example.setup}\n{ast.unparse(first_use)}"))
+                    if rest:  # Both objects are asked, since a question cell keeps only the lines that a case uses.
+                        of_other = re.sub(rf"(?<![\w.]){name}\b", f"other_{name}", example.source)
+                        setup = f"{example.setup}\nother_{name} = {ast.unparse(made)}"
+                        found.append(Trial(f"({example.source}, {of_other})", setup=setup))
         return [replace(each, is_hidden=True, is_made_up=True) for each in found]
 
     def _candidates(self, group: list[Template], number: int, groups: int) -> list[Candidate]:
