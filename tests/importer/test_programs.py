@@ -146,3 +146,8 @@ SCREEN = """class Screen:
 )
 def test_made_up_cases_use_an_object_twice_and_beside_another(judged, left, limit, start, status):
     assert judged("Screen", SCREEN.format(left=left, limit=limit, start=start)).status == status
+
+
+def test_a_misspelt_init_is_named(judged):
+    step = judged("Screen", "class Screen:\n    def _init_(self, seats):\n        self.seats = seats")
+    assert "two underscores on each side" in step.message

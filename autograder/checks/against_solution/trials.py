@@ -23,6 +23,7 @@ from autograder.checks.reading import words
 from autograder.checks.student import Student
 
 _MOST_SHOWN = 4
+_NO_INIT = "Your class has no method `__init__`. That name has two underscores on each side."
 _COUNTED = ("a bar chart", "a scatter plot", "a pie chart")  # Their number of points comes from the data.
 
 
@@ -93,7 +94,9 @@ class TrialJudge:
         if trial.source.isidentifier() and run.error == "NameError":
             failure = Failure(f"Your code does not set `{trial.source}`. Spell it exactly so.", "undefined-name")
         else:
-            failure = Failure("This stops with an error as it uses your answer.", call=call or trial.source)
+            lacks_init = run.error_text == f"{self.spec.name}() takes no arguments"
+            message = _NO_INIT if lacks_init else "This stops with an error as it uses your answer."
+            failure = Failure(message, call=call or trial.source)
             failure.finding.error = f"{run.error}: {run.error_text}"
         failure.run = run
         return failure
