@@ -17,6 +17,7 @@ from autograder.grading.home_paths import HomePaths
 from autograder.grading.results import Result
 from autograder.notebooks.alignment import StudentNotebook
 from autograder.notebooks.documents import read_document
+from autograder.notebooks.given_code import names_set_by
 
 _RESTORED = "The given code that sets {} is missing here or differs from your instructor's, so theirs was used."
 _MOST_NAMED = 8
@@ -115,7 +116,7 @@ def _by_checks(
         return result
     restored = grader.grade(notebook.restored_code, own_files, classmates)
     restored.hit_clock = result.hit_clock = restored.hit_clock or result.hit_clock
-    names = sorted(notebook.lost_names)
+    names = sorted({name for cell in notebook.lost_cells for name in names_set_by(cell)})
     restored.notes.append(_RESTORED.format(", ".join(f"`{name}`" for name in names[:_MOST_NAMED])))
     return max(result, restored, key=lambda each: (each.score, sum(bool(s.unconfirmed) for s in each.steps.values())))
 

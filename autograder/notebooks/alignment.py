@@ -10,7 +10,7 @@ from autograder.notebooks.cell_matches import CellMatches, defined_names, simila
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
 from autograder.notebooks.generated import ADDED_TEXT, own_part
-from autograder.notebooks.given_code import lost_given_code, names_set_by, without_copied_data
+from autograder.notebooks.given_code import lost_given_code, outdated_data, without_statements
 from autograder.notebooks.regions import is_unchanged
 
 # Stored notebooks hold these placeholders and are compared with them, so new wording would reopen marks.
@@ -53,18 +53,17 @@ class StudentNotebook:
     def restored_code(self) -> Code:
         """`code` with the `lost` cells put back. They are numbered last, so that the student's keep their numbers."""
         own, numbers, cells = iter(self.code.cells), count(len(self.code.cells) + 1), list[Cell]()
-        for place in range(len(self.cells) + 1):
-            cells += [replace(cell, number=next(numbers)) for cell in self.lost.get(place, [])]
-            cells += [
-                without_copied_data(next(own), self.lost_names)
-                for cell in self.cells[place : place + 1]
-                if self.is_code(cell)
-            ]
-        return Code(cells)
+        outdated = outdated_data(self.code, self.lost_cells)
+        for place, (cell, is_given) in enumerate(zip(self.cells, self.given, strict=True)):
+            cells += self.lost.get(place, [])
+            if self.is_code(cell):
+                cells.append(next(own) if is_given else without_statements(next(own), outdated))
+        cells += self.lost.get(len(self.cells), [])
+        return Code([replace(cell, number=next(numbers)) if cell.is_restored else cell for cell in cells])
 
-    @cached_property
-    def lost_names(self) -> set[str]:
-        return {name for cells in self.lost.values() for cell in cells for name in names_set_by(cell)}
+    @property
+    def lost_cells(self) -> list[Cell]:
+        return [cell for cells in self.lost.values() for cell in cells]
 
     def add_lost(self, cells: list[Cell]) -> None:
         if cells:

@@ -25,15 +25,22 @@ def lost_given_code(matches: CellMatches) -> dict[int, list[Cell]]:
     return lost
 
 
-def without_copied_data(cell: Cell, names: set[str]) -> Cell:
-    """Returns a student's cell with blank lines where it writes out a value for one of these given names."""
+def outdated_data(code: Code, lost: list[Cell]) -> set[str]:
+    """Returns the student's version of the given data: their first value for each name, if it is another."""
+    names = {name for cell in lost for name in names_set_by(cell)}
+    firsts = {name: each for each in reversed(code.statements) for name in each.binds & names}
+    given = {ast.dump(statement) for cell in lost for statement in cell.statements}
+    nodes = (each.node for each in firsts.values())
+    return {ast.dump(node) for node in nodes if isinstance(node, ast.Assign) and is_literal(node.value)} - given
+
+
+def without_statements(cell: Cell, dumps: set[str]) -> Cell:
+    """Returns a cell with blank lines for the statements that have these `ast.dump`s, unless one shares its line."""
     lines = cell.python.split("\n")
-    for statement in cell.statements:
-        match statement:
-            case ast.Assign([ast.Name(name)], value) if name in names and is_literal(value):
-                span = range(statement.lineno - 1, statement.end_lineno or 0)
-                if sum(other.lineno - 1 in span for other in cell.statements) == 1 and statement.col_offset == 0:
-                    lines[span.start : span.stop] = [""] * len(span)
+    for statement in (each for each in cell.statements if isinstance(each, ast.Assign) and ast.dump(each) in dumps):
+        span = range(statement.lineno - 1, statement.end_lineno or 0)
+        if statement.col_offset == 0 and sum(other.lineno - 1 in span for other in cell.statements) == 1:
+            lines[span.start : span.stop] = [""] * len(span)
     source = "\n".join(lines)
     return cell if source == cell.python else replace(cell, source=source)
 

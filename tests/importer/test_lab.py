@@ -183,3 +183,12 @@ def test_another_variable_of_the_question_is_no_near_name(tmp_path):
     with closing(Grader(assignment)) as grader:
         step = graded(grader, handed_in(grader, q1="min_ride = 3")).steps["q1"]
     assert step.message == "Your code does not set `max_ride`. Spell it exactly so."
+
+
+def test_putting_given_code_back_keeps_an_answer_that_gives_its_name_a_new_value(tmp_path):
+    given = "-- text\n# Lab\n-- code\n# Provided\nRATE = 0.25\nLIMIT = 10\n"
+    cost = "-- text\n## Q1\nWrite `cost(n)`. Try `cost(8)`.\n-- code\ndef cost(n):\n    return n * RATE\n"
+    _, assignment = imported(tmp_path, f"{given}{cost}-- text\n## Q2\nDouble `LIMIT`.\n-- code\nLIMIT = LIMIT * 2")
+    with closing(Grader(assignment)) as grader:
+        result = graded(grader, with_given(handed_in(grader, q2="LIMIT = 20"), "RATE = 0.5\nLIMIT = 10"))
+    assert result.score == 2
