@@ -99,6 +99,7 @@ COUNT = "def countdown(n):\n    {}\n    for i in range(n):\n        print(n - i)
     ("parts", "waits_on"),
     [
         (("", "", "print('...and action')"), []),
+        (("print('Ready for action')", "", "print('Action!')"), []),
         (("", "", ""), ["printing 'Action!'"]),
         (("", "; print('Action!')", ""), ["printing 'Action!'"]),
         (("print('Action!')", "", ""), ["printing 'Action!'"]),

@@ -114,7 +114,9 @@ class Printed:
 def in_quoted_lines(quoted: dict[str, bool], text: str) -> Difference | None:
     """Finds a line of the task's that is missing, repeated or too early. It waits, as the task may only suggest it."""
     for line, is_last in quoted.items():
-        _, *after = re.split(r"(?i)\b{}\b".format(r"[\W_]+".join(words(line))), text)
+        phrase = r"[\W_]+".join(words(line))
+        # Its words may also stand in other lines, so they are sought there only if it has no line of its own.
+        after = re.split(rf"(?im)^[^\w\n]*{phrase}[^\w\n]*$", text)[1:] or re.split(rf"(?i)\b{phrase}\b", text)[1:]
         if len(after) != 1 or (is_last and re.search(r"\d", after[0])):
             message = f"Your code should print `{line}` once{', at the end' if is_last else ''}."
             return Difference(message, "wrong-output", f"printing {line!r}")

@@ -5,7 +5,15 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from autograder.checks.against_solution.printed import DATA, WORDING, Printed, is_number, tokens_in, without_echo
+from autograder.checks.against_solution.printed import (
+    DATA,
+    WORDING,
+    Printed,
+    in_quoted_lines,
+    is_number,
+    tokens_in,
+    without_echo,
+)
 from autograder.checks.against_solution.seals import seal
 from autograder.checks.against_solution.spec import Trial
 from autograder.checks.against_solution.trials import given_tokens, output_of
@@ -50,7 +58,8 @@ def quoted_lines(runs: list[Run], task: str) -> dict[str, bool]:
     outputs, quoted = [lines(output_of(run)) for run in runs], list(map(words, _QUOTED.findall(task)))
     fixed = [line for line in outputs[0] if all(output.count(line) == 1 for output in outputs)]
     wanted = [line for line in fixed if words(line) in filter(None, quoted) and not re.search(r"\d", line)]
-    return {line: all(output[-1] == line for output in outputs) for line in wanted}
+    once = [line for line in wanted if not any(in_quoted_lines({line: False}, output_of(run)) for run in runs)]
+    return {line: all(output[-1] == line for output in outputs) for line in once}
 
 
 def _results(runs: list[Run], given: list[Tokens], wording: set[str], quoted: set[str]) -> list[Tokens]:
