@@ -72,6 +72,11 @@ def test_a_number_may_be_printed_with_all_its_decimals(judged):
     assert step.status == "passed", step.message
 
 
+def test_a_unit_with_a_power_is_no_number(judged):
+    step = judged("q1", PRICES + MEAN.replace("1))", "1), 'per m²')"))
+    assert step.status == "passed", step.message
+
+
 def test_a_program_that_prints_only_in_its_loop_is_told_where_nothing_comes(judged):
     step = judged("q1", f"{PRICES}    {MEAN}")
     assert step.message.startswith("Your code prints nothing after the last line that is typed.")

@@ -32,7 +32,7 @@ def _fits_a_float(token: str) -> bool:
 
 
 def is_number(token: str) -> bool:
-    return token[-1].isdigit()
+    return token[-1].isdecimal()
 
 
 def without_echo(tokens: list[str], given: list[str]) -> list[str]:
