@@ -23,7 +23,7 @@ Store the mean temperature in `mean_temp`.
 mean_temp = df.temp.mean()
 -- text
 ## Q2
-Make `totals`, the rides of each station.
+Make `totals`, the rides of each station in the DataFrame, to predict demand.
 -- code
 totals = df.groupby("station").rides.sum()
 """
@@ -42,6 +42,7 @@ def grader(tmp_path_factory):
         (f"{GROUPED}.sum().reset_index()", ["a DataFrame for a Series"]),
         (f"{GROUPED}.sum().to_dict()", ["a dictionary for a Series"]),
         (f"{GROUPED}.max().to_dict()", []),
+        ("totals = {'a': 23, 'b': 0}", []),
     ],
 )
 def test_right_values_in_a_container_that_the_task_leaves_open_wait(grader, source, waits_on):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from autograder.checks.against_solution.spec import TOLERANCE, Order
-from autograder.checks.harness.grids import Grid, Scalar
+from autograder.checks.harness.grids import Grid, Scalar, rows_digest
 from autograder.checks.harness.values import brief
 from autograder.text import counted
 
@@ -70,12 +70,12 @@ class Sealer:
         return any(self._seal(each, place)[:5] == str(sealed)[:5] for each in [value, *near])
 
     def is_in_another_container(self, wanted: Grid, got: Grid) -> bool:
-        """Whether a value is another kind of table than a sealed one, with as many rows and the same column sums."""
-        if wanted.kind == got.kind or not {wanted.kind, got.kind} <= _TABLES or not (wanted.shape and got.shape):
+        """Whether a value is another kind of table than a sealed one, with the same labels beside the same values."""
+        if wanted.kind == got.kind or not {wanted.kind, got.kind} <= _TABLES:
             return False
-        sums = enumerate(wanted.sums)
-        has_sums = all(any(self._fits(total, sealed, column) for total in got.sums) for column, sealed in sums)
-        return has_sums and wanted.shape[0] == got.shape[0]
+        columns = [column for column in [got.labels, *map(list, zip(*got.cells, strict=True))] if column]
+        digests = [got.rows, rows_digest(columns[::-1])]  # Columns are sorted by name, so labels may come second.
+        return any(seal(self.salt, digest) == wanted.rows for digest in digests)
 
     def difference(self, name: str, wanted: Grid, got: Grid, order: Order = "counts") -> Difference | None:
         """Returns the first way in which a value differs from a sealed one. `name` is what to call it."""

@@ -85,9 +85,14 @@ def _filled(grid: Grid, columns: list[list[Any]], labels: Any = None) -> Grid:
         texts = sorted(each for each in column if isinstance(each, str))
         figures = [each for each in column if not isinstance(each, str)]
         grid.sums.append(_digest(texts) if len(texts) > len(figures) else _size(figures))
-    rounded = ([each if isinstance(each, str) else f"{each:.5g}" for each in column] for column in [labels, *columns])
-    grid.rows = _digest(sorted(map("\t".join, zip(*filter(None, rounded), strict=False))))
+    grid.rows = rows_digest([labels, *columns])
     return grid
+
+
+def rows_digest(columns: list[list[Scalar]]) -> str:
+    """Returns a hash of the rows that does not depend on their order. An empty column is left out."""
+    rounded = ([each if isinstance(each, str) else f"{each:.5g}" for each in column] for column in columns)
+    return _digest(sorted(map("\t".join, zip(*filter(None, rounded), strict=False))))
 
 
 def scalar(value: Any) -> Scalar:

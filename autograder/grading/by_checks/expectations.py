@@ -20,6 +20,8 @@ from autograder.course.question_cells import plain_arguments
 from autograder.grading.by_checks.expected_output import expect_output, literals_in, quoted_lines
 from autograder.notebooks.cells import Cell
 
+_TABLE_WORDS = {"a Series": "series", "a DataFrame": "data ?frame", "a dictionary": "dict|dictionary"}
+
 
 class Untestable(Exception):
     """The question cannot be checked as it stands. The text says why, as a clause."""
@@ -52,8 +54,13 @@ def solve(spec: QuestionSpec, solution: Student, task: str) -> None:
         if not expect_output(tried, literals_in(solution.code, _answers(spec, solution)), task):
             raise Untestable("it prints no number or word that could be compared")
         spec.quoted_lines = quoted_lines([run for _, run in tried], task)
-    spec.is_kind_free = not re.search(r"(?i)series|data ?frame|dict", task)
+    spec.is_kind_free = not any(_names_kind(task, trial.expected.get("kind", "")) for trial, _ in tried)
     spec.prelude, spec.is_solved = "" if spec.is_function else _prelude(spec, solution), True
+
+
+def _names_kind(task: str, kind: str) -> bool:
+    """Whether a task has the word for a kind of table, other than in code such as `pd.Series(`."""
+    return kind in _TABLE_WORDS and bool(re.search(rf"(?i)\b({_TABLE_WORDS[kind]})\b(?!\()", task))
 
 
 def request_in(spec: QuestionSpec, trial: Trial, solution: Student) -> ProbeRequest:
