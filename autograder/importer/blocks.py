@@ -179,16 +179,14 @@ def _level(lines: list[str], place: int) -> int:
 
 def _label(line: str, is_heading: bool) -> str | None:
     """Returns the number of the question that a line starts, "" if it has none, and None if it starts none."""
-    text, may_work_by_chance = (
-        plain(line).lstrip("【[(✏️📝 "),
-        bool(re.match(r"\s*(\*\*|__|(<\w+[^>]*>)*<(b|strong)>)", line)),
-    )
+    text = plain(line).lstrip("【[(✏️📝 ")
+    is_bold = bool(re.match(r"\s*(\*\*|__|(<\w+[^>]*>)*<(b|strong)>)", line))
     found = words.NUMBERED.match(text)
-    if found and not (is_heading or may_work_by_chance or re.match(r"\s*([.:)(\[–—-]|$)", text[found.end() :])):
+    if found and not (is_heading or is_bold or re.match(r"\s*([.:)(\[–—-]|$)", text[found.end() :])):
         return None
-    if is_heading or may_work_by_chance:
+    if is_heading or is_bold:
         found = found or _ITEM.match(plain(line)) or _ANY_WORD_NUMBERED.match(text) or words.NUMBERED.search(text[:40])
-    return found[1] if found else "" if (is_heading or may_work_by_chance) and words.UNNUMBERED.match(text) else None
+    return found[1] if found else "" if (is_heading or is_bold) and words.UNNUMBERED.match(text) else None
 
 
 def _points(text: str) -> float | None:
@@ -208,7 +206,9 @@ def _text_blocks(cell: Cell, number: int, cells: list[Cell]) -> Iterator[Block]:
             replace(cell, source=text) for text in (cell.source[: marked.start()], cell.source[marked.end() :])
         )
         questions = list(_text_blocks(above, number, cells))
-        if any(block.is_start or block.asks for block in questions):  # The question shares its answer's cell.
+        if any(
+            block.asks or (block.is_start and block.has_body) for block in questions
+        ):  # The question shares its answer's cell.
             yield from [*questions, Block(replace(cell, source=marked[0]), number, is_declared=True)]
             yield from _text_blocks(below, number, cells) if below.source.strip() else ()
             return

@@ -204,3 +204,9 @@ def test_a_question_may_share_a_cell_with_its_marked_answer(text, wanted, tmp_pa
     assert points == wanted
     assert "Why is that so?" in released
     assert "SECRET" not in released
+
+
+def test_a_label_above_a_marked_answer_is_no_second_question(tmp_path):
+    answer = "**Q2 answer:**\n<!-- BEGIN SOLUTION -->\nSECRET\n<!-- END SOLUTION -->"
+    points, _ = drafted(f"-- text\n## Q2 (2 points)\nWhy?\n-- text\n{answer}", tmp_path / "hw.ipynb")
+    assert points == {"q2": 2}
