@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import takewhile
-from textwrap import shorten
 
 from autograder.checks.failures import Finding
 from autograder.checks.results import SLIP_COST, GroupResult, StepResult
@@ -91,6 +90,5 @@ def _about_case(assignment: Assignment, step: str, case: str, grades: list[Grade
 def _outcome(finding: Finding) -> str:
     """Returns what a student's code gave, stopped with, or printed after the last thing that was typed."""
     printed = takewhile(lambda line: line.typed is None, reversed(finding.transcript))
-    return (
-        finding.actual or finding.error or shorten(" ".join(line.text for line in [*printed][::-1]), _LONGEST_OUTCOME)
-    )
+    text = " ".join(line.text for line in [*printed][::-1])
+    return finding.actual or finding.error or (f"…{text[-_LONGEST_OUTCOME:]}" if text[_LONGEST_OUTCOME:] else text)
