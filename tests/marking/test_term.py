@@ -10,7 +10,7 @@ from autograder.reports.term import GradedAssignment, term_rows
 def graded(id, most, score, weight=None, **state):
     """An assignment that Ana has handed in, unless her score is None."""
     fields = {"roster_id": "", "ignored": False, "excused": False, "is_final": True, "doubts": []} | state
-    ana = SimpleNamespace(student="ana", label="Ana", score=score, max_score=most, **fields)
+    ana = SimpleNamespace(student="ana", name="Ana", score=score, max_score=most, **fields)
     return GradedAssignment(SimpleNamespace(id=id, max_score=most), [] if score is None else [ana], [], [], weight)
 
 
