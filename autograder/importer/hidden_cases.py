@@ -95,15 +95,17 @@ class CaseMaker:
 
     def cases(self, examples: list[Trial]) -> list[Trial]:
         second_uses = self._second_uses(examples)
+        return self._variations(self._with_defaults(examples)) + second_uses + self._variations(second_uses)
+
+    def _variations(self, examples: list[Trial]) -> list[Trial]:
         by_code: dict[str, list[Template]] = {}
-        for template in map(Template, filter(_is_a_value, self._with_defaults(examples) + second_uses)):
+        for template in map(Template, filter(_is_a_value, examples)):
             by_code.setdefault(template.code, []).append(template)
         groups = [group for group in by_code.values() if group[0].values][:6]
         candidates = [each for n, group in enumerate(groups) for each in self._candidates(group, n, len(groups))]
         fair = [each for each in candidates if each.trial.raises in {"", *(example.raises for example in examples)}]
         lines = max((group[0].code.count("\n") + 1 for group in groups), default=1)
-        chosen = covering(fair, most=max(_MOST_CASES // lines, 3, len(groups)))
-        return second_uses + [each.trial for each in chosen]
+        return [each.trial for each in covering(fair, most=max(_MOST_CASES // lines, 3))]
 
     def _with_defaults(self, examples: list[Trial]) -> list[Trial]:
         """Adds a call that spells out the parameters which every example leaves at their defaults."""
@@ -121,7 +123,7 @@ class CaseMaker:
     def _second_uses(self, examples: list[Trial]) -> list[Trial]:
         """For a class, returns examples with a method called again, or a second object beside the first."""
         own, found = self.definitions[-1], []
-        for example in examples[:2] if isinstance(own, ast.ClassDef) else ():
+        for example in examples[-2:] if isinstance(own, ast.ClassDef) else ():
             match Cell(example.code).statements:
                 case [ast.Assign([ast.Name(name)], ast.Call() as made), ast.Expr(ast.Call()) as first_use, *rest]:
                     found.append(Trial(example.source, setup=f"{example.setup}\n{ast.unparse(first_use)}"))
