@@ -25,6 +25,7 @@ from autograder.tutor.repair.rows import rows_of, text_of
 
 _MOST_CASES, _FEWEST_CASES = 20, 12
 _CANDIDATES, _MOST_EDITS, _TURNS = 160, 80, 3000
+_NOT_FINITE = re.compile(r"\b(nan|inf)\b")
 _BATCH = 2  # Mutants in one request. They share its CPU limit, and if that is hit, none of them counts.
 Outcome = tuple[str, Any]  # An error's name, or else the encoded value and output, and the changed arguments.
 # Runs a template, and returns what it printed too. A loop limit that is hit counts as an error.
@@ -203,6 +204,8 @@ class CaseMaker:
 
     def _is_fair(self, outcome: Outcome, examples: list[Outcome]) -> bool:
         """Whether a result is like the examples', and is no special value of which the task says nothing."""
+        if _NOT_FINITE.search(repr(outcome)) and not _NOT_FINITE.search(repr(examples)):
+            return False
         if outcome[0] or "opaque" in repr(outcome):
             return outcome[0] in {error for error, _ in examples} - {""}
         (value, printed), seen = decode(outcome[1][0]), [decode(each[0]) for error, each in examples if not error]

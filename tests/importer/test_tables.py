@@ -53,3 +53,11 @@ def test_right_values_in_a_container_that_the_task_leaves_open_wait(grader, sour
 def test_an_earlier_answer_that_spoils_given_data_costs_no_later_one(grader):
     step = graded(grader, "q1", "df = df.dropna()\nmean_temp = df.temp.mean()").steps["q2"]
     assert step.status == "passed", step.message
+
+
+def test_no_case_is_made_up_on_which_the_model_answer_gives_nan(tmp_path):
+    code = "import numpy as np\ndef scaled(x):\n    return (x - x.min()) / np.ptp(x)\nscaled(np.array([1.5, 4, 2]))"
+    _, assignment = imported(tmp_path, f"-- text\n## Q1\nWrite `scaled(x)`.\n-- code\n{code}")
+    shown = [trial.shown for trial in assignment.questions["scaled"].trials]
+    assert len(shown) > 5
+    assert not any("nan" in each for each in shown)
