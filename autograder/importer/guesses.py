@@ -121,12 +121,14 @@ def typed_numbers(typed: list[str]) -> dict[int, float]:
 
 
 def _at_boundaries(typed: list[str], edges: list[str]) -> Iterator[list[str]]:
-    """Yields the dialogue with each number in turn at an edge, and at or beside each of its other numbers."""
+    """Yields the dialogue with each number at an edge, and at or beside its others. Then with all at one edge."""
     numbers = typed_numbers(typed)
     for place in numbers:
         beside = [f"{numbers[other] + step:g}" for other in numbers if other < place for step in (-1, 0, 1)]
         for line in dict.fromkeys([*edges[:_MOST_EDGES], *beside]):
             yield [*typed[:place], line, *typed[place + 1 :]]
+    for edge in dict.fromkeys(edges[:_MOST_EDGES]) if len(numbers) > 1 else ():
+        yield [edge if place in numbers else line for place, line in enumerate(typed)]
 
 
 def typed_in_saved_run(saved: str, play: Callable[[list[str]], Run]) -> list[str]:

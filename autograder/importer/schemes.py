@@ -293,7 +293,7 @@ def _boundaries(trial: Trial, limits: list[float]) -> set[object]:
     numbers = typed_numbers(trial.typed)
     gaps = [(limit, number - limit) for number in numbers.values() for limit in limits]
     gaps += [(math.inf, second - first) for first, second in pairwise(numbers.values())]
-    return {("boundary", mark, gap) for mark, gap in gaps if gap in (-1, 0, 1)}
+    return {("boundary", mark, gap, gaps.count((mark, gap)) > 1) for mark, gap in gaps if gap in (-1, 0, 1)}
 
 
 def _tolerance(definition: ast.stmt, task: str) -> float:

@@ -157,3 +157,9 @@ def test_made_up_cases_use_an_object_twice_and_beside_another(judged, left, limi
 def test_a_misspelt_init_is_named(judged):
     step = judged("Screen", "class Screen:\n    def _init_(self, seats):\n        self.seats = seats")
     assert "two underscores on each side" in step.message
+
+
+def test_a_limit_is_also_typed_twice(tmp_path):
+    code = "dry = 0\nwhile (mm := input('Rain? ')) != 'stop':\n    if float(mm) == 0:\n        dry += 1\nprint(dry)"
+    _, assignment = imported(tmp_path, f"-- text\n## Q1\nCount the dry days until `stop` is typed.\n-- code\n{code}")
+    assert any(trial.typed.count("0") > 1 for trial in assignment.questions["q1"].trials)
