@@ -163,3 +163,8 @@ def test_a_limit_is_also_typed_twice(tmp_path):
     code = "dry = 0\nwhile (mm := input('Rain? ')) != 'stop':\n    if float(mm) == 0:\n        dry += 1\nprint(dry)"
     _, assignment = imported(tmp_path, f"-- text\n## Q1\nCount the dry days until `stop` is typed.\n-- code\n{code}")
     assert any(trial.typed.count("0") > 1 for trial in assignment.questions["q1"].trials)
+
+
+def test_cases_that_end_alike_are_ruled_on_apart(judged):
+    step = judged("Screen", SCREEN.format(left="self.left", limit="self.left", start="self.total"))
+    assert "s = Screen(10); s.book(4); s.book(4); s.free()" in step.unconfirmed

@@ -61,9 +61,15 @@ class TrialJudge:
             if failure and not doubt and not trial.is_made_up:
                 return failure
             if failure:
-                doubted.setdefault(doubt or trial.label, failure)
-        passes_none = all(trial.label in doubted for trial in self.trials) and len(self.trials) > 1
+                doubted.setdefault(doubt or self._name_of(trial), failure)
+        passes_none = all(self._name_of(trial) in doubted for trial in self.trials) and len(self.trials) > 1
         return Unconfirmed(doubted, passes_none) if doubted else None
+
+    def _name_of(self, trial: Trial) -> str:
+        """Returns the name for a ruling on a trial. It has the lines above only if another trial reads the same."""
+        if any(other.label == trial.label and other.setup != trial.setup for other in self.trials):
+            return "; ".join([*trial.setup.splitlines(), trial.label])
+        return trial.label
 
     def _failure(self, trial: Trial, run: Run, runs: list[Run]) -> tuple[Failure | None, str]:
         """Returns how a trial fails, and the name under which that waits for a ruling, if it does."""
