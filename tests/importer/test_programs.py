@@ -168,3 +168,36 @@ def test_a_limit_is_also_typed_twice(tmp_path):
 def test_cases_that_end_alike_are_ruled_on_apart(judged):
     step = judged("Screen", SCREEN.format(left="self.left", limit="self.left", start="self.total"))
     assert "s = Screen(10); s.book(4); s.book(4); s.free()" in step.unconfirmed
+
+
+TWO_RESULTS = """
+-- text
+## Q1
+Write `report(n)`, which prints its double and its square. Try `report(5)`.
+-- code
+def report(n):
+    print("Double:", 2 * n)
+    print("Square:", n * n)
+-- text
+## Q2
+Write `bed(rows, plants)`, which prints that many rows of stars. `bed(2, 3)` prints `***` twice.
+-- code
+def bed(rows, plants):
+    for _ in range(rows):
+        print("*" * plants)
+"""
+
+
+@pytest.mark.parametrize(
+    ("step", "body", "waits_on"),
+    [
+        ("report", "(n):\n    print('Square:', n * n)\n    print('Double:', 2 * n)", ["the order 'square double'"]),
+        ("report", "(n):\n    print('Double:', n * n)\n    print('Square:', 2 * n)", []),
+        ("bed", "(rows, plants):\n    print(('* ' * plants + '\\n') * rows)", ["the spaces"]),
+    ],
+)
+def test_another_layout_waits_and_swapped_results_fail(tmp_path, step, body, waits_on):
+    with closing(Grader(imported(tmp_path, TWO_RESULTS)[1])) as grader:
+        result = graded(grader, step, f"def {step}{body}").steps[step]
+    assert result.status != "passed"
+    assert list(result.unconfirmed) == waits_on

@@ -95,6 +95,8 @@ class Printed:
             return Difference("Your code prints the right results, but in another order.", "wrong-order", "their order")
         if not text.strip():
             return Difference(_NOTHING, "prints-nothing")
+        if " " in text and not any(map(str.isalnum, text)) and not self.difference(text.replace(" ", ""), given):
+            return Difference("Your picture is right, except that it has spaces in it.", "extra-spaces", "the spaces")
         return Difference(self._where(every), "wrong-output")
 
     def _where(self, got: list[tuple[str, str]]) -> str:
