@@ -8,7 +8,7 @@ from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code, Statement
 from autograder.notebooks.generated import own_part
 from autograder.notebooks.regions import is_unchanged
-from autograder.notebooks.syntax import is_literal
+from autograder.notebooks.syntax import names_in
 
 
 def lost_given_code(matches: CellMatches) -> dict[int, list[Cell]]:
@@ -30,8 +30,8 @@ def outdated_data(code: Code, lost: list[Cell]) -> set[str]:
     names = {name for cell in lost for name in names_set_by(cell)}
     firsts = {name: each for each in reversed(code.statements) for name in each.binds & names}
     given = {ast.dump(statement) for cell in lost for statement in cell.statements}
-    nodes = (each.node for each in firsts.values())
-    return {ast.dump(node) for node in nodes if isinstance(node, ast.Assign) and is_literal(node.value)} - given
+    values = (each.node for each in firsts.values() if isinstance(each.node, ast.Assign))
+    return {ast.dump(node) for node in values if names.isdisjoint(names_in(node.value))} - given
 
 
 def without_statements(cell: Cell, dumps: set[str]) -> Cell:

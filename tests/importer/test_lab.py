@@ -119,7 +119,7 @@ def test_given_code_is_put_back_in_a_notebook_without_labels(grader, given):
 
 
 def test_a_students_copy_of_earlier_data_is_passed_over(grader):
-    answers = "rides = [12.5,\n 3.0]\nRATE = 0.5\ndef cost(minutes):\n    return RATE * minutes\n"
+    answers = "rides = list([12.5,\n 3.0])\nRATE = 0.5\ndef cost(minutes):\n    return RATE * minutes\n"
     result = grader.grade({"a.py": f"{answers}average = sum(rides) / len(rides)\nlongest = max(rides)".encode()})
     assert [result.steps[name].status for name in ("cost", "q2")] == ["passed", "passed"]
 

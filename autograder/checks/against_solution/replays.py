@@ -20,7 +20,7 @@ from autograder.notebooks.syntax import names_in, nodes_in
 _MOST_ANSWERS = 60
 _UNWRITTEN = "This has not been written yet."
 _ONLY_SHOWS = {"print", "display", "head", "tail", "info", "describe", "show", "check", "hint", "trace"}
-_ON_THE_SOLUTION = "This was graded after your instructor's code for the cells above, so that no mistake costs twice."
+_ON_THE_SOLUTION = "This was graded with your instructor's code in place of the cells above it."
 
 Judge = Callable[[ProbeRequest], Failure | None]
 
