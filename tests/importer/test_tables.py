@@ -27,12 +27,20 @@ Make `totals`, the rides of each station in the DataFrame, to predict demand.
 -- code
 totals = df.groupby("station").rides.sum()
 """
+PYPLOT = "import matplotlib.pyplot as plt\n"
 GROUPED = "totals = df.groupby('station').rides"
 
 
 @pytest.fixture(scope="module")
 def grader(tmp_path_factory):
     with closing(Grader(imported(tmp_path_factory.mktemp("bikes"), SHEET)[1])) as grader:
+        yield grader
+
+
+@pytest.fixture(scope="module")
+def months(tmp_path_factory):
+    sheet = f"-- text\n## Q1\nDraw the counts by month.\n-- code\n{PYPLOT}plt.bar([4, 5, 6], [7, 9, 2])"
+    with closing(Grader(imported(tmp_path_factory.mktemp("months"), sheet)[1])) as grader:
         yield grader
 
 
@@ -61,3 +69,16 @@ def test_no_case_is_made_up_on_which_the_model_answer_gives_nan(tmp_path):
     shown = [trial.shown for trial in assignment.questions["scaled"].trials]
     assert len(shown) > 5
     assert not any("nan" in each for each in shown)
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ("plt.bar([6, 5, 4], [2, 9, 7])", "passed"),
+        ("plt.bar(['Apr', 'May', 'Jun'], [7, 9, 2])", "passed"),
+        ("plt.bar([6, 5, 4], [7, 9, 2])", "failed"),
+        ("plt.bar(['4', '5', '6'], [2, 7, 9])", "failed"),
+    ],
+)
+def test_bars_on_a_scale_of_numbers_have_to_stand_in_their_places(months, source, status):
+    assert graded(months, "q1", PYPLOT + source).steps["q1"].status == status

@@ -143,11 +143,19 @@ def _describe_plot(every_axes: list[Any], seen: Seen) -> None:
 
 
 def _named_bars(axes: Any) -> list[tuple[str, float]]:
-    bars = [bar for group in axes.containers for bar in getattr(group, "patches", ())]
+    """Returns each bar's size under its tick's name. One row of bars on a scale of numbers is named by its places."""
+    bars = [bar.get_bbox() for group in axes.containers for bar in getattr(group, "patches", ())]
     is_flat = any(getattr(group, "orientation", "") == "horizontal" for group in axes.containers)
     axis = axes.yaxis if is_flat else axes.xaxis
-    names = axis.get_major_formatter().format_ticks(axis.get_majorticklocs()) if bars else []
-    sizes = [float(bar.get_width() if is_flat else bar.get_height()) for bar in bars]
+    formatter, ticks = axis.get_major_formatter(), axis.get_majorticklocs()
+    places = [round(float(sum(bar.intervaly if is_flat else bar.intervalx)) / 2, 6) for bar in bars]
+    sizes = [float(bar.width if is_flat else bar.height) for bar in bars]
+    if type(formatter).__name__ == "ScalarFormatter":
+        is_one_row = len(axes.containers) == 1 and [kind for kind, _ in _series(axes)] == ["a bar chart"]
+        # Counting from 0 says nothing of which bar is which.
+        is_named = is_one_row and sorted(places) != list(range(len(places)))
+        return [(f"{place:g}", size) for place, size in zip(places, sizes, strict=True) if is_named]
+    names = formatter.format_ticks(ticks) if bars else []
     return list(zip(names, sizes, strict=True)) if len(names) == len(sizes) else []
 
 
