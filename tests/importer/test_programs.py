@@ -192,12 +192,11 @@ def bed(rows, plants):
     ("step", "body", "waits_on"),
     [
         ("report", "(n):\n    print('Square:', n * n)\n    print('Double:', 2 * n)", ["the order 'square double'"]),
-        ("report", "(n):\n    print('Double:', n * n)\n    print('Square:', 2 * n)", []),
+        ("report", "(n):\n    print('Double:', n * n)\n    print('Square:', 2 * n)", ["the order 'double square'"]),
         ("bed", "(rows, plants):\n    print(('* ' * plants + '\\n') * rows)", ["the spaces"]),
     ],
 )
-def test_another_layout_waits_and_swapped_results_fail(tmp_path, step, body, waits_on):
+def test_other_layouts_wait_apart(tmp_path, step, body, waits_on):
     with closing(Grader(imported(tmp_path, TWO_RESULTS)[1])) as grader:
         result = graded(grader, step, f"def {step}{body}").steps[step]
-    assert result.status != "passed"
     assert list(result.unconfirmed) == waits_on

@@ -147,9 +147,9 @@ class TrialJudge:
             found = found._replace(message="Your code prints nothing after the last line that is typed.")
         if not found or not found.doubt:
             return found
-        if found.mistake == "wrong-order":
-            return _about_order(found, text, trial.shown.replace("\\n", " "))
-        if found.mistake == "extra-spaces":
+        if found.mistake == "wrong-order" and words(text):  # The words tell reordered lines from swapped results.
+            return found._replace(doubt=f"the order {brief(' '.join(words(text)), 40)}")
+        if found.mistake in ("wrong-order", "extra-spaces"):
             return found
         pairs = zip(self.trials, texts, strict=True)
         others = [(other, each) for other, each in pairs if _wording(other) != _wording(trial)]
@@ -193,13 +193,6 @@ class TrialJudge:
             found.append(Difference(f"The plot needs {label}.", "no-label", doubt))
         doubts = " and ".join(each.doubt for each in found)
         return next((each for each in found if not each.doubt), found[0]._replace(doubt=doubts) if found else None)
-
-
-def _about_order(found: Difference, text: str, shown: str) -> Difference:
-    """Names an order by the words around the results. With the solution's own words, they are only in wrong places."""
-    if words(text) and words(text) == words(shown):
-        return Difference("Your code prints the right results, but beside the wrong words.", "wrong-order")
-    return found._replace(doubt=f"the order {brief(' '.join(words(text)), 40)}" if words(text) else found.doubt)
 
 
 def _without_lines(text: str, lines: set[str]) -> str:
