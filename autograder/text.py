@@ -39,3 +39,8 @@ def in_backticks(code: str, width: int) -> str:
     """Returns the first `width` characters of some code, quoted for a message, with an ellipsis if there are more."""
     start = code[:width].replace("`", "'")
     return f"`{start}…`" if code[width:] else f"`{start}`"
+
+
+def without_blank_lines(code: str) -> str:
+    """Returns code without its blank lines and trailing spaces. Its indentation stays."""
+    return "\n".join(line.rstrip() for line in code.splitlines() if line.strip())

@@ -11,6 +11,7 @@ from autograder.grading.results import Result
 from autograder.notebooks.alignment import MISSING, StudentNotebook
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import is_signature
+from autograder.text import without_blank_lines
 
 
 @dataclass
@@ -118,14 +119,14 @@ def _judged_work(part: Part, own: list[Cell], notebooks: GradedNotebooks, result
     texts = ["\n".join(cells[number].source.split("\n")[first - 1 : last]) for number, first, last in spans]
     code = [cell.source for cell in own if cell.kind == "code"]
     if step is None or not texts:
-        return list(map(squeezed, code))
+        return list(map(without_blank_lines, code))
     waiting = [source for source in code if not any(text in source for text in texts)]
     used = texts
     while used:
         words = set().union(*map(_words, used))
         used = [source for source in waiting if not words.isdisjoint(_defined(source))]
         texts, waiting = texts + used, [source for source in waiting if source not in used]
-    return [*map(squeezed, texts), step.status, round(step.score / (step.max_score or 1), 2)]
+    return [*map(without_blank_lines, texts), step.status, round(step.score / (step.max_score or 1), 2)]
 
 
 @lru_cache(maxsize=256)
@@ -140,10 +141,5 @@ def _defined(source: str) -> set[str]:
 
 def essence(cell: Cell) -> tuple[str, object]:
     """Returns what counts of a written cell: its words and its pictures, whatever the spacing."""
-    text = squeezed(cell.source) if cell.kind == "code" else " ".join(cell.source.split())
+    text = without_blank_lines(cell.source) if cell.kind == "code" else " ".join(cell.source.split())
     return text, sorted("".join("".join(bundle.values()).split()) for bundle in cell.attachments.values())
-
-
-def squeezed(code: str) -> str:
-    """Returns code without its blank lines and trailing spaces."""
-    return "\n".join(line.rstrip() for line in code.splitlines() if line.strip())

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from autograder.course.assignment import Assignment
 from autograder.files import digest
-from autograder.gradebook.answers import GradedNotebooks, squeezed, written_answer
+from autograder.gradebook.answers import GradedNotebooks, written_answer
 from autograder.gradebook.own_calls import find_own_calls, is_about_testing
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.regions import is_signature
+from autograder.text import without_blank_lines
 
 BLANK = "blank"
 _FORMULA_OR_CODE = re.compile(r"[$\\`=^_<]")
@@ -64,7 +65,7 @@ def _essence(cell: Cell) -> object:
     """
     text, pictures = cell.source, sorted(map(repr, cell.attachments.values()))
     if cell.kind == "code" or _CODE_BLOCK.search(text):
-        return squeezed(text), cell.outputs, pictures
+        return without_blank_lines(text), cell.outputs, pictures
     if not _FORMULA_OR_CODE.search(text):
         text = _CAPITALISED_OPENING.sub(lambda opening: opening[0].lower(), text)
     return re.findall(r"\d*\.\d+|\w+|\S", text), pictures

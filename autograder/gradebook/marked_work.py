@@ -13,7 +13,7 @@ from autograder.course.assignment import Assignment, Part, SourceNotebook
 from autograder.course.support_files import named_in
 from autograder.errors import UserError
 from autograder.files import digest
-from autograder.gradebook.answers import GradedNotebooks, essence, squeezed, written_answer
+from autograder.gradebook.answers import GradedNotebooks, essence, written_answer
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.events import Work
 from autograder.gradebook.folder import OutputFolder
@@ -21,6 +21,7 @@ from autograder.grading.dependencies import statement_code, upstream_code
 from autograder.grading.files import Files, Selection, choose_files, files_beside
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.code import Code
+from autograder.text import without_blank_lines
 
 
 @dataclass
@@ -77,7 +78,11 @@ def _work_digests(assignment: Assignment, files: Files, graded_file: str) -> dic
         beside = files_beside(selection[part.notebook].name, files)
         if part.kind == "manual":
             cells, upstream = _marked_cells(part, source, notebooks)
-            work = [*map(essence, cells), *map(squeezed, upstream), _saved_outputs(assignment, part, cells, upstream)]
+            work = [
+                *map(essence, cells),
+                *map(without_blank_lines, upstream),
+                _saved_outputs(assignment, part, cells, upstream),
+            ]
         else:  # The code and the verdict of an automatic step are in `answer_digests`.
             cells, upstream, work = [cell for cell in notebooks.every_cell(source.name) if cell.kind == "code"], [], []
         # The instructor's copy of a file replaces the student's.

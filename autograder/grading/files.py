@@ -11,6 +11,7 @@ from autograder.notebooks.alignment import RestoredNotebook, StudentNotebook, al
 from autograder.notebooks.cells import Cell
 from autograder.notebooks.documents import read_document
 from autograder.platforms import own_names
+from autograder.text import without_blank_lines
 
 Files = Mapping[str, bytes | Unreadable]  # By name: each file's content, or why it could not be had.
 _MOST_FILES_GRADED = 4
@@ -156,10 +157,8 @@ def _fit(file: ChosenFile) -> tuple[float, bool]:
     return file.restored.share_found, notebook in name
 
 
-def _answers(file: ChosenFile) -> list[list[str]]:
-    """Returns each answer's lines, with their indentation and without blank ones."""
-    answers = (cell.source for cell in file.restored.cells if cell.is_answer)
-    return [[line.rstrip() for line in source.splitlines() if line.strip()] for source in answers]
+def _answers(file: ChosenFile) -> list[str]:
+    return [without_blank_lines(cell.source) for cell in file.restored.cells if cell.is_answer]
 
 
 def _note_copies(file: ChosenFile, copies: list[ChosenFile]) -> None:
