@@ -25,7 +25,7 @@ _HOW = """\
 - If Python says that `check` is not defined, run Setup again.
 - To write in a text cell, double-click it. Press **Shift+Enter** when you have finished."""
 _EARLIER_HOW = ["6165761de47aa8c3"]  # The `text_digest` of each wording that students may have.
-OWN_TEXT_IDS = ("how-it-works", "hand-it-in")  # Of the cells whose text is this package's.
+OWN_TEXT_IDS = ("how-it-works", "hand-it-in")  # The ids of the cells that hold `_HOW` and `_FINISH`.
 _FINISH = """\
 ## Check everything, and hand it in
 

@@ -202,13 +202,11 @@ def _points(text: str) -> float | None:
 
 def _text_blocks(cell: Cell, number: int, cells: list[Cell]) -> Iterator[Block]:
     if not cell.label and (marked := _MARKED.search(cell.source)):
-        above, below = (
-            replace(cell, source=text) for text in (cell.source[: marked.start()], cell.source[marked.end() :])
-        )
+        above = replace(cell, source=cell.source[: marked.start()])
+        below = replace(cell, source=cell.source[marked.end() :])
         questions = list(_text_blocks(above, number, cells))
-        if any(
-            block.asks or (block.is_start and block.has_body) for block in questions
-        ):  # The question shares its answer's cell.
+        has_its_question = any(block.asks or (block.is_start and block.has_body) for block in questions)
+        if has_its_question:
             yield from [*questions, Block(replace(cell, source=marked[0]), number, is_declared=True)]
             yield from _text_blocks(below, number, cells) if below.source.strip() else ()
             return

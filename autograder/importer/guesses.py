@@ -112,7 +112,7 @@ def dialogues(code: list[ast.stmt], play: Callable[[list[str]], Run]) -> list[tu
 
 def limits_in(code: list[ast.stmt]) -> list[float]:
     """Returns the numbers that the code compares something with."""
-    return list(constants_in(nodes_in(code, ast.Compare), int, float))
+    return constants_in(nodes_in(code, ast.Compare), int, float)
 
 
 def typed_numbers(typed: list[str]) -> dict[int, float]:
@@ -121,7 +121,10 @@ def typed_numbers(typed: list[str]) -> dict[int, float]:
 
 
 def _at_boundaries(typed: list[str], edges: list[str]) -> Iterator[list[str]]:
-    """Yields the dialogue with each number at an edge, and at or beside its others. Then with all at one edge."""
+    """Yields variants of a dialogue. `edges` are the numbers at and beside the program's limits.
+
+    Each typed number in turn becomes an edge, or an earlier typed number give or take 1. Then all become one edge.
+    """
     numbers = typed_numbers(typed)
     for place in numbers:
         beside = [f"{numbers[other] + step:g}" for other in numbers if other < place for step in (-1, 0, 1)]

@@ -263,6 +263,7 @@ class SchemeMaker:
             Candidate(replace(trial, source=call.source), (), _traits(trial, run) | _boundaries(trial, limits))
             for trial, run in found
         ]
+        # Room for three at each limit, and four others.
         most = min(max(_USUAL_DIALOGUES, 4 + 3 * len(set(limits))), 2 * _USUAL_DIALOGUES)
         trials = [each.trial for each in covering(candidates, most)]
         # Students see one dialogue for each thing that the program can say, and then the longer ones.

@@ -56,7 +56,8 @@ class QuestionSpec:
     uses: list[str] = field(default_factory=list)
     labels: dict[str, bool] = field(default_factory=dict)  # Those that the plot has, and whether the task names them.
     prelude: str = ""  # The instructor's code that this one builds on. It is never released.
-    quoted_lines: dict[str, bool] = field(default_factory=dict)  # The task's that it prints, and whether each is last.
+    # Fixed lines that the solution prints and the task quotes, with whether each comes last.
+    quoted_lines: dict[str, bool] = field(default_factory=dict)
     is_kind_free: bool = False  # Whether the task leaves open if a table is a Series, a DataFrame or a dictionary.
 
     is_solved: bool = False

@@ -125,10 +125,11 @@ class TrialJudge:
         values = values[-1:] if len(seen.values) > _MOST_SHOWN else values  # Any list has the right number somewhere.
         if not values:
             return Difference("Your cell shows no result. Put it on the last line, or print it.", "prints-nothing")
-        found = [self._between(name, wanted, each) for each in reversed(values)]
+        found = [self._value_difference(name, wanted, each) for each in reversed(values)]
         return min(found, key=lambda each: (each is not None, not (each and each.doubt)))
 
-    def _between(self, name: str, wanted: Grid, got: Grid) -> Difference | None:
+    def _value_difference(self, name: str, wanted: Grid, got: Grid) -> Difference | None:
+        """Returns how a value differs. Right values in another kind of table wait, if the task leaves that open."""
         found = self._sealer.difference(name, wanted, got, self.spec.order)
         if found and self.spec.is_kind_free and self._sealer.is_in_another_container(wanted, got):
             return found._replace(doubt=f"{got.kind} for {wanted.kind}")
@@ -145,8 +146,10 @@ class TrialJudge:
             return None
         if found and not text.strip() and run.printed.strip():
             found = found._replace(message="Your code prints nothing after the last line that is typed.")
-        if not found or not found.doubt:
-            return found
+        return self._named_for_ruling(found, trial, text, texts) if found and found.doubt else found
+
+    def _named_for_ruling(self, found: Difference, trial: Trial, text: str, texts: list[str]) -> Difference:
+        """Names a doubt about `text` by its words, or lifts it if they give another verdict. `texts` are by trial."""
         if found.mistake == "wrong-order" and words(text):  # The words tell reordered lines from swapped results.
             return found._replace(doubt=f"the order {brief(' '.join(words(text)), 40)}")
         if found.mistake in ("wrong-order", "extra-spaces"):

@@ -161,7 +161,7 @@ def parse_row(code: str) -> list[ast.stmt]:
 
 
 def _without_needless_brackets(code: str) -> str:
-    """An edit brackets all that it puts in, whatever stands around it."""
+    """Returns a row with only the brackets that it needs. An edit brackets all that it puts in."""
     text = "; ".join(ast.unparse(each).partition("\n")[0] for each in parse_row(code))
     return "el" * code.startswith("elif ") + text if text else code
 
